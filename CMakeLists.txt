@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.25)
+project(ds VERSION 0.1.0 LANGUAGES CXX)
+
+option(DS_TESTS "Build the unit tests and the benchmark programs" OFF)
+option(DS_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+
+# Aggregates here are often initialised in part, on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers -ffunction-sections -fdata-sections
+                    $<$<BOOL:${DS_WERROR}>:-Werror>)
+add_link_options(-Wl,--gc-sections)
+
+find_package(Threads REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# Every stage of a pipeline is a process, so whatever can be linked statically is: loading a
+# shared library costs more than a small search.
+function(ds_dependency name)
+    set(files)
+    foreach(library IN LISTS ARGN)
+        find_library(DS_LIBRARY_${library} NAMES lib${library}.a ${library} REQUIRED)
+        list(APPEND files ${DS_LIBRARY_${library}})
+    endforeach()
+    add_library(${name} INTERFACE)
+    target_link_libraries(${name} INTERFACE ${files})
+endfunction()
+
+ds_dependency(with_expat expat)
+ds_dependency(with_icu icuuc icudata)
+ds_dependency(with_re2 re2)
+ds_dependency(with_simdjson simdjson)
+ds_dependency(with_sqlite sqlite3)
+ds_dependency(with_stemmer stemmer)
+ds_dependency(with_xxhash xxhash)
+ds_dependency(with_zstd zstd)
+ds_dependency(with_boost_process boost_filesystem)
+find_package(CURL REQUIRED)
+find_package(LibArchive REQUIRED)
+
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(DS_TESTS)
+    add_subdirectory(tests)
+endif()
+
+include(GNUInstallDirs)
+foreach(section 1 5 7)
+    install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section}
+            FILES_MATCHING PATTERN "*.${section}")
+endforeach()
+install(DIRECTORY pipelines DESTINATION ${CMAKE_INSTALL_DATADIR}/ds USE_SOURCE_PERMISSIONS)

@@ -1,0 +1,28 @@
+# One target for each folder. A folder may use only those in the paragraphs above its own.
+function(ds_library folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_library(ds_${folder} STATIC ${sources})
+    target_link_libraries(ds_${folder} PUBLIC ${ARGN})
+endfunction()
+
+ds_library(base with_zstd with_xxhash with_icu with_boost_process Threads::Threads)
+target_include_directories(ds_base PUBLIC .)
+target_compile_definitions(ds_base PUBLIC DS_VERSION="${PROJECT_VERSION}")
+
+ds_library(url ds_base)
+ds_library(text ds_base with_stemmer)
+
+ds_library(record ds_url with_simdjson)
+ds_library(config ds_url ds_text with_re2)
+ds_library(query ds_text)
+
+ds_library(parse ds_record ds_config with_expat LibArchive::LibArchive)
+ds_library(index ds_record ds_query)
+
+ds_library(search ds_index)
+
+set(entities ${CMAKE_CURRENT_BINARY_DIR}/entities.inc)
+add_custom_command(OUTPUT ${entities} DEPENDS parse/entities.py
+                   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/parse/entities.py ${entities})
+target_sources(ds_parse PRIVATE ${entities})
+target_include_directories(ds_parse PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,30 @@
+#include "base/bytes.hpp"
+
+#include "base/error.hpp"
+
+namespace ds {
+
+void malformed_data() {
+    throw Damaged("stored data is malformed");
+}
+
+std::string_view ByteReader::varints(size_t count) {
+    constexpr uint64_t low_bits = 0x0101010101010101;
+    size_t size = 0;
+
+    // Eight bytes end at most eight varints; the multiplication adds up their end flags.
+    while (count >= 8 && size + 8 <= rest_.size()) {
+        const uint64_t ends = (~load<uint64_t>(rest_.data() + size) >> 7) & low_bits;
+        count -= (ends * low_bits) >> 56;
+        size += 8;
+    }
+    for (; count > 0; ++size) {
+        if (size == rest_.size()) {
+            malformed_data();
+        }
+        count -= static_cast<unsigned char>(rest_[size]) < 0x80 ? 1 : 0;
+    }
+    return take(size);
+}
+
+}  // namespace ds

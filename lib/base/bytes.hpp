@@ -1,0 +1,91 @@
+// The integers and strings of stored files. Reading never leaves the given bytes.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace ds {
+
+static_assert(std::endian::native == std::endian::little, "stored files are little-endian");
+
+inline void put_varint(std::string& out, uint64_t value) {
+    while (value >= 0x80) {
+        out.push_back(static_cast<char>(value | 0x80));
+        value >>= 7;
+    }
+    out.push_back(static_cast<char>(value));
+}
+
+inline void put_string(std::string& out, std::string_view text) {
+    put_varint(out, text.size());
+    out += text;
+}
+
+template <class Value>
+    requires std::is_trivially_copyable_v<Value>
+void put_fixed(std::string& out, const Value& value) {
+    out.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+template <class Value>
+    requires std::is_trivially_copyable_v<Value>
+Value load(const char* bytes) {
+    Value value;
+    std::memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+// Throws Damaged.
+[[noreturn]] void malformed_data();
+
+class ByteReader {
+public:
+    ByteReader() = default;
+    explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+
+    bool done() const { return rest_.empty(); }
+    std::string_view rest() const { return rest_; }
+
+    uint64_t varint() {
+        uint64_t value = 0;
+        for (unsigned shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
+            const auto byte = static_cast<unsigned char>(rest_.front());
+            rest_.remove_prefix(1);
+            value |= static_cast<uint64_t>(byte & 0x7F) << shift;
+            if (byte < 0x80) {
+                return value;
+            }
+        }
+        malformed_data();
+    }
+
+    uint32_t varint32() { return static_cast<uint32_t>(varint()); }
+
+    // Passes over `count` varints and returns their bytes.
+    std::string_view varints(size_t count);
+
+    std::string_view take(size_t size) {
+        if (size > rest_.size()) {
+            malformed_data();
+        }
+        const std::string_view taken(rest_.data(), size);
+        rest_.remove_prefix(size);
+        return taken;
+    }
+
+    std::string_view string() { return take(varint()); }
+
+    template <class Value>
+    Value fixed() {
+        return load<Value>(take(sizeof(Value)).data());
+    }
+
+private:
+    std::string_view rest_;
+};
+
+}  // namespace ds

@@ -1,0 +1,49 @@
+// How a tool fails: one exception type, which carries the exit code.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace ds {
+
+enum class Exit { done = 0, no_match = 1, fatal = 2, incomplete = 75 };
+
+class Error : public std::runtime_error {
+public:
+    explicit Error(const std::string& message, Exit exit = Exit::fatal)
+        : std::runtime_error(message), exit_(exit) {}
+
+    Exit exit() const { return exit_; }
+
+private:
+    Exit exit_;
+};
+
+// Stored bytes are not what was written.
+class Damaged : public Error {
+public:
+    using Error::Error;
+};
+
+// The reader of standard output has gone, which ends a tool without a message.
+class OutputClosed : public std::exception {};
+
+std::string describe_errno(int code);
+
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+    throw Error(fmt::format(format, std::forward<Args>(args)...));
+}
+
+// Like fail(), with the text of errno appended.
+template <class... Args>
+[[noreturn]] void fail_errno(fmt::format_string<Args...> format, Args&&... args) {
+    const int code = errno;
+    throw Error(fmt::format(format, std::forward<Args>(args)...) + ": " + describe_errno(code));
+}
+
+}  // namespace ds

@@ -1,0 +1,176 @@
+#include "base/file.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/error.hpp"
+
+namespace ds {
+namespace {
+
+Path folder_of(const Path& path) {
+    return path.has_parent_path() ? path.parent_path() : Path(".");
+}
+
+size_t size_of(int fd) {
+    struct stat status {};
+    return fstat(fd, &status) == 0 ? static_cast<size_t>(status.st_size) : 0;
+}
+
+}  // namespace
+
+Fd::~Fd() {
+    if (fd_ >= 0) {
+        const int saved = errno;
+        close(fd_);
+        errno = saved;
+    }
+}
+
+Fd open_file(const Path& path, int flags) {
+    Fd fd(open(path.c_str(), flags | O_CLOEXEC, 0666));
+    if (!fd) {
+        fail_errno("cannot open {}", path.string());
+    }
+    return fd;
+}
+
+std::optional<std::string> read_up_to(int fd, size_t limit) {
+    std::string bytes(std::min(size_of(fd) + 1, limit), '\0');
+    size_t filled = 0;
+    while (filled < limit) {
+        if (filled == bytes.size()) {
+            bytes.resize(std::min(2 * filled + 4096, limit));
+        }
+        const ssize_t got = read(fd, bytes.data() + filled, bytes.size() - filled);
+        if (got == 0) {
+            break;
+        }
+        if (got > 0) {
+            filled += static_cast<size_t>(got);
+        } else if (errno != EINTR) {
+            return std::nullopt;
+        }
+    }
+    bytes.resize(filled);
+    return bytes;
+}
+
+std::string read_file(const Path& path) {
+    auto bytes = read_up_to(open_file(path, O_RDONLY).get(), std::numeric_limits<size_t>::max());
+    if (!bytes) {
+        fail_errno("cannot read {}", path.string());
+    }
+    return std::move(*bytes);
+}
+
+bool write_all(int fd, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(fd, bytes.data(), bytes.size());
+        if (written >= 0) {
+            bytes.remove_prefix(static_cast<size_t>(written));
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void sync_path(const Path& path) {
+    if (fsync(open_file(path, O_RDONLY).get()) != 0) {
+        fail_errno("cannot sync {}", path.string());
+    }
+}
+
+void make_folders(const Path& folder) {
+    std::error_code ignored;
+    if (std::filesystem::is_directory(folder, ignored)) {
+        return;
+    }
+    const Path parent = folder_of(folder);
+    if (parent != folder && !std::filesystem::exists(parent, ignored)) {
+        make_folders(parent);
+    }
+    if (mkdir(folder.c_str(), 0777) != 0 && errno != EEXIST) {
+        fail_errno("cannot create the folder {}", folder.string());
+    }
+    sync_path(parent);
+}
+
+NewFile::NewFile(Path path)
+    : path_(std::move(path)),
+      temporary_(fmt::format("{}.{}{}", path_.string(), getpid(), temporary_suffix)),
+      fd_(open_file(temporary_, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW)) {}
+
+NewFile::~NewFile() {
+    if (fd_) {
+        unlink(temporary_.c_str());
+    }
+}
+
+void NewFile::write(std::string_view bytes) {
+    if (!write_all(fd_.get(), bytes)) {
+        fail_errno("cannot write {}", path_.string());
+    }
+}
+
+void NewFile::commit(Durability durability) {
+    if (durability == Durability::synced && fsync(fd_.get()) != 0) {
+        fail_errno("cannot sync {}", path_.string());
+    }
+    if (rename(temporary_.c_str(), path_.c_str()) != 0) {
+        fail_errno("cannot replace {}", path_.string());
+    }
+    fd_ = Fd();
+    if (durability == Durability::synced) {
+        sync_path(folder_of(path_));
+    }
+}
+
+void replace_file(const Path& path, std::string_view bytes, Durability durability) {
+    NewFile file(path);
+    file.write(bytes);
+    file.commit(durability);
+}
+
+MappedFile::MappedFile(const Path& path) {
+    const Fd fd = open_file(path, O_RDONLY);
+    const size_t size = size_of(fd.get());
+    if (size == 0) {
+        return;
+    }
+    auto* start = static_cast<char*>(mmap(nullptr, size, PROT_READ, MAP_SHARED, fd.get(), 0));
+    if (start == MAP_FAILED) {
+        fail_errno("cannot map {}", path.string());
+    }
+    bytes_ = {start, size};
+}
+
+MappedFile::~MappedFile() {
+    if (!bytes_.empty()) {
+        munmap(const_cast<char*>(bytes_.data()), bytes_.size());
+    }
+}
+
+void MappedFile::release_pages() const {
+    madvise(const_cast<char*>(bytes_.data()), bytes_.size(), MADV_DONTNEED);
+}
+
+std::optional<Fd> try_lock(const Path& path) {
+    Fd fd = open_file(path, O_RDWR | O_CREAT);
+    if (flock(fd.get(), LOCK_EX | LOCK_NB) == 0) {
+        return fd;
+    }
+    if (errno != EWOULDBLOCK) {
+        fail_errno("cannot lock {}", path.string());
+    }
+    return std::nullopt;
+}
+
+}  // namespace ds

@@ -1,0 +1,90 @@
+// Descriptors and whole files. Every failure throws an Error that names the file.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace ds {
+
+using Path = std::filesystem::path;
+
+class Fd {
+public:
+    Fd() = default;
+    explicit Fd(int fd) : fd_(fd) {}
+    Fd(Fd&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+    Fd& operator=(Fd&& other) noexcept {
+        std::swap(fd_, other.fd_);
+        return *this;
+    }
+    ~Fd();
+
+    int get() const { return fd_; }
+    int release() { return std::exchange(fd_, -1); }
+    explicit operator bool() const { return fd_ >= 0; }
+
+private:
+    int fd_ = -1;
+};
+
+Fd open_file(const Path& path, int flags);
+
+// Reads to the end or to `limit` bytes. Nothing means that errno tells why not.
+std::optional<std::string> read_up_to(int fd, size_t limit);
+std::string read_file(const Path& path);
+
+// False means that errno tells why not.
+bool write_all(int fd, std::string_view bytes);
+
+// Makes a file's bytes, or a folder's entries, survive a power cut.
+void sync_path(const Path& path);
+
+// Creates the folder and its missing parents, durably.
+void make_folders(const Path& folder);
+
+enum class Durability { cached, synced };
+
+// A file that appears under its name only on commit(), and whole.
+class NewFile {
+public:
+    static constexpr std::string_view temporary_suffix = ".tmp";
+
+    explicit NewFile(Path path);
+    NewFile(const NewFile&) = delete;
+    NewFile& operator=(const NewFile&) = delete;
+    ~NewFile();
+
+    void write(std::string_view bytes);
+    void commit(Durability durability);
+
+private:
+    Path path_;
+    Path temporary_;
+    Fd fd_;
+};
+
+void replace_file(const Path& path, std::string_view bytes, Durability durability);
+
+class MappedFile {
+public:
+    explicit MappedFile(const Path& path);
+    MappedFile(const MappedFile&) = delete;
+    MappedFile& operator=(const MappedFile&) = delete;
+    ~MappedFile();
+
+    std::string_view bytes() const { return bytes_; }
+
+    // Gives the pages read so far back to the system; they load again when touched.
+    void release_pages() const;
+
+private:
+    std::string_view bytes_;
+};
+
+// An exclusive lock that lasts as long as the descriptor, or nothing if another process has it.
+std::optional<Fd> try_lock(const Path& path);
+
+}  // namespace ds

@@ -1,0 +1,89 @@
+#include "base/strings.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+namespace ds {
+
+size_t find_nocase(std::string_view text, std::string_view part, size_t from) {
+    const std::string_view rest = text.substr(std::min(from, text.size()));
+    const auto found = std::ranges::search(rest, part, {}, to_lower, to_lower);
+    return found.empty() ? std::string_view::npos : static_cast<size_t>(found.data() - text.data());
+}
+
+std::string lowered(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(result, result.begin(), to_lower);
+    return result;
+}
+
+std::string_view trim(std::string_view text) {
+    while (!text.empty() && is_space(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && is_space(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
+std::string_view without_bom(std::string_view text) {
+    constexpr std::string_view bom = "\xEF\xBB\xBF";
+    return text.starts_with(bom) ? text.substr(bom.size()) : text;
+}
+
+std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator) {
+    const size_t at = text.find(separator);
+    if (at == std::string_view::npos) {
+        return {text, {}};
+    }
+    return {text.substr(0, at), text.substr(at + 1)};
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> parts;
+    size_t start = text.find_first_not_of(separators);
+    while (start != std::string_view::npos) {
+        const size_t end = text.find_first_of(separators, start);
+        parts.push_back(text.substr(start, end - start));
+        start = text.find_first_not_of(separators, end);
+    }
+    return parts;
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+    std::string result;
+    for (const std::string& part : parts) {
+        if (&part != parts.data()) {
+            result += separator;
+        }
+        result += part;
+    }
+    return result;
+}
+
+std::string counted(size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::optional<size_t> parse_size(std::string_view text) {
+    const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+    const auto count = to_number<size_t>(text.substr(0, digits));
+    const std::string unit = lowered(trim(text.substr(digits)));
+
+    size_t shift = 0;
+    if (!unit.empty() && unit != "b") {
+        const size_t rank = std::string_view("kmg").find(unit.front());
+        if (rank == std::string_view::npos || !is_one_of(unit.substr(1), {"", "b", "ib"})) {
+            return std::nullopt;
+        }
+        shift = 10 * (rank + 1);
+    }
+    if (!count || *count > std::numeric_limits<size_t>::max() >> shift) {
+        return std::nullopt;
+    }
+    return *count << shift;
+}
+
+}  // namespace ds

@@ -1,0 +1,58 @@
+#include "base/time.hpp"
+
+#include <array>
+#include <ctime>
+
+#include "base/strings.hpp"
+
+namespace ds {
+namespace {
+
+// No tool calls setlocale(), so day and month names are the C locale's.
+std::string format_utc(Time time, const char* format) {
+    const time_t seconds = to_unix(time);
+    std::tm parts{};
+    gmtime_r(&seconds, &parts);
+    std::array<char, 64> text{};
+    return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
+}
+
+}  // namespace
+
+Time now() {
+    return std::chrono::floor<Seconds>(std::chrono::system_clock::now());
+}
+
+std::string format_rfc3339(Time time) {
+    return format_utc(time, "%Y-%m-%dT%H:%M:%SZ");
+}
+
+std::string format_http_date(Time time) {
+    return format_utc(time, "%a, %d %b %Y %H:%M:%S GMT");
+}
+
+std::optional<Time> parse_rfc3339(std::string_view text) {
+    const std::string terminated(text);
+    std::tm parts{};
+    const char* rest = strptime(terminated.c_str(), "%Y-%m-%d", &parts);
+
+    if (rest != nullptr && (to_lower(*rest) == 't' || *rest == ' ')) {
+        rest = strptime(rest + 1, "%H:%M", &parts);
+        if (rest != nullptr && *rest == ':') {
+            rest = strptime(rest + 1, "%S", &parts);
+        }
+        while (rest != nullptr && (*rest == '.' || is_digit(*rest))) {
+            ++rest;
+        }
+        if (rest != nullptr && *rest != '\0') {
+            rest = *rest == 'z' ? rest + 1 : strptime(rest, "%z", &parts);
+        }
+    }
+    if (rest == nullptr || *rest != '\0') {
+        return std::nullopt;
+    }
+    const long offset = parts.tm_gmtoff;
+    return from_unix(timegm(&parts) - offset);
+}
+
+}  // namespace ds

@@ -1,0 +1,31 @@
+// Times in whole seconds of UTC, and their spellings.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ds {
+
+using Seconds = std::chrono::seconds;
+using Time = std::chrono::sys_seconds;
+using Clock = std::chrono::steady_clock;
+
+Time now();
+
+inline Time from_unix(int64_t seconds) {
+    return Time(Seconds(seconds));
+}
+
+inline int64_t to_unix(Time time) {
+    return time.time_since_epoch().count();
+}
+
+std::string format_rfc3339(Time time);
+std::string format_http_date(Time time);
+
+// Also takes a bare date, and a time without seconds, as sitemaps write them.
+std::optional<Time> parse_rfc3339(std::string_view text);
+
+}  // namespace ds

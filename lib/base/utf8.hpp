@@ -1,0 +1,30 @@
+// Code points in UTF-8 text, and text made safe for a terminal.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ds {
+
+constexpr char32_t replacement_character = 0xFFFD;
+constexpr std::string_view replacement_utf8 = "\xEF\xBF\xBD";
+
+constexpr bool is_continuation(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
+}
+
+// Reads the code point at `at` and moves past it. Invalid bytes read as U+FFFD.
+char32_t next_code_point(std::string_view text, size_t& at);
+void append_code_point(std::string& text, char32_t code);
+size_t count_code_points(std::string_view text);
+
+// The longest prefix of at most `bytes` bytes that cuts no character.
+std::string_view utf8_prefix(std::string_view text, size_t bytes);
+
+// The text with invalid bytes replaced by U+FFFD.
+std::string valid_utf8(std::string_view text);
+
+// Valid UTF-8 in which control characters, which a terminal would obey, are replaced too.
+std::string printable(std::string_view text);
+
+}  // namespace ds

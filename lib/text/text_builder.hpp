@@ -1,0 +1,35 @@
+// Collects text with each run of white space and control characters reduced to one space.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ds {
+
+class TextBuilder {
+public:
+    void append(std::string_view piece);
+
+    // Ends the current word.
+    void separate() {
+        if (size_ > 0 && buffer_[size_ - 1] != ' ') {
+            append(" ");
+        }
+    }
+
+    size_t size() const { return size_; }
+
+    // What was appended since size() was `start`, without spaces at its ends.
+    std::string_view since(size_t start) const;
+
+    void cut_back_to(size_t size) { size_ = size; }
+    std::string take();
+
+private:
+    std::string buffer_;  // longer than the text, so that appending needs no further checks
+    size_t size_ = 0;
+};
+
+std::string collapse_spaces(std::string_view text);
+
+}  // namespace ds

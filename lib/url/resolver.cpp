@@ -1,0 +1,29 @@
+// Apart from address.cpp, so that a statically linked tool that never resolves leaves it out.
+#include <netdb.h>
+
+#include "base/owner.hpp"
+#include "url/address.hpp"
+
+namespace ds {
+
+std::vector<Address> resolve_host(const std::string& host) {
+    if (const auto literal = parse_address(host)) {
+        return {*literal};
+    }
+    const addrinfo hints{.ai_socktype = SOCK_STREAM};
+    addrinfo* first = nullptr;
+    if (getaddrinfo(host.c_str(), nullptr, &hints, &first) != 0) {
+        return {};
+    }
+
+    const Owner<addrinfo, freeaddrinfo> list(first);
+    std::vector<Address> addresses;
+    for (const addrinfo* entry = first; entry != nullptr; entry = entry->ai_next) {
+        if (const auto address = address_of(*entry->ai_addr)) {
+            addresses.push_back(*address);
+        }
+    }
+    return addresses;
+}
+
+}  // namespace ds
