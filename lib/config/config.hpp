@@ -1,0 +1,171 @@
+// What a configuration says, as values; ds.conf(5) describes each directive.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file.hpp"
+#include "base/names.hpp"
+#include "base/time.hpp"
+#include "config/lexer.hpp"
+#include "config/pattern.hpp"
+#include "config/secret.hpp"
+#include "text/charset.hpp"
+#include "text/stemmer.hpp"
+#include "url/address.hpp"
+
+namespace ds {
+
+enum class Method { allow, disallow, href_only, check_only, skip };
+inline constexpr auto method_names =
+    names_for<Method>("Allow", "Disallow", "HrefOnly", "CheckOnly", "Skip");
+
+enum class AuthScheme { basic, digest };
+
+// These go only to the origin that they were set for.
+struct Credentials {
+    std::optional<Secret> login;  // user:password
+    AuthScheme scheme = AuthScheme::basic;
+    std::vector<Secret> headers;
+    Path cookie_file;
+    Path netrc;
+    Path client_certificate;
+    Path client_key;
+    std::optional<Secret> key_password;
+};
+
+struct MirrorSettings {
+    Path root;
+    Path headers_root;
+    Seconds period{-1};
+};
+
+// A run may delete up to `count` documents of a source, or up to `percent` of them.
+struct DeleteLimit {
+    size_t percent = 25;
+    size_t count = 10;
+};
+
+// These apply to the sources that follow them, until they are set again.
+struct SourceSettings {
+    Seconds period{0};
+    Seconds hold_bad{0};
+    size_t max_hops = 256;
+    size_t max_repeats = 100;
+    DeleteLimit max_delete;
+    bool detect_clones = true;
+    bool hidden_files = false;
+
+    bool robots = true;
+    std::chrono::milliseconds crawl_delay{0};
+    size_t host_connections = 4;
+    Seconds read_timeout{30};
+    Seconds doc_timeout{90};
+    size_t retries = 2;
+    Seconds max_wait{120};
+    size_t max_net_errors = 16;
+    std::string user_agent = "ds/" DS_VERSION;
+    std::optional<Secret> proxy;
+    std::optional<Secret> proxy_login;
+    Path ca_file;
+    Credentials credentials;
+    MirrorSettings mirror;
+
+    Charset remote_charset = utf8_charset;
+    bool use_remote_type = true;
+    std::string default_type;
+    std::string default_lang;
+
+    // The name that robots.txt and robots directives know this crawler by.
+    std::string agent_name() const {
+        return lowered(user_agent.substr(0, user_agent.find_first_of("/ (")));
+    }
+};
+
+enum class SourceKind { server, realm, subnet };
+enum class Extent { page, path, site, world, urllist };
+inline constexpr auto extent_names = names_for<Extent>("page", "path", "site", "world", "urllist");
+
+// A Server, Realm or Subnet line, or an argument of ds-run.
+struct Source {
+    SourceKind kind = SourceKind::server;
+    std::string name;  // its identity in the ledger, such as "Server https://example.org/docs/"
+    Location where;
+    Method method = Method::allow;
+    Extent extent = Extent::path;
+
+    // A Server's URLs start with this. For a Realm it is the pattern's literal start.
+    std::string prefix;
+    std::optional<Pattern> pattern;
+    std::optional<Subnet> subnet;
+    bool negated = false;  // of a Subnet
+    std::string alias;
+    SourceSettings settings;
+};
+
+struct StartUrl {
+    std::string url;
+    Location where;
+    bool sitemap = false;
+};
+
+struct UrlFilter {
+    Method method;
+    Pattern pattern;
+    Location where;
+};
+
+struct ContentFilter {
+    bool index;
+    std::string section;
+    Pattern pattern;
+    Location where;
+};
+
+struct Alias {
+    Pattern from;
+    std::string to;
+    Location where;
+};
+
+struct TypeRule {
+    std::string type;  // perhaps with a charset parameter
+    Pattern pattern;
+};
+
+struct SectionSettings {
+    size_t number = 1;  // 0: not indexed
+    size_t stored_bytes = 0;
+    bool html = false;
+};
+
+struct Config {
+    std::vector<Source> sources;
+    std::vector<StartUrl> starts;
+    std::vector<UrlFilter> filters;
+    std::vector<ContentFilter> content_filters;
+    std::vector<Alias> aliases;
+    std::vector<Alias> reverse_aliases;
+    std::vector<TypeRule> types;
+    std::map<std::string, SectionSettings, std::less<>> sections;  // by lower-case name
+
+    Stemming stemming = Stemming::english;
+    size_t max_doc_size = size_t{64} << 20;
+    size_t index_memory = size_t{96} << 20;
+    size_t connections = 32;
+
+    // As they stand at the end; they serve URLs that no source covers.
+    SourceSettings settings;
+
+    // Whether a file was read, as opposed to defaults and -o lines alone.
+    bool from_file = false;
+    std::vector<std::string> warnings;
+
+    const SourceSettings& settings_of(const Source* source) const {
+        return source == nullptr ? settings : source->settings;
+    }
+};
+
+}  // namespace ds

@@ -1,0 +1,263 @@
+#include "config/directives.hpp"
+
+#include <numeric>
+
+#include "config/sources.hpp"
+#include "url/url.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t mebibyte = size_t{1} << 20;
+constexpr size_t billion = 1'000'000'000;
+
+template <Method method>
+void read_filter(Arguments& a, Config& config) {
+    for (Pattern& pattern : a.patterns(a.pattern_options())) {
+        config.filters.push_back({method, std::move(pattern), a.where()});
+    }
+}
+
+template <bool index>
+void read_content_filter(Arguments& a, Config& config) {
+    const PatternOptions options = a.pattern_options();
+    const std::string section = a.word();
+    for (Pattern& pattern : a.patterns(options)) {
+        config.content_filters.push_back({index, section, std::move(pattern), a.where()});
+    }
+}
+
+Alias read_alias(Arguments& a) {
+    const PatternOptions options = a.pattern_options(Syntax::prefix);
+    Alias alias{Pattern(a.word(), options, a.where()), a.word(), a.where()};
+    if (scheme_of(alias.to) == Scheme::other && !alias.to.starts_with('$')) {
+        a.reject(fmt::format("\"{}\" is not a URL", alias.to));
+    }
+    return alias;
+}
+
+void read_type(Arguments& a, Config& config) {
+    const PatternOptions options = a.pattern_options();
+    const std::string type = a.word();
+    if (!contains(type, "/")) {
+        a.reject(fmt::format("\"{}\" is not a media type such as text/plain", type));
+    }
+    for (Pattern& pattern : a.patterns(options)) {
+        config.types.push_back({type, std::move(pattern)});
+    }
+}
+
+void read_section(Arguments& a, Config& config) {
+    const std::string name = a.word();
+    SectionSettings section{a.number(0, 255), a.number(0, billion)};
+    std::string ignored;
+    while (a.left() > 0) {
+        const std::string option = lowered(a.word());
+        if (option == "html" || option == "text") {
+            section.html = option == "html";
+        } else {
+            ignored += " " + option;
+        }
+    }
+    if (!ignored.empty()) {
+        config.warnings.push_back(fmt::format("{}: ds ignores these arguments of Section {}:{}",
+                                              a.where().text(), name, ignored));
+    }
+    config.sections[lowered(name)] = section;
+}
+
+void read_max_delete(Arguments& a, SourceSettings& settings) {
+    DeleteLimit limit{0, 0};
+    do {
+        const std::string text = a.word();
+        const bool share = text.ends_with('%');
+        const auto value =
+            to_number<size_t>(std::string_view(text).substr(0, text.size() - (share ? 1 : 0)));
+        if (!value || (share && *value > 100)) {
+            a.reject(fmt::format("\"{}\" is neither a share such as 25% nor a count", text));
+        }
+        (share ? limit.percent : limit.count) = *value;
+    } while (a.left() > 0);
+    settings.max_delete = limit;
+}
+
+void read_crawl_delay(Arguments& a, SourceSettings& settings) {
+    Arguments as_duration = a;
+    const auto seconds = to_number<double>(a.phrase());
+    if (seconds && *seconds >= 0 && *seconds < billion) {
+        settings.crawl_delay = std::chrono::milliseconds(static_cast<int64_t>(*seconds * 1000));
+    } else {
+        settings.crawl_delay = as_duration.duration(Seconds(0));
+    }
+}
+
+void read_charset(Arguments& a, SourceSettings& settings) {
+    const std::string label = a.word();
+    const auto charset = find_charset(label);
+    if (!charset) {
+        a.reject(fmt::format("unknown charset \"{}\"", label));
+    }
+    settings.remote_charset = *charset;
+}
+
+template <AuthScheme scheme>
+void read_login(Arguments& a, SourceSettings& settings) {
+    settings.credentials.login = a.secret();
+    settings.credentials.scheme = scheme;
+}
+
+// A header replaces an earlier one of the same name.
+void read_header(Arguments& a, SourceSettings& settings) {
+    std::vector<Secret>& headers = settings.credentials.headers;
+    const auto header = a.secret_phrase();
+    if (!header) {
+        headers.clear();
+        return;
+    }
+    const auto [name, value] = cut(header->text, ':');
+    if (name.empty() || name.size() == header->text.size() || contains(name, " ")) {
+        a.reject("a header is a name, a colon and a value");
+    }
+    if (equals_nocase(name, "User-Agent")) {
+        settings.user_agent = trim(value);
+        return;
+    }
+    std::erase_if(headers, [&header](const Secret& earlier) {
+        return equals_nocase(cut(earlier.text, ':').first, cut(header->text, ':').first);
+    });
+    headers.push_back(*header);
+}
+
+void read_client_certificate(Arguments& a, SourceSettings& settings) {
+    settings.credentials.client_certificate = a.path();
+    settings.credentials.client_key = a.path();
+    settings.credentials.key_password = a.secret();
+}
+
+constexpr std::string_view filter_usage = "[NoMatch] [NoCase] [Regex] PATTERN...";
+constexpr std::string_view content_usage = "[NoMatch] [NoCase] [Regex] SECTION PATTERN...";
+constexpr std::string_view alias_usage = "[Regex] [NoCase] FROM TO";
+
+using A = Arguments;
+using S = SourceSettings;
+
+constexpr auto types = std::to_array<DirectiveType>({
+    {"Include", "FILE", ReadInclude{}},
+
+    {"Server", "[METHOD] [page|path|site|world|urllist] URL [ALIAS]", read_server},
+    {"Realm", "[METHOD] [site|world] [NoMatch] [NoCase] [Regex] PATTERN [ALIAS]", read_realm},
+    {"Subnet", "[METHOD] [NoMatch] ADDRESSES", read_subnet},
+    {"URL", "URL...", read_start_url},
+    {"Sitemap", "URL...", read_sitemap},
+
+    {"Allow", filter_usage, read_filter<Method::allow>},
+    {"Disallow", filter_usage, read_filter<Method::disallow>},
+    {"HrefOnly", filter_usage, read_filter<Method::href_only>},
+    {"CheckOnly", filter_usage, read_filter<Method::check_only>},
+    {"Skip", filter_usage, read_filter<Method::skip>},
+    {"IndexIf", content_usage, read_content_filter<true>},
+    {"NoIndexIf", content_usage, read_content_filter<false>},
+    {"Alias", alias_usage, [](A& a, Config& c) { c.aliases.push_back(read_alias(a)); }},
+    {"ReverseAlias", alias_usage,
+     [](A& a, Config& c) { c.reverse_aliases.push_back(read_alias(a)); }},
+
+    {"AddType", "[NoCase] [Regex] TYPE PATTERN...", read_type},
+    {"Section", "NAME NUMBER LENGTH [html]", read_section},
+    {"Stemming", "yes|no",
+     [](A& a, Config& c) { c.stemming = a.yes_or_no() ? Stemming::english : Stemming::none; }},
+    {"MaxDocSize", "SIZE", [](A& a, Config& c) { c.max_doc_size = a.size(1, 256 * mebibyte); }},
+    {"IndexMemory", "SIZE",
+     [](A& a, Config& c) { c.index_memory = a.size(1024, 8192 * mebibyte); }},
+    {"Connections", "NUMBER", [](A& a, Config& c) { c.connections = a.number(1, 512); }},
+
+    {"Period", "TIME", [](A& a, S& s) { s.period = a.duration(); }},
+    {"HoldBadHrefs", "TIME", [](A& a, S& s) { s.hold_bad = a.duration(); }},
+    {"MaxHops", "NUMBER", [](A& a, S& s) { s.max_hops = a.number(0, billion); }},
+    {"MaxRepeats", "NUMBER", [](A& a, S& s) { s.max_repeats = a.number(1, billion); }},
+    {"MaxDelete", "[SHARE%] [COUNT]", read_max_delete},
+    {"DetectClones", "yes|no", [](A& a, S& s) { s.detect_clones = a.yes_or_no(); }},
+    {"HiddenFiles", "yes|no", [](A& a, S& s) { s.hidden_files = a.yes_or_no(); }},
+
+    {"Robots", "yes|no", [](A& a, S& s) { s.robots = a.yes_or_no(); }},
+    {"CrawlDelay", "TIME", read_crawl_delay},
+    {"HostConnections", "NUMBER", [](A& a, S& s) { s.host_connections = a.number(1, 512); }},
+    {"ReadTimeOut", "TIME", [](A& a, S& s) { s.read_timeout = a.duration(Seconds(1)); }},
+    {"DocTimeOut", "TIME", [](A& a, S& s) { s.doc_timeout = a.duration(Seconds(1)); }},
+    {"Retries", "NUMBER", [](A& a, S& s) { s.retries = a.number(0, 20); }},
+    {"MaxWait", "TIME", [](A& a, S& s) { s.max_wait = a.duration(Seconds(0)); }},
+    {"MaxNetErrors", "NUMBER", [](A& a, S& s) { s.max_net_errors = a.number(0, billion); }},
+    {"UserAgent", "TEXT", [](A& a, S& s) { s.user_agent = a.phrase(); }},
+    {"Proxy", "[URL]", [](A& a, S& s) { s.proxy = a.secret(); }},
+    {"ProxyAuthBasic", "[USER:PASSWORD]", [](A& a, S& s) { s.proxy_login = a.secret(); }},
+    {"CAFile", "[FILE]", [](A& a, S& s) { s.ca_file = a.path(); }},
+
+    {"AuthBasic", "[USER:PASSWORD]", read_login<AuthScheme::basic>},
+    {"AuthDigest", "[USER:PASSWORD]", read_login<AuthScheme::digest>},
+    {"HTTPHeader", "[\"NAME: VALUE\"]", read_header},
+    {"CookieFile", "[FILE]", [](A& a, S& s) { s.credentials.cookie_file = a.path(); }},
+    {"Netrc", "[FILE]", [](A& a, S& s) { s.credentials.netrc = a.path(); }},
+    {"ClientCert", "[FILE [KEYFILE [PASSWORD]]]", read_client_certificate},
+
+    {"MirrorRoot", "[FOLDER]", [](A& a, S& s) { s.mirror.root = a.path(); }},
+    {"MirrorHeadersRoot", "[FOLDER]", [](A& a, S& s) { s.mirror.headers_root = a.path(); }},
+    {"MirrorPeriod", "TIME", [](A& a, S& s) { s.mirror.period = a.duration(); }},
+
+    {"RemoteCharset", "CHARSET", read_charset},
+    {"UseRemoteContentType", "yes|no", [](A& a, S& s) { s.use_remote_type = a.yes_or_no(); }},
+    {"DefaultContentType", "TYPE", [](A& a, S& s) { s.default_type = a.phrase(); }},
+    {"DefaultLang", "LANGUAGE", [](A& a, S& s) { s.default_lang = lowered(a.word()); }},
+});
+
+constexpr std::string_view legacy_names =
+    "Affix AlnumFactor AliasProg BrowserCharset Category CheckMP3 CheckMP3Only CollectLinks "
+    "CrawlerThreads CrossWords CustomLog CVSIgnore DBAddr DeleteBad DeleteNoServer Follow "
+    "FollowSymLinks ForceIISCharset1251 GuesserUseMeta ImportEnv Index IndexCacheSize "
+    "IndexerThreads Limit LoadChineseList LoadThaiList LangMapFile LangMapUpdate LoadTagInfo "
+    "LoadURLInfo Locale LocalCharset LogLevel MaxDocPerSite MaxWordLength Mime MinWordLength "
+    "NetErrorDelayTime NewsExtensions NumberFactor ParserTimeOut PopRankFeedBack "
+    "PopRankSkipSameSite "
+    "PopRankUseShowCnt PopRankUseTracking RemoteFileNameCharset ReverseAliasProg SaveSectionSize "
+    "Segmenter ServerTable ServerWeight Spell StopwordFile Suggest Synonym SyslogFacility Tag "
+    "URLDataThreshold URLSelectCacheSize URLSelectSkipLock UseCookie UseCRC32URLId "
+    "UseNumericOperators "
+    "UseRangeOperators UseSitemap VarDir VaryLang WordCacheSize";
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char c : a) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j < row.size(); ++j) {
+            const size_t replaced = diagonal + (to_lower(c) == to_lower(b[j - 1]) ? 0 : 1);
+            diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::span<const DirectiveType> directive_types() {
+    return types;
+}
+
+const DirectiveType* find_directive(std::string_view name) {
+    const auto* found = std::ranges::find_if(
+        types, [&](const DirectiveType& type) { return equals_nocase(type.name, name); });
+    return found == types.end() ? nullptr : found;
+}
+
+bool is_legacy_directive(std::string_view name) {
+    return std::ranges::any_of(split(legacy_names, " "),
+                               [&](std::string_view known) { return equals_nocase(known, name); });
+}
+
+std::string_view nearest_directive(std::string_view name) {
+    return std::ranges::min(types, {},
+                            [&](const DirectiveType& type) {
+                                return edit_distance(name.substr(0, 64), type.name);
+                            })
+        .name;
+}
+
+}  // namespace ds

@@ -1,0 +1,82 @@
+#include "config/lexer.hpp"
+
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+
+namespace ds {
+namespace {
+
+// Takes one line off the text, whichever of LF, CRLF and CR ends it.
+std::string_view take_line(std::string_view& text) {
+    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    const std::string_view line = text.substr(0, end);
+    text.remove_prefix(text.substr(end).starts_with("\r\n") ? end + 2
+                                                            : std::min(end + 1, text.size()));
+    return line;
+}
+
+// Word processors and web pages put these in, and they look like what was meant.
+void reject_lookalikes(std::string_view word, const Location& where) {
+    if (word.starts_with("“") || word.starts_with("‘")) {
+        where.reject("a typographic quote; write a plain \" instead");
+    }
+    if (contains(word, "\u00A0")) {
+        where.reject("a no-break space; write a plain space instead");
+    }
+}
+
+std::vector<std::string> split_words(std::string_view line, const Location& where) {
+    std::vector<std::string> words;
+    for (line = trim(line); !line.empty() && line.front() != '#'; line = trim(line)) {
+        size_t end = 0;
+        if (line.front() == '"' || line.front() == '\'') {
+            end = line.find(line.front(), 1);
+            if (end == std::string_view::npos) {
+                where.reject("the quote {} is never closed", line.front());
+            }
+            words.emplace_back(line.substr(1, end - 1));
+            ++end;
+        } else {
+            end = std::min(line.find_first_of(" \t\f"), line.size());
+            reject_lookalikes(words.emplace_back(line.substr(0, end)), where);
+        }
+        if (valid_utf8(words.back()) != words.back()) {
+            where.reject("the line is not valid UTF-8; save the file as UTF-8");
+        }
+        line.remove_prefix(end);
+    }
+    return words;
+}
+
+}  // namespace
+
+std::string Location::text() const {
+    return line == 0 ? file : fmt::format("{}:{}", file, line);
+}
+
+std::vector<Directive> lex_config(std::string_view text, std::string_view file) {
+    Location where{valid_utf8(file)};
+    if (text.find('\0') != std::string_view::npos) {
+        where.reject("this is UTF-16 or not text at all; save the file as UTF-8");
+    }
+
+    std::vector<Directive> directives;
+    for (size_t number = 1; !text.empty(); ++number) {
+        where.line = number;
+        std::string line(trim(without_bom(take_line(text))));
+        while (!line.starts_with('#') && line.ends_with('\\')) {
+            line.pop_back();
+            const std::string_view next = take_line(text);
+            line += next.substr(0, next.find_last_not_of(" \t") + 1);
+            ++number;
+        }
+
+        std::vector<std::string> words = split_words(line, where);
+        if (!words.empty()) {
+            directives.push_back({where, words.front(), {words.begin() + 1, words.end()}});
+        }
+    }
+    return directives;
+}
+
+}  // namespace ds

@@ -1,0 +1,18 @@
+// Makes a Config from a file and from the lines given with -o.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "config/config.hpp"
+
+namespace ds {
+
+using ReadFile = std::function<std::string(const Path&)>;
+
+// `file` may be empty. The lines override it: their rules come before its rules, and their
+// settings also apply to its sources. Throws at the first mistake, naming file and line.
+Config load_config(const Path& file, std::span<const std::string> lines, const ReadFile& read);
+
+}  // namespace ds

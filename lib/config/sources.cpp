@@ -1,0 +1,198 @@
+#include "config/sources.hpp"
+
+#include "url/identity.hpp"
+#include "url/percent.hpp"
+
+namespace ds {
+namespace {
+
+// A URL, or a path from the configuration's folder.
+Url read_url(Arguments& arguments) {
+    std::string text = arguments.word();
+    if (scheme_of(text) == Scheme::other && !contains(text, "://")) {
+        const bool like_host = contains(cut(text, '/').first, ".") && !text.starts_with('.');
+        const Path path = std::filesystem::absolute(arguments.folder() / text).lexically_normal();
+        std::error_code ignored;
+        if (like_host && !std::filesystem::exists(path, ignored)) {
+            arguments.reject(
+                fmt::format("\"{0}\" is neither a URL nor a path (try https://{0})", text));
+        }
+        text = file_url(path.native());
+    }
+
+    auto url = parse_url(text);
+    if (!url || scheme_of(text) == Scheme::other) {
+        arguments.reject("this is not a URL that ds can fetch");
+    }
+    return std::move(*url);
+}
+
+// A path that is not a file is a folder, even while it is missing: its source must keep its name
+// when a disk is not mounted.
+Url with_folder_slash(Url url) {
+    const auto path = file_path(url);
+    std::error_code ignored;
+    if (path && !url.path.ends_with('/') && !std::filesystem::is_regular_file(*path, ignored)) {
+        url.path += '/';
+    }
+    return url;
+}
+
+Source make_server(Url url, Extent extent, const Location& where, const SourceSettings& settings) {
+    Source source{.where = where, .extent = extent, .settings = settings};
+    const bool local = is_local(scheme_of(url.text()));
+    if (extent == Extent::page || extent == Extent::urllist) {
+        source.prefix = url.text();
+        source.name = "Server page " + source.prefix;
+        return source;
+    }
+
+    // No extent widens a local source beyond the folder that the operator wrote.
+    url.query.reset();
+    url.path.resize(extent == Extent::path || local ? url.path.rfind('/') + 1 : 0);
+    url.path += url.path.empty() ? "/" : "";
+    source.prefix = url.text();
+    source.extent = local ? Extent::path : extent;
+    source.name = (source.extent == Extent::world ? "Server world " : "Server ") + source.prefix;
+    return source;
+}
+
+void add_source(Config& config, Source source) {
+    const auto earlier = std::ranges::find(config.sources, source.name, &Source::name);
+    if (earlier == config.sources.end()) {
+        config.sources.push_back(std::move(source));
+    } else {
+        *earlier = std::move(source);
+    }
+}
+
+struct SourceOptions {
+    Method method = Method::allow;
+    std::optional<Extent> extent;
+    PatternOptions pattern;
+};
+
+SourceOptions read_options(Arguments& arguments) {
+    SourceOptions options;
+    while (true) {
+        if (const auto method = arguments.option(method_names)) {
+            options.method = *method;
+        } else if (const auto extent = arguments.option(extent_names)) {
+            options.extent = extent;
+        } else if (!arguments.pattern_option(options.pattern)) {
+            return options;
+        }
+    }
+}
+
+std::string read_alias(Arguments& arguments) {
+    std::string alias = arguments.left() > 0 ? arguments.word() : "";
+    if (!alias.empty() && scheme_of(alias) == Scheme::other) {
+        arguments.reject(fmt::format("the alias \"{}\" is not a URL", alias));
+    }
+    return alias;
+}
+
+void add_start(Arguments& arguments, Config& config, bool sitemap) {
+    do {
+        const Url url = read_url(arguments);
+        if (!url.user.empty() || !url.password.empty()) {
+            arguments.reject("give the login with AuthBasic, not in the URL");
+        }
+        config.starts.push_back({normalised(url).text(), arguments.where(), sitemap});
+    } while (arguments.left() > 0);
+}
+
+}  // namespace
+
+void read_server(Arguments& arguments, Config& config) {
+    const SourceOptions options = read_options(arguments);
+    const Extent extent = options.extent.value_or(Extent::path);
+    const Url given = read_url(arguments);
+    const bool single = extent == Extent::page || extent == Extent::urllist;
+    const Url url = normalised(single ? given : with_folder_slash(given));
+
+    Source source = make_server(url, extent, arguments.where(), config.settings);
+    source.method = options.method;
+    source.alias = read_alias(arguments);
+    if (!single) {
+        const bool ignore_case = options.pattern.ignore_case && !is_local(scheme_of(source.prefix));
+        source.pattern.emplace(source.prefix, PatternOptions{Syntax::prefix, ignore_case},
+                               source.where);
+    }
+    if (!given.user.empty()) {
+        source.settings.credentials.login = {percent_decoded(given.user + ":" + given.password),
+                                             arguments.folder(), source.where};
+    }
+
+    if (source.method != Method::disallow) {
+        config.starts.push_back({url.text(), source.where});
+    }
+    add_source(config, std::move(source));
+}
+
+void read_realm(Arguments& arguments, Config& config) {
+    const SourceOptions options = read_options(arguments);
+    const Pattern pattern(arguments.word(), options.pattern, arguments.where());
+    add_source(config, {.kind = SourceKind::realm,
+                        .name = "Realm " + pattern.describe(),
+                        .where = arguments.where(),
+                        .method = options.method,
+                        .extent = options.extent == Extent::site ? Extent::site : Extent::world,
+                        .prefix = pattern.literal_prefix(),
+                        .pattern = pattern,
+                        .alias = read_alias(arguments),
+                        .settings = config.settings});
+}
+
+void read_subnet(Arguments& arguments, Config& config) {
+    const SourceOptions options = read_options(arguments);
+    const std::string text = arguments.word();
+    const auto subnet = parse_subnet(text);
+    if (!subnet) {
+        arguments.reject(
+            fmt::format("\"{}\" is not a subnet such as 10.1.*.* or 10.1.0.0/16", text));
+    }
+    add_source(config, {.kind = SourceKind::subnet,
+                        .name = (options.pattern.negated ? "Subnet NoMatch " : "Subnet ") + text,
+                        .where = arguments.where(),
+                        .method = options.method,
+                        .extent = Extent::world,
+                        .subnet = subnet,
+                        .negated = options.pattern.negated,
+                        .settings = config.settings});
+}
+
+void read_start_url(Arguments& arguments, Config& config) {
+    add_start(arguments, config, false);
+}
+
+void read_sitemap(Arguments& arguments, Config& config) {
+    add_start(arguments, config, true);
+}
+
+Source source_for_argument(const std::string& url, const SourceSettings& settings) {
+    const Location where{"argument " + url};
+    const auto parsed = parse_url(url);
+    if (!parsed || scheme_of(url) == Scheme::other) {
+        fail("{} is not a URL that ds can fetch", url);
+    }
+
+    const bool local = is_local(scheme_of(url));
+    const Extent extent = local && !url.ends_with('/') ? Extent::page : Extent::path;
+    Source source = make_server(*parsed, extent, where, settings);
+    if (extent == Extent::path) {
+        source.pattern.emplace(source.prefix, PatternOptions{Syntax::prefix, !local}, where);
+    }
+    return source;
+}
+
+void add_argument(Config& config, const std::string& url) {
+    Source source = source_for_argument(url, config.settings);
+    config.starts.push_back({url, source.where});
+    if (std::ranges::count(config.sources, source.name, &Source::name) == 0) {
+        config.sources.push_back(std::move(source));
+    }
+}
+
+}  // namespace ds

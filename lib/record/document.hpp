@@ -1,0 +1,36 @@
+// The searchable part of a record, in the compact form that the ledger and the index both store.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "record/record.hpp"
+
+namespace ds {
+
+// One value of one section.
+struct Passage {
+    std::string_view section;
+    std::string_view text;
+};
+
+struct Document {
+    std::string_view type;
+    std::string_view lang;
+
+    // Ordered by section, whose names are in lower case. No text is empty.
+    std::vector<Passage> passages;
+
+    // The section's first value, or nothing.
+    std::string_view first(std::string_view section) const;
+};
+
+// Equal documents give equal bytes, whatever the order of the record's keys.
+std::string pack_document(const Record& record);
+std::string pack_document(const Document& document);
+
+// The result refers to `bytes`. Throws Damaged.
+Document unpack_document(std::string_view bytes);
+
+}  // namespace ds

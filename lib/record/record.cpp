@@ -1,0 +1,40 @@
+#include "record/record.hpp"
+
+#include <algorithm>
+
+#include "base/hash.hpp"
+
+namespace ds {
+
+const Field* find_field(const Fields& fields, std::string_view name) {
+    const auto found = std::ranges::find(fields, name, &Field::name);
+    return found == fields.end() ? nullptr : &*found;
+}
+
+std::string_view first_value(const Fields& fields, std::string_view name) {
+    const Field* field = find_field(fields, name);
+    return field == nullptr || field->values.empty() ? std::string_view() : field->values.front();
+}
+
+void add_value(Fields& fields, std::string_view name, std::string value) {
+    auto found = std::ranges::find(fields, name, &Field::name);
+    if (found == fields.end()) {
+        found = fields.insert(found, {.name = std::string(name)});
+    }
+    found->values.push_back(std::move(value));
+}
+
+void Record::set_body(std::string bytes) {
+    size = static_cast<int64_t>(bytes.size());
+    digest = digest_of(bytes);
+    body = std::move(bytes);
+}
+
+void Record::give_up(Op outcome, Reason why) {
+    op = outcome;
+    reason = std::move(why);
+    body.reset();
+    fields.reset();
+}
+
+}  // namespace ds
