@@ -1,0 +1,91 @@
+// What text extraction needs to know of each HTML element, and which elements are open.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace ds::html {
+
+enum class Role : uint8_t {
+    plain,
+    anchor,
+    base,
+    foreign,  // svg, math
+    frame,
+    heading,
+    iframe,
+    input,
+    link,
+    main,
+    meta,
+    navigation,
+    plaintext,
+    root,
+    script,
+    shown_rawtext,
+    template_content,
+    textarea,
+    title,
+    unshown_rawtext,
+};
+
+enum class Layout : uint8_t {
+    block,   // separates words
+    item,    // a block that the next one of its name closes, such as li
+    phrase,  // part of a line, such as b
+    empty,   // a block without content or end tag, such as br
+    marker,  // the same, but within a word: wbr
+};
+
+struct Element {
+    uint16_t id;  // unknown names share a few ids
+    Role role;
+    Layout layout;
+};
+
+constexpr size_t element_ids = 1024;
+
+// `name` is in lower case.
+Element find_element(std::string_view name);
+
+// Enough of the stack of open elements to tell where a region ends, in linear time overall.
+class OpenElements {
+public:
+    size_t depth() const { return stack_.size(); }
+
+    void open(Element element) {
+        stack_.push_back(element.id);
+        ++counts_[element.id];
+    }
+
+    bool is_innermost(Element element) const {
+        return !stack_.empty() && stack_.back() == element.id;
+    }
+
+    // Closes the innermost such element and all within it, if one is open.
+    void close(Element element) {
+        for (bool found = counts_[element.id] == 0; !found;) {
+            found = stack_.back() == element.id;
+            pop();
+        }
+    }
+
+    void close_down_to(size_t depth) {
+        while (stack_.size() > depth) {
+            pop();
+        }
+    }
+
+private:
+    void pop() {
+        --counts_[stack_.back()];
+        stack_.pop_back();
+    }
+
+    std::vector<uint16_t> stack_;
+    std::array<uint32_t, element_ids> counts_{};
+};
+
+}  // namespace ds::html
