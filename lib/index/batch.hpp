@@ -1,0 +1,79 @@
+// The changes that have not yet become a segment. Documents are held as flat runs of word numbers,
+// which costs one table look-up and one store a word; they are inverted only when written.
+#pragma once
+
+#include <span>
+
+#include "base/file.hpp"
+#include "base/strings.hpp"
+#include "index/format.hpp"
+#include "index/settings.hpp"
+#include "index/vocabulary.hpp"
+#include "record/document.hpp"
+
+namespace ds {
+
+class Batch {
+public:
+    // Stands between two values of a section, so that no phrase spans them.
+    static constexpr WordId gap = std::numeric_limits<WordId>::max();
+
+    // The words of one section of one document.
+    struct Run {
+        SectionId section;
+        uint32_t length;  // without gaps
+        size_t begin;
+        size_t end;
+    };
+
+    struct Entry {
+        std::string url;
+        std::string blob;  // empty for a deletion
+        size_t first_run;
+        size_t end_run;
+    };
+
+    Batch(const IndexSettings& settings, size_t memory_budget);
+
+    // An empty blob deletes.
+    void add(std::string url, std::string blob);
+
+    bool empty() const { return entries_.empty(); }
+
+    // Counts what inverting will need, too.
+    size_t memory() const;
+
+    // The last change of each URL, in the order of the URLs.
+    std::vector<const Entry*> latest() const;
+
+    std::span<const Run> runs(const Entry& entry) const {
+        return std::span(runs_).subspan(entry.first_run, entry.end_run - entry.first_run);
+    }
+
+    std::span<const WordId> words(const Run& run) const {
+        return std::span(words_).subspan(run.begin, run.end - run.begin);
+    }
+
+    const Vocabulary& vocabulary() const { return vocabulary_; }
+    std::span<const std::string> section_names() const { return section_names_; }
+
+private:
+    void add_passage(const Passage& passage, size_t first_run);
+    SectionId section_id(std::string_view name);
+
+    const IndexSettings& settings_;
+    Vocabulary vocabulary_;
+    std::vector<Entry> entries_;
+    std::vector<Run> runs_;
+    std::vector<WordId> words_;
+    std::vector<std::string> section_names_;
+    StringMap<SectionId> section_ids_;
+    size_t text_bytes_ = 0;
+    std::string buffer_;
+};
+
+// Writes the given entries, which are not deletions and whose URLs rise, as a segment.
+void write_segment(const Batch& batch, std::span<const Batch::Entry* const> entries,
+                   const Path& path);
+
+}  // namespace ds

@@ -1,0 +1,123 @@
+#include "index/checked_file.hpp"
+
+#include <array>
+
+#include "base/bytes.hpp"
+#include "base/error.hpp"
+#include "base/hash.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t page_size = 4096;
+constexpr size_t write_size = 64 * page_size;
+constexpr std::array<char, 4> magic{'d', 's', 'i', 'x'};
+
+using PageChecksum = uint32_t;
+
+// A file is its data, one checksum for each page of that, and this.
+struct Footer {
+    ByteRange root;     // which ends the data
+    uint64_t identity;  // a hash of the checksums
+    uint32_t version;
+    std::array<char, 4> magic;
+    uint64_t checksum;  // of the members above
+};
+
+uint64_t checksum_of(const Footer& footer) {
+    return hash64({reinterpret_cast<const char*>(&footer), offsetof(Footer, checksum)});
+}
+
+Footer read_footer(std::string_view bytes, const Path& path) {
+    if (bytes.size() >= sizeof(Footer)) {
+        const auto footer = load<Footer>(bytes.data() + bytes.size() - sizeof(Footer));
+        if (footer.magic == magic && footer.checksum == checksum_of(footer)) {
+            return footer;
+        }
+    }
+    throw Damaged(
+        fmt::format("{} is damaged: it is cut short or its footer is wrong", path.string()));
+}
+
+}  // namespace
+
+ByteRange CheckedFileWriter::append(std::string_view bytes) {
+    const ByteRange range{offset(), bytes.size()};
+    buffer_ += bytes;
+    if (buffer_.size() >= write_size) {
+        write_pages(buffer_.size() / page_size * page_size);
+    }
+    return range;
+}
+
+void CheckedFileWriter::write_pages(size_t size) {
+    const std::string_view pages(buffer_.data(), size);
+    for (size_t at = 0; at < size; at += page_size) {
+        put_fixed(checksums_, static_cast<PageChecksum>(hash64(pages.substr(at, page_size))));
+    }
+    file_.write(pages);
+    written_ += size;
+    buffer_.erase(0, size);
+}
+
+uint64_t CheckedFileWriter::finish(std::string_view root) {
+    Footer footer{.root = append(root), .version = index_format, .magic = magic};
+    write_pages(buffer_.size());
+    footer.identity = hash64(checksums_);
+    footer.checksum = checksum_of(footer);
+
+    put_fixed(checksums_, footer);
+    file_.write(checksums_);
+    file_.commit(Durability::synced);
+    return footer.identity;
+}
+
+CheckedFile::CheckedFile(const Path& path) : path_(path), file_(path) {
+    const Footer footer = read_footer(file_.bytes(), path);
+    if (footer.version != index_format) {
+        fail("{} has format {}, and this ds reads format {}", path.string(), footer.version,
+             index_format);
+    }
+
+    const uint64_t data_size = footer.root.offset + footer.root.size;
+    const uint64_t pages = (data_size + page_size - 1) / page_size;
+    if (data_size > size() || data_size + pages * sizeof(PageChecksum) + sizeof(Footer) != size()) {
+        damaged("it has the wrong size");
+    }
+    data_ = file_.bytes().substr(0, data_size);
+    checksums_ = file_.bytes().substr(data_size);
+    root_ = footer.root;
+    identity_ = footer.identity;
+    verified_ = std::vector<std::atomic<bool>>(pages);
+}
+
+uint32_t CheckedFile::version_of(const Path& path) {
+    return read_footer(MappedFile(path).bytes(), path).version;
+}
+
+std::string_view CheckedFile::read(ByteRange range) const {
+    if (range.offset > data_.size() || range.size > data_.size() - range.offset) {
+        damaged("it refers beyond its end");
+    }
+    for (size_t page = range.offset / page_size; page * page_size < range.offset + range.size;
+         ++page) {
+        if (!verified_[page].load(std::memory_order_relaxed)) {
+            verify(page);
+        }
+    }
+    return {data_.data() + range.offset, range.size};
+}
+
+void CheckedFile::verify(size_t page) const {
+    const auto found = static_cast<PageChecksum>(hash64(data_.substr(page * page_size, page_size)));
+    if (found != load<PageChecksum>(checksums_.data() + page * sizeof(PageChecksum))) {
+        damaged(fmt::format("the checksum fails at byte {}", page * page_size));
+    }
+    verified_[page].store(true, std::memory_order_relaxed);
+}
+
+void CheckedFile::damaged(std::string_view how) const {
+    throw Damaged(fmt::format("{} is damaged: {}", path_.string(), how));
+}
+
+}  // namespace ds

@@ -1,0 +1,66 @@
+// Immutable files with a format version and a checksum for every page. A page is checked when it
+// is first read, so a search pays only for what it touches and never acts on damaged bytes.
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/file.hpp"
+#include "index/format.hpp"
+
+namespace ds {
+
+class CheckedFileWriter {
+public:
+    explicit CheckedFileWriter(const Path& path) : file_(path) {}
+
+    uint64_t offset() const { return written_ + buffer_.size(); }
+    ByteRange append(std::string_view bytes);
+
+    // `root` is where a reader starts. The file is durable when this returns its identity.
+    uint64_t finish(std::string_view root);
+
+private:
+    void write_pages(size_t size);
+
+    NewFile file_;
+    std::string buffer_;
+    uint64_t written_ = 0;
+    std::string checksums_;
+};
+
+// Throws Damaged for anything unexpected. It may be shared between threads.
+class CheckedFile {
+public:
+    // So many bytes after any range may be loaded, although they mean nothing.
+    static constexpr size_t overrun = 8;
+
+    explicit CheckedFile(const Path& path);
+
+    // The format version of a file, which may be one that this program cannot read.
+    static uint32_t version_of(const Path& path);
+
+    std::string_view read(ByteRange range) const;
+    std::string_view root() const { return read(root_); }
+    uint64_t identity() const { return identity_; }
+    uint64_t size() const { return file_.bytes().size(); }
+
+    void verify_all() const { read({0, data_.size()}); }
+    void release_pages() const { file_.release_pages(); }
+
+private:
+    void verify(size_t page) const;
+    [[noreturn]] void damaged(std::string_view how) const;
+
+    Path path_;
+    MappedFile file_;
+    std::string_view data_;
+    std::string_view checksums_;
+    ByteRange root_;
+    uint64_t identity_ = 0;
+    mutable std::vector<std::atomic<bool>> verified_;
+};
+
+}  // namespace ds

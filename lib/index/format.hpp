@@ -1,0 +1,50 @@
+// The constants and small types that the files of an index share; see ds-design(7).
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+
+namespace ds {
+
+// Of segments and the manifest.
+constexpr uint32_t index_format = 1;
+
+// A document's number in its segment. Numbers follow the order of the URLs.
+using DocId = uint32_t;
+constexpr DocId no_doc = std::numeric_limits<DocId>::max();
+
+// A section's number in its segment. Section 0 is the one with the most words.
+using SectionId = uint32_t;
+
+struct ByteRange {
+    uint64_t offset = 0;
+    uint64_t size = 0;
+};
+
+// A term is a stem, with positions, or a form: a word that differs from its stem, without them.
+constexpr char form_mark = '\x01';
+
+inline std::string form_term(std::string_view word) {
+    return form_mark + std::string(word);
+}
+
+inline bool is_form_term(std::string_view term) {
+    return term.starts_with(form_mark);
+}
+
+// A section's length in words, in one byte: exact below 32, then to one part in sixteen.
+using Norm = uint8_t;
+
+constexpr Norm norm_of(uint32_t length) {
+    const auto shift = static_cast<uint32_t>(std::bit_width(length | 16) - 5);
+    return static_cast<Norm>(std::min<uint32_t>(16 * shift + (length >> shift), 255));
+}
+
+constexpr uint32_t length_of(Norm norm) {
+    return norm < 32 ? norm : (16 + norm % 16U) << (norm / 16U - 1);
+}
+
+}  // namespace ds

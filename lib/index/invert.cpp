@@ -1,0 +1,207 @@
+// Inverts a batch with a counting sort: count each term's occurrences, scatter them, encode them.
+#include <algorithm>
+#include <memory>
+#include <numeric>
+
+#include "index/batch.hpp"
+#include "index/segment_writer.hpp"
+
+namespace ds {
+namespace {
+
+using TermId = uint32_t;
+constexpr TermId no_term = std::numeric_limits<TermId>::max();
+constexpr uint32_t positions_between_values = 16;
+
+struct PlacedRun {
+    DocId doc;
+    SectionId section;
+    const Batch::Run* run;
+};
+
+struct Occurrence {
+    uint32_t run;
+    uint32_t position : 31;
+    uint32_t plain : 1;
+};
+
+struct WordTerms {
+    TermId stem = no_term;
+    TermId form = no_term;
+};
+
+class Inverter {
+public:
+    Inverter(const Batch& batch, std::span<const Batch::Entry* const> entries,
+             SegmentWriter& writer)
+        : batch_(batch), entries_(entries), writer_(writer) {}
+
+    void write() {
+        write_sections();
+        number_terms();
+        scatter();
+
+        for (TermId term = 0; term < terms_.size(); ++term) {
+            const size_t begin = term == 0 ? 0 : ends_[term - 1];
+            write_postings({occurrences_.get() + begin, ends_[term] - begin},
+                           !is_form_term(terms_[term]));
+            writer_.finish_term(terms_[term]);
+        }
+    }
+
+private:
+    // Numbers the sections by their size, and lists the runs by document and section.
+    void write_sections() {
+        std::vector<uint64_t> sizes(batch_.section_names().size());
+        for (const Batch::Entry* entry : entries_) {
+            for (const Batch::Run& run : batch_.runs(*entry)) {
+                sizes[run.section] += run.length;
+            }
+        }
+        std::vector<SectionId> order(sizes.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, std::greater(),
+                                 [&](SectionId section) { return sizes[section]; });
+        std::vector<SectionId> numbers(order.size());
+        for (SectionId number = 0; number < order.size(); ++number) {
+            numbers[order[number]] = number;
+        }
+
+        std::vector<std::vector<DocNorm>> norms(order.size());
+        for (DocId doc = 0; doc < entries_.size(); ++doc) {
+            const auto first = std::ssize(runs_);
+            for (const Batch::Run& run : batch_.runs(*entries_[doc])) {
+                runs_.push_back({doc, numbers[run.section], &run});
+                norms[run.section].emplace_back(doc, norm_of(run.length));
+            }
+            std::ranges::sort(runs_.begin() + first, runs_.end(), {}, &PlacedRun::section);
+        }
+        for (const SectionId section : order) {
+            if (sizes[section] > 0) {
+                writer_.add_section(batch_.section_names()[section], norms[section]);
+            }
+        }
+    }
+
+    void number_terms() {
+        struct Use {
+            uint64_t start;  // the first bytes, which decide most comparisons
+            std::string_view term;
+            TermId* id;
+        };
+        std::vector<Use> uses;
+        const auto use = [&](std::string_view term, TermId& id) {
+            uint64_t start = 0;
+            std::memcpy(&start, term.data(), std::min(term.size(), sizeof start));
+            uses.push_back({__builtin_bswap64(start), term, &id});
+        };
+
+        const Vocabulary& vocabulary = batch_.vocabulary();
+        word_terms_.resize(vocabulary.size());
+        for (WordId word = 0; word < vocabulary.size(); ++word) {
+            use(vocabulary.stem(word), word_terms_[word].stem);
+            if (!vocabulary.is_plain(word)) {
+                use(vocabulary.form(word), word_terms_[word].form);
+            }
+        }
+
+        std::ranges::sort(uses, [](const Use& a, const Use& b) {
+            return a.start != b.start ? a.start < b.start : a.term < b.term;
+        });
+        for (const Use& next : uses) {
+            if (terms_.empty() || terms_.back() != next.term) {
+                terms_.push_back(next.term);
+            }
+            *next.id = static_cast<TermId>(terms_.size() - 1);
+        }
+    }
+
+    // Leaves in ends_ where each term's occurrences are to start.
+    size_t count_occurrences() {
+        std::vector<uint32_t> counts(word_terms_.size());
+        for (const PlacedRun& placed : runs_) {
+            for (const WordId word : batch_.words(*placed.run)) {
+                if (word != Batch::gap) {
+                    ++counts[word];
+                }
+            }
+        }
+
+        ends_.resize(terms_.size() + 1);
+        for (WordId word = 0; word < counts.size(); ++word) {
+            ends_[word_terms_[word].stem + 1] += counts[word];
+            if (word_terms_[word].form != no_term) {
+                ends_[word_terms_[word].form + 1] += counts[word];
+            }
+        }
+        std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+        return ends_.back();
+    }
+
+    void scatter() {
+        occurrences_ = std::make_unique_for_overwrite<Occurrence[]>(count_occurrences());
+        for (uint32_t run = 0; run < runs_.size(); ++run) {
+            uint32_t position = 0;
+            for (const WordId word : batch_.words(*runs_[run].run)) {
+                if (word == Batch::gap) {
+                    position += positions_between_values;
+                    continue;
+                }
+                const WordTerms terms = word_terms_[word];
+                const Occurrence occurrence{run, position++ & 0x7FFFFFFF, terms.form == no_term};
+                occurrences_[ends_[terms.stem]++] = occurrence;
+                if (terms.form != no_term) {
+                    occurrences_[ends_[terms.form]++] = occurrence;
+                }
+            }
+        }
+    }
+
+    void write_postings(std::span<const Occurrence> occurrences, bool with_positions) {
+        PostingsWriter& postings = writer_.postings();
+        bool plain = false;
+        for (auto next = occurrences.begin(); next != occurrences.end();) {
+            const uint32_t run = next->run;
+            uint32_t count = 0;
+            for (uint32_t previous = 0; next != occurrences.end() && next->run == run;
+                 ++next, ++count) {
+                if (with_positions) {
+                    put_varint(postings.positions(), next->position - previous);
+                    previous = next->position;
+                    plain |= next->plain != 0;
+                }
+            }
+
+            counts_.push_back({runs_[run].section, count});
+            if (next == occurrences.end() || runs_[next->run].doc != runs_[run].doc) {
+                postings.add(runs_[run].doc, std::exchange(plain, false), counts_);
+                counts_.clear();
+            }
+        }
+    }
+
+    const Batch& batch_;
+    std::span<const Batch::Entry* const> entries_;
+    SegmentWriter& writer_;
+
+    std::vector<PlacedRun> runs_;
+    std::vector<std::string_view> terms_;
+    std::vector<WordTerms> word_terms_;
+    std::vector<uint32_t> ends_;
+    std::unique_ptr<Occurrence[]> occurrences_;
+    std::vector<SectionCount> counts_;
+};
+
+}  // namespace
+
+void write_segment(const Batch& batch, std::span<const Batch::Entry* const> entries,
+                   const Path& path) {
+    SegmentWriter writer(
+        path, static_cast<DocId>(entries.size()),
+        [&](DocId doc) -> std::string_view { return entries[doc]->url; },
+        [&](DocId doc) -> std::string_view { return entries[doc]->blob; });
+    Inverter(batch, entries, writer).write();
+    writer.finish();
+}
+
+}  // namespace ds

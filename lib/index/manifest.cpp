@@ -1,0 +1,73 @@
+#include "index/manifest.hpp"
+
+#include <fmt/core.h>
+
+#include "base/strings.hpp"
+#include "index/checked_file.hpp"
+
+namespace ds {
+
+Path manifest_path(const Path& folder) {
+    return folder / "manifest";
+}
+
+Path segment_path(const Path& folder, uint64_t number) {
+    return folder / fmt::format("{:08}.seg", number);
+}
+
+std::optional<uint64_t> segment_number(const Path& file) {
+    const std::string name = file.filename();
+    const auto [number, ending] = cut(name, '.');
+    return ending.starts_with("seg") ? to_number<uint64_t>(number) : std::nullopt;
+}
+
+Manifest read_manifest(const Path& folder) {
+    const CheckedFile file(manifest_path(folder));
+    ByteReader reader(file.root());
+    Manifest manifest{reader.varint(), reader.varint()};
+
+    manifest.settings.analyser = reader.varint32();
+    manifest.settings.stemming = reader.varint() == 0 ? Stemming::none : Stemming::english;
+    for (uint64_t left = reader.varint(); left > 0; --left) {
+        const std::string name(reader.string());
+        manifest.settings.sections[name] = reader.fixed<SectionRule>();
+    }
+
+    while (!reader.done()) {
+        SegmentEntry entry{reader.varint(), reader.varint()};
+        DocId doc = 0;
+        for (uint64_t left = reader.varint(); left > 0; --left) {
+            doc += reader.varint32();
+            entry.deleted.push_back(doc);
+        }
+        manifest.segments.push_back(std::move(entry));
+    }
+    return manifest;
+}
+
+void write_manifest(const Path& folder, const Manifest& manifest) {
+    std::string bytes;
+    put_varint(bytes, manifest.ledger_id);
+    put_varint(bytes, manifest.watermark);
+
+    put_varint(bytes, manifest.settings.analyser);
+    put_varint(bytes, manifest.settings.stemming == Stemming::none ? 0 : 1);
+    put_varint(bytes, manifest.settings.sections.size());
+    for (const auto& [name, rule] : manifest.settings.sections) {
+        put_string(bytes, name);
+        put_fixed(bytes, rule);
+    }
+
+    for (const SegmentEntry& entry : manifest.segments) {
+        put_varint(bytes, entry.number);
+        put_varint(bytes, entry.identity);
+        put_varint(bytes, entry.deleted.size());
+        DocId previous = 0;
+        for (const DocId doc : entry.deleted) {
+            put_varint(bytes, doc - std::exchange(previous, doc));
+        }
+    }
+    CheckedFileWriter(manifest_path(folder)).finish(bytes);
+}
+
+}  // namespace ds

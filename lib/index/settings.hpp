@@ -1,0 +1,29 @@
+// The settings that decide what an index holds. It is rebuilt when they change.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "text/stemmer.hpp"
+#include "text/words.hpp"
+
+namespace ds {
+
+struct SectionRule {
+    uint32_t number = 1;  // 0: not indexed
+    uint32_t stored_bytes = 0;
+
+    bool operator==(const SectionRule&) const = default;
+};
+
+struct IndexSettings {
+    uint32_t analyser = analyser_version;
+    Stemming stemming = Stemming::english;
+
+    // A section without a rule is indexed and stored whole.
+    std::map<std::string, SectionRule, std::less<>> sections;
+
+    bool operator==(const IndexSettings&) const = default;
+};
+
+}  // namespace ds

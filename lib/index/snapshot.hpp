@@ -1,0 +1,28 @@
+// An index as of one commit. It needs no lock and no right to write, and never changes.
+#pragma once
+
+#include <map>
+
+#include "index/live_segment.hpp"
+
+namespace ds {
+
+class Snapshot {
+public:
+    explicit Snapshot(const Path& folder);
+
+    const Manifest& manifest() const { return manifest_; }
+    std::span<const LiveSegment> segments() const { return segments_; }
+    uint64_t doc_count() const { return doc_count_; }
+
+    // The sections that live documents have.
+    const std::map<std::string_view, SectionTotals>& sections() const { return sections_; }
+
+private:
+    Manifest manifest_;
+    std::vector<LiveSegment> segments_;
+    uint64_t doc_count_ = 0;
+    std::map<std::string_view, SectionTotals> sections_;
+};
+
+}  // namespace ds

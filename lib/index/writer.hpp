@@ -1,0 +1,35 @@
+// Applies changes to an embedded index. Readers see none of them until commit(), and then all.
+#pragma once
+
+#include "index/batch.hpp"
+#include "index/live_segment.hpp"
+
+namespace ds {
+
+// The caller makes sure that a folder has one writer at a time.
+class IndexWriter {
+public:
+    // Goes on from `manifest`: the folder's own, or one without segments to start afresh.
+    IndexWriter(Path folder, Manifest manifest, size_t memory_budget);
+
+    // An empty blob deletes.
+    void apply(std::string url, std::string blob);
+
+    // Durable when it returns.
+    void commit(uint64_t watermark);
+
+private:
+    void write_batch();
+    void merge_while_due();
+    void remove_unused_files() const;
+
+    Path folder_;
+    Manifest manifest_;  // as last committed
+    size_t memory_budget_;
+    std::vector<LiveSegment> segments_;
+    uint64_t next_number_ = 1;
+    uint64_t first_uncommitted_ = 1;
+    std::optional<Batch> batch_;
+};
+
+}  // namespace ds

@@ -1,0 +1,22 @@
+// Hits as records, as text for people, as bare URLs and as SOIF.
+#pragma once
+
+#include "base/names.hpp"
+#include "search/searcher.hpp"
+
+namespace ds {
+
+enum class HitFormat { json, text, url, soif };
+inline constexpr auto hit_format_names = names_for<HitFormat>("json", "text", "url", "soif");
+
+struct HitStyle {
+    HitFormat format = HitFormat::json;
+    bool snippets = true;
+    bool colour = false;
+    std::optional<size_t> query;  // its line in a batch
+};
+
+// Appends the hit without its last line end. `rank` counts from 1.
+void format_hit(const Hit& hit, size_t rank, const HitStyle& style, std::string& out);
+
+}  // namespace ds
