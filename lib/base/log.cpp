@@ -39,6 +39,15 @@ Verbosity verbosity() {
     return settings().verbosity;
 }
 
+std::string_view tool_name() {
+    return settings().tool;
+}
+
+bool wants_summary() {
+    return verbosity() == Verbosity::verbose ||
+           (verbosity() == Verbosity::normal && settings().terminal);
+}
+
 void log_error(std::string_view message) {
     const std::string_view prefix = settings().terminal ? clear_line : "";
     put(fmt::format("{}{}: {}\n", prefix, settings().tool, printable(message)));

@@ -14,6 +14,9 @@ enum class Verbosity { quiet, normal, verbose };
 
 void set_up_log(std::string_view tool, Verbosity verbosity);
 Verbosity verbosity();
+std::string_view tool_name();
+// Whether somebody will read a summary of work that went well: on a terminal, or with -v.
+bool wants_summary();
 
 // Printed at every verbosity.
 void log_error(std::string_view message);

@@ -59,6 +59,7 @@ struct SourceSettings {
     bool hidden_files = false;
 
     bool robots = true;
+    bool robots_stated = false;  // only then is robots.txt asked about URLs outside any source
     std::chrono::milliseconds crawl_delay{0};
     size_t host_connections = 4;
     Seconds read_timeout{30};
@@ -151,7 +152,7 @@ struct Config {
     std::vector<TypeRule> types;
     std::map<std::string, SectionSettings, std::less<>> sections;  // by lower-case name
 
-    Stemming stemming = Stemming::english;
+    std::optional<Stemming> stemming;
     size_t max_doc_size = size_t{64} << 20;
     size_t index_memory = size_t{96} << 20;
     size_t connections = 32;
@@ -159,8 +160,8 @@ struct Config {
     // As they stand at the end; they serve URLs that no source covers.
     SourceSettings settings;
 
-    // Whether a file was read, as opposed to defaults and -o lines alone.
-    bool from_file = false;
+    // Absolute. Empty if there are only defaults and -o lines.
+    Path file;
     std::vector<std::string> warnings;
 
     const SourceSettings& settings_of(const Source* source) const {

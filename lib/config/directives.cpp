@@ -178,7 +178,11 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"DetectClones", "yes|no", [](A& a, S& s) { s.detect_clones = a.yes_or_no(); }},
     {"HiddenFiles", "yes|no", [](A& a, S& s) { s.hidden_files = a.yes_or_no(); }},
 
-    {"Robots", "yes|no", [](A& a, S& s) { s.robots = a.yes_or_no(); }},
+    {"Robots", "yes|no",
+     [](A& a, S& s) {
+         s.robots = a.yes_or_no();
+         s.robots_stated = true;
+     }},
     {"CrawlDelay", "TIME", read_crawl_delay},
     {"HostConnections", "NUMBER", [](A& a, S& s) { s.host_connections = a.number(1, 512); }},
     {"ReadTimeOut", "TIME", [](A& a, S& s) { s.read_timeout = a.duration(Seconds(1)); }},

@@ -13,7 +13,7 @@ public:
     explicit Loader(const ReadFile& read) : read_(read) {}
 
     void read_file(const Path& file) {
-        config_.from_file = true;
+        config_.file = std::filesystem::absolute(file).lexically_normal();
         apply(lex_config(read_(file), file.native()), file.parent_path());
     }
 

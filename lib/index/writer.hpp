@@ -15,6 +15,8 @@ public:
     // An empty blob deletes.
     void apply(std::string url, std::string blob);
 
+    // Does ahead of time all of commit() that readers cannot see.
+    void prepare() { write_batch(); }
     // Durable when it returns.
     void commit(uint64_t watermark);
 

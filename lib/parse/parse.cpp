@@ -13,8 +13,6 @@
 namespace ds {
 namespace {
 
-constexpr std::string_view stage = "ds-parse";
-
 Content extract_plain(std::string_view text) {
     Content content;
     add_value(content.fields, "body", std::string(text));
@@ -114,8 +112,8 @@ void obey_robots(Record& record, const Fields& fields, const SourceSettings& set
         read_robots_directives(fields, record.headers, settings.agent_name());
     record.follow = record.follow && !directives.nofollow;
     if (directives.noindex && record.op == Op::put) {
-        record.give_up(Op::remove, {std::string(stage), "noindex",
-                                    "the page asks not to be indexed (noindex)"});
+        record.give_up(Op::remove,
+                       because(code::noindex, "the page asks not to be indexed (noindex)"));
     }
 }
 
@@ -131,15 +129,14 @@ void take_content(Record& record, Content content, const Config& config,
     }
 
     if (content.listing) {
-        return record.give_up(Op::remove,
-                              {std::string(stage), "listing", "it only lists other URLs"});
+        return record.give_up(Op::remove, because(code::listing, "it only lists other URLs"));
     }
     if (content.fields.empty()) {
         add_value(content.fields, "url.file", file_name(record.url));
         if (!record.reason) {
-            record.reason = {
-                std::string(stage), "type",
-                fmt::format("no parser reads {}, so only its name is indexed", record.type)};
+            record.reason = because(
+                code::type,
+                fmt::format("no parser reads {}, so only its name is indexed", record.type));
         }
     }
 
@@ -161,8 +158,8 @@ void take_content(Record& record, Content content, const Config& config,
     if (record.links && record.op == Op::put) {
         const auto moved = std::ranges::find(*record.links, rel::redirect, &Link::rel);
         if (moved != record.links->end() && moved->url != record.url) {
-            record.give_up(Op::remove, {std::string(stage), "redirect",
-                                        "its meta refresh leads to " + moved->url});
+            record.give_up(Op::remove,
+                           because(code::redirect, "its meta refresh leads to " + moved->url));
         }
     }
 }
@@ -211,7 +208,7 @@ void parse_record(Record& record, const Config& config, const SourceSettings& se
             content = read_body(std::move(bytes), *parser, record, config, settings);
         } catch (const Error& error) {
             // Only listings can be malformed. What they listed before must not count as gone.
-            return record.give_up(Op::keep, {std::string(stage), "malformed", error.what()});
+            return record.give_up(Op::keep, because(code::malformed, error.what()));
         }
     }
     take_content(record, std::move(content), config, settings);

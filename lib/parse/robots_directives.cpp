@@ -3,7 +3,7 @@
 namespace ds {
 namespace {
 
-void apply(std::string_view list, RobotsDirectives& directives) {
+void apply_list(std::string_view list, RobotsDirectives& directives) {
     for (const std::string_view item : split(list, ",;")) {
         // An item with a value, such as "max-image-preview: none", says nothing about indexing.
         for (const std::string_view word : split(contains(item, ":") ? "" : item, " \t")) {
@@ -19,7 +19,7 @@ void apply_header(std::string_view value, std::string_view agent, RobotsDirectiv
     const bool addressed = contains(value, ":") && !contains(name, ",") &&
                            !trim(name).starts_with("max-") && trim(name) != "unavailable_after";
     if (!addressed || trim(name) == agent) {
-        apply(addressed ? rest : value, directives);
+        apply_list(addressed ? rest : value, directives);
     }
 }
 
@@ -30,7 +30,7 @@ RobotsDirectives read_robots_directives(const Fields& fields, const Fields& head
     RobotsDirectives directives;
     for (const std::string_view name : {std::string_view("robots"), agent}) {
         if (const Field* meta = find_field(fields, "meta." + std::string(name))) {
-            apply(lowered(join(meta->values, ",")), directives);
+            apply_list(lowered(join(meta->values, ",")), directives);
         }
     }
     if (const Field* header = find_field(headers, "x-robots-tag")) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
+#include "base/log.hpp"
+#include "base/utf8.hpp"
 
 namespace ds {
 
@@ -22,6 +24,10 @@ void add_value(Fields& fields, std::string_view name, std::string value) {
         found = fields.insert(found, {.name = std::string(name)});
     }
     found->values.push_back(std::move(value));
+}
+
+Reason because(std::string_view code, std::string message, std::string rule) {
+    return {std::string(tool_name()), std::string(code), valid_utf8(message), valid_utf8(rule)};
 }
 
 void Record::set_body(std::string bytes) {

@@ -48,10 +48,60 @@ constexpr std::string_view entry = "entry";  // of a folder
 constexpr std::string_view feed = "feed";
 constexpr std::string_view listed = "listed";  // in a sitemap
 constexpr std::string_view nofollow = "nofollow";
+constexpr std::string_view part = "part";  // made from another URL's record by a user's stage
 constexpr std::string_view redirect = "redirect";
 constexpr std::string_view robots = "robots";
 constexpr std::string_view sitemap = "sitemap";
+
+// Such a URL is read for the URLs that it names, and is never a document.
+constexpr bool is_guide(std::string_view relation) {
+    return relation == robots || relation == sitemap;
+}
 }  // namespace rel
+
+// The statuses that ds gives or treats specially.
+namespace status {
+constexpr int64_t ok = 200;
+constexpr int64_t moved = 301;
+constexpr int64_t not_modified = 304;
+constexpr int64_t client_error = 400;
+constexpr int64_t unauthorized = 401;
+constexpr int64_t forbidden = 403;
+constexpr int64_t not_found = 404;
+constexpr int64_t too_many_requests = 429;
+constexpr int64_t server_error = 500;
+constexpr int64_t unavailable = 503;
+constexpr int64_t timed_out = 504;
+}  // namespace status
+
+// The values of a reason's `code`.
+namespace code {
+constexpr std::string_view address = "address";
+constexpr std::string_view check_only = "checkonly";
+constexpr std::string_view content = "content";
+constexpr std::string_view dropped = "dropped";
+constexpr std::string_view file = "file";
+constexpr std::string_view hops = "hops";
+constexpr std::string_view href_only = "hrefonly";
+constexpr std::string_view http = "http";
+constexpr std::string_view listing = "listing";
+constexpr std::string_view malformed = "malformed";
+constexpr std::string_view network = "network";
+constexpr std::string_view nofollow = "nofollow";
+constexpr std::string_view noindex = "noindex";
+constexpr std::string_view redirect = "redirect";
+constexpr std::string_view renamed = "renamed";
+constexpr std::string_view robots = "robots";
+constexpr std::string_view rule = "rule";
+constexpr std::string_view scheme = "scheme";
+constexpr std::string_view scope = "scope";
+constexpr std::string_view skip = "skip";
+constexpr std::string_view timeout = "timeout";
+constexpr std::string_view tls = "tls";
+constexpr std::string_view trap = "trap";
+constexpr std::string_view type = "type";
+constexpr std::string_view unlinked = "unlinked";
+}  // namespace code
 
 struct Link {
     std::string url;
@@ -74,6 +124,9 @@ struct Reason {
     // The message, behind the rule's place if there is one.
     std::string text() const { return rule.empty() ? message : rule + ": " + message; }
 };
+
+// A reason in the name of the running tool.
+Reason because(std::string_view code, std::string message, std::string rule = {});
 
 struct Record {
     std::string url;

@@ -1,0 +1,23 @@
+// Where the files of one domain lie in a store.
+#pragma once
+
+#include "base/file.hpp"
+
+namespace ds {
+
+struct Store {
+    Path root = ".ds";
+    std::string domain = "default";
+
+    Path folder() const { return root / domain; }
+    Path ledger() const { return folder() / "ledger.db"; }
+    Path index() const { return folder() / "index"; }
+};
+
+// Whoever changes documents is the writer. A run starts writers, one after another.
+enum class Role { writer, run };
+
+// Throws, for exit 75, if another process has that role.
+Fd lock_store(const Store& store, Role role);
+
+}  // namespace ds

@@ -1,0 +1,63 @@
+// Which URLs the operator's configuration covers, how, and where their bytes come from.
+#pragma once
+
+#include "config/config.hpp"
+#include "record/record.hpp"
+#include "url/url.hpp"
+
+namespace ds {
+
+struct Verdict {
+    const Source* source = nullptr;
+    Method method = Method::allow;
+    std::optional<Reason> reason;  // for every method but Allow
+};
+
+struct Route {
+    std::string url;   // after Alias
+    std::string root;  // a file: URL that a file must lie beneath; empty if it may lie anywhere
+    bool aliased = false;
+};
+
+class Scope {
+public:
+    explicit Scope(const Config& config);
+
+    const Config& config() const { return config_; }
+    // Without sources, URLs are the operator's own and all are in scope.
+    bool is_open() const { return config_.sources.empty(); }
+
+    // The first source that covers the URL.
+    const Source* source_of(std::string_view url) const;
+    // `relation` is a record's rel. A site's robots.txt and sitemaps may lie outside its source.
+    Verdict judge(std::string_view url, std::string_view relation = {}) const;
+    // By the filters alone.
+    Verdict judge_by_filters(std::string_view url, const Source* source) const;
+
+    // Nothing if an alias would lead out of the place that it names.
+    std::optional<Route> route(const std::string& url, const Source* source) const;
+
+    bool names_host(std::string_view host) const { return named_hosts_.contains(host); }
+    // For hosts that the operator did not name.
+    bool may_connect(const Address& address) const;
+
+private:
+    bool covers(const Source& source, std::string_view url) const;
+    bool in_subnet(const Source& source, std::string_view url) const;
+    Verdict judge_guide(std::string_view url, std::string_view relation) const;
+
+    const Config& config_;
+    StringSet named_hosts_;
+    mutable StringMap<std::vector<Address>> addresses_;
+};
+
+// Scheme, host and port of a normalised URL. Empty if the text stops before they are complete.
+std::string_view origin_of(std::string_view url);
+
+// Whether the source's logins, cookies and headers were set for this URL's origin.
+bool is_own_origin(const Source& source, std::string_view url);
+
+// Whether the source is a tree of files, which its folders list in full.
+bool is_file_tree(const Source& source);
+
+}  // namespace ds
