@@ -1,0 +1,83 @@
+#include "ledger/database.hpp"
+
+#include "base/error.hpp"
+
+namespace ds {
+namespace {
+
+constexpr int busy_milliseconds = 60'000;
+
+[[noreturn]] void fail_in(sqlite3* connection) {
+    const int code = sqlite3_errcode(connection);
+    const std::string message = sqlite3_errmsg(connection);
+    const std::string file = sqlite3_db_filename(connection, "main");
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
+        fail("{} is damaged ({}); restore it, or remove the store and index again", file, message);
+    }
+    throw Error(file + ": " + message, code == SQLITE_BUSY ? Exit::incomplete : Exit::fatal);
+}
+
+}  // namespace
+
+void Statement::bind(std::string_view text) {
+    sqlite3_bind_text64(statement_.get(), ++parameter_, text.empty() ? "" : text.data(),
+                        text.size(), SQLITE_STATIC, SQLITE_UTF8);
+}
+
+void Statement::bind(Blob blob) {
+    sqlite3_bind_blob64(statement_.get(), ++parameter_,
+                        blob.bytes.empty() ? nullptr : blob.bytes.data(), blob.bytes.size(),
+                        SQLITE_STATIC);
+}
+
+bool Statement::step() {
+    column_ = 0;
+    const int result = sqlite3_step(statement_.get());
+    if (result != SQLITE_ROW && result != SQLITE_DONE) {
+        fail_in(sqlite3_db_handle(statement_.get()));
+    }
+    return result == SQLITE_ROW;
+}
+
+void Statement::read(std::string_view& bytes) {
+    sqlite3_value* value = sqlite3_column_value(statement_.get(), column_++);
+    const auto* start = static_cast<const char*>(sqlite3_value_blob(value));
+    bytes = {start, static_cast<size_t>(sqlite3_value_bytes(value))};
+}
+
+Database::Database(const Path& file) {
+    // Counting allocations takes a lock for each. The call has no effect after the first.
+    static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    std::ignore = configured;
+
+    sqlite3* connection = nullptr;
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    const int result =
+        sqlite3_open_v2(std::filesystem::absolute(file).c_str(), &connection, flags, nullptr);
+    connection_.reset(connection);
+    if (result != SQLITE_OK) {
+        fail("cannot open {}: {}", file.string(), describe_errno(sqlite3_system_errno(connection)));
+    }
+    sqlite3_busy_timeout(connection, busy_milliseconds);
+}
+
+void Database::script(const std::string& sql) {
+    if (sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) {
+        fail_in(connection_.get());
+    }
+}
+
+sqlite3_stmt* Database::prepared(const char* sql) {
+    auto& statement = statements_[sql];
+    if (!statement) {
+        sqlite3_stmt* made = nullptr;
+        if (sqlite3_prepare_v3(connection_.get(), sql, -1, SQLITE_PREPARE_PERSISTENT, &made,
+                               nullptr) != SQLITE_OK) {
+            fail_in(connection_.get());
+        }
+        statement.reset(made);
+    }
+    return statement.get();
+}
+
+}  // namespace ds

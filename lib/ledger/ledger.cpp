@@ -1,0 +1,233 @@
+#include "ledger/ledger.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include "base/compress.hpp"
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "ledger/page_columns.hpp"
+#include "ledger/schema.hpp"
+#include "record/document.hpp"
+
+namespace ds {
+namespace {
+
+// The ledger appears whole, and once, even when several stages start together.
+void create(const Path& file) {
+    make_folders(file.parent_path());
+    const Fd folder = open_file(file.parent_path(), O_RDONLY);
+    if (flock(folder.get(), LOCK_EX) != 0) {
+        fail_errno("cannot lock {}", file.parent_path().string());
+    }
+    if (std::filesystem::exists(file)) {
+        return;
+    }
+    const Path draft = file.string() + std::string(NewFile::temporary_suffix);
+    for (const Path& stale : {draft, Path(file.string() + "-wal"), Path(file.string() + "-shm")}) {
+        std::filesystem::remove(stale);
+    }
+    Database(draft).script(ledger_schema(random_id()));
+    sync_path(draft);
+    std::filesystem::rename(draft, file);
+    sync_path(file.parent_path());
+}
+
+const Path& existing(const Path& file, Ledger::IfMissing if_missing) {
+    if (!std::filesystem::exists(file)) {
+        if (if_missing == Ledger::IfMissing::fail) {
+            fail("there is no ledger at {}; index something first, or name the store with -d",
+                 file.string());
+        }
+        create(file);
+    }
+    return file;
+}
+
+}  // namespace
+
+Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad) {
+    const std::string packed = record.op == Op::put ? pack_document(record) : "";
+    Update update{next_state(old, record, document_hash(record, packed), time, hold_bad)};
+    if (update.page.has_document() && update.page.hash != old.hash) {
+        update.document = to_blob(packed);
+    }
+    if (record.op != Op::keep) {
+        const std::string links = record.links ? pack_links(*record.links) : "";
+        update.page.links_hash = links.empty() ? 0 : hash64(links);
+        if (update.page.links_hash != old.links_hash) {
+            update.links = to_blob(links);
+        }
+    }
+    return update;
+}
+
+Ledger::Ledger(const Path& file, IfMissing if_missing)
+    : file_(file), database_(existing(file, if_missing)) {
+    if (database_.value<int64_t>("PRAGMA application_id") != ledger_application_id) {
+        fail("{} is not a ledger of ds", file.string());
+    }
+    if (const auto format = database_.value<int64_t>("PRAGMA user_version");
+        format != ledger_format) {
+        fail("{} has format {}, and this ds reads format {}; use a newer ds", file.string(), format,
+             ledger_format);
+    }
+    database_.script(
+        "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384; PRAGMA secure_delete = FAST;"
+        "PRAGMA wal_autocheckpoint = 8192");
+    id_ = database_.value<uint64_t>("SELECT id FROM ledger");
+}
+
+void Ledger::begin() {
+    if (!database_.in_transaction()) {
+        database_.run("BEGIN IMMEDIATE");
+        last_change_ = last_change();
+    }
+}
+
+void Ledger::commit() {
+    if (database_.in_transaction()) {
+        database_.run("COMMIT");
+    }
+}
+
+// SQLite syncs the main file itself whenever it moves pages there.
+void Ledger::sync() const {
+    sync_path(file_.string() + "-wal");
+}
+
+void Ledger::copy_to(const Path& file) {
+    make_folders(file.parent_path());
+    database_.run("VACUUM INTO ?", std::filesystem::absolute(file).native());
+    Database(file).script("PRAGMA journal_mode = WAL");
+}
+
+void Ledger::check() {
+    if (const auto result = database_.value<std::string>("PRAGMA integrity_check(1)");
+        result != "ok") {
+        fail("{} is damaged ({}); restore it, or remove the store and index again", file_.string(),
+             result);
+    }
+}
+
+Page Ledger::find(std::string url) {
+    static const std::string sql = "SELECT " + page_columns() + " FROM page WHERE url = ?";
+    Statement row = database_.query(sql.c_str(), url);
+    return row.step() ? read_page(row) : Page{.url = std::move(url)};
+}
+
+Page Ledger::find(PageId id) {
+    static const std::string sql = "SELECT " + page_columns() + " FROM page WHERE id = ?";
+    Statement row = database_.query(sql.c_str(), id);
+    return row.step() ? read_page(row) : Page();
+}
+
+void Ledger::each_page(const std::function<void(const Page&)>& visit) {
+    static const std::string sql = "SELECT " + page_columns() + " FROM page ORDER BY url";
+    for (Statement row = database_.query(sql.c_str()); row.step();) {
+        visit(read_page(row));
+    }
+}
+
+std::vector<Link> Ledger::links(PageId id) {
+    Statement row = database_.query("SELECT links FROM outlink WHERE page = ?", id);
+    std::string buffer;
+    return unpack_links(row.step() ? from_blob(row.take<std::string_view>(), buffer) : "");
+}
+
+std::string Ledger::document(const Page& page) {
+    return database_.value<std::string>("SELECT content FROM document WHERE change = ?",
+                                        page.change);
+}
+
+void Ledger::save(Page& page) {
+    static const std::string insert =
+        fmt::format("INSERT INTO page ({}) VALUES ({})", page_columns(), page_parameters());
+    // Id and URL never change, and leaving them out spares the index on the URL.
+    static const std::string update =
+        fmt::format("UPDATE page SET ({}) = (?3{}) WHERE id = ?1",
+                    page_columns().substr(std::string_view("id, url, ").size()),
+                    page_parameters().substr(std::string_view("?, ?, ?").size()));
+    Statement statement = database_.query((page.id == 0 ? insert : update).c_str());
+    const BoundPage bound(statement, page);
+    statement.step();
+    page.id = page.id == 0 ? database_.last_id() : page.id;
+}
+
+void Ledger::write_document(Page& page, std::string_view blob) {
+    if (page.change != 0) {
+        database_.run("DELETE FROM document WHERE change = ?", page.change);
+    }
+    const bool shown = !blob.empty() && page.duplicate_of.empty();
+    database_.run("INSERT INTO document VALUES (?, ?, ?, ?)", ++last_change_, shown, page.url,
+                  Blob{blob});
+    page.change = blob.empty() ? 0 : last_change_;
+}
+
+void Ledger::apply(Update& update) {
+    Page& page = update.page;
+    if (!update.document.empty() || (page.change != 0 && !page.has_document())) {
+        write_document(page, update.document);
+    }
+    save(page);
+    if (update.links) {
+        database_.run("REPLACE INTO outlink VALUES (?, ?)", page.id, Blob{*update.links});
+    }
+}
+
+void Ledger::fold(Page page, const std::string& original) {
+    if (std::exchange(page.duplicate_of, original).empty() != original.empty()) {
+        write_document(page, document(page));
+    }
+    save(page);
+}
+
+void Ledger::erase(const Page& page) {
+    if (page.change != 0) {
+        Page gone = page;
+        write_document(gone, {});
+    }
+    database_.run("DELETE FROM page WHERE id = ?", page.id);
+}
+
+uint64_t Ledger::last_change() {
+    return database_.value<uint64_t>(
+        "SELECT max(pruned_through, coalesce((SELECT max(change) FROM document), 0)) FROM ledger");
+}
+
+std::vector<Change> Ledger::changes_after(uint64_t watermark, size_t bytes) {
+    std::vector<Change> changes;
+    Statement row = database_.query(
+        "SELECT change, url, iif(shown, content, NULL) FROM document WHERE change > ?"
+        " ORDER BY change",
+        watermark);
+    for (size_t taken = 0; taken < bytes && row.step();) {
+        changes.push_back({row.take<uint64_t>(), row.take<std::string>(), row.take<std::string>()});
+        taken += sizeof(Change) + changes.back().url.size() + changes.back().blob.size();
+    }
+    return changes;
+}
+
+void Ledger::prune(uint64_t watermark) {
+    const auto last = database_.value<uint64_t>(
+        "SELECT max(change) FROM document INDEXED BY deletion WHERE content IS NULL AND change <= "
+        "?",
+        watermark);
+    if (last != 0) {
+        begin();
+        database_.run(
+            "DELETE FROM document INDEXED BY deletion WHERE content IS NULL AND change <= ?", last);
+        database_.run("UPDATE ledger SET pruned_through = ?", last);
+        commit();
+    }
+}
+
+uint64_t Ledger::pruned_through() {
+    return database_.value<uint64_t>("SELECT pruned_through FROM ledger");
+}
+
+uint64_t Ledger::shown_documents() {
+    return database_.value<uint64_t>("SELECT count(*) FROM page WHERE hash AND duplicate_of = ''");
+}
+
+}  // namespace ds

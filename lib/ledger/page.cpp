@@ -1,0 +1,117 @@
+#include "ledger/page.hpp"
+
+#include "base/hash.hpp"
+
+namespace ds {
+namespace {
+
+void clear_failure(Page& page) {
+    page.failure.reset();
+    page.failure_status.reset();
+    page.failing_since.reset();
+}
+
+void drop_document(Page& page) {
+    page.hash = 0;
+    page.indexed.reset();
+    page.born = 0;
+    page.canonical.clear();
+    page.duplicate_of.clear();
+}
+
+Page after_keep(Page page, const Record& outcome, Time time, Seconds hold_bad) {
+    if (outcome.status == status::not_modified) {
+        clear_failure(page);
+        page.checked = time;
+        return page;
+    }
+    if (!outcome.reason || outcome.reason->code == code::skip) {
+        return page;
+    }
+    page.failure = outcome.reason;
+    page.failure_status = outcome.status;
+    page.failing_since = page.failing_since.value_or(time);
+    if (hold_bad > Seconds(0) && time - *page.failing_since >= hold_bad) {
+        drop_document(page);
+        page.etag.clear();
+        page.modified.reset();
+        page.follow = false;
+    }
+    return page;
+}
+
+std::string canonical_of(const Record& record) {
+    if (record.links) {
+        const auto found = std::ranges::find(*record.links, rel::canonical, &Link::rel);
+        if (found != record.links->end() && found->url != record.url) {
+            return found->url;
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+Page next_state(Page page, const Record& outcome, uint64_t hash, Time time, Seconds hold_bad) {
+    if (outcome.op == Op::keep) {
+        return after_keep(std::move(page), outcome, time, hold_bad);
+    }
+    clear_failure(page);
+    page.status = outcome.status;
+    page.type = outcome.type;
+    page.charset = outcome.charset;
+    page.lang = outcome.lang;
+    page.checked = time;
+    page.size = outcome.size;
+    page.digest = outcome.digest;
+    page.truncated = outcome.truncated;
+    page.follow = outcome.follow;
+    page.signin = outcome.signin;
+    page.reason = outcome.reason;
+    page.warnings = outcome.warnings;
+
+    // An error page's validators say nothing about the document that may come back.
+    const bool answered = outcome.status ? *outcome.status / 100 == 2 : outcome.op == Op::put;
+    page.etag = answered ? outcome.etag : "";
+    page.modified = answered ? outcome.modified : std::nullopt;
+
+    if (outcome.op == Op::remove) {
+        drop_document(page);
+        return page;
+    }
+    page.canonical = canonical_of(outcome);
+    if (std::exchange(page.hash, hash) != hash) {
+        page.indexed = time;
+        page.duplicate_of.clear();
+    }
+    return page;
+}
+
+// Files that are known only by their names are not alike just because their names are.
+uint64_t document_hash(const Record& record, std::string_view packed) {
+    return (hash64(packed) ^ (record.reason ? hash64(record.digest) : 0)) | 1;
+}
+
+Record describe(const Page& page) {
+    return {.url = page.url,
+            .op = page.has_document() ? Op::put
+                  : page.failure      ? Op::keep
+                                      : Op::remove,
+            .follow = page.follow,
+            .depth = page.depth,
+            .via = page.via,
+            .status = page.failure ? page.failure_status : page.status,
+            .type = page.type,
+            .charset = page.charset,
+            .lang = page.lang,
+            .etag = page.etag,
+            .modified = page.modified,
+            .fetched = page.checked,
+            .size = page.size,
+            .digest = page.digest,
+            .truncated = page.truncated,
+            .reason = page.failure ? page.failure : page.reason,
+            .warnings = page.warnings};
+}
+
+}  // namespace ds

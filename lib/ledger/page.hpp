@@ -1,0 +1,67 @@
+// What the ledger knows of one URL, and the one function that changes it.
+#pragma once
+
+#include "record/record.hpp"
+
+namespace ds {
+
+using PageId = int64_t;
+using SourceId = int64_t;
+
+struct Page {
+    PageId id = 0;  // 0 until it is stored
+    std::string url;
+
+    // How a run reached it. Plain writes have no source.
+    SourceId source = 0;
+    std::optional<int64_t> depth;
+    std::string via;
+    std::string rel;
+
+    // The last definite answer.
+    std::optional<int64_t> status;
+    std::string type;
+    std::string charset;
+    std::string lang;
+    std::string etag;
+    std::optional<Time> modified;
+    std::optional<Time> checked;
+    std::optional<int64_t> size;
+    std::string digest;
+    bool truncated = false;
+    bool follow = true;
+    bool signin = false;
+    std::optional<Reason> reason;
+    std::vector<std::string> warnings;
+    uint64_t recipe = 0;  // of the settings that it was read under
+    uint64_t links_hash = 0;
+
+    // Attempts have failed since then, in a way that may pass.
+    std::optional<Reason> failure;
+    std::optional<int64_t> failure_status;
+    std::optional<Time> failing_since;
+
+    // Its document.
+    uint64_t hash = 0;    // 0 if there is none
+    uint64_t change = 0;  // under which it is stored
+    std::optional<Time> indexed;
+    int64_t born = 0;  // the run that first stored one
+    std::string canonical;
+    std::string duplicate_of;
+
+    bool operator==(const Page&) const = default;
+
+    bool has_document() const { return hash != 0; }
+};
+
+// `hash` is that of the record's document. A page that has been failing for a positive
+// `hold_bad` loses its document.
+Page next_state(Page page, const Record& outcome, uint64_t hash, Time time, Seconds hold_bad);
+
+// Never 0. `packed` is from pack_document().
+uint64_t document_hash(const Record& record, std::string_view packed);
+
+// The page as ds-list --stored shows it, without fields and links.
+Record describe(const Page& page);
+
+}  // namespace ds

@@ -1,0 +1,235 @@
+#include "ledger/run_log.hpp"
+
+#include "ledger/page_columns.hpp"
+
+namespace ds {
+namespace {
+
+template <class Value>
+std::vector<Value> first_column(Statement rows) {
+    std::vector<Value> values;
+    while (rows.step()) {
+        values.push_back(rows.take<Value>());
+    }
+    return values;
+}
+
+template <class... Values>
+void read_all(Statement& row, Values&... values) {
+    (row.read(values), ...);
+}
+
+}  // namespace
+
+RunState RunLog::state() {
+    RunState s;
+    if (Statement row = database_.query("SELECT * FROM run"); row.step()) {
+        read_all(row, s.number, s.attempt, s.phase, s.paused, s.all_due, s.refetch, s.pipeline,
+                 s.config, s.started, s.issued, s.budget);
+    }
+    return s;
+}
+
+void RunLog::save(const RunState& s) {
+    database_.run("DELETE FROM run");
+    database_.run("INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", s.number, s.attempt,
+                  s.phase, s.paused, s.all_due, s.refetch, s.pipeline, s.config, s.started,
+                  s.issued, s.budget);
+}
+
+void RunLog::clear() {
+    database_.script("DELETE FROM visit; DELETE FROM queue; DELETE FROM held; DELETE FROM remark");
+}
+
+void RunLog::forget_trails(int64_t attempt) {
+    database_.run("DELETE FROM visit WHERE attempt != ?", attempt);
+    database_.script("UPDATE visit SET depth = NULL, pattern = 0; DELETE FROM remark");
+}
+
+std::vector<SourceEntry> RunLog::sources() {
+    std::vector<SourceEntry> sources;
+    for (Statement row = database_.query("SELECT * FROM source ORDER BY id"); row.step();) {
+        SourceEntry& source = sources.emplace_back();
+        read_all(row, source.id, source.name, source.config, source.standing);
+    }
+    return sources;
+}
+
+void RunLog::save(SourceEntry& source) {
+    database_.run("REPLACE INTO source VALUES (nullif(?, 0), ?, ?, ?)", source.id, source.name,
+                  source.config, source.standing);
+    source.id = database_.last_id();
+}
+
+void RunLog::erase(const SourceEntry& source) {
+    database_.run("DELETE FROM source WHERE id = ?", source.id);
+    database_.run("DELETE FROM argument WHERE source = ?", source.id);
+}
+
+std::vector<std::string> RunLog::arguments(SourceId source) {
+    return first_column<std::string>(
+        database_.query("SELECT url FROM argument WHERE source = ?", source));
+}
+
+void RunLog::add_argument(const std::string& url, SourceId source) {
+    database_.run("REPLACE INTO argument VALUES (?, ?)", url, source);
+}
+
+void RunLog::forget_argument(const std::string& url) {
+    database_.run("DELETE FROM argument WHERE url = ?", url);
+}
+
+std::optional<Visit> RunLog::visit(PageId page) {
+    Statement row = database_.query("SELECT * FROM visit WHERE page = ?", page);
+    if (!row.step()) {
+        return std::nullopt;
+    }
+    Visit visit;
+    std::optional<int64_t> depth;
+    Trail trail;
+    read_all(row, visit.page, visit.outcome, visit.attempt, depth, trail.chain, trail.repeats,
+             visit.pattern, visit.refetch);
+    if (depth) {
+        trail.depth = *depth;
+        visit.trail = trail;
+    }
+    return visit;
+}
+
+void RunLog::save(const Visit& visit) {
+    const Trail trail = visit.trail.value_or(Trail());
+    database_.run("REPLACE INTO visit VALUES (?, ?, ?, ?, ?, ?, ?, ?)", visit.page, visit.outcome,
+                  visit.attempt, visit.trail ? std::optional(trail.depth) : std::nullopt,
+                  trail.chain, trail.repeats, visit.pattern, visit.refetch);
+}
+
+std::unordered_map<uint64_t, size_t> RunLog::visits_by_pattern() {
+    std::unordered_map<uint64_t, size_t> counts;
+    for (Statement row = database_.query("SELECT pattern FROM visit WHERE pattern"); row.step();) {
+        ++counts[row.take<uint64_t>()];
+    }
+    return counts;
+}
+
+std::array<size_t, outcome_count> RunLog::tally() {
+    std::array<size_t, outcome_count> counts{};
+    for (Statement row = database_.query("SELECT outcome FROM visit"); row.step();) {
+        ++counts.at(row.take<size_t>());
+    }
+    return counts;
+}
+
+std::vector<PageId> RunLog::pages_with(Outcome outcome) {
+    return first_column<PageId>(
+        database_.query("SELECT page FROM visit WHERE outcome = ?", outcome));
+}
+
+std::vector<PageId> RunLog::unreached(SourceId source) {
+    return first_column<PageId>(
+        database_.query("SELECT id FROM page LEFT JOIN visit ON visit.page = id WHERE source = ? "
+                        "AND visit.depth IS NULL",
+                        source));
+}
+
+std::vector<PageId> RunLog::pages_of(SourceId source) {
+    return first_column<PageId>(database_.query("SELECT id FROM page WHERE source = ?", source));
+}
+
+void RunLog::enqueue(PageId page) {
+    database_.run("INSERT OR IGNORE INTO queue (page) VALUES (?)", page);
+}
+
+void RunLog::dequeue(PageId page) {
+    database_.run("DELETE FROM queue WHERE page = ?", page);
+}
+
+bool RunLog::has_queued(int64_t after_place) {
+    return database_.value<bool>("SELECT 1 FROM queue WHERE place > ? LIMIT 1", after_place);
+}
+
+int64_t RunLog::last_place() {
+    return database_.value<int64_t>("SELECT max(place) FROM queue");
+}
+
+std::vector<std::pair<int64_t, PageId>> RunLog::queued(int64_t after_place, size_t most) {
+    std::vector<std::pair<int64_t, PageId>> places;
+    Statement row = database_.query("SELECT * FROM queue WHERE place > ? ORDER BY place LIMIT ?",
+                                    after_place, most);
+    while (row.step()) {
+        auto& [place, page] = places.emplace_back();
+        read_all(row, place, page);
+    }
+    return places;
+}
+
+void RunLog::hold(const HeldUpdate& held) {
+    static const std::string sql =
+        "REPLACE INTO held VALUES (" + page_parameters() + ", ?, ?, ?, ?)";
+    const Update& update = held.update;
+    Statement statement = database_.query(sql.c_str());
+    const BoundPage bound(statement, update.page);
+    statement.bind(held.likeness);
+    statement.bind(held.redirect);
+    statement.bind(Blob{update.links ? *update.links : std::string_view()});
+    statement.bind(Blob{update.document});
+    statement.step();
+}
+
+std::optional<HeldUpdate> RunLog::held(PageId page) {
+    Statement row = database_.query("SELECT * FROM held WHERE id = ?", page);
+    if (!row.step()) {
+        return std::nullopt;
+    }
+    HeldUpdate held{{read_page(row)}};
+    read_all(row, held.likeness, held.redirect, held.update.links, held.update.document);
+    return held;
+}
+
+std::vector<PageId> RunLog::held_pages(SourceId source) {
+    return first_column<PageId>(database_.query(
+        "SELECT id FROM held CROSS JOIN page USING (id) WHERE page.source = ?", source));
+}
+
+void RunLog::drop_held(PageId page) {
+    database_.run("DELETE FROM held WHERE id = ?", page);
+}
+
+void RunLog::add(const Remark& r) {
+    database_.run(
+        "INSERT INTO remark VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+        " count = excluded.count + iif(kind = ?, count, 0), accepted = excluded.accepted,"
+        " text = excluded.text",
+        r.kind, r.subject, r.source, r.count, r.accepted, r.text, RemarkKind::trap);
+}
+
+std::vector<Remark> RunLog::remarks() {
+    std::vector<Remark> remarks;
+    for (Statement row = database_.query("SELECT * FROM remark ORDER BY kind, subject");
+         row.step();) {
+        Remark& r = remarks.emplace_back();
+        read_all(row, r.kind, r.subject, r.source, r.count, r.accepted, r.text);
+    }
+    return remarks;
+}
+
+void RunLog::save(const Absence& absence) {
+    database_.run("REPLACE INTO absence VALUES (?, ?, ?, ?, ?)", absence.url, absence.via,
+                  Blob{pack_reason(absence.reason)}, absence.run, absence.time);
+}
+
+std::optional<Absence> RunLog::absence(const std::string& url) {
+    Statement row =
+        database_.query("SELECT via, reason, run, time FROM absence WHERE url = ?", url);
+    if (!row.step()) {
+        return std::nullopt;
+    }
+    return Absence{url, row.take<std::string>(),
+                   unpack_reason(row.take<std::string_view>()).value_or(Reason()),
+                   row.take<int64_t>(), row.take<Time>()};
+}
+
+void RunLog::forget_absences_before(Time time) {
+    database_.run("DELETE FROM absence WHERE time < ?", time);
+}
+
+}  // namespace ds

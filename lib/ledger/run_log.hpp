@@ -1,0 +1,149 @@
+// The ledger's account of the latest run: its sources, what it has reached, and what is due.
+#pragma once
+
+#include "ledger/ledger.hpp"
+#include "policy/following.hpp"
+
+namespace ds {
+
+// The numbers of these enumerations are stored.
+
+enum class Phase {
+    finished,
+    resuming,  // doing what an interrupted attempt left due, before looking at the rest again
+    crawling,
+    probing,  // asking after the documents that nothing links to any more
+};
+
+enum class Outcome {
+    queued,
+    lost,
+    passed,  // it was no document and is none
+    broken,  // the same, with an error status
+    unchanged,
+    added,
+    changed,
+    removed,
+    failed,
+    held,
+};
+constexpr size_t outcome_count = 10;
+
+enum class Standing {
+    idle,
+    active,
+    retired,  // its configuration no longer has it
+};
+
+enum class RemarkKind { unread, bad_start, trap, sitemap };
+
+struct RunState {
+    int64_t number = 0;
+    int64_t attempt = 0;
+    Phase phase = Phase::finished;
+    bool paused = false;  // by its budget
+    bool all_due = false;
+    bool refetch = false;
+    std::string pipeline;  // the user's own
+    std::string config;
+    Time started;
+    int64_t issued = 0;             // the last place in the queue that was given a ticket
+    std::optional<int64_t> budget;  // documents that may still be given one
+};
+
+struct SourceEntry {
+    SourceId id = 0;
+    std::string name;
+    std::string config;
+    Standing standing = Standing::idle;
+};
+
+struct Visit {
+    PageId page = 0;
+    Outcome outcome = Outcome::queued;
+    int64_t attempt = 0;
+    std::optional<Trail> trail;  // none if no start URL leads to it
+    uint64_t pattern = 0;        // that it counts against, if any
+    bool refetch = false;        // without validators
+};
+
+// An update that waits for the end of the run, where the deletion guard sees it.
+struct HeldUpdate {
+    Update update;
+    uint64_t likeness = 0;  // equal for pages that say the same
+    std::string redirect;
+};
+
+struct Remark {
+    RemarkKind kind{};
+    std::string subject;
+    SourceId source = 0;
+    int64_t count = 0;
+    int64_t accepted = 0;
+    std::string text;
+};
+
+struct Absence {
+    std::string url;
+    std::string via;
+    Reason reason;
+    int64_t run = 0;
+    Time time;
+};
+
+class RunLog {
+public:
+    explicit RunLog(Ledger& ledger) : ledger_(ledger), database_(ledger.database()) {}
+
+    Ledger& ledger() { return ledger_; }
+
+    RunState state();
+    void save(const RunState& state);
+    // Forgets the visits, queue, held updates and remarks of the last run.
+    void clear();
+    // Keeps only this attempt's visits, and those as not yet reached.
+    void forget_trails(int64_t attempt);
+
+    std::vector<SourceEntry> sources();
+    // Gives a new source its id.
+    void save(SourceEntry& source);
+    void erase(const SourceEntry& source);
+    std::vector<std::string> arguments(SourceId source);
+    void add_argument(const std::string& url, SourceId source);
+    void forget_argument(const std::string& url);
+
+    std::optional<Visit> visit(PageId page);
+    void save(const Visit& visit);
+    std::unordered_map<uint64_t, size_t> visits_by_pattern();
+    std::array<size_t, outcome_count> tally();
+    std::vector<PageId> pages_with(Outcome outcome);
+    // The pages of a source that no start URL has led to.
+    std::vector<PageId> unreached(SourceId source);
+    std::vector<PageId> pages_of(SourceId source);
+
+    void enqueue(PageId page);
+    void dequeue(PageId page);
+    bool has_queued(int64_t after_place = 0);
+    int64_t last_place();
+    // Places in the queue with their pages, in order.
+    std::vector<std::pair<int64_t, PageId>> queued(int64_t after_place, size_t most);
+
+    void hold(const HeldUpdate& held);
+    std::optional<HeldUpdate> held(PageId page);
+    std::vector<PageId> held_pages(SourceId source);
+    void drop_held(PageId page);
+
+    // Counts add up for traps, and otherwise the latest remark on a subject stands.
+    void add(const Remark& remark);
+    std::vector<Remark> remarks();
+
+    void save(const Absence& absence);
+    std::optional<Absence> absence(const std::string& url);
+    void forget_absences_before(Time time);
+
+private:
+    Ledger& ledger_;
+    Database& database_;
+};
+
+}  // namespace ds
