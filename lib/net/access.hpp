@@ -1,0 +1,38 @@
+// How requests get through: proxy, certificate authority, and a source's credentials.
+#pragma once
+
+#include <curl/curl.h>
+
+#include "base/owner.hpp"
+#include "config/config.hpp"
+
+namespace ds {
+
+// One source's settings with their secrets looked up. Throws if a secret or a file is missing.
+class Access {
+public:
+    explicit Access(const SourceSettings& settings);
+
+    // Both only set options.
+    void apply_transport(CURL* handle) const;
+    void apply_credentials(CURL* handle) const;
+
+    const std::vector<std::string>& headers() const { return headers_; }
+    // Of the proxies that are configured or in the environment.
+    const std::vector<uint16_t>& proxy_ports() const { return proxy_ports_; }
+
+private:
+    void load_cookies(const Path& file);
+    void find_proxy_ports();
+
+    const SourceSettings& settings_;
+    std::optional<std::string> proxy_;
+    std::optional<std::string> proxy_login_;
+    std::optional<std::string> login_;
+    std::optional<std::string> key_password_;
+    std::vector<std::string> headers_;
+    std::vector<uint16_t> proxy_ports_;
+    Owner<CURLSH, curl_share_cleanup> cookies_;
+};
+
+}  // namespace ds

@@ -1,0 +1,169 @@
+#include "net/fetcher.hpp"
+
+#include "net/file_fetch.hpp"
+#include "net/mirror.hpp"
+#include "policy/following.hpp"
+#include "url/identity.hpp"
+
+namespace ds {
+namespace {
+
+// What an earlier fetch said of the URL goes, but for the validators.
+Record as_request(Record record) {
+    return {.url = identity_of(record.url),
+            .follow = record.follow,
+            .ticket = std::move(record.ticket),
+            .depth = record.depth,
+            .via = std::move(record.via),
+            .rel = std::move(record.rel),
+            .lang = record.status ? "" : std::move(record.lang),
+            .etag = std::move(record.etag),
+            .modified = record.modified,
+            .unknown = std::move(record.unknown)};
+}
+
+Request first_request(const Record& record, const Route& route, const Verdict& verdict,
+                      const Scope& scope) {
+    const auto url = parse_url(route.url);
+    const bool named = scope.is_open() || (url && scope.names_host(url->host.value_or("")));
+    const bool own = verdict.source != nullptr ? is_own_origin(*verdict.source, record.url) && named
+                                               : scope.is_open();
+    return {.url = route.url,
+            .settings = &scope.config().settings_of(verdict.source),
+            .limit = scope.config().max_doc_size,
+            .head = verdict.method == Method::check_only,
+            .with_credentials = own,
+            .guard = named ? nullptr : &scope,
+            .etag = record.etag,
+            .modified = record.modified};
+}
+
+void add_sitemaps(Record& record, const SiteRules& rules) {
+    const auto base = parse_url(record.url);
+    std::vector<Link> links;
+    for (const std::string& sitemap : rules.robots.sitemaps) {
+        if (auto url = normalise(sitemap, base ? &*base : nullptr)) {
+            links.push_back({std::move(*url), std::string(rel::sitemap)});
+        }
+    }
+    record.status = rules.status;
+    record.fetched = now();
+    record.links = std::move(links);
+    record.give_up(Op::remove,
+                   because(code::listing, "it is read only for its rules and sitemaps"));
+}
+
+}  // namespace
+
+bool is_for_fetcher(const Record& record, const Scope& scope) {
+    if (!record.awaits_fetch()) {
+        return false;
+    }
+    const auto route = scope.route(record.url, scope.source_of(record.url));
+    const Scheme scheme = scheme_of(route ? route->url : record.url);
+    return !route || scheme == Scheme::file || !is_local(scheme) ||
+           scope.judge(record.url).method == Method::disallow;
+}
+
+Web& Fetcher::web() {
+    return web_ ? *web_ : web_.emplace(options_.connections);
+}
+
+void Fetcher::take(Record record, const Scope& scope) {
+    start(as_request(std::move(record)), scope, nullptr);
+}
+
+void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
+    Verdict verdict = scope.judge(record.url, record.rel);
+    const auto route = scope.route(record.url, verdict.source);
+    const Scheme scheme = route ? scheme_of(route->url) : Scheme::other;
+
+    if (verdict.reason && (verdict.method == Method::disallow || verdict.method == Method::skip)) {
+        record.give_up(verdict.method == Method::skip ? Op::keep : Op::remove, *verdict.reason);
+    } else if (!route) {
+        record.give_up(Op::remove,
+                       because(code::scope, "its alias leads outside the alias's target"));
+    } else if (scheme == Scheme::file) {
+        fetch_file(record, *route, verdict, scope.config(), options_.store);
+    } else if (!is_http(scheme) || !parse_url(route->url)) {
+        record.give_up(Op::keep, because(code::scheme, "it is not an http, https or file URL"));
+    } else {
+        Request request = previous != nullptr && scope.is_open()
+                              ? redirected(previous->request, route->url, scope)
+                              : first_request(record, *route, verdict, scope);
+        const int64_t redirects = previous == nullptr ? 0 : previous->redirects + 1;
+        return check_robots(std::make_shared<Job>(
+            Job{std::move(record), scope, std::move(verdict), std::move(request), redirects}));
+    }
+    emit_(record);
+}
+
+void Fetcher::check_robots(const std::shared_ptr<Job>& job) {
+    const Request& request = job->request;
+    const SourceSettings& settings = *request.settings;
+    const bool asked_for = job->record.rel == rel::robots;
+    if (!asked_for && (!settings.robots || (job->scope.is_open() && !settings.robots_stated))) {
+        return get(job);
+    }
+    if (!asked_for) {
+        if (auto response = read_mirror(settings.mirror, request.url, request.limit)) {
+            return finish(*job, std::move(*response));
+        }
+    }
+
+    web().with_rules(request, job->scope, [this, job, asked_for](const SiteRules& rules) {
+        const std::string_view url = job->request.url;
+        const std::string_view origin = origin_of(url);
+        if (rules.unreachable) {
+            finish(*job, *rules.unreachable);
+        } else if (asked_for) {
+            add_sitemaps(job->record, rules);
+            emit_(job->record);
+        } else if (const RobotsRule* rule = rules.robots.forbidding(url.substr(origin.size()))) {
+            job->record.give_up(
+                Op::remove,
+                because(code::robots, fmt::format("robots.txt forbids it: \"{}\"", rule->text),
+                        fmt::format("{}/robots.txt:{}", origin, rule->line)));
+            emit_(job->record);
+        } else {
+            get(job);
+        }
+    });
+}
+
+void Fetcher::get(const std::shared_ptr<Job>& job) {
+    web().get(job->request, [this, job](Response response) { finish(*job, std::move(response)); });
+}
+
+void Fetcher::finish(Job& job, Response response) {
+    Record record = std::move(job.record);
+    add_response(record, std::move(response), job.scope.config(), *job.request.settings);
+    if (job.request.head && record.op == Op::put && job.verdict.reason) {
+        record.size.reset();
+        record.digest.clear();
+        record.give_up(Op::remove, *job.verdict.reason);
+    }
+    if (!options_.follow_redirects || !record.links || !record.reason) {
+        return emit_(record);
+    }
+
+    const std::string target = record.links->front().url;
+    const Verdict next = job.scope.judge(target, record.rel);
+    if (!is_network(scheme_of(target))) {
+        record.reason->message += ", which is not on the network";
+    } else if (next.method == Method::disallow && next.reason) {
+        record.reason->message += " (" + next.reason->text() + ")";
+    } else if (job.redirects >= longest_chain) {
+        record.give_up(Op::keep, because(code::hops, fmt::format("more than {} redirects in a row",
+                                                                 longest_chain)));
+    } else {
+        record.via = job.redirects == 0 ? record.url : record.via;
+        record.url = target;
+        record.etag.clear();
+        record.modified.reset();
+        return start(as_request(std::move(record)), job.scope, &job);
+    }
+    emit_(record);
+}
+
+}  // namespace ds

@@ -1,0 +1,109 @@
+#include "net/file_fetch.hpp"
+
+#include "base/error.hpp"
+#include "net/folder.hpp"
+#include "net/response.hpp"
+#include "policy/media_type.hpp"
+#include "url/identity.hpp"
+
+namespace ds {
+namespace {
+
+std::optional<Path> path_of(std::string_view url) {
+    const auto parsed = parse_url(url);
+    return parsed ? file_path(*parsed) : std::nullopt;
+}
+
+void refuse(Record& record, int64_t status, Op op, std::string message) {
+    record.status = status;
+    record.give_up(op, because(code::file, std::move(message)));
+}
+
+// Only a file that is surely gone is deleted.
+void refuse_by_errno(Record& record) {
+    const int error = errno;
+    if (error == EXDEV) {
+        refuse(record, status::forbidden, Op::remove, "a symbolic link leads out of the source");
+    } else if (error == ENOENT || error == ENOTDIR || error == ELOOP || error == ENAMETOOLONG) {
+        refuse(record, status::not_found, Op::remove, describe_errno(error));
+    } else {
+        const bool denied = error == EACCES || error == EPERM;
+        refuse(record, denied ? status::forbidden : status::unavailable, Op::keep,
+               describe_errno(error));
+    }
+}
+
+void add_listing(Record& record, Fd folder, const Path& path, const ListingRules& rules) {
+    if (!record.url.ends_with('/')) {
+        record.status = status::moved;
+        return add_redirect(record, std::string(cut(record.url, '?').first) + "/");
+    }
+    auto entries = list_folder(std::move(folder), path, rules);
+    if (!entries) {
+        return refuse_by_errno(record);
+    }
+    std::vector<Link> links;
+    links.reserve(entries->size());
+    for (FolderEntry& entry : *entries) {
+        links.push_back({.url = record.url + entry.segment(),
+                         .rel = std::string(rel::entry),
+                         .etag = std::move(entry.etag)});
+    }
+    record.status = status::ok;
+    record.links = std::move(links);
+    record.give_up(Op::remove, because(code::listing, "it is a folder"));
+}
+
+void add_content(Record& record, const Fd& file, const Config& config, const Verdict& verdict) {
+    auto bytes = read_up_to(file.get(), config.max_doc_size + 1);
+    if (!bytes) {
+        return refuse_by_errno(record);
+    }
+    const bool truncated = bytes->size() > config.max_doc_size;
+    bytes->resize(std::min(bytes->size(), config.max_doc_size));
+    record.status = status::ok;
+    add_body(record, std::move(*bytes), truncated);
+    assign_type(record, {}, config, config.settings_of(verdict.source));
+}
+
+}  // namespace
+
+void fetch_file(Record& record, const Route& route, const Verdict& verdict, const Config& config,
+                const Path& store) {
+    record.fetched = now();
+    const auto path = path_of(route.url);
+    if (!path) {
+        return refuse(record, status::not_found, Op::remove, "it names no file on this machine");
+    }
+    const Path root = path_of(route.root).value_or(Path());
+    Fd file = open_beneath(root, *path);
+    struct stat facts {};
+    if (!file || fstat(file.get(), &facts) != 0) {
+        return refuse_by_errno(record);
+    }
+
+    const std::string known = std::exchange(record.etag, {});
+    record.modified.reset();
+    if (S_ISDIR(facts.st_mode)) {
+        const bool hidden = config.settings_of(verdict.source).hidden_files;
+        return add_listing(record, std::move(file), *path,
+                           {root.empty() ? *path : root, store, hidden});
+    }
+    if (!S_ISREG(facts.st_mode)) {
+        return refuse(record, status::forbidden, Op::remove, "it is not a regular file");
+    }
+
+    record.etag = file_etag(facts);
+    record.modified = from_unix(facts.st_mtim.tv_sec);
+    if (verdict.method == Method::check_only && verdict.reason) {
+        record.status = status::ok;
+        record.give_up(Op::remove, *verdict.reason);
+    } else if (record.etag == known) {
+        record.status = status::not_modified;
+        record.op = Op::keep;
+    } else {
+        add_content(record, file, config, verdict);
+    }
+}
+
+}  // namespace ds

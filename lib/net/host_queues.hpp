@@ -1,0 +1,61 @@
+// Sends requests at the pace that each host can bear, and tries them again when that may help.
+// Every host has its own queue, so a slow one holds up no other.
+#pragma once
+
+#include <deque>
+#include <list>
+
+#include "net/http_client.hpp"
+
+namespace ds {
+
+class HostQueues {
+public:
+    using Pause = std::chrono::milliseconds;
+
+    explicit HostQueues(size_t connections) : connections_(connections) {}
+
+    // `done` is called from a later work().
+    void add(Request request, HttpClient::Done done);
+    // What the host's robots.txt asks for between two requests.
+    void set_delay(std::string_view origin, Pause delay);
+
+    size_t unfinished() const { return unfinished_; }
+
+    // Returns after some progress, when `fd` (if not negative) is readable, or within a second.
+    void work(int fd);
+
+private:
+    struct Job {
+        Request request;
+        HttpClient::Done done;
+        size_t tries = 0;
+    };
+
+    struct Host {
+        std::deque<Job> waiting;
+        size_t active = 0;
+        Pause delay{0};
+        Pause back_off{0};  // grows with each 429 and shrinks with each success
+        Clock::time_point ready_at;
+        size_t errors = 0;  // in a row
+        // Until then its requests fail at once, with this answer.
+        Clock::time_point shunned_until;
+        Response excuse;
+    };
+
+    void enqueue(Job job);
+    void serve(Host& host);
+    void on_response(Host& host, Job job, Response response);
+    static void adapt(Host& host, const Job& job, const Response& response);
+    void finish(const Job& job, Response response);
+
+    size_t connections_;
+    size_t unfinished_ = 0;
+    StringMap<Host> hosts_;
+    std::list<Host*> busy_;  // those with waiting jobs, the longest unserved first
+    std::multimap<Clock::time_point, Job> retries_;
+    HttpClient client_;
+};
+
+}  // namespace ds

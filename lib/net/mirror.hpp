@@ -1,0 +1,20 @@
+// Keeps responses as files, and answers from them while they are fresh.
+#pragma once
+
+#include "net/response.hpp"
+
+namespace ds {
+
+// Relative to a root, and without its ending. No two URLs share it, and none leads upwards.
+Path mirror_name(std::string_view url);
+
+std::optional<Response> read_mirror(const MirrorSettings& mirror, std::string_view url,
+                                    size_t limit);
+
+// Whether a 304 would leave the mirror without this document.
+bool mirror_lacks(const MirrorSettings& mirror, std::string_view url);
+
+// Transient failures change nothing. Throws if a file cannot be written.
+void write_mirror(const MirrorSettings& mirror, std::string_view url, const Response& response);
+
+}  // namespace ds

@@ -1,0 +1,122 @@
+#include "net/response.hpp"
+
+#include <curl/curl.h>
+
+#include "base/utf8.hpp"
+#include "policy/media_type.hpp"
+#include "record/json.hpp"
+#include "url/identity.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t most_headers = 1000;
+
+std::optional<Time> parse_http_date(std::string_view text) {
+    const time_t time = text.empty() ? -1 : curl_getdate(std::string(text).c_str(), nullptr);
+    return time < 0 ? std::nullopt : std::optional(from_unix(time));
+}
+
+std::string describe_status(int64_t code) {
+    const std::string answer = fmt::format("the server answered {}", code);
+    return code == status::unauthorized ? answer + ": it wants a login, or refuses the one given"
+                                        : answer;
+}
+
+}  // namespace
+
+void Response::add_header_line(std::string_view line) {
+    if (line.starts_with("HTTP/")) {
+        status = to_number<int64_t>(cut(line, ' ').second.substr(0, 3)).value_or(0);
+        headers.clear();
+        return;
+    }
+    const auto [given, value] = cut(line, ':');
+    const std::string name = lowered(given);
+    if (contains(line, ":") && !name.empty() && !is_space(name.front()) &&
+        !name.starts_with("set-cookie") && headers.size() < most_headers) {
+        add_value(headers, valid_utf8(name), valid_utf8(trim(value)));
+    }
+}
+
+std::optional<std::string> Response::redirect_from(std::string_view url) const {
+    const std::string_view location = first_value(headers, "location");
+    if (status / 100 != 3 || status == status::not_modified || location.empty()) {
+        return std::nullopt;
+    }
+    const auto base = parse_url(url);
+    return normalise(location, base ? &*base : nullptr);
+}
+
+std::optional<Seconds> Response::retry_after(Time time) const {
+    const std::string_view text = first_value(headers, "retry-after");
+    if (const auto seconds = to_number<uint32_t>(text)) {
+        return Seconds(*seconds);
+    }
+    const auto date = parse_http_date(text);
+    return date ? std::optional(std::clamp(*date - time, Seconds(0), Seconds(UINT32_MAX)))
+                : std::nullopt;
+}
+
+// A refusal counts, because it is what an expired login looks like.
+bool is_transient(int64_t code) {
+    constexpr std::array<int64_t, 6> passing{401, 403, 407, 408, 425, 429};
+    return code < 200 || code >= 500 || std::ranges::count(passing, code) > 0;
+}
+
+void add_body(Record& record, std::string bytes, bool truncated) {
+    record.truncated = truncated;
+    if (truncated) {
+        record.warnings.push_back(
+            fmt::format("only the first {} bytes were read (MaxDocSize)", bytes.size()));
+        // A cut within a character must not turn text into base64.
+        size_t start = bytes.size();
+        while (start > 0 && bytes.size() - start < 3 && is_continuation(bytes[start - 1])) {
+            --start;
+        }
+        if (start > 0 && !is_valid_utf8(bytes) && is_valid_utf8({bytes.data(), start - 1})) {
+            bytes.resize(start - 1);
+        }
+    }
+    record.set_body(std::move(bytes));
+}
+
+void add_redirect(Record& record, std::string target) {
+    if (target == record.url) {
+        return record.give_up(Op::keep, because(code::http, "it redirects to itself"));
+    }
+    record.give_up(Op::remove, because(code::redirect, "it redirects to " + target));
+    record.links = {{.url = std::move(target), .rel = std::string(rel::redirect)}};
+}
+
+void add_response(Record& record, Response response, const Config& config,
+                  const SourceSettings& settings) {
+    record.status = response.status;
+    record.fetched = now();
+    if (response.failure) {
+        // Only a refusal by ds itself is final.
+        const bool final = response.failure->code == code::address;
+        return record.give_up(final ? Op::remove : Op::keep, std::move(*response.failure));
+    }
+    auto target = response.redirect_from(record.url);
+    record.headers = std::move(response.headers);
+    if (response.status == status::not_modified) {
+        record.op = Op::keep;
+        return;
+    }
+
+    record.etag = first_value(record.headers, "etag");
+    record.modified = parse_http_date(first_value(record.headers, "last-modified"));
+    if (target) {
+        return add_redirect(record, std::move(*target));
+    }
+    if (response.status / 100 != 2) {
+        return record.give_up(is_transient(response.status) ? Op::keep : Op::remove,
+                              because(code::http, describe_status(response.status)));
+    }
+    add_body(record, std::move(response.body), response.truncated);
+    const std::string_view declared = first_value(record.headers, "content-type");
+    assign_type(record, settings.use_remote_type ? declared : "", config, settings);
+}
+
+}  // namespace ds

@@ -1,0 +1,33 @@
+// An HTTP response, and what it makes of a record.
+#pragma once
+
+#include "config/config.hpp"
+#include "record/record.hpp"
+
+namespace ds {
+
+struct Response {
+    int64_t status = 0;
+    Fields headers;
+    std::string body;
+    bool truncated = false;
+    // Set if no whole answer came. The status is then one that stands for the failure.
+    std::optional<Reason> failure;
+
+    // A status line starts the headers afresh. Cookies are left out.
+    void add_header_line(std::string_view line);
+
+    // Where a redirect leads, resolved against the URL that was asked for.
+    std::optional<std::string> redirect_from(std::string_view url) const;
+    std::optional<Seconds> retry_after(Time time) const;
+};
+
+// Whether the status says nothing lasting about the document, which is then kept.
+bool is_transient(int64_t status);
+
+void add_response(Record& record, Response response, const Config& config,
+                  const SourceSettings& settings);
+void add_body(Record& record, std::string bytes, bool truncated);
+void add_redirect(Record& record, std::string target);
+
+}  // namespace ds

@@ -1,0 +1,51 @@
+// Gets responses from the mirror or the web, and asks robots.txt first.
+#pragma once
+
+#include "net/host_queues.hpp"
+#include "policy/robots.hpp"
+
+namespace ds {
+
+// What a site's robots.txt said.
+struct SiteRules {
+    Robots robots;
+    int64_t status = 0;
+    // If it could not be read, nothing on the site may be requested, and this is the answer.
+    std::optional<Response> unreachable;
+};
+
+class Web {
+public:
+    using WithRules = std::function<void(const SiteRules&)>;
+
+    explicit Web(size_t connections) : queues_(connections) {}
+
+    // Both may call back at once, or from a later work().
+    void get(Request request, HttpClient::Done done);
+    // `like` is a request to that site.
+    void with_rules(const Request& like, const Scope& scope, WithRules use);
+
+    size_t unfinished() const { return queues_.unfinished() + awaiting_rules_; }
+    void work(int fd) { queues_.work(fd); }
+
+private:
+    struct Site {
+        std::string origin;
+        SiteRules rules;
+        Clock::time_point expires;
+        std::vector<WithRules> waiting;
+    };
+
+    void get_robots(Site& site, const Request& request, const Scope& scope, size_t redirects);
+    void set_rules(Site& site, const SourceSettings& settings, const Response& response);
+
+    StringMap<Site> sites_;  // by user agent and origin
+    size_t awaiting_rules_ = 0;
+    HostQueues queues_;
+};
+
+// The request for where a redirect leads: credentials stay behind if it leaves their origin, and
+// the address guard applies if it leaves their host.
+Request redirected(const Request& request, std::string target, const Scope& scope);
+
+}  // namespace ds
