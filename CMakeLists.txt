@@ -3,6 +3,7 @@ project(ds VERSION 0.1.0 LANGUAGES CXX)
 
 option(DS_TESTS "Build the unit tests and the benchmark programs" OFF)
 option(DS_WERROR "Treat warnings as errors" OFF)
+set(DS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -18,6 +19,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     -Wno-missing-field-initializers -ffunction-sections -fdata-sections
                     $<$<BOOL:${DS_WERROR}>:-Werror>)
 add_link_options(-Wl,--gc-sections)
+if(DS_SANITIZE)
+    add_compile_options(-g1 -fsanitize=${DS_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=${DS_SANITIZE})
+endif()
 
 find_package(Threads REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
@@ -35,9 +40,8 @@ function(ds_dependency name)
 endfunction()
 
 ds_dependency(with_expat expat)
-ds_dependency(with_icu icuuc icudata)
+ds_dependency(with_icu icuuc)
 ds_dependency(with_re2 re2)
-ds_dependency(with_simdjson simdjson)
 ds_dependency(with_sqlite sqlite3)
 ds_dependency(with_stemmer stemmer)
 ds_dependency(with_xxhash xxhash)
@@ -45,6 +49,16 @@ ds_dependency(with_zstd zstd)
 ds_dependency(with_boost_process boost_filesystem)
 find_package(CURL REQUIRED)
 find_package(LibArchive REQUIRED)
+
+# A program with the property DS_STATIC loads no library at all. The others share ICU's 30 MB of
+# tables, and only they can read records, since Debian has no static simdjson.
+set(is_static $<BOOL:$<TARGET_PROPERTY:DS_STATIC>>)
+find_library(DS_ICU_DATA_STATIC libicudata.a REQUIRED)
+find_library(DS_ICU_DATA icudata REQUIRED)
+find_library(DS_SIMDJSON simdjson REQUIRED)
+target_link_libraries(with_icu INTERFACE $<IF:${is_static},${DS_ICU_DATA_STATIC},${DS_ICU_DATA}>)
+add_library(with_simdjson INTERFACE)
+target_link_libraries(with_simdjson INTERFACE $<$<NOT:${is_static}>:${DS_SIMDJSON}>)
 
 add_subdirectory(lib)
 add_subdirectory(tools)

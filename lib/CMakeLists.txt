@@ -16,10 +16,18 @@ ds_library(record ds_url with_simdjson)
 ds_library(config ds_url ds_text with_re2)
 ds_library(query ds_text)
 
+ds_library(policy ds_record ds_config)
 ds_library(parse ds_record ds_config with_expat LibArchive::LibArchive)
 ds_library(index ds_record ds_query)
 
+ds_library(ledger ds_policy with_sqlite)
+ds_library(net ds_policy CURL::libcurl)
+
 ds_library(search ds_index)
+ds_library(run ds_ledger ds_search)
+
+# Each tool links the rest of what its own part of this needs.
+ds_library(cli ds_config)
 
 set(entities ${CMAKE_CURRENT_BINARY_DIR}/entities.inc)
 add_custom_command(OUTPUT ${entities} DEPENDS parse/entities.py

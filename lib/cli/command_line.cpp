@@ -1,0 +1,195 @@
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "base/log.hpp"
+#include "config/load.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t help_column = 26;
+
+std::string variable(const char* name, std::string_view otherwise = {}) {
+    const char* value = std::getenv(name);
+    return std::string(value != nullptr && *value != '\0' ? value : otherwise);
+}
+
+class HelpFormatter : public CLI::Formatter {
+public:
+    explicit HelpFormatter(std::string arguments) : arguments_(std::move(arguments)) {
+        column_width(help_column);
+    }
+
+    std::string make_usage(const CLI::App* /*app*/, std::string name) const override {
+        return fmt::format("Usage: {} [OPTIONS]{}{}\n", name, arguments_.empty() ? "" : " ",
+                           arguments_);
+    }
+
+    std::string make_option_opts(const CLI::Option* option) const override {
+        return option->get_type_size() == 0 || option->get_expected_min() == 0
+                   ? ""
+                   : " " + option->get_type_name();
+    }
+
+private:
+    std::string arguments_;
+};
+
+}  // namespace
+
+Config Context::load_config() const {
+    Config config = ds::load_config(config_file, overrides, read_file);
+    for (const std::string& warning : within_run ? std::vector<std::string>() : config.warnings) {
+        warn("{}", warning);
+    }
+    return config;
+}
+
+struct CommandLine::Parser {
+    CLI::App app;
+    bool takes_arguments = false;
+    bool quiet = false;
+    bool verbose = false;
+    std::string store = variable("DS_STORE", Store().root.native());
+    std::string config = variable("DS_CONFIG");
+    std::string domain = variable("DS_DOMAIN", Store().domain);
+    std::vector<std::string> overrides;
+
+    void add_common_options();
+    std::vector<std::string> arguments() const;
+    Context context() const;
+};
+
+void CommandLine::Parser::add_common_options() {
+    const auto common = [](CLI::Option* option) { return option->group("Common options"); };
+    common(app.add_option("-d,--store", store, "The store (default: $DS_STORE, else .ds)"))
+        ->type_name("DIR");
+    common(app.add_option("-c,--config", config, "The configuration (default: $DS_CONFIG)"))
+        ->type_name("FILE");
+    common(app.add_option("-o,--option", overrides, "One more line of configuration"))
+        ->type_name("LINE")
+        ->allow_extra_args(false)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    common(app.add_option("--domain", domain, "The domain within the store"))->type_name("NAME");
+    common(app.add_flag("-q,--quiet", quiet, "Print only errors"));
+    common(app.add_flag("-v,--verbose", verbose, "Print more"));
+    common(app.set_help_flag("-h,--help", "Print this help"));
+    common(app.set_version_flag("--version", app.get_name() + " " DS_VERSION, "Print the version"));
+}
+
+// CLI11 would split an argument such as "[a,b]", so they are taken as it leaves them over.
+std::vector<std::string> CommandLine::Parser::arguments() const {
+    std::vector<std::string> words;
+    bool options_ended = false;
+    for (std::string& word : app.remaining()) {
+        if (!options_ended && word == "--") {
+            options_ended = true;
+        } else if (!options_ended && word.size() > 1 && word.starts_with('-')) {
+            fail("unknown option {}; see --help{}", word,
+                 takes_arguments ? ", or put -- before an argument that starts with -" : "");
+        } else if (!takes_arguments) {
+            fail("unexpected argument \"{}\"; records are read from standard input", word);
+        } else {
+            words.push_back(std::move(word));
+        }
+    }
+    return words;
+}
+
+Context CommandLine::Parser::context() const {
+    const auto is_allowed = [](char c) {
+        return is_alnum(c) || !is_ascii(c) || contains("-_.", {&c, 1});
+    };
+    if (domain.empty() || domain.starts_with('.') || !std::ranges::all_of(domain, is_allowed)) {
+        fail("\"{}\" is not a name for a domain; use letters, digits and -_.", domain);
+    }
+    if (store.empty()) {
+        fail("-d needs a folder");
+    }
+    Context context{.store = {store, domain},
+                    .config_file = config,
+                    .arguments = arguments(),
+                    .within_run = !variable("DS_RUN").empty(),
+                    .dry_run = variable("DS_RUN") == "dry"};
+    const std::string inherited = variable("DS_OPTIONS");
+    for (const std::string_view line : split(inherited, "\n")) {
+        context.overrides.emplace_back(line);
+    }
+    context.overrides.insert(context.overrides.end(), overrides.begin(), overrides.end());
+    return context;
+}
+
+CommandLine::CommandLine(const std::string& tool, const std::string& arguments,
+                         const std::string& summary)
+    : parser_(std::make_unique<Parser>()) {
+    CLI::App& app = parser_->app;
+    app.name(tool)->description(summary)->footer("The manual has more: man " + tool);
+    app.formatter(std::make_shared<HelpFormatter>(arguments))->allow_extras()->set_help_flag();
+    app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    parser_->takes_arguments = !arguments.empty();
+}
+
+CommandLine::~CommandLine() = default;
+
+void CommandLine::flag(const std::string& names, bool& target, const std::string& help) {
+    parser_->app.add_flag(names, target, help);
+}
+
+void CommandLine::option(const std::string& names, const std::string& value, std::string& target,
+                         const std::string& help) {
+    parser_->app.add_option(names, target, help)->type_name(value);
+}
+
+void CommandLine::number(const std::string& names, std::optional<size_t>& target,
+                         const std::string& help) {
+    const auto read = [&target, names](const std::string& text) {
+        const auto number = to_number<int64_t>(text);
+        if (!number || *number < 0) {
+            fail("{} needs a whole number, not \"{}\"", cut(names, ',').first, text);
+        }
+        target = static_cast<size_t>(*number);
+    };
+    parser_->app.add_option_function<std::string>(names, read, help)->type_name("N");
+}
+
+int CommandLine::run(int argc, char** argv, const std::function<Exit(Context&)>& body) {
+    CLI::App& app = parser_->app;
+    set_up_log(app.get_name(), Verbosity::normal);
+    std::ignore = std::signal(SIGPIPE, SIG_IGN);
+    Exit exit = Exit::fatal;
+    try {
+        parser_->add_common_options();
+        app.parse(argc, argv);
+        if (parser_->quiet || parser_->verbose) {
+            set_up_log(app.get_name(), parser_->quiet ? Verbosity::quiet : Verbosity::verbose);
+        }
+        Context context = parser_->context();
+        exit = body(context);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        log_error(fmt::format("{}; see --help", error.what()));
+    } catch (const OutputClosed&) {
+        exit = Exit::done;
+    } catch (const Damaged& error) {
+        log_error(fmt::format("{}; \"ds-index --rebuild\" makes the index anew", error.what()));
+    } catch (const Error& error) {
+        log_error(error.what());
+        exit = error.exit();
+    } catch (const std::bad_alloc&) {
+        log_error("out of memory");
+    } catch (const std::exception& error) {
+        log_error(error.what());
+    }
+    return static_cast<int>(exit);
+}
+
+void require_exclusive(std::initializer_list<bool> flags, std::string_view names) {
+    if (std::ranges::count(flags, true) > 1) {
+        fail("{} exclude each other", names);
+    }
+}
+
+}  // namespace ds

@@ -1,0 +1,50 @@
+// The options that all tools share, and the frame that turns failures into exit codes.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "base/store.hpp"
+#include "config/config.hpp"
+
+namespace ds {
+
+// What the common options and the environment say.
+struct Context {
+    Store store;
+    Path config_file;
+    std::vector<std::string> overrides;
+    std::vector<std::string> arguments;
+    bool within_run = false;  // as a stage that ds-run started
+    bool dry_run = false;
+
+    // Prints the configuration's warnings, unless ds-run has done so.
+    Config load_config() const;
+};
+
+class CommandLine {
+public:
+    // `arguments` is how the usage line shows them; empty if the tool takes none.
+    CommandLine(const std::string& tool, const std::string& arguments, const std::string& summary);
+    CommandLine(const CommandLine&) = delete;
+    CommandLine& operator=(const CommandLine&) = delete;
+    ~CommandLine();
+
+    // `names` is such as "-n,--count". The targets must outlive run().
+    void flag(const std::string& names, bool& target, const std::string& help);
+    void option(const std::string& names, const std::string& value, std::string& target,
+                const std::string& help);
+    void number(const std::string& names, std::optional<size_t>& target, const std::string& help);
+
+    // Gives the exit code.
+    int run(int argc, char** argv, const std::function<Exit(Context&)>& body);
+
+private:
+    struct Parser;
+    std::unique_ptr<Parser> parser_;
+};
+
+// Throws unless at most one of the flags is set.
+void require_exclusive(std::initializer_list<bool> flags, std::string_view names);
+
+}  // namespace ds

@@ -1,0 +1,46 @@
+#include "cli/stage.hpp"
+#include "cli/tools.hpp"
+#include "run/intake.hpp"
+
+namespace ds {
+namespace {
+
+class IndexStage : public Stage {
+public:
+    IndexStage(const Context& context, const Config& config)
+        : intake_(context.store, config,
+                  context.dry_run ? std::nullopt : std::optional(IndexFeed::Start::as_it_is)) {}
+
+private:
+    void take(Record& record, std::string_view /*line*/) override { intake_.take(record); }
+
+    void idle(const LineReader& input) override {
+        intake_.idle([&](std::chrono::milliseconds wait) { return input.readable(wait); });
+        input.readable(std::chrono::hours(1));
+    }
+
+    void finish() override { intake_.finish(); }
+
+    Intake intake_;
+};
+
+}  // namespace
+
+Exit index_tool(const Context& context, const IndexOptions& options) {
+    require_exclusive({options.check, options.rebuild}, "--check and --rebuild");
+    const Config config = context.load_config();
+    if (!options.check && !options.rebuild) {
+        return IndexStage(context, config).run();
+    }
+
+    Ledger ledger(context.store.ledger(), Ledger::IfMissing::fail);
+    const Fd lock = lock_store(context.store, Role::writer);
+    if (options.check) {
+        check_store(ledger, context.store);
+    } else {
+        IndexFeed(ledger, context.store, config, IndexFeed::Start::afresh).publish();
+    }
+    return Exit::done;
+}
+
+}  // namespace ds

@@ -1,0 +1,52 @@
+#include "cli/stage.hpp"
+
+#include <unistd.h>
+
+#include "base/log.hpp"
+
+namespace ds {
+
+void Stage::idle(const LineReader& input) {
+    Output::watch(input.fd(), std::nullopt);
+}
+
+void Stage::emit(const Record& record) {
+    encode(record, output_.buffer());
+    output_.end_line();
+}
+
+bool Stage::take_line(const LineReader::Line& line) {
+    try {
+        if (line.too_long) {
+            throw BadRecord(fmt::format("longer than {} MiB", LineReader::default_limit >> 20));
+        }
+        if (!trim(line.text).empty()) {
+            Record record = decoder_.decode_padded(line.text);
+            take(record, line.text);
+        }
+        return true;
+    } catch (const BadRecord& error) {
+        log_error(fmt::format("line {}: {}", line.number, error.what()));
+        return false;
+    }
+}
+
+Exit Stage::run() {
+    LineReader input(STDIN_FILENO);
+    bool all_good = true;
+    while (!input.closed()) {
+        while (!input.readable()) {
+            flush();
+            idle(input);
+        }
+        input.fill();
+        while (const auto line = input.buffered()) {
+            all_good = take_line(*line) && all_good;
+        }
+    }
+    finish();
+    flush();
+    return all_good ? Exit::done : Exit::fatal;
+}
+
+}  // namespace ds

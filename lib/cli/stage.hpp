@@ -1,0 +1,37 @@
+// The one loop that every filter runs: records in, records out, in bounded memory.
+#pragma once
+
+#include "base/stream.hpp"
+#include "record/json.hpp"
+
+namespace ds {
+
+class Stage {
+public:
+    Stage() = default;
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+    virtual ~Stage() = default;
+
+    // Runs to the end of standard input. Bad lines are reported and make the result Exit::fatal.
+    Exit run();
+
+protected:
+    // `line` is the record as it came, valid during the call. Throws BadRecord.
+    virtual void take(Record& record, std::string_view line) = 0;
+    // Input is idle and output is flushed. Returns when there is input, or earlier.
+    virtual void idle(const LineReader& input);
+    virtual void finish() {}
+
+    void emit(const Record& record);
+    void forward(std::string_view line) { output_.line(line); }
+    void flush() { output_.flush(); }
+
+private:
+    bool take_line(const LineReader::Line& line);
+
+    Output output_;
+    RecordDecoder decoder_;
+};
+
+}  // namespace ds

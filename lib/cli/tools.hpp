@@ -1,0 +1,56 @@
+// What each tool does once its options are read.
+#pragma once
+
+#include "cli/command_line.hpp"
+
+namespace ds {
+
+struct ListOptions {
+    bool due = false;
+    bool follow = false;
+    bool stored = false;
+    bool fields = false;
+    bool null_separated = false;
+};
+
+struct IndexOptions {
+    bool check = false;
+    bool rebuild = false;
+};
+
+struct QueryOptions {
+    std::optional<size_t> count;
+    std::optional<size_t> offset;
+    bool any = false;
+    bool count_only = false;
+    bool batch = false;
+    bool no_snippet = false;
+    std::string format;
+};
+
+struct CrawlOptions {
+    bool print = false;
+    bool start = false;
+    bool finish = false;
+    bool clear = false;
+    bool dont_ask = false;
+    bool dry_run = false;
+    bool force = false;
+    bool json = false;
+    bool all_due = false;
+    bool refetch = false;
+    std::optional<size_t> budget;
+    std::string pipe;
+    std::string lost = "fail";
+};
+
+Exit list_tool(const Context& context, const ListOptions& options);
+Exit fetch_tool(const Context& context, bool follow_redirects);
+Exit parse_tool(const Context& context);
+Exit filter_tool(const Context& context, bool mark);
+Exit index_tool(const Context& context, const IndexOptions& options);
+Exit query_tool(const Context& context, const QueryOptions& options);
+Exit run_tool(Context& context, const CrawlOptions& options);
+Exit why_tool(Context& context, bool json);
+
+}  // namespace ds

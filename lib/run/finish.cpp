@@ -1,0 +1,171 @@
+#include "run/finish.hpp"
+
+#include "config/sources.hpp"
+#include "run/duplicates.hpp"
+#include "run/settle.hpp"
+#include "run/start.hpp"
+#include "run/sweep.hpp"
+
+namespace ds {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto absence_lifetime = 30 * 24h;
+constexpr size_t most_named_lost = 10;
+
+// Tickets that were given out and never came back. The others are only due.
+void account_for_queue(RunLog& log, const RunState& run, bool interrupted, Summary& summary) {
+    std::vector<PageId> lost = log.pages_with(Outcome::lost);
+    for (const auto& [place, page] : log.queued(0, std::numeric_limits<int64_t>::max())) {
+        if (place <= run.issued && !interrupted) {
+            lost.push_back(page);
+        } else {
+            ++summary.due;
+        }
+    }
+    summary[Outcome::lost] = lost.size();
+    for (size_t i = 0; i < std::min(lost.size(), most_named_lost); ++i) {
+        summary.problems.push_back("lost in the pipeline: " + log.ledger().find(lost[i]).url);
+    }
+    if (!lost.empty()) {
+        summary.problems.push_back(
+            fmt::format("{} did not come back, so nothing was swept; if they are dropped on "
+                        "purpose, use --lost=skip",
+                        counted(lost.size(), "record")));
+    }
+    if (summary.due > 0 && run.budget != 0 && !interrupted) {
+        summary.problems.push_back(
+            fmt::format("the run was finished with {} still due, so nothing was swept",
+                        counted(summary.due, "URL")));
+    }
+}
+
+// A start URL that fails is fatal only to a source that has nothing else.
+void account_for_remarks(RunLog& log, const std::vector<Remark>& remarks,
+                         const std::map<SourceId, SweepResult>& results, bool forced,
+                         Summary& summary) {
+    for (const Remark& remark : remarks) {
+        if (remark.kind == RemarkKind::trap) {
+            summary.traps.push_back(remark);
+        } else if (remark.kind == RemarkKind::sitemap) {
+            summary.sitemaps.push_back(remark);
+        } else if (remark.kind == RemarkKind::unread) {
+            summary.problems.push_back(
+                fmt::format("cannot read {}: {}", remark.subject, remark.text));
+        } else {
+            const auto result = results.find(remark.source);
+            const bool known = result != results.end();
+            const bool empty = !known || (result->second.documents == 0 &&
+                                          !(forced && result->second.removed > 0));
+            (empty ? summary.problems : summary.warnings)
+                .push_back(fmt::format("{} {}: {}", empty ? "nothing is indexed from" : "start URL",
+                                       remark.subject, remark.text));
+            if (known && !result->second.held_back &&
+                log.ledger().find(remark.subject).status >= status::client_error) {
+                log.forget_argument(remark.subject);
+            }
+        }
+    }
+}
+
+void report_changes(RunLog& log, const FinishOptions& options) {
+    for (const Outcome outcome : {Outcome::added, Outcome::changed}) {
+        for (const PageId page :
+             options.on_change ? log.pages_with(outcome) : std::vector<PageId>()) {
+            options.on_change(log.ledger().find(page).url, outcome);
+        }
+    }
+}
+
+void skip_all_lost(Frontier& frontier) {
+    RunLog& log = frontier.log();
+    while (skip_lost(frontier) > 0 && log.state().budget != 0) {
+        RunState run = log.state();
+        run.issued = log.last_place();
+        log.save(run);
+    }
+}
+
+}  // namespace
+
+Summary finish_run(RunLog& log, const Config& config, const FinishOptions& options) {
+    log.ledger().begin();
+    if (log.state().phase == Phase::finished) {
+        fail("no run is open; \"ds-run --start\" or \"ds-list --due\" starts one");
+    }
+    Frontier frontier(log, config);
+    if (options.skip_lost && !options.interruption) {
+        skip_all_lost(frontier);
+    }
+    RunState run = log.state();
+    Summary summary{.run = run.number, .outcomes = log.tally()};
+    summary[Outcome::held] = 0;
+    if (options.interruption) {
+        summary.problems.push_back(*options.interruption);
+    }
+    account_for_queue(log, run, options.interruption.has_value(), summary);
+    const bool whole = run.phase == Phase::probing && summary.problems.empty() && summary.due == 0;
+    report_changes(log, options);
+
+    const std::vector<Remark> remarks = log.remarks();
+    std::map<SourceId, SweepResult> results;
+    for (const SourceEntry& source : log.sources()) {
+        const bool unread = std::ranges::any_of(remarks, [&](const Remark& remark) {
+            return remark.kind == RemarkKind::unread &&
+                   (remark.source == source.id || remark.source == 0);
+        });
+        if (source.standing != Standing::idle) {
+            results[source.id] = sweep_source(frontier, source, whole && !unread, options, summary);
+        }
+    }
+    account_for_remarks(log, remarks, results, options.force, summary);
+
+    summary.duplicates = fold_duplicates(log.ledger(), frontier.scope());
+    summary.documents = log.ledger().shown_documents();
+    summary.took = now() - run.started;
+    log.forget_absences_before(now() - absence_lifetime);
+
+    run.paused =
+        run.budget == 0 && summary.due > 0 && summary[Outcome::lost] == 0 && !options.interruption;
+    run.phase = run.paused || options.interruption ? run.phase : Phase::finished;
+    log.save(run);
+    log.ledger().commit();
+    return summary;
+}
+
+size_t clear_sources(RunLog& log, const std::vector<std::string>& arguments) {
+    Ledger& ledger = log.ledger();
+    ledger.begin();
+    const std::vector<SourceEntry> known = log.sources();
+    std::vector<SourceEntry> chosen = arguments.empty() ? known : std::vector<SourceEntry>();
+    if (arguments.empty()) {
+        chosen.emplace_back();  // for plain writes
+        log.forget_absences_before(Time::max());
+    }
+    for (const std::string& argument : arguments) {
+        const std::string name = source_for_argument(argument_url(log, argument), {}).name;
+        const auto source = std::ranges::find(known, name, &SourceEntry::name);
+        if (source == known.end()) {
+            fail("{} is not a source of this store", argument);
+        }
+        chosen.push_back(*source);
+    }
+
+    size_t documents = 0;
+    for (const SourceEntry& source : chosen) {
+        for (const PageId id : log.pages_of(source.id)) {
+            const Page page = ledger.find(id);
+            documents += page.has_document() ? 1 : 0;
+            ledger.erase(page);
+        }
+        log.erase(source);
+    }
+    RunState run = log.state();
+    run.phase = Phase::finished;
+    log.save(run);
+    ledger.commit();
+    return documents;
+}
+
+}  // namespace ds

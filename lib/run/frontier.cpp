@@ -1,0 +1,315 @@
+#include "run/frontier.hpp"
+
+#include "base/compress.hpp"
+#include "base/hash.hpp"
+#include "ledger/page_columns.hpp"
+#include "policy/traps.hpp"
+#include "url/identity.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t most_remembered_urls = 250'000;
+// Times MaxRepeats: how many pages one pattern may add by linking to more of its own kind.
+constexpr size_t pattern_budget = 10'000;
+
+std::vector<Link> latest_links(RunLog& log, PageId page) {
+    if (const auto held = log.held(page); held && held->update.links) {
+        std::string buffer;
+        return unpack_links(from_blob(*held->update.links, buffer));
+    }
+    return log.ledger().links(page);
+}
+
+// Whether `url` is among the redirects that led to the page.
+bool closes_loop(Ledger& ledger, const std::string& url, Page page) {
+    for (int64_t step = 0; step < longest_chain && page.rel == rel::redirect; ++step) {
+        if (page.via == url) {
+            return true;
+        }
+        page = ledger.find(page.via);
+    }
+    return false;
+}
+
+}  // namespace
+
+Page latest(RunLog& log, Page stored) {
+    auto held = log.held(stored.id);
+    if (!held) {
+        return stored;
+    }
+    Page page = std::move(held->update.page);
+    page.source = stored.source;
+    page.depth = stored.depth;
+    page.via = std::move(stored.via);
+    page.rel = std::move(stored.rel);
+    page.change = stored.change;
+    return page;
+}
+
+Frontier::Frontier(RunLog& log, const Config& config)
+    : log_(log),
+      ledger_(log.ledger()),
+      scope_(log, config),
+      run_(log.state()),
+      only_trees_(std::ranges::all_of(scope_.config().sources, is_file_tree)),
+      pattern_counts_(log.visits_by_pattern()) {}
+
+void Frontier::seed() {
+    for (const StartUrl& start : scope_.config().starts) {
+        Step step{.rel = start.sitemap ? rel::sitemap : ""};
+        step.verdict = scope_.scope().judge(start.url, step.rel);
+        if (step.verdict.method == Method::disallow) {
+            refuse(start.url, {}, step);
+        } else {
+            reach(start.url, {}, step, {}, 0);
+        }
+    }
+    follow_pending();
+}
+
+bool Frontier::leads_on(const Page& page) const {
+    return page.follow && page.links_hash != 0 && !(only_trees_ && page.has_document());
+}
+
+void Frontier::follow(const Page& page, const Visit& visit, const std::vector<Link>* links) {
+    if (visit.trail && leads_on(page)) {
+        follow_links(page, *visit.trail, links != nullptr ? *links : latest_links(log_, page.id));
+        follow_pending();
+    }
+}
+
+void Frontier::follow_pending() {
+    for (; !pending_.empty(); pending_.pop_front()) {
+        const Page page = latest(log_, ledger_.find(pending_.front()));
+        if (const auto visit = log_.visit(page.id); visit && visit->trail && leads_on(page)) {
+            follow_links(page, *visit->trail, latest_links(log_, page.id));
+        }
+    }
+}
+
+void Frontier::follow_links(const Page& page, const Trail& trail, const std::vector<Link>& links) {
+    if (known_.size() + refused_.size() > most_remembered_urls) {
+        known_.clear();
+        refused_.clear();
+    }
+    const bool echo = trail.repeats > 0 && page.has_document() &&
+                      latest(log_, ledger_.find(page.via)).hash == page.hash;
+    const Origin from{page, {page.url, page.rel, scope_.source(page.source), trail}, echo};
+
+    Remark sitemap{RemarkKind::sitemap, page.url, page.source};
+    for (const Link& link : links) {
+        const auto refusal = discover(from, link);
+        if (link.rel == rel::listed) {
+            ++sitemap.count;
+            sitemap.accepted += refusal ? 0 : 1;
+            if (refusal && sitemap.text.empty()) {
+                sitemap.text = link.url + ": " + refusal->text();
+            }
+        }
+    }
+    if (sitemap.count > 0) {
+        log_.add(sitemap);
+    }
+}
+
+// Gives the reason if the link is refused.
+std::optional<Reason> Frontier::discover(const Origin& from, const Link& link) {
+    const bool hop = is_hop(link.rel, from.page.rel);
+    const bool ordinary = hop && link.rel != rel::entry && link.rel != rel::listed;
+    if (const auto known = ordinary ? known_.find(link.url) : known_.end();
+        known != known_.end() && known->second <= from.referrer.trail.depth + 1) {
+        return std::nullopt;
+    }
+
+    const std::string given = reverse_aliased(identity_of(link.url), scope_.config());
+    std::string url = is_http(scheme_of(given)) ? without_session_id(given) : given;
+    // A site that redirects a page to itself with a session id shows it in no other way.
+    url = !hop && url == from.page.url ? given : url;
+    Step step = judge_link(scope_.scope(), from.referrer, url, link.rel);
+
+    // Folders list a tree in full, so the links in its files add nothing to it.
+    if (ordinary && step.verdict.source != nullptr && is_file_tree(*step.verdict.source)) {
+        return std::nullopt;
+    }
+    uint64_t pattern = 0;
+    if (auto trap = over_budget(url, from, step, pattern)) {
+        step.verdict = {step.verdict.source, Method::disallow,
+                        because(code::trap, "taken for a trap: " + *trap)};
+        step.trap = std::move(*trap);
+    } else if (link.rel == rel::redirect && closes_loop(ledger_, url, from.page)) {
+        step.verdict = {step.verdict.source, Method::disallow,
+                        because(code::hops, "the redirects go round in a loop")};
+    }
+
+    if (step.verdict.method == Method::disallow) {
+        if (ordinary && scope_.scope().judge(url).method == Method::disallow) {
+            known_[link.url] = 0;
+        }
+        step.verdict.source = step.trail.depth == 0 ? from.referrer.source : step.verdict.source;
+        refuse(url, from.page.url, step);
+        return step.verdict.reason;
+    }
+    if (url != given) {
+        log_.add({RemarkKind::trap,
+                  fmt::format("{}/ with session ids, which were removed", origin_of(url)), 0, 1});
+    }
+    if (ordinary) {
+        known_[link.url] = step.trail.depth;
+    }
+    reach(url, from.page.url, step, link.etag, pattern);
+    return std::nullopt;
+}
+
+// Some traps make up pages that no rule for single URLs can tell from real ones.
+std::optional<std::string> Frontier::over_budget(const std::string& url, const Origin& from,
+                                                 const Step& step, uint64_t& pattern) {
+    if (step.trail.repeats == 0 || step.verdict.method == Method::disallow) {
+        return std::nullopt;
+    }
+    const std::string name = url_pattern(url);
+    pattern = hash64(name) + (from.echo ? 1 : 0);
+    const size_t most = scope_.config().settings_of(step.verdict.source).max_repeats *
+                        (from.echo ? 1 : pattern_budget);
+    if (pattern_counts_[pattern] < most || log_.visit(ledger_.find(url).id)) {
+        return std::nullopt;
+    }
+    return fmt::format("{}, after {} pages that {}link to more of their kind (MaxRepeats)", name,
+                       most, from.echo ? "say the same and " : "");
+}
+
+void Frontier::refuse(const std::string& url, const std::string& via, const Step& step) {
+    const Reason reason = step.verdict.reason.value_or(Reason());
+    if (step.trail.depth == 0 && (via.empty() || !rel::is_guide(step.rel))) {
+        log_.add({.kind = RemarkKind::bad_start,
+                  .subject = via.empty() ? url : via,
+                  .source = scope_.id_of(step.verdict.source),
+                  .text = via.empty() ? reason.text()
+                                      : fmt::format("it redirects to {}: {}", url, reason.text())});
+    }
+    if (refused_.insert(url).second) {
+        log_.save(Absence{url, via, reason, run_.number, run_.started});
+        if (reason.code == code::trap) {
+            log_.add({RemarkKind::trap, step.trap, 0, 1});
+        }
+    }
+}
+
+bool Frontier::is_due(const Page& page, const Verdict& verdict, std::string_view etag) const {
+    if (run_.all_due || page.failure || !page.checked) {
+        return true;
+    }
+    if (!etag.empty()) {
+        return etag != page.etag || run_.refetch;
+    }
+    const Seconds period = scope_.config().settings_of(verdict.source).period;
+    return period <= Seconds(0) || now() - *page.checked >= period || *page.checked > now();
+}
+
+void Frontier::reach(const std::string& url, const std::string& via, const Step& step,
+                     std::string_view etag, uint64_t pattern) {
+    Page page = ledger_.find(url);
+    const auto earlier = page.id == 0 ? std::nullopt : log_.visit(page.id);
+    if (earlier && earlier->trail && earlier->trail->depth <= step.trail.depth) {
+        return;
+    }
+    const SourceId source = scope_.id_of(step.verdict.source);
+    if (page.id == 0 || page.source != source || page.depth != step.trail.depth ||
+        page.via != via || page.rel != step.rel) {
+        page.source = source;
+        page.depth = step.trail.depth;
+        page.via = via;
+        page.rel = step.rel;
+        ledger_.save(page);
+    }
+    seed_robots(url, step.verdict);
+
+    Visit visit = earlier.value_or(Visit{.page = page.id, .attempt = run_.attempt});
+    visit.trail = step.trail;
+    if (earlier) {
+        // By a shorter way its links may lead further.
+        log_.save(visit);
+        if (visit.outcome != Outcome::queued) {
+            pending_.push_back(page.id);
+        }
+        return;
+    }
+
+    visit.pattern = pattern;
+    ++pattern_counts_[pattern];
+    const bool outdated = page.recipe != scope_.recipe(url, step.verdict);
+    visit.refetch = outdated || run_.refetch;
+    log_.drop_held(page.id);
+    if (step.verdict.method != Method::skip && (outdated || is_due(page, step.verdict, etag))) {
+        return queue(visit);
+    }
+    visit.outcome = page.has_document() ? Outcome::unchanged : Outcome::passed;
+    log_.save(visit);
+    if (leads_on(page)) {
+        pending_.push_back(page.id);
+    }
+}
+
+// A site's robots.txt is where its sitemaps are named.
+void Frontier::seed_robots(const std::string& url, const Verdict& verdict) {
+    const Source* source = verdict.source;
+    if (source == nullptr || !source->settings.robots || !source->pattern ||
+        verdict.method == Method::skip || !is_http(scheme_of(url)) ||
+        !sites_.emplace(origin_of(url)).second) {
+        return;
+    }
+    if (const auto route = scope_.scope().route(url, source); route && !route->aliased) {
+        reach(std::string(origin_of(url)) + "/robots.txt", url,
+              {.verdict = {source}, .rel = rel::robots}, {}, 0);
+    }
+}
+
+void Frontier::queue(Visit visit) {
+    visit.outcome = Outcome::queued;
+    log_.save(visit);
+    log_.enqueue(visit.page);
+    news_ = true;
+}
+
+// Their answers tell a page that was taken down from a site that hides behind a sign-in form or
+// an error page.
+void Frontier::probe(SourceId source) {
+    for (const PageId id : log_.unreached(source)) {
+        const Page page = ledger_.find(id);
+        if (!page.has_document() || !is_network(scheme_of(page.url)) || page.rel == rel::entry ||
+            page.rel == rel::part || log_.visit(id)) {
+            continue;
+        }
+        const auto absence = log_.absence(page.url);
+        if ((!absence || absence->run != run_.number) &&
+            scope_.scope().judge(page.url).method == Method::allow) {
+            queue({.page = id, .attempt = run_.attempt});
+        }
+    }
+}
+
+void Frontier::advance() {
+    while ((run_.phase == Phase::resuming || run_.phase == Phase::crawling) && !log_.has_queued()) {
+        run_ = log_.state();
+        if (run_.phase == Phase::resuming) {
+            run_.phase = Phase::crawling;
+            log_.forget_trails(run_.attempt);
+            pattern_counts_.clear();
+            known_.clear();
+            refused_.clear();
+            sites_.clear();
+            seed();
+        } else if (run_.phase == Phase::crawling) {
+            run_.phase = Phase::probing;
+            for (const Source& source : scope_.config().sources) {
+                if (!is_file_tree(source)) {
+                    probe(scope_.id_of(&source));
+                }
+            }
+        }
+        log_.save(run_);
+    }
+}
+
+}  // namespace ds

@@ -1,0 +1,190 @@
+#include "run/guard.hpp"
+
+#include <map>
+#include <set>
+
+#include "base/hash.hpp"
+#include "policy/scope.hpp"
+
+namespace ds {
+namespace {
+
+// A longer page with a password field is taken for content with a login box beside it.
+constexpr size_t longest_form = 2000;
+
+std::string_view without_query(std::string_view url) {
+    return cut(url, '?').first;
+}
+
+// Proposals that lead to the same place, or to the same text.
+struct Group {
+    std::vector<size_t> members;
+    std::set<uint64_t> lost_texts;
+    std::set<std::string_view> new_places;
+    size_t redirects = 0;
+    bool signin = false;
+};
+
+class Judge {
+public:
+    Judge(std::span<const Proposal> proposals, const SourceFacts& facts)
+        : proposals_(proposals), facts_(facts), harmful_(proposals.size()) {}
+
+    Ruling rule() {
+        mark_removals();
+        make_groups();
+        for (const auto& [key, group] : groups_) {
+            weigh(group);
+        }
+        mark_redirect_targets();
+        auto objection = object();
+        return {std::move(objection), std::move(harmful_)};
+    }
+
+private:
+    // A document whose text has turned up under another URL has only moved.
+    void mark_removals() {
+        std::unordered_multiset<uint64_t> arrived(facts_.added.begin(), facts_.added.end());
+        for (const Proposal& proposal : proposals_) {
+            if (proposal.before == 0 && proposal.after != 0) {
+                arrived.insert(proposal.after);
+            }
+        }
+        for (size_t i = 0; i < proposals_.size(); ++i) {
+            if (proposals_[i].before != 0 && proposals_[i].after == 0) {
+                const auto twin = arrived.find(proposals_[i].before);
+                harmful_[i] = twin == arrived.end();
+                if (!harmful_[i]) {
+                    arrived.erase(twin);
+                }
+            }
+        }
+    }
+
+    void make_groups() {
+        for (size_t i = 0; i < proposals_.size(); ++i) {
+            const Proposal& proposal = proposals_[i];
+            if (proposal.likeness == 0 && proposal.redirect.empty()) {
+                continue;
+            }
+            Group& group = groups_[{proposal.likeness, without_query(proposal.redirect)}];
+            group.members.push_back(i);
+            group.signin = group.signin || proposal.signin;
+            group.redirects += proposal.redirect.empty() ? 0 : 1;
+            if (proposal.before != 0) {
+                group.lost_texts.insert(proposal.before);
+            } else {
+                group.new_places.insert(without_query(proposal.url));
+            }
+        }
+    }
+
+    // Sites do have a page or two for members only, so one sign-in form alone proves nothing.
+    bool is_wall(const Group& group) const {
+        const size_t pages =
+            std::max(group.redirects, group.lost_texts.size() + group.new_places.size());
+        const bool nothing_else =
+            facts_.documents == 0 && std::ranges::all_of(proposals_, [](const Proposal& other) {
+                return other.after == 0 || other.signin;
+            });
+        return group.signin &&
+               (group.lost_texts.size() > 1 || (pages > 1 && facts_.has_credentials) ||
+                (nothing_else && group.redirects > 0));
+    }
+
+    void weigh(const Group& group) {
+        const bool wall = is_wall(group);
+        if (!wall && group.lost_texts.size() < 2) {
+            return;
+        }
+        for (const size_t i : group.members) {
+            harmful_[i] = true;
+        }
+        if (worst_ == nullptr ||
+            std::pair(wall, group.members.size()) > std::pair(walled_, worst_->members.size())) {
+            worst_ = &group;
+            walled_ = wall;
+        }
+    }
+
+    void mark_redirect_targets() {
+        std::set<std::string_view> targets;
+        for (size_t i = 0; i < proposals_.size(); ++i) {
+            if (harmful_[i] && !proposals_[i].redirect.empty()) {
+                targets.insert(without_query(proposals_[i].redirect));
+            }
+        }
+        for (size_t i = 0; i < proposals_.size(); ++i) {
+            if (proposals_[i].before == 0 && targets.contains(without_query(proposals_[i].url))) {
+                harmful_[i] = true;
+            }
+        }
+    }
+
+    std::string describe(const Group& group) const {
+        const Proposal& first = proposals_[group.members.front()];
+        const std::string_view guess =
+            group.signin ? "a login page; the sign-in may have expired" : "a login or error page";
+        if (!first.redirect.empty()) {
+            return fmt::format("{} to {}, which is likely {}",
+                               counted(group.members.size(), "redirect"),
+                               without_query(first.redirect), guess);
+        }
+        return fmt::format("{} now give one and the same page (see {}), which is likely {}",
+                           counted(group.members.size(), "URL"), first.url, guess);
+    }
+
+    std::optional<std::string> object() const {
+        if (walled_) {
+            return describe(*worst_);
+        }
+        size_t lost = 0;
+        size_t left = facts_.documents;
+        for (size_t i = 0; i < proposals_.size(); ++i) {
+            lost += harmful_[i] && proposals_[i].before != 0 ? 1 : 0;
+            left += !harmful_[i] && proposals_[i].after != 0 ? 1 : 0;
+            left -= proposals_[i].before != 0 ? 1 : 0;
+        }
+        const size_t before = facts_.documents - facts_.added.size();
+        const bool too_many =
+            lost > facts_.limit.count && lost * 100 > facts_.limit.percent * before;
+        if (lost == 0 || (left > 0 && !too_many)) {
+            return std::nullopt;
+        }
+        const std::string loss =
+            left == 0
+                ? fmt::format("all of it would be lost ({})", counted(lost, "document"))
+                : fmt::format("{} of its {} documents would be lost, more than MaxDelete allows",
+                              lost, before);
+        return worst_ == nullptr ? loss : loss + ": " + describe(*worst_);
+    }
+
+    std::span<const Proposal> proposals_;
+    const SourceFacts& facts_;
+    std::vector<bool> harmful_;
+    std::map<std::pair<uint64_t, std::string_view>, Group> groups_;
+    const Group* worst_ = nullptr;
+    bool walled_ = false;
+};
+
+}  // namespace
+
+Ruling judge_proposals(std::span<const Proposal> proposals, const SourceFacts& facts) {
+    return Judge(proposals, facts).rule();
+}
+
+uint64_t likeness_of(const Record& record, uint64_t hash) {
+    const bool form = hash != 0 && record.signin && record.fields &&
+                      first_value(*record.fields, "body").size() <= longest_form;
+    return form ? hash64(first_value(*record.fields, "title")) | 1 : hash;
+}
+
+bool looks_like_signin(std::string_view url) {
+    const std::string place = lowered(without_query(url));
+    return std::ranges::any_of(split(place, "/.;"), [](std::string_view word) {
+        return is_one_of(word, {"login", "logon", "log-in", "signin", "sign-in", "sign_in", "sso",
+                                "authorize", "wp-login"});
+    });
+}
+
+}  // namespace ds

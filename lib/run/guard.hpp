@@ -1,0 +1,42 @@
+// The deletion guard: decides whether what a run would do to a source looks like an accident.
+#pragma once
+
+#include <span>
+#include <unordered_set>
+
+#include "config/config.hpp"
+#include "record/record.hpp"
+
+namespace ds {
+
+// A change to one page. Documents are given by their hashes, and 0 is none.
+struct Proposal {
+    std::string url;
+    uint64_t before = 0;
+    uint64_t after = 0;
+    uint64_t likeness = 0;
+    std::string redirect;
+    bool signin = false;  // it has become a sign-in form, or redirects to one
+};
+
+struct SourceFacts {
+    size_t documents = 0;         // with those that this run has added
+    std::vector<uint64_t> added;  // their hashes
+    bool has_credentials = false;
+    DeleteLimit limit;
+};
+
+struct Ruling {
+    // Why the harmful proposals must wait for --force, if they must.
+    std::optional<std::string> objection;
+    std::vector<bool> harmful;
+};
+
+Ruling judge_proposals(std::span<const Proposal> proposals, const SourceFacts& facts);
+
+// Sign-in forms are alike if their titles are, since they often name the page that was asked for.
+uint64_t likeness_of(const Record& record, uint64_t hash);
+
+bool looks_like_signin(std::string_view url);
+
+}  // namespace ds

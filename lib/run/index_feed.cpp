@@ -1,0 +1,148 @@
+#include "run/index_feed.hpp"
+
+#include "base/compress.hpp"
+#include "base/log.hpp"
+#include "index/snapshot.hpp"
+#include "record/document.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t chunk_bytes = size_t{512} << 10;
+constexpr size_t backlog_chunks = 32;
+
+// Without a configuration file the index keeps the settings that it has.
+IndexSettings settings_for(const Config& config, const std::optional<Manifest>& old) {
+    IndexSettings settings = old && config.file.empty() ? old->settings : IndexSettings();
+    settings.analyser = analyser_version;
+    settings.stemming = config.stemming.value_or(settings.stemming);
+    for (const auto& [name, section] : config.sections) {
+        settings.sections[name] = {static_cast<uint32_t>(section.number),
+                                   static_cast<uint32_t>(section.stored_bytes)};
+    }
+    return settings;
+}
+
+std::optional<Manifest> existing_manifest(const Path& folder, IndexFeed::Start start) {
+    if (!std::filesystem::exists(manifest_path(folder))) {
+        return std::nullopt;
+    }
+    try {
+        if (CheckedFile::version_of(manifest_path(folder)) < index_format) {
+            return std::nullopt;
+        }
+        return read_manifest(folder);
+    } catch (const Error&) {
+        if (start == IndexFeed::Start::as_it_is) {
+            throw;
+        }
+        return std::nullopt;
+    }
+}
+
+Manifest starting_point(Ledger& ledger, const Path& folder, const Config& config,
+                        IndexFeed::Start start) {
+    const std::optional<Manifest> old = existing_manifest(folder, start);
+    Manifest fresh{.ledger_id = ledger.id(), .settings = settings_for(config, old)};
+    if (!old || start == IndexFeed::Start::afresh) {
+        return fresh;
+    }
+    if (old->ledger_id != ledger.id()) {
+        fail(
+            "{} was built from another ledger; \"ds-index --rebuild\" replaces it with what this "
+            "one holds",
+            folder.string());
+    }
+    if (old->watermark > ledger.last_change()) {
+        warn("{} is ahead of its ledger, which may be from a backup; rebuilding it",
+             folder.string());
+        return fresh;
+    }
+    if (old->settings != fresh.settings || old->watermark < ledger.pruned_through()) {
+        note("rebuilding {}", folder.string());
+        return fresh;
+    }
+    return *old;
+}
+
+}  // namespace
+
+IndexFeed::IndexFeed(Ledger& ledger, const Store& store, const Config& config, Start start)
+    : IndexFeed(ledger, store, config, starting_point(ledger, store.index(), config, start)) {}
+
+IndexFeed::IndexFeed(Ledger& ledger, const Store& store, const Config& config,
+                     const Manifest& manifest)
+    : ledger_(ledger),
+      fed_(manifest.watermark),
+      published_(manifest.watermark > 0 ? std::optional(manifest.watermark) : std::nullopt),
+      writer_(store.index(), manifest, config.index_memory),
+      worker_(backlog_chunks) {}
+
+void IndexFeed::catch_up() {
+    while (true) {
+        auto changes =
+            std::make_shared<std::vector<Change>>(ledger_.changes_after(fed_, chunk_bytes));
+        if (changes->empty()) {
+            return;
+        }
+        fed_ = changes->back().number;
+        worker_.submit([this, changes] {
+            for (Change& change : *changes) {
+                writer_.apply(std::move(change.url), std::move(change.blob));
+            }
+        });
+    }
+}
+
+void IndexFeed::publish() {
+    catch_up();
+    fed_ = std::max(fed_, ledger_.pruned_through());
+    if (is_published()) {
+        return;
+    }
+    // The index must never be ahead of what the ledger would hold after a power cut.
+    worker_.submit([this] { writer_.prepare(); });
+    ledger_.sync();
+    worker_.wait();
+    writer_.commit(fed_);
+    published_ = fed_;
+    ledger_.prune(fed_);
+}
+
+void check_store(Ledger& ledger, const Store& store) {
+    ledger.check();
+    std::string buffer;
+    for (auto changes = ledger.changes_after(0, chunk_bytes); !changes.empty();
+         changes = ledger.changes_after(changes.back().number, chunk_bytes)) {
+        for (const Change& change : changes) {
+            try {
+                unpack_document(change.blob.empty() ? std::string_view("\0", 2)
+                                                    : from_blob(change.blob, buffer));
+            } catch (const Damaged&) {
+                fail("{} holds a damaged copy of {}; delete that document and index it again",
+                     store.ledger().string(), change.url);
+            }
+        }
+    }
+    if (!std::filesystem::exists(manifest_path(store.index()))) {
+        return warn("there is no index yet; the next ds-index builds it");
+    }
+
+    const Snapshot snapshot(store.index());
+    for (const LiveSegment& live : snapshot.segments()) {
+        live.segment().file().verify_all();
+    }
+    const Manifest& manifest = snapshot.manifest();
+    if (manifest.ledger_id == ledger.id() && manifest.watermark < ledger.last_change()) {
+        return warn("the index is behind the ledger; the next ds-index brings it up to date");
+    }
+    if (manifest.ledger_id != ledger.id() || snapshot.doc_count() != ledger.shown_documents()) {
+        throw Damaged(fmt::format("{} does not match its ledger", store.index().string()));
+    }
+    if (wants_summary()) {
+        warn("{} in {}; all is well", counted(snapshot.doc_count(), "document"),
+             counted(snapshot.segments().size(), "segment"));
+    }
+}
+
+}  // namespace ds

@@ -1,0 +1,148 @@
+#include "run/intake.hpp"
+
+#include "record/json.hpp"
+#include "run/settle.hpp"
+#include "run/summary.hpp"
+
+namespace ds {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t largest_batch = size_t{4} << 20;
+constexpr size_t bytes_per_record = 256;
+constexpr auto longest_batch = 1s;
+// Tickets are given out only once they are committed, and the fetcher may be waiting for them.
+constexpr auto longest_batch_of_run = 50ms;
+constexpr auto pause_before_commit = 10ms;
+constexpr auto pause_before_publishing = 200ms;
+constexpr auto longest_unpublished = 30s;
+// Publishing takes at most one part in so many of the time.
+constexpr int publication_share = 10;
+
+size_t weight_of(const Record& record) {
+    size_t bytes = bytes_per_record;
+    if (record.fields) {
+        for (const Field& field : *record.fields) {
+            for (const std::string& value : field.values) {
+                bytes += value.size();
+            }
+        }
+    }
+    return bytes;
+}
+
+}  // namespace
+
+Intake::Intake(const Store& store, const Config& config, std::optional<IndexFeed::Start> start)
+    : config_(config),
+      lock_(lock_store(store, Role::writer)),
+      ledger_(store.ledger(), Ledger::IfMissing::create),
+      log_(ledger_) {
+    if (start) {
+        feed_.emplace(ledger_, store, config, *start).catch_up();
+    }
+}
+
+void Intake::begin() {
+    if (ledger_.database().in_transaction()) {
+        return;
+    }
+    ledger_.begin();
+    run_ = log_.state();
+    batch_bytes_ = 0;
+    batch_start_ = Clock::now();
+    if (frontier_ &&
+        (frontier_->run().number != run_.number || frontier_->run().attempt != run_.attempt)) {
+        frontier_.reset();
+    }
+}
+
+void Intake::take(const Record& record) {
+    begin();
+    const auto visit = record.ticket.empty() ? std::nullopt : visit_for(log_, run_, record.ticket);
+    if (visit && !frontier_) {
+        frontier_.emplace(log_, config_);
+    }
+    if (record.op == Op::put && !record.fields) {
+        if (visit) {
+            give_up_on(log_, *visit);
+        }
+        throw BadRecord(fmt::format("{} has no \"fields\"; is {} missing from the pipeline?",
+                                    record.url, record.body ? "ds-parse" : "ds-fetch or ds-parse"));
+    }
+
+    if (visit) {
+        settle(*frontier_, *visit, record);
+    } else {
+        ++plain_outcomes_.at(static_cast<size_t>(write_plainly(ledger_, record)));
+        if (progress_.due()) {
+            progress_.show(describe_outcomes(plain_outcomes_));
+        }
+    }
+    if (record.reason && record.reason->code != code::listing) {
+        note("{}: {}", record.url, record.reason->text());
+    }
+
+    batch_bytes_ += weight_of(record);
+    const auto time = Clock::now();
+    if (batch_bytes_ >= largest_batch ||
+        time - batch_start_ >= (visit ? longest_batch_of_run : longest_batch)) {
+        commit();
+        if (time - last_publication_ >=
+            std::max<Clock::duration>(longest_unpublished, publication_share * publication_time_)) {
+            publish();
+        }
+    }
+}
+
+void Intake::commit() {
+    if (!ledger_.database().in_transaction()) {
+        return;
+    }
+    if (frontier_) {
+        frontier_->advance();
+        frontier_->take_news();
+    }
+    ledger_.commit();
+    if (feed_) {
+        feed_->catch_up();
+    }
+}
+
+void Intake::publish() {
+    const auto start = Clock::now();
+    if (feed_) {
+        feed_->publish();
+    }
+    last_publication_ = Clock::now();
+    publication_time_ = last_publication_ - start;
+}
+
+void Intake::idle(const std::function<bool(std::chrono::milliseconds)>& readable) {
+    const bool awaited = frontier_ && (frontier_->take_news() || !log_.has_queued());
+    if (!awaited && readable(pause_before_commit)) {
+        return;
+    }
+    commit();
+
+    const auto earliest = last_publication_ + publication_share * publication_time_;
+    const auto pause =
+        std::max(std::chrono::ceil<std::chrono::milliseconds>(earliest - Clock::now()),
+                 pause_before_publishing);
+    const bool overdue = Clock::now() > std::max(earliest, last_publication_ + longest_unpublished);
+    if (feed_ && !feed_->is_published() && (overdue || !readable(pause))) {
+        publish();
+    }
+}
+
+void Intake::finish() {
+    commit();
+    publish();
+    ledger_.sync();
+    if (wants_summary() && plain_outcomes_ != decltype(plain_outcomes_){}) {
+        warn("{}", describe_outcomes(plain_outcomes_));
+    }
+}
+
+}  // namespace ds

@@ -1,0 +1,43 @@
+// What ds-index does with a stream of records: settles them in batches and feeds the index.
+#pragma once
+
+#include "base/log.hpp"
+#include "run/frontier.hpp"
+#include "run/index_feed.hpp"
+
+namespace ds {
+
+class Intake {
+public:
+    // Without `start` only the ledger is written. Takes the store's writer lock.
+    Intake(const Store& store, const Config& config, std::optional<IndexFeed::Start> start);
+
+    // Throws BadRecord.
+    void take(const Record& record);
+    // Commits, and then publishes, as the input stays idle. `readable` waits that long for it.
+    void idle(const std::function<bool(std::chrono::milliseconds)>& readable);
+    void finish();
+
+private:
+    void begin();
+    void commit();
+    void publish();
+
+    const Config& config_;
+    Fd lock_;
+    Ledger ledger_;
+    RunLog log_;
+    std::optional<IndexFeed> feed_;
+    std::optional<Frontier> frontier_;
+
+    RunState run_;  // as of this transaction
+    size_t batch_bytes_ = 0;
+    Clock::time_point batch_start_;
+    Clock::time_point last_publication_ = Clock::now();
+    Clock::duration publication_time_{0};
+
+    std::array<size_t, outcome_count> plain_outcomes_{};
+    Progress progress_;
+};
+
+}  // namespace ds

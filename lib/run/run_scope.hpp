@@ -1,0 +1,33 @@
+// The scope of the open run: the configuration's sources and those of the run's arguments.
+#pragma once
+
+#include "ledger/run_log.hpp"
+
+namespace ds {
+
+class RunScope {
+public:
+    // Throws if the run was started with other sources than this configuration has.
+    RunScope(RunLog& log, Config config);
+    RunScope(const RunScope&) = delete;
+    RunScope& operator=(const RunScope&) = delete;
+
+    const Scope& scope() const { return scope_; }
+    const Config& config() const { return config_; }
+
+    // 0 and null stand for each other.
+    SourceId id_of(const Source* source) const;
+    const Source* source(SourceId id) const;
+    const SourceSettings& settings(SourceId id) const { return config_.settings_of(source(id)); }
+
+    // A hash of every setting that bears on what is stored for the URL.
+    uint64_t recipe(const std::string& url, const Verdict& verdict) const;
+
+private:
+    Config config_;
+    Scope scope_;
+    std::vector<SourceId> ids_;      // in the order of the sources
+    std::vector<uint64_t> recipes_;  // likewise, and then that for no source
+};
+
+}  // namespace ds

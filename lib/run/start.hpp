@@ -1,0 +1,23 @@
+// Starts a run, or takes up one that was interrupted.
+#pragma once
+
+#include "ledger/run_log.hpp"
+
+namespace ds {
+
+struct StartOptions {
+    // URLs or paths. Without any, those are used that were given with this configuration before.
+    std::vector<std::string> arguments;
+    bool all_due = false;
+    bool refetch = false;
+    std::optional<size_t> budget;
+    std::string pipeline;
+};
+
+// Queues the start URLs and commits.
+void start_run(RunLog& log, const Config& config, const StartOptions& options);
+
+// The URL for an argument. A folder keeps its URL while it is missing.
+std::string argument_url(RunLog& log, std::string_view argument);
+
+}  // namespace ds

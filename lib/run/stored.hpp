@@ -1,0 +1,12 @@
+// The ledger's pages as records.
+#pragma once
+
+#include "ledger/ledger.hpp"
+
+namespace ds {
+
+// In the order of their URLs, with their links, and with their fields if those are asked for.
+void each_stored_record(Ledger& ledger, bool with_fields,
+                        const std::function<void(const Record&)>& emit);
+
+}  // namespace ds

@@ -1,0 +1,35 @@
+// What a run did, for people and as JSON.
+#pragma once
+
+#include "ledger/run_log.hpp"
+
+namespace ds {
+
+struct Summary {
+    int64_t run = 0;
+    Seconds took{0};
+    size_t documents = 0;  // that can be found now, in the whole domain
+    size_t duplicates = 0;
+    size_t due = 0;  // left for the next run by -n
+    std::array<size_t, outcome_count> outcomes{};
+    std::vector<std::string> problems;  // each makes the run incomplete
+    std::vector<std::string> warnings;
+    std::vector<Remark> traps;
+    std::vector<Remark> sitemaps;
+
+    size_t& operator[](Outcome outcome) { return outcomes.at(static_cast<size_t>(outcome)); }
+    size_t operator[](Outcome outcome) const { return outcomes.at(static_cast<size_t>(outcome)); }
+    Exit exit() const { return problems.empty() ? Exit::done : Exit::incomplete; }
+};
+
+// Such as "3 added, 1 changed, 20 unchanged".
+std::string describe_outcomes(const std::array<size_t, outcome_count>& outcomes);
+
+std::string_view outcome_name(Outcome outcome);
+
+// Problems and warnings go to standard error, and so do the counts if somebody is watching.
+void log_summary(const Summary& summary);
+
+void encode(const Summary& summary, std::string& out);
+
+}  // namespace ds

@@ -1,0 +1,11 @@
+#include "cli/tools.hpp"
+
+int main(int argc, char** argv) {
+    ds::CommandLine line("ds-index", "",
+                         "Settle records in the ledger and bring the index up to date.");
+    ds::IndexOptions options;
+    line.flag("--check", options.check, "Verify the whole store; read no input");
+    line.flag("--rebuild", options.rebuild, "Make the index anew from the ledger; read no input");
+    return line.run(argc, argv,
+                    [&](ds::Context& context) { return ds::index_tool(context, options); });
+}

@@ -1,0 +1,15 @@
+#include "cli/tools.hpp"
+
+int main(int argc, char** argv) {
+    ds::CommandLine line("ds-query", "QUERY...", "Search the index.");
+    ds::QueryOptions options;
+    line.number("-n", options.count, "Show so many hits (default 10; 0 for all)");
+    line.number("--offset", options.offset, "Pass over so many hits first");
+    line.flag("--any", options.any, "Match any of the words, not all");
+    line.flag("--count", options.count_only, "Print only the number of matches");
+    line.flag("--batch", options.batch, "Read one query a line from standard input");
+    line.option("--format", "FORMAT", options.format, "json, text, url or soif");
+    line.flag("--no-snippet", options.no_snippet, "Leave snippets out");
+    return line.run(argc, argv,
+                    [&](ds::Context& context) { return ds::query_tool(context, options); });
+}

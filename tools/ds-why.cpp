@@ -1,0 +1,8 @@
+#include "cli/tools.hpp"
+
+int main(int argc, char** argv) {
+    ds::CommandLine line("ds-why", "URL [WORD]", "Tell what happened to a URL.");
+    bool json = false;
+    line.flag("--json", json, "Print one JSON object");
+    return line.run(argc, argv, [&](ds::Context& context) { return ds::why_tool(context, json); });
+}
