@@ -40,7 +40,6 @@ function(ds_dependency name)
 endfunction()
 
 ds_dependency(with_expat expat)
-ds_dependency(with_icu icuuc)
 ds_dependency(with_re2 re2)
 ds_dependency(with_sqlite sqlite3)
 ds_dependency(with_stemmer stemmer)
@@ -50,13 +49,14 @@ ds_dependency(with_boost_process boost_filesystem)
 find_package(CURL REQUIRED)
 find_package(LibArchive REQUIRED)
 
-# A program with the property DS_STATIC loads no library at all. The others share ICU's 30 MB of
-# tables, and only they can read records, since Debian has no static simdjson.
+# A program with the property DS_STATIC loads no library at all. The others share ICU, with its
+# 30 MB of tables, and only they can read records, since Debian has no static simdjson.
 set(is_static $<BOOL:$<TARGET_PROPERTY:DS_STATIC>>)
-find_library(DS_ICU_DATA_STATIC libicudata.a REQUIRED)
-find_library(DS_ICU_DATA icudata REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_library(DS_SIMDJSON simdjson REQUIRED)
-target_link_libraries(with_icu INTERFACE $<IF:${is_static},${DS_ICU_DATA_STATIC},${DS_ICU_DATA}>)
+ds_dependency(with_static_icu icuuc icudata)
+add_library(with_icu INTERFACE)
+target_link_libraries(with_icu INTERFACE $<IF:${is_static},with_static_icu,ICU::uc>)
 add_library(with_simdjson INTERFACE)
 target_link_libraries(with_simdjson INTERFACE $<$<NOT:${is_static}>:${DS_SIMDJSON}>)
 

@@ -56,7 +56,11 @@ Page next_state(Page page, const Record& outcome, uint64_t hash, Time time, Seco
     if (outcome.op == Op::keep) {
         return after_keep(std::move(page), outcome, time, hold_bad);
     }
+    const Time trouble_began = page.failing_since.value_or(time);
     clear_failure(page);
+    if (outcome.status >= status::client_error) {
+        page.failing_since = trouble_began;
+    }
     page.status = outcome.status;
     page.type = outcome.type;
     page.charset = outcome.charset;

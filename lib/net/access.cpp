@@ -125,6 +125,8 @@ void Access::apply_credentials(CURL* handle) const {
     }
     if (cookies_) {
         curl_easy_setopt(handle, CURLOPT_SHARE, cookies_.get());
+        // Sharing cookies does not yet send them.
+        curl_easy_setopt(handle, CURLOPT_COOKIEFILE, "");
     }
     set(handle, CURLOPT_SSLCERT, credentials.client_certificate);
     set(handle, CURLOPT_SSLKEY, credentials.client_key);

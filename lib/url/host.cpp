@@ -100,8 +100,7 @@ std::optional<std::string> parse_ipv4(std::string_view labels) {
 }
 
 std::optional<std::string> domain_to_ascii(std::string_view domain) {
-    if (std::ranges::all_of(domain, is_ascii) &&
-        find_nocase(domain, "xn--") == std::string_view::npos) {
+    if (std::ranges::all_of(domain, is_ascii)) {
         return lowered(domain);
     }
 

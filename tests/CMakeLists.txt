@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(LibXml2 REQUIRED)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit-tests ${unit_sources})
+target_link_libraries(unit-tests PRIVATE ds_run ds_net ds_parse rapidcheck
+                                         GTest::gmock GTest::gtest_main)
+# Optimising the tests' own code would only make them slower to build.
+target_compile_options(unit-tests PRIVATE -O0)
+
+add_executable(html-bench EXCLUDE_FROM_ALL bench/html_bench.cpp)
+target_link_libraries(html-bench PRIVATE ds_parse LibXml2::LibXml2)

@@ -1,0 +1,261 @@
+"""Times ds beside its peers, in one run. ds-performance(7) describes the method."""
+
+import argparse
+import contextlib
+import json
+import os
+import shlex
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import corpus
+
+QUERIES = ["write ahead log", "memory", '"page table"', "socket OR pipe", "interrupt handler"]
+
+SWISH_CONFIG = """\
+IndexContents HTML2 .html
+DefaultContents HTML2
+FuzzyIndexingMode Stemming_en2
+StoreDescription HTML2 <body> 512
+IndexReport 0
+ParserWarnLevel 0
+"""
+
+FTS5_SCRIPT = """\
+.mode ascii
+.separator "\\037" "\\036"
+CREATE VIRTUAL TABLE row USING fts5(url UNINDEXED, title, body, tokenize = 'porter unicode61');
+.import rows.ascii row
+"""
+
+NGINX_CONFIG = """\
+daemon off; master_process off; pid {work}/nginx.pid;
+events {{}}
+http {{
+    access_log off; sendfile on; keepalive_requests 100000; default_type text/html;
+    client_body_temp_path {work}; proxy_temp_path {work}; fastcgi_temp_path {work};
+    uwsgi_temp_path {work}; scgi_temp_path {work};
+    server {{
+        listen 127.0.0.1:{port}; root {work}/docs;
+        location = /start.html {{ root {work}; }}
+    }}
+}}
+"""
+
+
+@dataclass
+class Timing:
+    wall: float
+    cpu: float
+    peak_mib: float  # summed over the stages of a pipeline
+
+
+def run_once(command: str, allowed: tuple[int, ...]) -> Timing:
+    with tempfile.NamedTemporaryFile("r") as peaks:
+        meter = f"/usr/bin/time -q -a -o {peaks.name} -f %M "
+        script = " | ".join(meter + stage for stage in command.split(" | "))
+        before = os.times()
+        start = time.perf_counter()
+        result = subprocess.run(["bash", "-o", "pipefail", "-c", script], stdout=subprocess.DEVNULL)
+        wall = time.perf_counter() - start
+        after = os.times()
+        if result.returncode not in allowed:
+            raise SystemExit(f"{command}: exit status {result.returncode}")
+        cpu = sum(after[2:4]) - sum(before[2:4])
+        return Timing(wall, cpu, sum(int(line) for line in peaks) / 1024)
+
+
+def measure(command: str, output: str, rounds: int, allowed: tuple[int, ...] = (0,)) -> Timing:
+    """The round with the median wall time. Each starts without the output folder."""
+    timings = []
+    for _ in range(rounds):
+        shutil.rmtree(output, ignore_errors=True)
+        os.mkdir(output)
+        os.sync()
+        timings.append(run_once(command, allowed))
+    return sorted(timings, key=lambda timing: timing.wall)[rounds // 2]
+
+
+def median_seconds(commands: list[str], runs: int) -> list[float]:
+    with tempfile.NamedTemporaryFile("r") as report:
+        options = ["-N", "--warmup=3", f"--runs={runs}", "--export-json", report.name]
+        subprocess.run(["hyperfine", *options, *commands], capture_output=True, check=True)
+        return [result["median"] for result in json.load(report)["results"]]
+
+
+def megabytes(folder: str) -> float:
+    return sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file()) / 1e6
+
+
+def output_of(*command: str) -> str:
+    return subprocess.run(command, capture_output=True, check=True, text=True).stdout
+
+
+def documents_in(store: str) -> int:
+    stored = output_of("ds-list", "--stored", "-d", store).splitlines()
+    return sum(json.loads(line).get("op", "put") == "put" for line in stored)
+
+
+class Report:
+    def __init__(self) -> None:
+        self.missed = 0
+
+    def timing(self, name: str, timing: Timing, folder: str) -> None:
+        print(f"  {name:12} {timing.wall:7.2f} s wall {timing.cpu:7.2f} s CPU "
+              f"{timing.peak_mib:5.0f} MiB peak {megabytes(folder):6.1f} MB on disk", flush=True)
+
+    def target(self, name: str, value: float, least: float = 0, most: float = float("inf")) -> None:
+        met = least <= value <= most
+        self.missed += not met
+        bound = f"at least {least:g}" if least else f"at most {most:g}"
+        print(f"  {name}: {value:.2f} (target: {bound}; {'met' if met else 'MISSED'})", flush=True)
+
+    def require_documents(self, store: str, expected: int) -> None:
+        if (found := documents_in(store)) < expected:
+            raise SystemExit(f"{store} has {found} documents, not {expected}")
+
+
+def page_count() -> int:
+    return sum(1 for _ in Path("docs").rglob("*.html"))
+
+
+OMINDEX = "omindex --db omega --url / docs"
+
+
+def bench_index(report: Report) -> None:
+    print(f"DOCS, files to searchable ({page_count()} files, {megabytes('docs'):.0f} MB)")
+    ours = measure("ds-list docs | ds-fetch | ds-parse | ds-filter | ds-index -q -d files", "files", 5)
+    report.require_documents("files", page_count())
+    report.timing("ds", ours, "files")
+    omega = measure(OMINDEX, "omega", 1)
+    report.timing("omindex", omega, "omega")
+    Path("swish.conf").write_text(SWISH_CONFIG)
+    swish = measure("swish-e -c swish.conf -i docs -f swish/index", "swish", 1)
+    report.timing("swish-e", swish, "swish")
+    print(f"  the index folder alone: {megabytes('files/default/index'):.1f} MB")
+    report.target("times as fast as omindex", omega.wall / ours.wall, least=12)
+    report.target("times as fast as swish-e", swish.wall / ours.wall, least=2.5)
+    report.target("MiB for the whole pipeline", ours.peak_mib, most=400)
+
+
+def bench_html(report: Report) -> None:
+    print("DOCS, HTML extraction in one thread")
+    lines = output_of("html-bench", "docs").splitlines()
+    speeds = {line.split()[0]: float(line.split()[1]) for line in lines}
+    for name, speed in speeds.items():
+        print(f"  {name:12} {speed:7.0f} MB/s")
+    report.target("times as fast as libxml2", speeds["ds"] / speeds["libxml2"], least=10)
+
+
+def require_indexes(report: Report) -> None:
+    if not Path("omega").exists() or not Path("files").exists():
+        bench_index(report)
+
+
+def bench_query(report: Report) -> None:
+    require_indexes(report)
+    print("DOCS, one query as a whole process, top 10 (ms: ds, ds --no-snippet, quest)")
+    tools = ["ds-query -d files", "ds-query -d files --no-snippet", "quest -d omega -s english -o and"]
+    rows = [median_seconds([f"{tool} {shlex.quote(query)}" for tool in tools], 200) for query in QUERIES]
+    for query, row in zip(QUERIES, rows):
+        print(f"  {query:20}" + "".join(f"{seconds * 1000:7.2f}" for seconds in row))
+    ours, bare, quest = (statistics.mean(column) for column in zip(*rows))
+    print(f"  times as fast as quest without snippets: {quest / bare:.2f}")
+    report.target("times as fast as quest", quest / ours, least=1)
+
+
+def bench_rerun(report: Report) -> None:
+    require_indexes(report)
+    print("DOCS, unchanged re-run")
+    measure("ds-run -q -d tree docs", "tree", 1)
+    report.require_documents("tree", page_count())
+    ours, omega = median_seconds(["ds-run -q -d tree docs", OMINDEX], 20)
+    print(f"  {'ds-run':12} {ours:7.3f} s\n  {'omindex':12} {omega:7.3f} s")
+    report.target("times the time of omindex", ours / omega, most=2)
+
+
+@contextlib.contextmanager
+def nginx() -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    Path("start.html").write_text(corpus.start_page(Path("docs")))
+    config = Path("nginx.conf").resolve()
+    config.write_text(NGINX_CONFIG.format(work=Path.cwd(), port=port))
+    with subprocess.Popen(["nginx", "-e", "/dev/null", "-c", config]) as server:
+        try:
+            url = f"http://127.0.0.1:{port}/start.html"
+            output_of("curl", "-sf", "--retry", "5", "--retry-connrefused", url)
+            yield url
+        finally:
+            server.terminate()
+
+
+def bench_crawl(report: Report) -> None:
+    print("DOCS, crawled from nginx")
+    with nginx() as url:
+        ours = measure(f"ds-run -q -d site {url}", "site", 3)
+        report.require_documents("site", page_count())
+        # The manuals link to files that are not in DOCS, which makes wget2 exit 8.
+        wget = measure(f"wget2 -q -r -P download {url}", "download", 3, allowed=(0, 8))
+    report.timing("ds-run", ours, "site")
+    report.timing("wget2 -r", wget, "download")
+    report.target("times the time of wget2", ours.wall / wget.wall, most=3)
+
+
+def bench_rows(report: Report) -> None:
+    print(f"ROWS, records to searchable ({corpus.ROW_COUNT} rows)")
+    corpus.build_rows(Path("docs"), Path("rows.ndjson"))
+    with open("rows.ndjson", encoding="utf-8") as rows, open("rows.ascii", "w", encoding="utf-8") as table:
+        for record in map(json.loads, rows):
+            values = [record["url"], *record["fields"].values()]
+            table.write("\x1f".join(value.replace('"', " ") for value in values) + "\x1e")
+    Path("fts5.sql").write_text(FTS5_SCRIPT)
+    ours = measure("ds-index -q -d rows <rows.ndjson", "rows", 3)
+    report.require_documents("rows", corpus.ROW_COUNT)
+    report.timing("ds-index", ours, "rows")
+    fts5 = measure("sqlite3 -bail fts5/rows.db <fts5.sql", "fts5", 3)
+    report.timing("SQLite FTS5", fts5, "fts5")
+    print(f"  times as fast as FTS5: {fts5.wall / ours.wall:.2f}")
+
+
+BENCHMARKS: dict[str, Callable[[Report], None]] = {
+    "index": bench_index,
+    "html": bench_html,
+    "query": bench_query,
+    "rerun": bench_rerun,
+    "crawl": bench_crawl,
+    "rows": bench_rows,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("only", nargs="*", help=", ".join(BENCHMARKS))
+    options = parser.parse_args()
+    if unknown := set(options.only) - set(BENCHMARKS):
+        parser.error(f"no such benchmark: {', '.join(unknown)}")
+
+    build = options.build.resolve()
+    os.environ["PATH"] = f"{build}/bin:{build}/tests:{os.environ['PATH']}:/usr/sbin"
+    os.environ["no_proxy"] = "127.0.0.1"
+    (build / "bench").mkdir(exist_ok=True)
+    os.chdir(build / "bench")
+    corpus.build_docs(Path("docs"))
+
+    report = Report()
+    for name in options.only or BENCHMARKS:
+        BENCHMARKS[name](report)
+    return 1 if report.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

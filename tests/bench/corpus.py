@@ -1,0 +1,65 @@
+"""Builds the two benchmark collections, DOCS and ROWS."""
+
+import html
+import json
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+MANUALS = ["python3.11", "postgresql-doc-15", "linux-doc-6.1"]
+ROW_COUNT = 200_000
+ROW_BYTES = 300
+
+
+def build_docs(folder: Path) -> None:
+    """Copies the HTML files of three of Debian's manuals."""
+    if folder.exists():
+        return
+    draft = folder.with_suffix(".tmp")
+    shutil.rmtree(draft, ignore_errors=True)
+    for manual in MANUALS:
+        root = Path("/usr/share/doc") / manual / "html"
+        pages = [page for page in root.rglob("*.html") if page.is_file()]
+        if not pages:
+            raise SystemExit(f"{root} has no pages; dpkg may be set to leave out /usr/share/doc")
+        for page in pages:
+            target = draft / manual / page.relative_to(root)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(page, target)
+    draft.rename(folder)
+
+
+def start_page(docs: Path) -> str:
+    """A page that links to every file."""
+    names = sorted(str(page.relative_to(docs)) for page in docs.rglob("*.html"))
+    links = (f'<a href="{quote(name)}">{html.escape(name)}</a>\n' for name in names)
+    return "<!DOCTYPE html><title>All pages</title>\n" + "".join(links)
+
+
+def passages(docs: Path) -> Iterator[tuple[str, str]]:
+    """The text of DOCS in pieces that end at a space, each with its page's title."""
+    script = 'ds-list "$0" | ds-fetch | ds-parse'
+    parsed = subprocess.run(["bash", "-c", script, docs], capture_output=True, check=True).stdout
+    for line in parsed.splitlines():
+        fields = json.loads(line).get("fields", {})
+        text = " ".join(fields.get("body", "").split())
+        start = 0
+        while start < len(text):
+            end = text.find(" ", start + ROW_BYTES - 30)
+            end = len(text) if end < 0 else end
+            yield fields.get("title", "")[:24], text[start:end]
+            start = end + 1
+
+
+def build_rows(docs: Path, file: Path) -> None:
+    if file.exists():
+        return
+    pieces = list(passages(docs))
+    lines = []
+    for number in range(ROW_COUNT):
+        title, body = pieces[number % len(pieces)]
+        record = {"url": f"row/{number}", "fields": {"title": title, "body": body}}
+        lines.append(json.dumps(record, ensure_ascii=False, separators=(",", ":")) + "\n")
+    file.write_text("".join(lines), encoding="utf-8")

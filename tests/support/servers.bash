@@ -1,0 +1,72 @@
+# Servers on loopback. Each sets $URL and $PORT.
+
+free_port() {
+    python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
+}
+
+# start_nginx [DIRECTIVES]: serves site/, and on $PORT again if that is set already.
+start_nginx() {
+    local home=$BATS_TEST_TMPDIR/nginx kind
+    mkdir -p "$home" site
+    rm -f "$home/pid"
+    PORT=${PORT:-$(free_port)}
+    {
+        echo "daemon off; master_process off; pid $home/pid; events {}"
+        echo "http { types { text/html html; text/plain txt; application/xml xml; }"
+        echo "default_type application/octet-stream; absolute_redirect off;"
+        for kind in client_body proxy fastcgi uwsgi scgi; do
+            echo "${kind}_temp_path $home/$kind;"
+        done
+        echo "log_format plain '\$request_uri \$status \$request_method \$connection \$server_protocol \$server_addr \$http_user_agent';"
+        echo "access_log $BATS_TEST_TMPDIR/requests plain;"
+        echo "server { listen 127.0.0.1:$PORT ${LISTEN:-}; root $PWD/site; ${1:-} } }"
+    } >"$home/conf"
+    spawn nginx -e "$home/errors" -c "$home/conf"
+    # shellcheck disable=SC2154  # spawn sets it
+    nginx=$pid
+    eventually test -s "$home/pid"
+    URL=${SCHEME:-http}://127.0.0.1:$PORT
+}
+
+stop_nginx() {
+    stop "$nginx"
+}
+
+restart_nginx() {
+    stop_nginx
+    start_nginx "$@"
+}
+
+# Serves site/ too, but misbehaves as mock.py describes.
+start_mock() {
+    local file=$BATS_TEST_TMPDIR/port.$RANDOM
+    mkdir -p site
+    spawn python3 "$ROOT/tests/support/mock.py" "$file" "$BATS_TEST_TMPDIR/requests"
+    eventually test -s "$file"
+    PORT=$(<"$file")
+    URL=http://127.0.0.1:$PORT
+}
+
+# One line for each request, which starts with its path and status.
+requests() {
+    cat "$BATS_TEST_TMPDIR/requests" 2>/dev/null || true
+}
+
+forget_requests() {
+    : >"$BATS_TEST_TMPDIR/requests"
+}
+
+# assert_requests REGEX COUNT
+assert_requests() {
+    assert_equal "$1: $(requests | grep -cE -- "$1")" "$1: $2"
+}
+
+# An authority (ca.pem), and from it certificates for the server and for a client.
+make_certificates() {
+    local name key=(-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2)
+    openssl req -x509 "${key[@]}" -subj /CN=ca -keyout ca.key -out ca.pem 2>/dev/null
+    for name in server client; do
+        openssl req -x509 "${key[@]}" -subj "/CN=$name" -addext subjectAltName=IP:127.0.0.1 \
+            -CA ca.pem -CAkey ca.key -keyout "$name.key" -out "$name.pem" 2>/dev/null
+    done
+}

@@ -1,0 +1,127 @@
+#!/usr/bin/env bats
+# Crawling folders.
+
+load support/common
+
+files() {
+    local number
+    for ((number = 1; number <= $2; number++)); do
+        put "$1/f$number.txt" "word $1 number$number"
+    done
+}
+
+@test "unchanged files are not even given to the fetcher" {
+    files docs 3
+    ds-run --pipe 'tee -a asked | ds-fetch | ds-parse' docs
+    rm asked
+    put docs/f1.txt changed
+    ds-run --pipe 'tee -a asked | ds-fetch | ds-parse'
+    assert_equal "$(jq -r .url asked)" "file://$PWD/docs/"$'\n'"file://$PWD/docs/f1.txt"
+}
+
+@test "an edit that keeps size and modification time is seen" {
+    put docs/a.txt first
+    ds-run docs
+    touch -r docs/a.txt stamp
+    echo other >docs/a.txt
+    touch -r stamp docs/a.txt
+    ds-run docs
+    assert_hits other docs/a.txt
+}
+
+@test "a renamed folder gives one hit, under its new name" {
+    put docs/draft/plan.txt plan
+    files docs/draft 20
+    ds-run docs
+    mv docs/draft docs/final
+    ds-run docs
+    assert_hits plan docs/final/plan.txt
+    assert_count word 20
+}
+
+@test "an empty or missing root deletes nothing until --force" {
+    files docs 3
+    ds-run docs
+    rm docs/*
+    run -75 ds-run docs
+    assert_output --partial --force
+    rmdir docs
+    run -75 ds-run docs
+    assert_count word 3
+    run -0 ds-run --force docs
+    assert_hits word
+}
+
+@test "an unreadable folder keeps what is under it, even with --force" {
+    files docs 2
+    files docs/sub 2
+    ds-run docs
+    chmod 000 docs/sub
+    run -75 unprivileged ds-run --force
+    chmod 755 docs/sub
+    assert_output --partial 'docs/sub/: Permission denied'
+    assert_count word 4
+    ds-run
+}
+
+@test "more than MaxDelete is held back, while edits go through" {
+    files docs 40
+    ds-run docs
+    rm docs/f{1..11}.txt
+    put docs/f40.txt 'word edited'
+    run -75 --separate-stderr ds-run --json
+    assert_json '[.held, .changed, .complete]' '[11,1,false]'
+    assert_count word 40
+    assert_hits edited docs/f40.txt
+    ds-run -o 'MaxDelete 50%'
+    assert_count word 29
+}
+
+@test "a source sweeps only its own documents" {
+    files a 2
+    files b 2
+    ds-run a
+    ds-run b
+    record "file://$PWD/a/by-hand" word | ds-index
+    rm a/f1.txt b/f1.txt
+    ds-run a
+    assert_hits word a/f2.txt a/by-hand b/f1.txt b/f2.txt
+    ds-run
+    assert_hits word a/f2.txt a/by-hand b/f2.txt
+}
+
+@test "a source that leaves the configuration goes only with --force" {
+    files a 2
+    files b 2
+    printf 'Server a\nServer b\n' >ds.conf
+    ds-run -c ds.conf
+    echo 'Server a' >other.conf
+    ds-run -c other.conf
+    echo 'Server a' >ds.conf
+    run -75 ds-run -c ds.conf
+    assert_output --partial 'has left the configuration'
+    assert_count word 4
+    ds-run --force
+    assert_hits word a/f1.txt a/f2.txt
+    ds-run
+}
+
+@test "a file that turns into a link out of the root is not read" {
+    files docs 2
+    put secret.txt secret
+    ds-run docs
+    ln -sf ../secret.txt docs/f1.txt
+    ds-run
+    assert_hits 'word OR secret' docs/f2.txt
+
+    ln -s .. docs/up
+    run -0 ds-fetch -o 'Server docs' < <(printf '{"url":"file://%s"}\n' "$PWD"/docs/{f1.txt,up/secret.txt,%2e%2e/secret.txt,..%2Fsecret.txt})
+    assert_json '[.op, .body]' "$(printf '["delete",null]\n%.0s' 1 2 3 4)"
+}
+
+@test "a path that does not exist is not remembered" {
+    files docs 1
+    ds-run docs
+    run -75 ds-run typo
+    ds-run
+}

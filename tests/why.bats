@@ -1,0 +1,44 @@
+#!/usr/bin/env bats
+
+load support/common
+load support/servers
+
+@test "each fate is told, with its details" {
+    page site/docs/index.html home good.html gone.html moved /outside.html secret.bak
+    page site/docs/good.html good
+    start_nginx 'location /docs/moved { return 301 /docs/good.html; }'
+    printf '%s\n' '# rules' 'Disallow *.bak' "Server $URL/docs/" >ds.conf
+    ds-run -c ds.conf
+
+    run -0 ds-why --json "$URL/docs/good.html"
+    assert_json '[.fate, .via, (.indexed | test("^20.*Z$"))]' "[\"indexed\",\"$URL/docs/\",true]"
+    run -0 ds-why --json "$URL/docs/gone.html"
+    assert_json '[.fate, .status, has("failing_since")]' '["failed","404",true]'
+    assert_why docs/moved "redirected: it redirects to $URL/docs/good.html"
+    assert_why docs/secret.bak "denied: $PWD/ds.conf:2:"
+    assert_why outside.html 'out of scope'
+    assert_line --regexp "via +$URL/docs/"
+    run -1 ds-why "$URL/docs/unknown.html"
+    assert_line --partial 'never discovered'
+}
+
+@test "a file is explained by the folder that keeps it out" {
+    put docs/a.txt a
+    put docs/private/b.txt b
+    ds-run -o 'Disallow */private/' docs
+    run -1 ds-why docs/private/b.txt
+    assert_line --regexp 'docs/private/: .*Disallow'
+}
+
+@test "with a word, it tells why that finds the document or does not" {
+    put a.html '<title>Running</title><meta name=note content=aside><nav>Payroll</nav>checkpoints'
+    DS_OPTIONS='Section meta.note 0 0' index a.html
+    run -0 ds-why a.html runs
+    assert_line --partial 'found, at rank 1 of 1; "runs" is in title, as running'
+    run -0 ds-why a.html aside
+    assert_line --partial 'not found; "aside" is only in meta.note'
+    run -0 ds-why a.html point
+    assert_line --partial 'only within checkpoints'
+    run -0 ds-why a.html payroll
+    assert_line --partial 'navigation'
+}
