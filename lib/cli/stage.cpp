@@ -6,6 +6,18 @@
 
 namespace ds {
 
+namespace {
+
+// The next stage should not wait while this one slowly fills its buffer.
+constexpr std::chrono::milliseconds longest_unflushed(1);
+
+}  // namespace
+
+void Stage::flush() {
+    output_.flush();
+    last_flush_ = Clock::now();
+}
+
 void Stage::idle(const LineReader& input) {
     Output::watch(input.fd(), std::nullopt);
 }
@@ -42,6 +54,9 @@ Exit Stage::run() {
         input.fill();
         while (const auto line = input.buffered()) {
             all_good = take_line(*line) && all_good;
+            if (Clock::now() - last_flush_ > longest_unflushed) {
+                flush();
+            }
         }
     }
     finish();

@@ -25,12 +25,13 @@ protected:
 
     void emit(const Record& record);
     void forward(std::string_view line) { output_.line(line); }
-    void flush() { output_.flush(); }
+    void flush();
 
 private:
     bool take_line(const LineReader::Line& line);
 
     Output output_;
+    Clock::time_point last_flush_;
     RecordDecoder decoder_;
 };
 

@@ -103,6 +103,20 @@ void RunLog::save(const Visit& visit) {
                   trail.chain, trail.repeats, visit.pattern, visit.refetch);
 }
 
+bool RunLog::save_if_unchanged(const Page& expected, int64_t attempt) {
+    const auto id = database_.value<PageId>(
+        "SELECT id FROM page WHERE url = ? AND source = ? AND depth = ? AND via = ? AND etag = ?"
+        " AND recipe = ? AND hash AND failure IS NULL",
+        expected.url, expected.source, expected.depth, expected.via, expected.etag,
+        expected.recipe);
+    if (id == 0) {
+        return false;
+    }
+    database_.run("INSERT OR IGNORE INTO visit VALUES (?, ?, ?, ?, 0, 0, 0, 0)", id,
+                  Outcome::unchanged, attempt, expected.depth);
+    return database_.changed_any();
+}
+
 std::unordered_map<uint64_t, size_t> RunLog::visits_by_pattern() {
     std::unordered_map<uint64_t, size_t> counts;
     for (Statement row = database_.query("SELECT pattern FROM visit WHERE pattern"); row.step();) {
@@ -133,6 +147,10 @@ std::vector<PageId> RunLog::unreached(SourceId source) {
 
 std::vector<PageId> RunLog::pages_of(SourceId source) {
     return first_column<PageId>(database_.query("SELECT id FROM page WHERE source = ?", source));
+}
+
+bool RunLog::has_documents(SourceId source) {
+    return database_.value<bool>("SELECT 1 FROM page WHERE source = ? AND hash LIMIT 1", source);
 }
 
 void RunLog::enqueue(PageId page) {

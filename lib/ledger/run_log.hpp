@@ -114,12 +114,16 @@ public:
 
     std::optional<Visit> visit(PageId page);
     void save(const Visit& visit);
+    // Saves the visit only if the page has none yet and is stored just as `expected` has it: url,
+    // source, depth, via, etag and recipe, with a document and no failure.
+    bool save_if_unchanged(const Page& expected, int64_t attempt);
     std::unordered_map<uint64_t, size_t> visits_by_pattern();
     std::array<size_t, outcome_count> tally();
     std::vector<PageId> pages_with(Outcome outcome);
     // The pages of a source that no start URL has led to.
     std::vector<PageId> unreached(SourceId source);
     std::vector<PageId> pages_of(SourceId source);
+    bool has_documents(SourceId source);
 
     void enqueue(PageId page);
     void dequeue(PageId page);

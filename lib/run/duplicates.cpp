@@ -16,18 +16,39 @@ struct Candidate {
     std::string duplicate_of;
 };
 
-std::vector<Candidate> find_candidates(Database& database, const RunScope& scope) {
-    std::vector<Candidate> candidates;
-    Statement row = database.query(
-        "SELECT id, source, hash, url, canonical, duplicate_of FROM page WHERE hash AND source AND"
-        " (canonical != '' OR duplicate_of != '' OR hash IN"
-        "  (SELECT hash FROM page WHERE hash AND source GROUP BY hash HAVING count(*) > 1))");
+// The documents that are not candidates are counted as they stand.
+std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
+                                       DocumentCount& count) {
+    struct Entry {
+        uint64_t hash;
+        PageId id;
+        bool marked;  // by a canonical link, or as a duplicate
+    };
+    std::vector<Entry> entries;
+    Statement row = ledger.database().query(
+        "SELECT source, duplicate_of != '', hash, id, canonical != '' FROM page WHERE hash");
     while (row.step()) {
-        Candidate candidate{row.take<PageId>(),      row.take<SourceId>(),
-                            row.take<uint64_t>(),    row.take<std::string>(),
-                            row.take<std::string>(), row.take<std::string>()};
-        if (scope.source(candidate.source) != nullptr) {
-            candidates.push_back(std::move(candidate));
+        const bool in_run = scope.source(row.take<SourceId>()) != nullptr;
+        const bool folded = row.take<bool>();
+        if (in_run) {
+            entries.push_back(
+                {row.take<uint64_t>(), row.take<PageId>(), folded || row.take<bool>()});
+        } else {
+            ++(folded ? count.folded : count.shown);
+        }
+    }
+    std::ranges::sort(entries, {}, &Entry::hash);
+
+    std::vector<Candidate> candidates;
+    for (size_t i = 0; i < entries.size(); ++i) {
+        const uint64_t hash = entries[i].hash;
+        if (entries[i].marked || (i > 0 && entries[i - 1].hash == hash) ||
+            (i + 1 < entries.size() && entries[i + 1].hash == hash)) {
+            const Page page = ledger.find(entries[i].id);
+            candidates.push_back(
+                {page.id, page.source, hash, page.url, page.canonical, page.duplicate_of});
+        } else {
+            ++count.shown;
         }
     }
     return candidates;
@@ -52,8 +73,9 @@ std::string original_of(Ledger& ledger, const Candidate& candidate) {
 
 }  // namespace
 
-size_t fold_duplicates(Ledger& ledger, const RunScope& scope) {
-    std::vector<Candidate> candidates = find_candidates(ledger.database(), scope);
+DocumentCount fold_duplicates(Ledger& ledger, const RunScope& scope) {
+    DocumentCount count;
+    const std::vector<Candidate> candidates = find_candidates(ledger, scope, count);
     std::vector<std::string> originals;
     StringSet named;
     for (const Candidate& candidate : candidates) {
@@ -76,7 +98,6 @@ size_t fold_duplicates(Ledger& ledger, const RunScope& scope) {
         }
     }
 
-    size_t folded = 0;
     for (size_t i = 0; i < candidates.size(); ++i) {
         const auto twin = best.find({candidates[i].source, candidates[i].hash});
         if (originals[i].empty() && twin != best.end() && twin->second != &candidates[i]) {
@@ -85,9 +106,9 @@ size_t fold_duplicates(Ledger& ledger, const RunScope& scope) {
         if (originals[i] != candidates[i].duplicate_of) {
             ledger.fold(ledger.find(candidates[i].id), originals[i]);
         }
-        folded += originals[i].empty() ? 0 : 1;
+        ++(originals[i].empty() ? count.shown : count.folded);
     }
-    return folded;
+    return count;
 }
 
 }  // namespace ds

@@ -5,8 +5,13 @@
 
 namespace ds {
 
-// The result depends only on the documents, not on the order in which they came. Gives the
-// number of folded ones.
-size_t fold_duplicates(Ledger& ledger, const RunScope& scope);
+// Of the whole domain.
+struct DocumentCount {
+    size_t shown = 0;
+    size_t folded = 0;
+};
+
+// The result depends only on the documents, not on the order in which they came.
+DocumentCount fold_duplicates(Ledger& ledger, const RunScope& scope);
 
 }  // namespace ds

@@ -56,7 +56,7 @@ void account_for_remarks(RunLog& log, const std::vector<Remark>& remarks,
         } else {
             const auto result = results.find(remark.source);
             const bool known = result != results.end();
-            const bool empty = !known || (result->second.documents == 0 &&
+            const bool empty = !known || (!log.has_documents(remark.source) &&
                                           !(forced && result->second.removed > 0));
             (empty ? summary.problems : summary.warnings)
                 .push_back(fmt::format("{} {}: {}", empty ? "nothing is indexed from" : "start URL",
@@ -121,8 +121,9 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
     }
     account_for_remarks(log, remarks, results, options.force, summary);
 
-    summary.duplicates = fold_duplicates(log.ledger(), frontier.scope());
-    summary.documents = log.ledger().shown_documents();
+    const DocumentCount count = fold_duplicates(log.ledger(), frontier.scope());
+    summary.documents = count.shown;
+    summary.duplicates = count.folded;
     summary.took = now() - run.started;
     log.forget_absences_before(now() - absence_lifetime);
 

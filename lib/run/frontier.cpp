@@ -100,7 +100,7 @@ void Frontier::follow_links(const Page& page, const Trail& trail, const std::vec
 
     Remark sitemap{RemarkKind::sitemap, page.url, page.source};
     for (const Link& link : links) {
-        const auto refusal = discover(from, link);
+        const auto refusal = reach_unchanged_file(from, link) ? std::nullopt : discover(from, link);
         if (link.rel == rel::listed) {
             ++sitemap.count;
             sitemap.accepted += refusal ? 0 : 1;
@@ -112,6 +112,23 @@ void Frontier::follow_links(const Page& page, const Trail& trail, const std::vec
     if (sitemap.count > 0) {
         log_.add(sitemap);
     }
+}
+
+// Nearly all of a nightly run over a tree is this case, so it goes without loading the page.
+bool Frontier::reach_unchanged_file(const Origin& from, const Link& link) {
+    if (link.etag.empty() || !only_trees_ || run_.all_due || run_.refetch || run_.attempt > 0 ||
+        !scope_.config().reverse_aliases.empty()) {
+        return false;
+    }
+    const Step step = judge_link(scope_.scope(), from.referrer, link.url, link.rel);
+    return step.verdict.method == Method::allow &&
+           log_.save_if_unchanged({.url = link.url,
+                                   .source = scope_.id_of(step.verdict.source),
+                                   .depth = step.trail.depth,
+                                   .via = from.page.url,
+                                   .etag = link.etag,
+                                   .recipe = scope_.recipe(link.url, step.verdict)},
+                                  run_.attempt);
 }
 
 // Gives the reason if the link is refused.

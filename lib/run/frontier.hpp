@@ -24,8 +24,9 @@ public:
     // Enters the next phase if nothing is outstanding.
     void advance();
 
-    // Whether anything was queued since the last call.
-    bool take_news() { return std::exchange(news_, false); }
+    // Whether anything was queued since the news was last forgotten.
+    bool has_news() const { return news_; }
+    void forget_news() { news_ = false; }
 
 private:
     struct Origin {
@@ -37,6 +38,7 @@ private:
     void follow_links(const Page& page, const Trail& trail, const std::vector<Link>& links);
     void follow_pending();
     bool leads_on(const Page& page) const;
+    bool reach_unchanged_file(const Origin& from, const Link& link);
     std::optional<Reason> discover(const Origin& from, const Link& link);
     std::optional<std::string> over_budget(const std::string& url, const Origin& from,
                                            const Step& step, uint64_t& pattern);

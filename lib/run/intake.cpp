@@ -12,13 +12,13 @@ using namespace std::chrono_literals;
 constexpr size_t largest_batch = size_t{4} << 20;
 constexpr size_t bytes_per_record = 256;
 constexpr auto longest_batch = 1s;
-// Tickets are given out only once they are committed, and the fetcher may be waiting for them.
-constexpr auto longest_batch_of_run = 50ms;
+
 constexpr auto pause_before_commit = 10ms;
 constexpr auto pause_before_publishing = 200ms;
 constexpr auto longest_unpublished = 30s;
-// Publishing takes at most one part in so many of the time.
-constexpr int publication_share = 10;
+// Publishing, and committing for the sake of new tickets, each take at most one part in so many
+// of the time.
+constexpr int share = 10;
 
 size_t weight_of(const Record& record) {
     size_t bytes = bytes_per_record;
@@ -86,11 +86,13 @@ void Intake::take(const Record& record) {
 
     batch_bytes_ += weight_of(record);
     const auto time = Clock::now();
-    if (batch_bytes_ >= largest_batch ||
-        time - batch_start_ >= (visit ? longest_batch_of_run : longest_batch)) {
+    // Tickets are given out only once they are committed, and the fetcher may be waiting for them.
+    const bool awaited =
+        frontier_ && frontier_->has_news() && time - batch_start_ >= share * commit_time_;
+    if (awaited || batch_bytes_ >= largest_batch || time - batch_start_ >= longest_batch) {
         commit();
         if (time - last_publication_ >=
-            std::max<Clock::duration>(longest_unpublished, publication_share * publication_time_)) {
+            std::max<Clock::duration>(longest_unpublished, share * publication_time_)) {
             publish();
         }
     }
@@ -102,9 +104,11 @@ void Intake::commit() {
     }
     if (frontier_) {
         frontier_->advance();
-        frontier_->take_news();
+        frontier_->forget_news();
     }
+    const auto start = Clock::now();
     ledger_.commit();
+    commit_time_ = Clock::now() - start;
     if (feed_) {
         feed_->catch_up();
     }
@@ -120,13 +124,13 @@ void Intake::publish() {
 }
 
 void Intake::idle(const std::function<bool(std::chrono::milliseconds)>& readable) {
-    const bool awaited = frontier_ && (frontier_->take_news() || !log_.has_queued());
+    const bool awaited = frontier_ && (frontier_->has_news() || !log_.has_queued());
     if (!awaited && readable(pause_before_commit)) {
         return;
     }
     commit();
 
-    const auto earliest = last_publication_ + publication_share * publication_time_;
+    const auto earliest = last_publication_ + share * publication_time_;
     const auto pause =
         std::max(std::chrono::ceil<std::chrono::milliseconds>(earliest - Clock::now()),
                  pause_before_publishing);

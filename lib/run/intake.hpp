@@ -35,6 +35,7 @@ private:
     Clock::time_point batch_start_;
     Clock::time_point last_publication_ = Clock::now();
     Clock::duration publication_time_{0};
+    Clock::duration commit_time_{0};
 
     std::array<size_t, outcome_count> plain_outcomes_{};
     Progress progress_;

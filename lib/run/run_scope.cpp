@@ -80,7 +80,9 @@ uint64_t RunScope::recipe(const std::string& url, const Verdict& verdict) const 
         verdict.source == nullptr
             ? recipes_.back()
             : recipes_.at(static_cast<size_t>(verdict.source - config_.sources.data()));
-    const auto route = scope_.route(url, verdict.source);
+    const bool may_alias =
+        !config_.aliases.empty() || (verdict.source != nullptr && !verdict.source->alias.empty());
+    const auto route = may_alias ? scope_.route(url, verdict.source) : std::nullopt;
     return (of_source + static_cast<uint64_t>(verdict.method)) ^
            (route && route->aliased ? hash64(route->url) : 0);
 }

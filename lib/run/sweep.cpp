@@ -52,7 +52,7 @@ std::vector<Candidate> find_candidates(RunLog& log, SourceId source, bool read_t
     std::vector<Candidate> candidates;
     std::unordered_set<PageId> unreached;
     for (const PageId id : read_to_end ? log.unreached(source) : std::vector<PageId>()) {
-        if (!is_spared(log, log.ledger().find(id))) {
+        if (!is_spared(log, latest(log, log.ledger().find(id)))) {
             candidates.push_back({id, true});
             unreached.insert(id);
         }
@@ -135,14 +135,16 @@ SweepResult sweep_source(Frontier& frontier, const SourceEntry& source, bool rea
                          const FinishOptions& options, Summary& summary) {
     RunLog& log = frontier.log();
     const std::vector<Candidate> candidates = find_candidates(log, source.id, read_to_end);
+    if (candidates.empty() && source.standing == Standing::active) {
+        return {};
+    }
     std::vector<Proposal> proposals(candidates.size());
     std::ranges::transform(candidates, proposals.begin(),
                            [&](const Candidate& candidate) { return propose(log, candidate); });
     const SourceFacts facts = facts_of(frontier, source.id);
     const Ruling ruling = judge_proposals(proposals, facts);
 
-    SweepResult result{.documents = facts.documents,
-                       .held_back = ruling.objection && !options.force};
+    SweepResult result{.held_back = ruling.objection && !options.force};
     for (size_t i = 0; i < candidates.size(); ++i) {
         const Candidate& candidate = candidates[i];
         Outcome outcome = outcome_of(proposals[i]);
@@ -158,13 +160,12 @@ SweepResult sweep_source(Frontier& frontier, const SourceEntry& source, bool rea
             release(log, candidate.page, outcome);
         }
         ++summary[outcome];
-        result.documents += outcome == Outcome::added ? 1 : 0;
+
         result.removed += outcome == Outcome::removed ? 1 : 0;
         if (options.on_change && outcome != Outcome::passed) {
             options.on_change(proposals[i].url, outcome);
         }
     }
-    result.documents -= result.removed;
 
     const bool retired = source.standing == Standing::retired;
     if (result.held_back) {

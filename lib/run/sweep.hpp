@@ -7,7 +7,6 @@
 namespace ds {
 
 struct SweepResult {
-    size_t documents = 0;  // that the source has afterwards
     size_t removed = 0;
     bool held_back = false;
 };
