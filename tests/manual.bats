@@ -1,0 +1,70 @@
+#!/usr/bin/env bats
+# The examples of the README and the manual are run, and the manual is complete.
+
+load support/common
+load support/servers
+
+# Runs the commands that follow "$ " in a text. The lines below one must occur in its output.
+run_examples() {
+    local line command='' output=''
+    while IFS= read -r line; do
+        if [[ $line == '$ '* || -n $command ]]; then
+            command+=" ${line#'$ '}"
+            [[ $command != *'|' ]] || continue
+            output=$(bash -o pipefail -c "${command//https:\/\/intranet.example/$URL}" </dev/null) ||
+                fail "$1: $command"
+            command=''
+            ((++examples))
+        else
+            assert_output --partial "$line"
+        fi
+    done
+}
+
+# Prints the blocks between the two patterns that start with a command.
+blocks() {
+    awk -v from="$1" -v to="$2" '
+        inside && $0 ~ to { inside = 0; next }
+        $0 ~ from { inside = 1; first = 1; next }
+        inside && first { wanted = /^\$ /; first = 0 }
+        inside && wanted' "$3"
+}
+
+@test "every example works as shown" {
+    cp -r "$ROOT/pipelines/sample" site
+    start_nginx
+    examples=0
+    for file in "$ROOT"/man/* "$ROOT/README.md"; do
+        mkdir "$(basename "$file")"
+        (
+            cd "$(basename "$file")"
+            export HOME=$PWD
+            cp -r "$ROOT/pipelines/sample" docs
+            if [[ $file == *.md ]]; then
+                run_examples "$file" < <(blocks '^```console' '^```' "$file")
+            else
+                run_examples "$file" < <(blocks '^\\.Bd' '^\\.Ed' "$file" | sed 's/\\e/\\/g; s/^\\&//')
+            fi
+            echo "$examples" >>../counts
+        )
+    done
+    (($(paste -sd+ counts) >= 30))
+}
+
+@test "every flag is in its tool's manual page, or in the overview" {
+    for main in "$ROOT"/tools/ds-*.cpp; do
+        tool=$(basename "$main" .cpp)
+        manual=$(mandoc -Tascii "$ROOT/man/$tool.1" "$ROOT/man/ds.7" | sed 's/.\x08//g')
+        for flag in $("$tool" --help | grep -oE '^  -[^ ]+' | tr , ' '); do
+            grep -qe "$flag\b" <<<"$manual" || fail "$tool $flag"
+        done
+    done
+}
+
+@test "every directive is in ds.conf(5)" {
+    mapfile -t directives < <(sed -nE 's/^    \{"([A-Za-z]+)",.*/\1/p' "$ROOT/lib/config/directives.cpp")
+    ((${#directives[@]} > 40))
+    for directive in "${directives[@]}"; do
+        grep -q "^\.It Cm $directive\b" "$ROOT/man/ds.conf.5" || fail "$directive"
+    done
+}
