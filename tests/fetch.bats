@@ -28,8 +28,8 @@ fetch() {
 }
 
 @test "only a lasting answer deletes" {
-    start_nginx 'location /410 { return 410; } location /403 { return 403; } location /500 { return 500; }'
-    for expected in 404:delete 410:delete 403:keep 500:keep; do
+    start_nginx 'location /410 { return 410; } location /400 { return 400; } location /403 { return 403; } location /500 { return 500; }'
+    for expected in 404:delete 410:delete 400:keep 403:keep 500:keep; do
         fetch "$URL/${expected%:*}" -o 'Retries 0'
         assert_json '"\(.status):\(.op) \(.reason.stage)"' "$expected ds-fetch"
     done
@@ -68,6 +68,12 @@ fetch() {
     assert_requests ^/new 0
     fetch "$URL/old" -L
     assert_json '[.status, .url, .via]' "[200,\"$URL/new.html\",\"$URL/old\"]"
+}
+
+@test "a redirect's address keeps its bytes" {
+    start_nginx $'return 301 /caf\xe9;'
+    fetch "$URL/"
+    assert_json '.links[0].url' "$URL/caf%E9"
 }
 
 @test "-L ends an endless chain" {

@@ -78,8 +78,9 @@ load support/servers
     ds-run "$URL/"
     restart_nginx 'location /p { return 444; }'
     forget_requests
-    run -0 ds-run --json -o 'MaxNetErrors 4' -o 'Retries 0'
+    run -75 --separate-stderr ds-run --json -o 'MaxNetErrors 4' -o 'Retries 0'
     assert_json .failed 40
+    assert_regex "$stderr" 'cannot read 40 documents'
     (($(requests | wc -l) < 20))
     assert_count leaf 40
 }

@@ -117,6 +117,42 @@ cookies() {
     assert_output --partial 'login page'
 }
 
+@test "a form that asks only for a name is a sign-in form too" {
+    leaves 6
+    start_nginx
+    ds-run "$URL/"
+    restart_nginx 'location /p { default_type text/html; return 200 "<title>Sign in - Portal</title><input type=email>"; }'
+    run -75 ds-run
+    assert_count leaf 6
+}
+
+@test "an empty sitemap or a refused robots.txt keeps the pages that they led to" {
+    leaves 3
+    page site/index.html home
+    start_nginx
+    put site/robots.txt "Sitemap: $URL/map.txt"
+    put site/map.txt "$(seq -f "$URL/p%g.html" 3)"
+    ds-run "$URL/"
+    put site/map.txt ''
+    ds-run
+    assert_count leaf 3
+    restart_nginx 'location /robots.txt { return 403; }'
+    ds-run
+    assert_count leaf 3
+}
+
+@test "one canonical link on every page is held back, and --force finds it despite Period" {
+    leaves 20
+    start_nginx
+    export DS_OPTIONS='Period 1d'
+    ds-run "$URL/"
+    for number in {2..20}; do put "site/p$number.html" "<link rel=canonical href=p1.html>$(<"site/p$number.html")"; done
+    run -75 ds-run -a
+    assert_count leaf 20
+    ds-run --force
+    assert_count leaf 1
+}
+
 @test "a site's own sign-in links are no cause for alarm" {
     leaves 12
     for number in {1..12}; do page "site/p$number.html" "leaf $number" "signin?next=$number"; done

@@ -20,7 +20,7 @@ stuck_run() {
 }
 
 stages_are_gone() {
-    [[ -z $(ps -o stat= -p "${stages[*]}" | grep -v Z) ]]
+    [[ $(ps -o state= -p "${stages[*]}") != *[RSD]* ]]
 }
 
 @test "--print shows only the stages that are needed, and starts nothing" {

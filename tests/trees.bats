@@ -52,15 +52,42 @@ files() {
     assert_hits word
 }
 
+@test "a folder that was never readable stops no sweep" {
+    files docs 2
+    mkdir -m 000 docs/lost+found
+    run -75 unprivileged ds-run docs
+    rm docs/f1.txt
+    run -75 unprivileged ds-run
+    assert_hits word docs/f2.txt
+}
+
+@test "a source keeps its configuration when it is named again, and a bare run does all" {
+    files a 1
+    files b 1
+    put a/secret.key word
+    printf 'Disallow *.key\nServer a\n' >ds.conf
+    ds-run -c ds.conf
+    ds-run a
+    ds-run b
+    put a/f2.txt 'word new'
+    put b/f2.txt 'word new'
+    ds-run
+    assert_hits word {a,b}/f{1,2}.txt
+}
+
 @test "an unreadable folder keeps what is under it, even with --force" {
     files docs 2
     files docs/sub 2
     ds-run docs
     chmod 000 docs/sub
+    rm docs/f1.txt
+    run -75 unprivileged ds-run
+    assert_count word 4
+    assert_why docs/f1.txt 'could not sweep'
     run -75 unprivileged ds-run --force
     chmod 755 docs/sub
     assert_output --partial 'docs/sub/: Permission denied'
-    assert_count word 4
+    assert_count word 3
     ds-run
 }
 

@@ -22,6 +22,16 @@ load support/servers
     assert_line --partial 'never discovered'
 }
 
+@test "reading the store is right enough" {
+    put docs/a.txt a
+    ds-run docs
+    chmod -R a-w .ds
+    run unprivileged bash -c 'ds-why docs/a.txt && ds-list --stored'
+    chmod -R u+w .ds
+    assert_success
+    assert_line '  indexed'
+}
+
 @test "a file is explained by the folder that keeps it out" {
     put docs/a.txt a
     put docs/private/b.txt b

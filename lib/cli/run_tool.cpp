@@ -39,21 +39,7 @@ void confirm_clearing(const Context& context) {
     }
 }
 
-}  // namespace
-
-Exit run_tool(Context& context, const CrawlOptions& options) {
-    require_exclusive(
-        {options.print, options.start, options.finish, options.clear, options.dry_run},
-        "--print, --start, --finish, --dry-run and -C");
-    require_exclusive({options.finish, !context.arguments.empty()}, "--finish and arguments");
-    if (!is_one_of(options.lost, {"fail", "skip"})) {
-        fail("--lost is fail or skip, not \"{}\"", options.lost);
-    }
-    // A script's own stages would not know of a remembered configuration.
-    if (context.config_file.empty() && context.arguments.empty() && !options.start &&
-        !options.clear) {
-        context.config_file = last_config(context.store);
-    }
+Exit run_with_config(const Context& context, const CrawlOptions& options) {
     const Config config = context.load_config();
     const RunOptions run{.start = {context.arguments, options.all_due, options.refetch,
                                    options.budget, options.pipe},
@@ -78,6 +64,37 @@ Exit run_tool(Context& context, const CrawlOptions& options) {
     }
     return options.finish ? run_finish(context.store, config, run)
                           : run_whole(context.store, config, run);
+}
+
+}  // namespace
+
+Exit run_tool(Context& context, const CrawlOptions& options) {
+    require_exclusive(
+        {options.print, options.start, options.finish, options.clear, options.dry_run},
+        "--print, --start, --finish, --dry-run and -C");
+    require_exclusive({options.finish, !context.arguments.empty()}, "--finish and arguments");
+    if (!is_one_of(options.lost, {"fail", "skip"})) {
+        fail("--lost is fail or skip, not \"{}\"", options.lost);
+    }
+    if (!context.config_file.empty() || options.start || options.clear) {
+        return run_with_config(context, options);
+    }
+    // Sources that -o defines would pass from one remembered configuration to the next.
+    if (options.finish || (context.arguments.empty() && !context.load_config().sources.empty())) {
+        context.config_file = last_config(context.store);
+        return run_with_config(context, options);
+    }
+
+    Exit worst = Exit::done;
+    for (const Path& file : remembered_configs(context.store, context.arguments)) {
+        context.config_file = file;
+        const Exit exit = run_with_config(context, options);
+        worst = worst == Exit::done || exit == Exit::fatal ? exit : worst;
+        if (!options.print && !options.dry_run && is_run_open(context.store)) {
+            break;
+        }
+    }
+    return worst;
 }
 
 }  // namespace ds

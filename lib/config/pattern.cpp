@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/strings.hpp"
+#include "url/percent.hpp"
 
 namespace ds {
 namespace {
@@ -63,6 +64,16 @@ bool Pattern::matches(std::string_view subject) const {
     const bool starts =
         options_.ignore_case ? starts_with_nocase(subject, text_) : subject.starts_with(text_);
     return starts != options_.negated;
+}
+
+bool Pattern::matches_url(std::string_view url) const {
+    const auto fits = [&](std::string_view subject) {
+        constexpr std::string_view file = "file://";
+        const bool as_path =
+            subject.starts_with(file) && (text_.starts_with('/') || text_.starts_with("^/"));
+        return matches(subject.substr(as_path ? file.size() : 0)) != options_.negated;
+    };
+    return (fits(url) || (contains(url, "%") && fits(percent_decoded(url)))) != options_.negated;
 }
 
 std::optional<std::string> Pattern::rewrite(std::string_view subject,

@@ -28,6 +28,8 @@ public:
     Pattern(std::string text, PatternOptions options, const Location& where);
 
     bool matches(std::string_view subject) const;
+    // Also as people write URLs: without escapes, and a file's as a path.
+    bool matches_url(std::string_view url) const;
 
     // For a subject that matches: the replacement with $0 to $9 filled in, or, if this is a
     // prefix, followed by the rest of the subject.

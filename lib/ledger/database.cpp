@@ -59,6 +59,9 @@ Database::Database(const Path& file) {
         fail("cannot open {}: {}", file.string(), describe_errno(sqlite3_system_errno(connection)));
     }
     sqlite3_busy_timeout(connection, busy_milliseconds);
+    // Without the log's files, somebody who may only read the database could not open it.
+    int persist = 1;
+    sqlite3_file_control(connection, "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
 }
 
 void Database::script(const std::string& sql) {

@@ -74,7 +74,7 @@ Ledger::Ledger(const Path& file, IfMissing if_missing)
     }
     database_.script(
         "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384; PRAGMA secure_delete = FAST;"
-        "PRAGMA wal_autocheckpoint = 8192");
+        "PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 67108864");
     id_ = database_.value<uint64_t>("SELECT id FROM ledger");
 }
 

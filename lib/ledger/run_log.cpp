@@ -38,6 +38,8 @@ void RunLog::save(const RunState& s) {
 }
 
 void RunLog::clear() {
+    // What was held is read again, whatever its Period, so that --force finds it.
+    database_.script("UPDATE page SET recipe = 0 WHERE id IN (SELECT id FROM held)");
     database_.script("DELETE FROM visit; DELETE FROM queue; DELETE FROM held; DELETE FROM remark");
 }
 
@@ -149,8 +151,8 @@ std::vector<PageId> RunLog::pages_of(SourceId source) {
     return first_column<PageId>(database_.query("SELECT id FROM page WHERE source = ?", source));
 }
 
-bool RunLog::has_documents(SourceId source) {
-    return database_.value<bool>("SELECT 1 FROM page WHERE source = ? AND hash LIMIT 1", source);
+size_t RunLog::count_documents(SourceId source) {
+    return database_.value<size_t>("SELECT count(*) FROM page WHERE source = ? AND hash", source);
 }
 
 void RunLog::enqueue(PageId page) {

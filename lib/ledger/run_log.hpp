@@ -35,7 +35,14 @@ enum class Standing {
     retired,  // its configuration no longer has it
 };
 
-enum class RemarkKind { unread, bad_start, trap, sitemap };
+enum class RemarkKind {
+    unread,         // a start URL failed
+    unread_folder,  // so did one that has entries in the ledger
+    closed_folder,  // so did one that has none, which stands in no sweep's way
+    bad_start,
+    trap,
+    sitemap,
+};
 
 struct RunState {
     int64_t number = 0;
@@ -123,7 +130,7 @@ public:
     // The pages of a source that no start URL has led to.
     std::vector<PageId> unreached(SourceId source);
     std::vector<PageId> pages_of(SourceId source);
-    bool has_documents(SourceId source);
+    size_t count_documents(SourceId source);
 
     void enqueue(PageId page);
     void dequeue(PageId page);

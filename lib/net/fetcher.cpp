@@ -48,6 +48,10 @@ void add_sitemaps(Record& record, const SiteRules& rules) {
     }
     record.status = rules.status;
     record.fetched = now();
+    if (is_transient(rules.status)) {
+        return record.give_up(
+            Op::keep, because(code::http, fmt::format("the server answered {}", rules.status)));
+    }
     record.links = std::move(links);
     record.give_up(Op::remove,
                    because(code::listing, "it is read only for its rules and sitemaps"));

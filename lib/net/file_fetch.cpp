@@ -14,9 +14,9 @@ std::optional<Path> path_of(std::string_view url) {
     return parsed ? file_path(*parsed) : std::nullopt;
 }
 
-void refuse(Record& record, int64_t status, Op op, std::string message) {
+void refuse(Record& record, int64_t status, Op op, std::string_view message) {
     record.status = status;
-    record.give_up(op, because(code::file, std::move(message)));
+    record.give_up(op, because(code::file, message));
 }
 
 // Only a file that is surely gone is deleted.

@@ -6,6 +6,7 @@
 #include "policy/media_type.hpp"
 #include "record/json.hpp"
 #include "url/identity.hpp"
+#include "url/percent.hpp"
 
 namespace ds {
 namespace {
@@ -35,7 +36,10 @@ void Response::add_header_line(std::string_view line) {
     const std::string name = lowered(given);
     if (contains(line, ":") && !name.empty() && !is_space(name.front()) &&
         !name.starts_with("set-cookie") && headers.size() < most_headers) {
-        add_value(headers, valid_utf8(name), valid_utf8(trim(value)));
+        // An address means its bytes, whatever their charset.
+        add_value(headers, valid_utf8(name),
+                  name == "location" ? percent_encoded(trim(value), control_set)
+                                     : valid_utf8(trim(value)));
     }
 }
 
@@ -58,10 +62,11 @@ std::optional<Seconds> Response::retry_after(Time time) const {
                 : std::nullopt;
 }
 
-// A refusal counts, because it is what an expired login looks like.
+// Even a refusal counts, because it is what an expired login or a broken proxy looks like.
 bool is_transient(int64_t code) {
-    constexpr std::array<int64_t, 6> passing{401, 403, 407, 408, 425, 429};
-    return code < 200 || code >= 500 || std::ranges::count(passing, code) > 0;
+    constexpr int64_t accepted = 202;
+    constexpr std::array<int64_t, 10> lasting{301, 302, 303, 304, 307, 308, 404, 410, 414, 451};
+    return code / 100 == 2 ? code == accepted : std::ranges::count(lasting, code) == 0;
 }
 
 void add_body(Record& record, std::string bytes, bool truncated) {
@@ -110,8 +115,9 @@ void add_response(Record& record, Response response, const Config& config,
     if (target) {
         return add_redirect(record, std::move(*target));
     }
-    if (response.status / 100 != 2) {
-        return record.give_up(is_transient(response.status) ? Op::keep : Op::remove,
+    if (const bool passing = is_transient(response.status) || response.status / 100 == 3;
+        passing || response.status / 100 != 2) {
+        return record.give_up(passing ? Op::keep : Op::remove,
                               because(code::http, describe_status(response.status)));
     }
     add_body(record, std::move(response.body), response.truncated);

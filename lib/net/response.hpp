@@ -23,7 +23,7 @@ struct Response {
 };
 
 // Whether the status says nothing lasting about the document, which is then kept.
-bool is_transient(int64_t status);
+bool is_transient(int64_t code);
 
 void add_response(Record& record, Response response, const Config& config,
                   const SourceSettings& settings);

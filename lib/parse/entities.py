@@ -6,7 +6,7 @@ from html.entities import html5
 
 def entry(name: str, text: str) -> str:
     escaped = "".join(f"\\x{byte:02X}" for byte in text.encode())
-    return f'{{"{name}", "{escaped}"}},\n'
+    return f'{{{{"{name}"}}, {{"{escaped}"}}}},\n'
 
 
 def main(path: str) -> None:

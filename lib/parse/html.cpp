@@ -245,7 +245,11 @@ private:
             html::read_link_element(tokens_, content_);
             break;
         case Role::meta:
-            html::read_meta_element(tokens_, content_);
+            // Sites send browsers without scripts away from pages that are perfectly readable.
+            if (!open_.has(html::find_element("noscript")) ||
+                tokens_.find("http-equiv") == nullptr) {
+                html::read_meta_element(tokens_, content_);
+            }
             break;
         default:
             break;

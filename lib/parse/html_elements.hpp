@@ -60,6 +60,8 @@ public:
         ++counts_[element.id];
     }
 
+    bool has(Element element) const { return counts_[element.id] > 0; }
+
     bool is_innermost(Element element) const {
         return !stack_.empty() && stack_.back() == element.id;
     }

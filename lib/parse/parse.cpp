@@ -117,9 +117,18 @@ void obey_robots(Record& record, const Fields& fields, const SourceSettings& set
     }
 }
 
+// Some forms ask for the password only on a second page.
+bool has_signin_title(const Fields& fields) {
+    const std::string title = lowered(first_value(fields, "title"));
+    return std::ranges::any_of(split(title, "|:-"), [](std::string_view part) {
+        return is_one_of(trim(part), {"sign in", "log in", "login", "logon"}) ||
+               trim(part).starts_with("sign in to ");
+    });
+}
+
 void take_content(Record& record, Content content, const Config& config,
                   const SourceSettings& settings) {
-    record.signin = content.signin;
+    record.signin = content.signin || has_signin_title(content.fields);
     std::ranges::move(content.warnings, std::back_inserter(record.warnings));
     for (const std::string& lang : {content.lang, record.lang, settings.default_lang}) {
         if (!trim(lang).empty()) {

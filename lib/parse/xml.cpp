@@ -126,7 +126,7 @@ Content extract_sitemap(std::string_view text) {
             content.links.push_back({std::string(trim(line)), rel::listed});
         }
     }
-    if (trim(text).starts_with('<') || (content.links.empty() && !trim(text).empty())) {
+    if (trim(text).starts_with('<') || content.links.empty()) {
         fail("this is neither an XML sitemap nor a list of URLs");
     }
     return content;

@@ -44,7 +44,7 @@ constexpr auto extensions = std::to_array<std::pair<std::string_view, std::strin
 
 std::string_view type_by_name(std::string_view url, const Config& config) {
     for (const TypeRule& rule : config.types) {
-        if (rule.pattern.matches(url)) {
+        if (rule.pattern.matches_url(url)) {
             return rule.type;
         }
     }

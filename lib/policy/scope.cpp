@@ -114,13 +114,17 @@ bool Scope::covers(const Source& source, std::string_view url) const {
                              url.starts_with(source.prefix);
     if (!is_network(scheme) && !spelled_out) {
         // A wildcard grants nothing but network URLs, yet it may deny anything.
-        return source.method == Method::disallow && source.pattern && source.pattern->matches(url);
+        return source.method == Method::disallow && source.pattern &&
+               source.pattern->matches_url(url);
     }
     if (source.kind == SourceKind::subnet) {
         return in_subnet(source, url);
     }
     if (source.kind == SourceKind::server && source.extent == Extent::world) {
         return true;
+    }
+    if (source.kind == SourceKind::realm && source.pattern) {
+        return source.pattern->matches_url(url);
     }
     return source.pattern ? source.pattern->matches(url) : url == source.prefix;
 }
@@ -133,7 +137,7 @@ const Source* Scope::source_of(std::string_view url) const {
 
 Verdict Scope::judge_by_filters(std::string_view url, const Source* source) const {
     for (const UrlFilter& filter : config_.filters) {
-        if (!filter.pattern.matches(url)) {
+        if (!filter.pattern.matches_url(url)) {
             continue;
         }
         if (filter.method == Method::allow) {

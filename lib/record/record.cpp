@@ -26,7 +26,7 @@ void add_value(Fields& fields, std::string_view name, std::string value) {
     found->values.push_back(std::move(value));
 }
 
-Reason because(std::string_view code, std::string message, std::string rule) {
+Reason because(std::string_view code, std::string_view message, std::string_view rule) {
     return {std::string(tool_name()), std::string(code), valid_utf8(message), valid_utf8(rule)};
 }
 

@@ -126,7 +126,7 @@ struct Reason {
 };
 
 // A reason in the name of the running tool.
-Reason because(std::string_view code, std::string message, std::string rule = {});
+Reason because(std::string_view code, std::string_view message, std::string_view rule = {});
 
 struct Record {
     std::string url;

@@ -23,7 +23,13 @@ Exit run_start(const Store& store, const Config& config, const RunOptions& optio
 Exit run_finish(const Store& store, const Config& config, const RunOptions& options);
 Exit run_clear(const Store& store, const Config& config, const RunOptions& options);
 
+bool is_run_open(const Store& store);
+
 // The configuration file of the store's last run, if there was one.
 Path last_config(const Store& store);
+
+// The configuration files to run with when none is named; an empty path stands for no file.
+// Arguments take the one that they were crawled with. Without any, it is all that have sources.
+std::vector<Path> remembered_configs(const Store& store, const std::vector<std::string>& arguments);
 
 }  // namespace ds

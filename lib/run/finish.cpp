@@ -41,6 +41,38 @@ void account_for_queue(RunLog& log, const RunState& run, bool interrupted, Summa
     }
 }
 
+// What lies under an unread folder counts as reached, so a forced sweep is safe.
+bool blocks_sweep(const Remark& remark, bool forced) {
+    return remark.kind == RemarkKind::unread ||
+           (remark.kind == RemarkKind::unread_folder && !forced);
+}
+
+// Single pages may fail. As many as MaxDelete guards against mean that the source is in trouble.
+void account_for_failures(Frontier& frontier, const std::vector<Remark>& remarks,
+                          Summary& summary) {
+    std::map<SourceId, std::pair<size_t, Page>> failures;
+    for (const PageId id : frontier.log().pages_with(Outcome::failed)) {
+        Page page = frontier.log().ledger().find(id);
+        if (page.has_document() && page.failure && page.failure->code != code::dropped) {
+            auto& [count, example] = failures[page.source];
+            example = ++count == 1 ? std::move(page) : std::move(example);
+        }
+    }
+    for (const auto& [source, failure] : failures) {
+        const auto& [count, example] = failure;
+        const DeleteLimit limit = frontier.scope().settings(source).max_delete;
+        const bool told = std::ranges::any_of(remarks, [&, id = source](const Remark& remark) {
+            return remark.source == id && blocks_sweep(remark, false);
+        });
+        if (!told && count > limit.count &&
+            count * 100 > limit.percent * frontier.log().count_documents(source)) {
+            summary.problems.push_back(fmt::format("cannot read {}, which are kept, such as {}: {}",
+                                                   counted(count, "document"), example.url,
+                                                   example.failure.value_or(Reason()).text()));
+        }
+    }
+}
+
 // A start URL that fails is fatal only to a source that has nothing else.
 void account_for_remarks(RunLog& log, const std::vector<Remark>& remarks,
                          const std::map<SourceId, SweepResult>& results, bool forced,
@@ -50,13 +82,14 @@ void account_for_remarks(RunLog& log, const std::vector<Remark>& remarks,
             summary.traps.push_back(remark);
         } else if (remark.kind == RemarkKind::sitemap) {
             summary.sitemaps.push_back(remark);
-        } else if (remark.kind == RemarkKind::unread) {
+        } else if (remark.kind != RemarkKind::bad_start) {
             summary.problems.push_back(
-                fmt::format("cannot read {}: {}", remark.subject, remark.text));
+                fmt::format("cannot read {}: {}{}", remark.subject, remark.text,
+                            blocks_sweep(remark, forced) ? "; its source is not swept" : ""));
         } else {
             const auto result = results.find(remark.source);
             const bool known = result != results.end();
-            const bool empty = !known || (!log.has_documents(remark.source) &&
+            const bool empty = !known || (log.count_documents(remark.source) == 0 &&
                                           !(forced && result->second.removed > 0));
             (empty ? summary.problems : summary.warnings)
                 .push_back(fmt::format("{} {}: {}", empty ? "nothing is indexed from" : "start URL",
@@ -112,7 +145,7 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
     std::map<SourceId, SweepResult> results;
     for (const SourceEntry& source : log.sources()) {
         const bool unread = std::ranges::any_of(remarks, [&](const Remark& remark) {
-            return remark.kind == RemarkKind::unread &&
+            return blocks_sweep(remark, options.force) &&
                    (remark.source == source.id || remark.source == 0);
         });
         if (source.standing != Standing::idle) {
@@ -120,6 +153,7 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
         }
     }
     account_for_remarks(log, remarks, results, options.force, summary);
+    account_for_failures(frontier, remarks, summary);
 
     const DocumentCount count = fold_duplicates(log.ledger(), frontier.scope());
     summary.documents = count.shown;

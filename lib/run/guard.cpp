@@ -123,14 +123,14 @@ private:
 
     std::string describe(const Group& group) const {
         const Proposal& first = proposals_[group.members.front()];
-        const std::string_view guess =
-            group.signin ? "a login page; the sign-in may have expired" : "a login or error page";
+        const std::string_view guess = group.signin ? "a login page; the sign-in may have expired"
+                                                    : "a login or error page, or a mistake";
         if (!first.redirect.empty()) {
             return fmt::format("{} to {}, which is likely {}",
                                counted(group.members.size(), "redirect"),
                                without_query(first.redirect), guess);
         }
-        return fmt::format("{} now give one and the same page (see {}), which is likely {}",
+        return fmt::format("{} now stand for one and the same page (see {}), which is likely {}",
                            counted(group.members.size(), "URL"), first.url, guess);
     }
 

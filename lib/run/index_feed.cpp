@@ -116,8 +116,9 @@ void check_store(Ledger& ledger, const Store& store) {
          changes = ledger.changes_after(changes.back().number, chunk_bytes)) {
         for (const Change& change : changes) {
             try {
-                unpack_document(change.blob.empty() ? std::string_view("\0", 2)
-                                                    : from_blob(change.blob, buffer));
+                if (!change.blob.empty()) {
+                    unpack_document(from_blob(change.blob, buffer));
+                }
             } catch (const Damaged&) {
                 fail("{} holds a damaged copy of {}; delete that document and index it again",
                      store.ledger().string(), change.url);

@@ -43,7 +43,8 @@ std::string redirect_of(const Record& record) {
 // New pages go in at once, unless they may be part of a wall that is put before the real ones.
 bool must_wait(const Page& old, const Page& page, bool redirects) {
     if (old.has_document()) {
-        return page.hash != old.hash;
+        return page.hash != old.hash ||
+               (!page.canonical.empty() && page.canonical != old.canonical);
     }
     if (redirects) {
         return page.links_hash != old.links_hash && !rel::is_guide(page.rel);
@@ -56,7 +57,9 @@ void remark_on(RunLog& log, const Page& page, const Visit& visit) {
         visit.trail && visit.trail->depth == 0 && (page.via.empty() || !rel::is_guide(page.rel));
     const bool folder = page.rel == rel::entry && page.url.ends_with('/');
     if (page.failure && (start || folder)) {
-        log.add({.kind = RemarkKind::unread,
+        const RemarkKind below =
+            page.links_hash != 0 ? RemarkKind::unread_folder : RemarkKind::closed_folder;
+        log.add({.kind = start ? RemarkKind::unread : below,
                  .subject = page.url,
                  .source = page.source,
                  .text = page.failure->text()});
@@ -85,7 +88,9 @@ void settle_page(Frontier& frontier, const Page& old, Visit visit, const Record&
     }
 
     if (must_wait(old, page, !next.redirect.empty())) {
-        next.likeness = likeness_of(record, page.hash);
+        const bool folds = !page.canonical.empty() && page.canonical != old.canonical;
+        next.likeness =
+            folds && !record.signin ? hash64(page.canonical) | 1 : likeness_of(record, page.hash);
         visit.outcome = Outcome::held;
         log.hold(next);
     } else {

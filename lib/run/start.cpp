@@ -67,15 +67,6 @@ public:
                                   &SourceEntry::standing);
     }
 
-    void mention_others() const {
-        for (const SourceEntry& source : sources_) {
-            if (source.standing == Standing::idle && source.config != config_.file) {
-                note("\"{}\" is left alone, since it belongs to {}", source.name,
-                     source.config.empty() ? "no configuration" : source.config);
-            }
-        }
-    }
-
 private:
     SourceId activate(const std::string& name) {
         auto source = std::ranges::find(sources_, name, &SourceEntry::name);
@@ -107,9 +98,10 @@ void start_run(RunLog& log, const Config& config, const StartOptions& options) {
     SourceChooser sources(log, config);
     sources.choose(options.arguments);
     if (sources.is_empty()) {
-        fail("nothing to crawl; name a URL or a folder, or a configuration that has a Server line");
+        fail(
+            "nothing to crawl; name a URL or a folder, or with -c a configuration that has "
+            "sources");
     }
-    sources.mention_others();
 
     RunState run{.number = last.number + 1,
                  .phase = Phase::crawling,

@@ -123,8 +123,9 @@ Outcome outcome_of(const Proposal& proposal) {
 }
 
 // A probe was counted by its answer, but what counts is the sweep.
-void uncount_probe(RunLog& log, PageId id, Summary& summary) {
-    if (const auto visit = log.visit(id); visit && visit->outcome != Outcome::held) {
+void uncount_probe(RunLog& log, const Candidate& candidate, Summary& summary) {
+    if (const auto visit = log.visit(candidate.page);
+        candidate.unreached && visit && visit->outcome != Outcome::held) {
         --summary[visit->outcome];
     }
 }
@@ -148,9 +149,7 @@ SweepResult sweep_source(Frontier& frontier, const SourceEntry& source, bool rea
     for (size_t i = 0; i < candidates.size(); ++i) {
         const Candidate& candidate = candidates[i];
         Outcome outcome = outcome_of(proposals[i]);
-        if (candidate.unreached) {
-            uncount_probe(log, candidate.page, summary);
-        }
+        uncount_probe(log, candidate, summary);
         if (result.held_back &&
             (ruling.harmful[i] || (candidate.unreached && outcome == Outcome::passed))) {
             outcome = ruling.harmful[i] ? Outcome::held : outcome;

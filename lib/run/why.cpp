@@ -7,6 +7,7 @@
 #include "run/frontier.hpp"
 #include "run/start.hpp"
 #include "run/why_word.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
@@ -139,6 +140,13 @@ private:
         add_last_run(page);
     }
 
+    bool was_in_run(const Page& page) {
+        const std::vector<SourceEntry> sources = log_.sources();
+        const auto source = std::ranges::find(sources, page.source, &SourceEntry::id);
+        return page.depth && page.rel != rel::part && source != sources.end() &&
+               source->standing != Standing::idle;
+    }
+
     void add_last_run(const Page& page) {
         const auto visit = log_.visit(page.id);
         const auto absence = log_.absence(page.url);
@@ -154,6 +162,8 @@ private:
             add("lost", "its record did not come back in the last run, so it is still due");
         } else if (!visit && absence && absence->run == run_.number) {
             add("held back", absence->reason.text() + "; it goes with the next sweep");
+        } else if (over && (!visit || !visit->trail) && was_in_run(page)) {
+            add("held back", "the last run did not reach it, and could not sweep");
         }
     }
 
@@ -169,6 +179,13 @@ private:
         add("source", verdict.source != nullptr ? verdict.source->name : "");
         if (scheme_of(url) == Scheme::file && contains(url, "/.")) {
             add("note", "names that start with a dot are left out without \"HiddenFiles yes\"");
+        }
+        if (const auto path = file_path(parse_url(url).value_or(Url()))) {
+            std::error_code error;
+            const bool linked = std::filesystem::canonical(*path, error) != *path && !error;
+            add("note", linked ? "its path has a symbolic link; only links to files within a "
+                                 "source are followed"
+                               : "");
         }
         add_nearest_ancestor(url);
     }

@@ -97,7 +97,7 @@ assert_hits() {
     local query=$1 found
     shift
     found=$(ds-query -n 0 --format url -- "$query") || (($? == 1)) || return
-    assert_equal "$(sed "s|^${URL:-file://$PWD}/||" <<<"$found" | sort)" "$(printf '%s\n' "$@" | sort)"
+    assert_equal "$(sort <<<"${found//"${URL:-file://$PWD}/"/}")" "$(printf '%s\n' "$@" | sort)"
 }
 
 assert_count() {
@@ -106,7 +106,6 @@ assert_count() {
 
 # assert_json FILTER VALUE: what jq makes of $output.
 assert_json() {
-    # shellcheck disable=SC2154  # bats sets it
     assert_equal "$(jq -cr "$1" <<<"$output")" "$2"
 }
 

@@ -22,7 +22,6 @@ start_nginx() {
         echo "server { listen 127.0.0.1:$PORT ${LISTEN:-}; root $PWD/site; ${1:-} } }"
     } >"$home/conf"
     spawn nginx -e "$home/errors" -c "$home/conf"
-    # shellcheck disable=SC2154  # spawn sets it
     nginx=$pid
     eventually test -s "$home/pid"
     URL=${SCHEME:-http}://127.0.0.1:$PORT

@@ -103,6 +103,8 @@ TEST(Html, AQuickMetaRefreshIsARedirect) {
     const Record record = parsed("<meta http-equiv=Refresh content=\"0; URL='/new'\">");
     EXPECT_EQ(record.op, Op::remove);
     EXPECT_THAT(links(record), ElementsAre("redirect http://h/new"));
+    EXPECT_EQ(parsed("<noscript><meta http-equiv=refresh content='0;url=x'></noscript>text").op,
+              Op::put);
 }
 
 // Anything quadratic would need hours for these.

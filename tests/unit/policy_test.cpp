@@ -51,6 +51,15 @@ TEST(Scopes, TheFirstLineWinsAndNotTheLongest) {
     EXPECT_FALSE(allows("Allow *.html\nDisallow *", "http://h/a.txt"));
 }
 
+TEST(Scopes, PatternsMayBeWrittenWithoutEscapes) {
+    for (const std::string_view rule :
+         {"\"*/HR Büro/*\"", "Regex Büro", "*/HR%20B*", "/srv/*", "NoMatch */Cafe/*"}) {
+        EXPECT_FALSE(allows(fmt::format("Disallow {}", rule), "file:///srv/HR%20B%C3%BCro/a"))
+            << rule;
+    }
+    EXPECT_TRUE(allows("Disallow NoMatch */Büro/*", "http://h/B%C3%BCro/a"));
+}
+
 TEST(Scopes, NoWildcardCoversALocalUrl) {
     for (const std::string_view line :
          {"Realm *", "Realm Regex .*", "Realm NoMatch x", "Realm *:*", "Realm file:*",
