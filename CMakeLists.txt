@@ -48,6 +48,8 @@ ds_dependency(with_zstd zstd)
 ds_dependency(with_boost_process boost_filesystem)
 find_package(CURL REQUIRED)
 find_package(LibArchive REQUIRED)
+find_package(PostgreSQL REQUIRED)
+find_library(DS_MARIADB mariadb REQUIRED)
 
 # A program with the property DS_STATIC loads no library at all. The others share ICU, with its
 # 30 MB of tables, and only they can read records, since Debian has no static simdjson.

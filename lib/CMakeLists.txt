@@ -22,9 +22,12 @@ ds_library(index ds_record ds_query)
 
 ds_library(ledger ds_policy with_sqlite)
 ds_library(net ds_policy CURL::libcurl)
+ds_library(exec ds_policy)
+ds_library(sql ds_policy with_sqlite PostgreSQL::PostgreSQL ${DS_MARIADB})
 
 ds_library(search ds_index)
 ds_library(run ds_ledger ds_search)
+ds_library(bridge ds_run ds_net)
 
 # Each tool links the rest of what its own part of this needs.
 ds_library(cli ds_config)

@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
     line.flag("-m,--reindex", options.refetch, "Read what is due even if it is unchanged");
     line.number("-n", options.budget, "Stop after so many documents");
     line.flag("--force", options.force, "Let through what the deletion guard holds back");
+    line.flag("--full", options.full, "Ask each bridge for a full feed");
     line.flag("--dry-run", options.dry_run, "List what would be added, changed and removed");
     line.flag("--json", options.json, "Print the summary as JSON");
     line.option("--pipe", "COMMAND", options.pipe, "Use these stages between ds-list and ds-index");

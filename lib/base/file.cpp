@@ -139,6 +139,20 @@ void replace_file(const Path& path, std::string_view bytes, Durability durabilit
     file.commit(durability);
 }
 
+ScratchFolder::ScratchFolder() {
+    std::string name =
+        std::filesystem::absolute(std::filesystem::temp_directory_path() / "ds.XXXXXX");
+    if (mkdtemp(name.data()) == nullptr) {
+        fail_errno("cannot create {}", name);
+    }
+    path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
 MappedFile::MappedFile(const Path& path) {
     const Fd fd = open_file(path, O_RDONLY);
     const size_t size = size_of(fd.get());

@@ -68,6 +68,20 @@ private:
 
 void replace_file(const Path& path, std::string_view bytes, Durability durability);
 
+// A private folder under TMPDIR, which is removed with all that is in it.
+class ScratchFolder {
+public:
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    const Path& path() const { return path_; }
+
+private:
+    Path path_;
+};
+
 class MappedFile {
 public:
     explicit MappedFile(const Path& path);

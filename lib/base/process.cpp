@@ -2,12 +2,14 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
 #include <boost/process/env.hpp>
 #include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
+#include <boost/process/start_dir.hpp>
 
 #include "base/error.hpp"
 
@@ -17,13 +19,14 @@ namespace {
 namespace bp = boost::process;
 
 // Runs between fork and exec.
-void prepare_child(int input, int output, bool own_group) {
+void prepare_child(const Launch& launch) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (own_group) {
+    if (launch.own_group) {
         setpgid(0, 0);
     }
-    dup2(input, STDIN_FILENO);
-    dup2(output, STDOUT_FILENO);
+    dup2(launch.input < 0 ? open("/dev/null", O_RDONLY) : launch.input, STDIN_FILENO);
+    dup2(launch.output, STDOUT_FILENO);
+    dup2(launch.errors, STDERR_FILENO);
     close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
 
     sigset_t none;
@@ -34,104 +37,81 @@ void prepare_child(int input, int output, bool own_group) {
 
 }  // namespace
 
-struct Pipeline::Child {
+std::string Ending::text() const {
+    const char* name = signal == 0 ? nullptr : sigabbrev_np(signal);
+    return signal == 0 ? fmt::format("failed with exit status {}", status)
+                       : fmt::format("was killed by SIG{}", name != nullptr ? name : "RT");
+}
+
+struct Process::Child {
     bp::child process;
     bool own_group = false;
-    bool reported = false;
+    std::optional<Ending> ending;
 };
 
-Pipeline::Pipeline(std::span<const Command> commands, const Environment& environment) {
-    bp::environment variables = boost::this_process::environment();
-    for (const auto& [name, value] : environment) {
+Process::Process(const Launch& launch) {
+    bp::environment variables;
+    if (launch.inherits_environment) {
+        variables = bp::environment(boost::this_process::environment());
+    }
+    for (const auto& [name, value] : launch.environment) {
         variables[name] = value;
     }
 
-    Fd input = open_file("/dev/null", O_RDONLY);
-    for (const Command& command : commands) {
-        std::array<int, 2> ends{-1, -1};
-        if (&command != &commands.back() && pipe2(ends.data(), O_CLOEXEC) != 0) {
-            fail_errno("cannot make a pipe");
-        }
-        Fd next_input(ends[0]);
-        const Fd output(ends[1]);
+    std::error_code error;
+    bp::child process(
+        bp::exe = launch.words.front(),
+        bp::args = std::vector(launch.words.begin() + 1, launch.words.end()),
+        bp::start_dir = launch.folder.empty() ? "." : launch.folder.native(), variables,
+        bp::extend::on_exec_setup = [&](auto& /*executor*/) { prepare_child(launch); }, error);
+    if (error) {
+        fail("cannot start {}: {}", launch.words.front(), error.message());
+    }
+    child_ = std::make_unique<Child>(Child{std::move(process), launch.own_group});
+}
 
-        std::error_code error;
-        bp::child process(
-            bp::exe = command.words.front(),
-            bp::args = std::vector(command.words.begin() + 1, command.words.end()), variables,
-            error, bp::extend::on_exec_setup = [&](auto& /*executor*/) {
-                prepare_child(input.get(), output ? output.get() : STDOUT_FILENO,
-                              command.own_group);
-            });
-        if (error) {
-            fail("cannot start {}: {}", command.words.front(), error.message());
-        }
-        children_.push_back(std::make_unique<Child>(Child{std::move(process), command.own_group}));
-        input = std::move(next_input);
+Process::Process(Process&& other) noexcept = default;
+
+Process::~Process() {
+    if (child_) {
+        stop();
     }
 }
 
-Pipeline::~Pipeline() {
-    for (size_t stage = 0; stage < children_.size(); ++stage) {
-        kill(stage);
+// It is left unreaped until its group is killed, so that its id cannot pass to another process.
+std::optional<Ending> Process::ending() {
+    siginfo_t facts{};
+    const auto id = static_cast<id_t>(child_->process.id());
+    if (!child_->ending &&
+        (waitid(P_PID, id, &facts, WEXITED | WNOHANG | WNOWAIT) != 0 || facts.si_pid != 0)) {
+        stop();
     }
-    for (const auto& child : children_) {
+    return child_->ending;
+}
+
+Ending Process::stop() {
+    if (!child_->ending) {
+        kill(child_->own_group ? -child_->process.id() : child_->process.id(), SIGKILL);
         std::error_code ignored;
-        child->process.wait(ignored);
+        child_->process.wait(ignored);
+        const int status = child_->process.native_exit_code();
+        child_->ending =
+            WIFSIGNALED(status) ? Ending{0, WTERMSIG(status)} : Ending{WEXITSTATUS(status)};
     }
+    return *child_->ending;
 }
 
-std::optional<Ending> Pipeline::reap() {
-    for (size_t stage = 0; stage < children_.size(); ++stage) {
-        Child& child = *children_[stage];
-        std::error_code ignored;
-        if (!child.reported && !child.process.running(ignored)) {
-            kill(stage);
-            child.reported = true;
-            const int status = child.process.native_exit_code();
-            return WIFSIGNALED(status) ? Ending{stage, 0, WTERMSIG(status)}
-                                       : Ending{stage, WEXITSTATUS(status)};
-        }
+Fd Process::watch() const {
+    return Fd(static_cast<int>(syscall(SYS_pidfd_open, child_->process.id(), 0)));
+}
+
+Pipe::Pipe() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+        fail_errno("cannot make a pipe");
     }
-    return std::nullopt;
-}
-
-bool Pipeline::is_running() const {
-    return std::ranges::any_of(children_, [](const auto& child) { return !child->reported; });
-}
-
-void Pipeline::kill(size_t stage) {
-    Child& child = *children_.at(stage);
-    std::error_code ignored;
-    if (child.own_group && !child.reported) {
-        killpg(child.process.id(), SIGKILL);
-    } else if (!child.reported && child.process.running(ignored)) {
-        ::kill(child.process.id(), SIGKILL);
-    }
-}
-
-SignalWatch::SignalWatch() {
-    sigemptyset(&watched_);
-    sigaddset(&watched_, SIGCHLD);
-    sigaddset(&watched_, SIGINT);
-    sigaddset(&watched_, SIGTERM);
-    // Under nohup a hang-up is ignored, and stays so.
-    if (struct sigaction action{};
-        sigaction(SIGHUP, nullptr, &action) == 0 && action.sa_handler != SIG_IGN) {
-        sigaddset(&watched_, SIGHUP);
-    }
-    std::ignore = signal(SIGCHLD, SIG_DFL);
-    pthread_sigmask(SIG_BLOCK, &watched_, &before_);
-}
-
-SignalWatch::~SignalWatch() {
-    pthread_sigmask(SIG_SETMASK, &before_, nullptr);
-}
-
-bool SignalWatch::wait(std::chrono::milliseconds longest) {
-    const timespec time{longest.count() / 1000, longest.count() % 1000 * 1'000'000};
-    const int received = sigtimedwait(&watched_, nullptr, &time);
-    return received > 0 && received != SIGCHLD;
+    reader = Fd(ends[0]);
+    writer = Fd(ends[1]);
 }
 
 Path own_folder() {

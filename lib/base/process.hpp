@@ -1,65 +1,64 @@
-// Child processes joined by pipes, and the signals that concern their parent.
+// One child process, which outlives neither its object nor its parent.
 #pragma once
 
-#include <chrono>
-#include <csignal>
+#include <unistd.h>
+
 #include <map>
 #include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "base/file.hpp"
 
 namespace ds {
 
-struct Command {
-    std::vector<std::string> words;  // the first is the program's path
-    // Then whatever it starts can be killed with it.
-    bool own_group = false;
+using Environment = std::map<std::string, std::string>;
+
+struct Launch {
+    std::vector<std::string> words;  // the first is the program's path; no shell sees them
+    Environment environment;
+    bool inherits_environment = false;
+    Path folder;  // empty for the parent's
+    // Then whatever it starts is killed with it.
+    bool own_group = true;
+    int input = -1;  // negative for none
+    int output = STDOUT_FILENO;
+    int errors = STDERR_FILENO;
 };
 
 struct Ending {
-    size_t stage = 0;
     int status = 0;
     int signal = 0;  // that killed it, if any
+
+    bool is_success() const { return status == 0 && signal == 0; }
+    // Such as "was killed by SIGSEGV".
+    std::string text() const;
 };
 
-using Environment = std::map<std::string, std::string>;
-
-// No stage outlives this object or this process.
-class Pipeline {
+class Process {
 public:
-    // The environment is added to this process's. The first stage reads nothing.
-    Pipeline(std::span<const Command> commands, const Environment& environment);
-    Pipeline(const Pipeline&) = delete;
-    Pipeline& operator=(const Pipeline&) = delete;
-    ~Pipeline();
+    // Throws if the program cannot be started.
+    explicit Process(const Launch& launch);
+    Process(Process&& other) noexcept;
+    Process& operator=(Process&&) = delete;
+    ~Process();
 
-    // A stage that has ended and was not yet reported. Never waits.
-    std::optional<Ending> reap();
-    bool is_running() const;
-    void kill(size_t stage);
+    // Never waits.
+    std::optional<Ending> ending();
+    // Ends it if it is still running, and tells how it ended.
+    Ending stop();
+    // A descriptor that becomes readable when it ends.
+    Fd watch() const;
 
 private:
     struct Child;
-    std::vector<std::unique_ptr<Child>> children_;
+    std::unique_ptr<Child> child_;
 };
 
-// While it exists, requests to stop and the ends of children are waited for, not acted on.
-class SignalWatch {
-public:
-    SignalWatch();
-    SignalWatch(const SignalWatch&) = delete;
-    SignalWatch& operator=(const SignalWatch&) = delete;
-    ~SignalWatch();
-
-    // Returns at any of those or when the time is up: true at a request to stop.
-    bool wait(std::chrono::milliseconds longest);
-
-private:
-    sigset_t watched_{};
-    sigset_t before_{};
+struct Pipe {
+    Pipe();
+    Fd reader;
+    Fd writer;
 };
 
 // Where the running program lies.

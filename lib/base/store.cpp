@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "base/error.hpp"
+#include "base/names.hpp"
 
 namespace ds {
 
@@ -11,15 +12,18 @@ Fd lock_store(const Store& store, Role role) {
     constexpr int attempts = 50;
     constexpr std::chrono::milliseconds pause(10);
 
+    constexpr auto files = names_for<Role>("lock", "run.lock", "bridge.lock");
+    constexpr auto tools = names_for<Role>("ds-index", "ds-run", "ds-bridge");
+
     make_folders(store.folder());
     for (int attempt = 0; attempt < attempts; ++attempt) {
-        if (auto lock = try_lock(store.folder() / (role == Role::run ? "run.lock" : "lock"))) {
+        if (auto lock = try_lock(store.folder() / files[role])) {
             return std::move(*lock);
         }
         std::this_thread::sleep_for(pause);
     }
     throw Error(fmt::format("{} is locked: another {} is using it; try again when that has ended",
-                            store.folder().string(), role == Role::run ? "ds-run" : "ds-index"),
+                            store.folder().string(), tools[role]),
                 Exit::incomplete);
 }
 

@@ -15,7 +15,7 @@ struct Store {
 };
 
 // Whoever changes documents is the writer. A run starts writers, one after another.
-enum class Role { writer, run };
+enum class Role { writer, run, bridge };
 
 // Throws, for exit 75, if another process has that role.
 Fd lock_store(const Store& store, Role role);

@@ -31,6 +31,17 @@ std::string format_http_date(Time time) {
     return format_utc(time, "%a, %d %b %Y %H:%M:%S GMT");
 }
 
+std::optional<Time> parse_http_date(std::string_view text) {
+    const std::string terminated(text);
+    for (const char* format : {"%a, %d %b %Y %T", "%A, %d-%b-%y %T", "%a %b %d %T %Y"}) {
+        if (std::tm parts{};
+            strptime(terminated.c_str(), format, &parts) != nullptr && parts.tm_year >= 0) {
+            return from_unix(timegm(&parts));
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<Time> parse_rfc3339(std::string_view text) {
     const std::string terminated(text);
     std::tm parts{};

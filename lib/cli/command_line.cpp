@@ -16,6 +16,10 @@ std::string variable(const char* name, std::string_view otherwise = {}) {
     return std::string(value != nullptr && *value != '\0' ? value : otherwise);
 }
 
+CLI::Option* repeatable(CLI::Option* option) {
+    return option->allow_extra_args(false)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
 class HelpFormatter : public CLI::Formatter {
 public:
     explicit HelpFormatter(std::string arguments) : arguments_(std::move(arguments)) {
@@ -68,10 +72,8 @@ void CommandLine::Parser::add_common_options() {
         ->type_name("DIR");
     common(app.add_option("-c,--config", config, "The configuration (default: $DS_CONFIG)"))
         ->type_name("FILE");
-    common(app.add_option("-o,--option", overrides, "One more line of configuration"))
-        ->type_name("LINE")
-        ->allow_extra_args(false)
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    repeatable(common(app.add_option("-o,--option", overrides, "One more line of configuration")))
+        ->type_name("LINE");
     common(app.add_option("--domain", domain, "The domain within the store"))->type_name("NAME");
     common(app.add_flag("-q,--quiet", quiet, "Print only errors"));
     common(app.add_flag("-v,--verbose", verbose, "Print more"));
@@ -142,6 +144,11 @@ void CommandLine::option(const std::string& names, const std::string& value, std
     parser_->app.add_option(names, target, help)->type_name(value);
 }
 
+void CommandLine::list(const std::string& names, const std::string& value,
+                       std::vector<std::string>& target, const std::string& help) {
+    repeatable(parser_->app.add_option(names, target, help))->type_name(value);
+}
+
 void CommandLine::number(const std::string& names, std::optional<size_t>& target,
                          const std::string& help) {
     const auto read = [&target, names](const std::string& text) {
@@ -184,6 +191,13 @@ int CommandLine::run(int argc, char** argv, const std::function<Exit(Context&)>&
         log_error(error.what());
     }
     return static_cast<int>(exit);
+}
+
+bool skips_lost(std::string_view value) {
+    if (!is_one_of(value, {"fail", "skip"})) {
+        fail("--lost is fail or skip, not \"{}\"", value);
+    }
+    return value == "skip";
 }
 
 void require_exclusive(std::initializer_list<bool> flags, std::string_view names) {

@@ -34,6 +34,9 @@ public:
     void flag(const std::string& names, bool& target, const std::string& help);
     void option(const std::string& names, const std::string& value, std::string& target,
                 const std::string& help);
+    // It may be repeated.
+    void list(const std::string& names, const std::string& value, std::vector<std::string>& target,
+              const std::string& help);
     void number(const std::string& names, std::optional<size_t>& target, const std::string& help);
 
     // Gives the exit code.
@@ -43,6 +46,9 @@ private:
     struct Parser;
     std::unique_ptr<Parser> parser_;
 };
+
+// From the value of --lost.
+bool skips_lost(std::string_view value);
 
 // Throws unless at most one of the flags is set.
 void require_exclusive(std::initializer_list<bool> flags, std::string_view names);

@@ -94,6 +94,9 @@ private:
             if (line.too_long || contains(text, std::string_view("\0", 1))) {
                 fail("not a URL or a path (lines are UTF-8; find -print0 needs ds-list -0)");
             }
+            if (contains(text, "\r") && !exists()) {
+                fail("its lines end with CR alone; convert them with tr '\\r' '\\n'");
+            }
             if (text.empty() || (text.starts_with('#') && !exists())) {
                 return std::nullopt;
             }

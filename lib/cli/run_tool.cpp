@@ -3,12 +3,12 @@
 #include "base/stream.hpp"
 #include "cli/tools.hpp"
 #include "run/driver.hpp"
-#include "run/stages.hpp"
+#include "run/remembered.hpp"
 
 namespace ds {
 namespace {
 
-void print_pipeline(const Context& context, const Config& config, const std::string& own) {
+void print_pipeline(const Context& context, const Config& config, const RunOptions& options) {
     std::vector<std::string> flags;
     if (context.store.root != Store().root) {
         flags.insert(flags.end(), {"-d", context.store.root});
@@ -20,7 +20,9 @@ void print_pipeline(const Context& context, const Config& config, const std::str
         flags.insert(flags.end(), {"-c", context.config_file});
     }
     Output output;
-    output.line(describe_stages(choose_stages(config, own), flags, context.arguments));
+    for (const std::string& line : describe_run(config, options, flags)) {
+        output.line(line);
+    }
     output.flush();
 }
 
@@ -44,13 +46,14 @@ Exit run_with_config(const Context& context, const CrawlOptions& options) {
     const RunOptions run{.start = {context.arguments, options.all_due, options.refetch,
                                    options.budget, options.pipe},
                          .force = options.force,
-                         .skip_lost = options.lost == "skip",
+                         .skip_lost = skips_lost(options.lost),
                          .json = options.json,
                          .dry_run = options.dry_run,
+                         .full = options.full,
                          .overrides = context.overrides};
 
     if (options.print) {
-        print_pipeline(context, config, options.pipe);
+        print_pipeline(context, config, run);
         return Exit::done;
     }
     if (options.clear) {
@@ -73,9 +76,7 @@ Exit run_tool(Context& context, const CrawlOptions& options) {
         {options.print, options.start, options.finish, options.clear, options.dry_run},
         "--print, --start, --finish, --dry-run and -C");
     require_exclusive({options.finish, !context.arguments.empty()}, "--finish and arguments");
-    if (!is_one_of(options.lost, {"fail", "skip"})) {
-        fail("--lost is fail or skip, not \"{}\"", options.lost);
-    }
+
     if (!context.config_file.empty() || options.start || options.clear) {
         return run_with_config(context, options);
     }

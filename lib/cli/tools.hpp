@@ -39,13 +39,25 @@ struct CrawlOptions {
     bool json = false;
     bool all_due = false;
     bool refetch = false;
+    bool full = false;
     std::optional<size_t> budget;
     std::string pipe;
     std::string lost = "fail";
 };
 
+struct BridgeOptions {
+    bool full = false;
+    bool confirm = false;
+    bool parse = false;
+    bool force = false;
+    std::string lost = "fail";
+};
+
 Exit list_tool(const Context& context, const ListOptions& options);
 Exit fetch_tool(const Context& context, bool follow_redirects);
+Exit exec_tool(const Context& context, const std::vector<std::string>& allowed);
+Exit sql_tool(const Context& context, const std::string& database);
+Exit bridge_tool(const Context& context, const BridgeOptions& options);
 Exit parse_tool(const Context& context);
 Exit filter_tool(const Context& context, bool mark);
 Exit index_tool(const Context& context, const IndexOptions& options);

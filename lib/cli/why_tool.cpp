@@ -1,6 +1,6 @@
 #include "base/stream.hpp"
 #include "cli/tools.hpp"
-#include "run/driver.hpp"
+#include "run/remembered.hpp"
 #include "run/why.hpp"
 
 namespace ds {

@@ -42,6 +42,16 @@ struct MirrorSettings {
     Seconds period{-1};
 };
 
+struct HtdbSettings {
+    std::optional<Secret> address;
+    std::string list;
+    std::string document;
+    std::string rows;
+    size_t limit = 0;
+
+    bool has_query() const { return !list.empty() || !document.empty() || !rows.empty(); }
+};
+
 // A run may delete up to `count` documents of a source, or up to `percent` of them.
 struct DeleteLimit {
     size_t percent = 25;
@@ -73,6 +83,7 @@ struct SourceSettings {
     Path ca_file;
     Credentials credentials;
     MirrorSettings mirror;
+    HtdbSettings htdb;
 
     Charset remote_charset = utf8_charset;
     bool use_remote_type = true;
@@ -85,11 +96,11 @@ struct SourceSettings {
     }
 };
 
-enum class SourceKind { server, realm, subnet };
+enum class SourceKind { server, realm, subnet, bridge };
 enum class Extent { page, path, site, world, urllist };
 inline constexpr auto extent_names = names_for<Extent>("page", "path", "site", "world", "urllist");
 
-// A Server, Realm or Subnet line, or an argument of ds-run.
+// A Server, Realm, Subnet or Bridge line, or an argument of ds-run.
 struct Source {
     SourceKind kind = SourceKind::server;
     std::string name;  // its identity in the ledger, such as "Server https://example.org/docs/"
@@ -103,6 +114,7 @@ struct Source {
     std::optional<Subnet> subnet;
     bool negated = false;  // of a Subnet
     std::string alias;
+    std::vector<Secret> bridge;  // its URL, or its program and arguments
     SourceSettings settings;
 };
 
@@ -150,6 +162,7 @@ struct Config {
     std::vector<Alias> aliases;
     std::vector<Alias> reverse_aliases;
     std::vector<TypeRule> types;
+    std::vector<Secret> databases;                                 // from DBAddr
     std::map<std::string, SectionSettings, std::less<>> sections;  // by lower-case name
 
     std::optional<Stemming> stemming;

@@ -134,6 +134,14 @@ void read_client_certificate(Arguments& a, SourceSettings& settings) {
     settings.credentials.key_password = a.secret();
 }
 
+// Each replaces the other.
+template <std::string HtdbSettings::*query>
+void read_listing_query(Arguments& a, SourceSettings& settings) {
+    settings.htdb.list.clear();
+    settings.htdb.rows.clear();
+    settings.htdb.*query = a.word();
+}
+
 constexpr std::string_view filter_usage = "[NoMatch] [NoCase] [Regex] PATTERN...";
 constexpr std::string_view content_usage = "[NoMatch] [NoCase] [Regex] SECTION PATTERN...";
 constexpr std::string_view alias_usage = "[Regex] [NoCase] FROM TO";
@@ -147,6 +155,8 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"Server", "[METHOD] [page|path|site|world|urllist] URL [ALIAS]", read_server},
     {"Realm", "[METHOD] [site|world] [NoMatch] [NoCase] [Regex] PATTERN [ALIAS]", read_realm},
     {"Subnet", "[METHOD] [NoMatch] ADDRESSES", read_subnet},
+    {"Bridge", "NAME URL|PROGRAM [ARGUMENT...]", read_bridge},
+    {"DBAddr", "ADDRESS", [](A& a, Config& c) { c.databases.push_back({a.word(), a.folder(), a.where()}); }},
     {"URL", "URL...", read_start_url},
     {"Sitemap", "URL...", read_sitemap},
 
@@ -206,6 +216,11 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"MirrorHeadersRoot", "[FOLDER]", [](A& a, S& s) { s.mirror.headers_root = a.path(); }},
     {"MirrorPeriod", "TIME", [](A& a, S& s) { s.mirror.period = a.duration(); }},
 
+    {"HTDBAddr", "[ADDRESS]", [](A& a, S& s) { s.htdb.address = a.secret(); }},
+    {"HTDBList", "\"QUERY\"", read_listing_query<&HtdbSettings::list>},
+    {"HTDBRows", "\"QUERY\"", read_listing_query<&HtdbSettings::rows>},
+    {"HTDBDoc", "\"QUERY\"", [](A& a, S& s) { s.htdb.document = a.word(); }},
+    {"HTDBLimit", "NUMBER", [](A& a, S& s) { s.htdb.limit = a.number(0, billion); }},
     {"RemoteCharset", "CHARSET", read_charset},
     {"UseRemoteContentType", "yes|no", [](A& a, S& s) { s.use_remote_type = a.yes_or_no(); }},
     {"DefaultContentType", "TYPE", [](A& a, S& s) { s.default_type = a.phrase(); }},
@@ -214,7 +229,7 @@ constexpr auto types = std::to_array<DirectiveType>({
 
 constexpr std::string_view legacy_names =
     "Affix AlnumFactor AliasProg BrowserCharset Category CheckMP3 CheckMP3Only CollectLinks "
-    "CrawlerThreads CrossWords CustomLog CVSIgnore DBAddr DeleteBad DeleteNoServer Follow "
+    "CrawlerThreads CrossWords CustomLog CVSIgnore DeleteBad DeleteNoServer Follow "
     "FollowSymLinks ForceIISCharset1251 GuesserUseMeta ImportEnv Index IndexCacheSize "
     "IndexerThreads Limit LoadChineseList LoadThaiList LangMapFile LangMapUpdate LoadTagInfo "
     "LoadURLInfo Locale LocalCharset LogLevel MaxDocPerSite MaxWordLength Mime MinWordLength "

@@ -33,7 +33,7 @@ std::string look_up(std::string_view reference, const Secret& secret) {
 
 }  // namespace
 
-std::string Secret::reveal() const {
+std::string Secret::reveal(std::string (*quote)(std::string_view)) const {
     std::string value;
     std::string_view rest = text;
     for (size_t open = rest.find("${"); open != std::string_view::npos; open = rest.find("${")) {
@@ -42,7 +42,8 @@ std::string Secret::reveal() const {
             break;
         }
         value += rest.substr(0, open);
-        value += look_up(rest.substr(open + 2, close - open - 2), *this);
+        const std::string found = look_up(rest.substr(open + 2, close - open - 2), *this);
+        value += quote == nullptr ? found : quote(found);
         rest.remove_prefix(close + 1);
     }
     value += rest;

@@ -15,7 +15,8 @@ struct Secret {
     Location where;
 
     // Throws if a variable or file is missing, or if the value has a line break in it.
-    std::string reveal() const;
+    // What is looked up passes through `quote`, if that is given.
+    std::string reveal(std::string (*quote)(std::string_view) = nullptr) const;
 };
 
 }  // namespace ds

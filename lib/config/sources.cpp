@@ -163,6 +163,24 @@ void read_subnet(Arguments& arguments, Config& config) {
                         .settings = config.settings});
 }
 
+void read_bridge(Arguments& arguments, Config& config) {
+    const std::string name = arguments.word();
+    if (name.empty() || name.starts_with('-') || name.find_first_of(" /:") != std::string::npos) {
+        arguments.reject("a bridge's name comes first, and is one word such as \"board\"");
+    }
+    Source source{.kind = SourceKind::bridge,
+                  .name = "Bridge " + name,
+                  .where = arguments.where(),
+                  .settings = config.settings};
+    do {
+        source.bridge.push_back({arguments.word(), arguments.folder(), arguments.where()});
+    } while (arguments.left() > 0 && !is_network(scheme_of(source.bridge.front().text)));
+    if (std::ranges::count(config.sources, source.name, &Source::name) > 0) {
+        arguments.reject("another bridge has this name");
+    }
+    config.sources.push_back(std::move(source));
+}
+
 void read_start_url(Arguments& arguments, Config& config) {
     add_start(arguments, config, false);
 }
@@ -179,7 +197,8 @@ Source source_for_argument(const std::string& url, const SourceSettings& setting
     }
 
     const bool local = is_local(scheme_of(url));
-    const Extent extent = local && !url.ends_with('/') ? Extent::page : Extent::path;
+    const bool single = local && !url.ends_with('/') && !is_one_of(parsed->scheme, {"exec", "cgi"});
+    const Extent extent = single ? Extent::page : Extent::path;
     Source source = make_server(*parsed, extent, where, settings);
     if (extent == Extent::path) {
         source.pattern.emplace(source.prefix, PatternOptions{Syntax::prefix, !local}, where);

@@ -8,6 +8,7 @@ namespace ds {
 void read_server(Arguments& arguments, Config& config);
 void read_realm(Arguments& arguments, Config& config);
 void read_subnet(Arguments& arguments, Config& config);
+void read_bridge(Arguments& arguments, Config& config);
 void read_start_url(Arguments& arguments, Config& config);
 void read_sitemap(Arguments& arguments, Config& config);
 

@@ -40,7 +40,9 @@ void RunLog::save(const RunState& s) {
 void RunLog::clear() {
     // What was held is read again, whatever its Period, so that --force finds it.
     database_.script("UPDATE page SET recipe = 0 WHERE id IN (SELECT id FROM held)");
-    database_.script("DELETE FROM visit; DELETE FROM queue; DELETE FROM held; DELETE FROM remark");
+    database_.script(
+        "DELETE FROM visit; DELETE FROM queue; DELETE FROM remark;"
+        "DELETE FROM held WHERE source NOT IN (SELECT source FROM exchange)");
 }
 
 void RunLog::forget_trails(int64_t attempt) {
@@ -66,6 +68,8 @@ void RunLog::save(SourceEntry& source) {
 void RunLog::erase(const SourceEntry& source) {
     database_.run("DELETE FROM source WHERE id = ?", source.id);
     database_.run("DELETE FROM argument WHERE source = ?", source.id);
+    database_.run("DELETE FROM exchange WHERE source = ?", source.id);
+    database_.run("DELETE FROM entry WHERE source = ?", source.id);
 }
 
 std::vector<std::string> RunLog::arguments(SourceId source) {
@@ -153,6 +157,22 @@ std::vector<PageId> RunLog::pages_of(SourceId source) {
 
 size_t RunLog::count_documents(SourceId source) {
     return database_.value<size_t>("SELECT count(*) FROM page WHERE source = ? AND hash", source);
+}
+
+void RunLog::count_parts(PageId page, int64_t count) {
+    database_.run(
+        "INSERT INTO part VALUES (?, ?) ON CONFLICT DO UPDATE SET balance = balance + "
+        "excluded.balance",
+        page, count);
+}
+
+std::vector<PageId> RunLog::short_of_parts() {
+    return first_column<PageId>(database_.query(
+        "SELECT page FROM part WHERE balance AND page NOT IN (SELECT page FROM queue)"));
+}
+
+void RunLog::forget_parts() {
+    database_.run("DELETE FROM part");
 }
 
 void RunLog::enqueue(PageId page) {

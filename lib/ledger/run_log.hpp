@@ -26,8 +26,9 @@ enum class Outcome {
     removed,
     failed,
     held,
+    rested,  // it is no document, and was not due
 };
-constexpr size_t outcome_count = 10;
+constexpr size_t outcome_count = 11;
 
 enum class Standing {
     idle,
@@ -38,7 +39,7 @@ enum class Standing {
 enum class RemarkKind {
     unread,         // a start URL failed
     unread_folder,  // so did one that has entries in the ledger
-    closed_folder,  // so did one that has none, which stands in no sweep's way
+    unread_leaf,    // or something with nothing stored below it, which stands in no sweep's way
     bad_start,
     trap,
     sitemap,
@@ -106,7 +107,7 @@ public:
 
     RunState state();
     void save(const RunState& state);
-    // Forgets the visits, queue, held updates and remarks of the last run.
+    // Forgets the visits, queue, held updates and remarks of the last run. Feeds keep theirs.
     void clear();
     // Keeps only this attempt's visits, and those as not yet reached.
     void forget_trails(int64_t attempt);
@@ -131,6 +132,11 @@ public:
     std::vector<PageId> unreached(SourceId source);
     std::vector<PageId> pages_of(SourceId source);
     size_t count_documents(SourceId source);
+
+    // Adds to a page's balance of parts, which is 0 once all have come.
+    void count_parts(PageId page, int64_t count);
+    std::vector<PageId> short_of_parts();
+    void forget_parts();
 
     void enqueue(PageId page);
     void dequeue(PageId page);

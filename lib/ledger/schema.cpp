@@ -41,6 +41,15 @@ std::string ledger_schema(uint64_t id) {
         CREATE TABLE remark (kind, subject, source, count, accepted, text,
                              PRIMARY KEY (kind, subject)) WITHOUT ROWID;
 
+        -- The parts that have come for a ticket, less those that its own record announces.
+        CREATE TABLE part (page INTEGER PRIMARY KEY, balance);
+
+        -- Each bridge's latest feed.
+        CREATE TABLE exchange (source INTEGER PRIMARY KEY, number, step, full_pending, flaw);
+        CREATE TABLE entry (id INTEGER PRIMARY KEY AUTOINCREMENT, source, url, op, time, outcome,
+                            failed, UNIQUE (source, url));
+        CREATE INDEX due ON entry (source) WHERE outcome = 0;
+
         CREATE TRIGGER forget AFTER DELETE ON page BEGIN
             DELETE FROM outlink WHERE page = old.id;
             DELETE FROM visit WHERE page = old.id;

@@ -2,25 +2,12 @@
 
 #include "net/file_fetch.hpp"
 #include "net/mirror.hpp"
+#include "policy/clearance.hpp"
 #include "policy/following.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
 namespace {
-
-// What an earlier fetch said of the URL goes, but for the validators.
-Record as_request(Record record) {
-    return {.url = identity_of(record.url),
-            .follow = record.follow,
-            .ticket = std::move(record.ticket),
-            .depth = record.depth,
-            .via = std::move(record.via),
-            .rel = std::move(record.rel),
-            .lang = record.status ? "" : std::move(record.lang),
-            .etag = std::move(record.etag),
-            .modified = record.modified,
-            .unknown = std::move(record.unknown)};
-}
 
 Request first_request(const Record& record, const Route& route, const Verdict& verdict,
                       const Scope& scope) {
@@ -59,42 +46,30 @@ void add_sitemaps(Record& record, const SiteRules& rules) {
 
 }  // namespace
 
-bool is_for_fetcher(const Record& record, const Scope& scope) {
-    if (!record.awaits_fetch()) {
-        return false;
-    }
-    const auto route = scope.route(record.url, scope.source_of(record.url));
-    const Scheme scheme = scheme_of(route ? route->url : record.url);
-    return !route || scheme == Scheme::file || !is_local(scheme) ||
-           scope.judge(record.url).method == Method::disallow;
-}
-
 Web& Fetcher::web() {
     return web_ ? *web_ : web_.emplace(options_.connections);
 }
 
 void Fetcher::take(Record record, const Scope& scope) {
-    start(as_request(std::move(record)), scope, nullptr);
+    start(std::move(record), scope, nullptr);
 }
 
 void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
-    Verdict verdict = scope.judge(record.url, record.rel);
-    const auto route = scope.route(record.url, verdict.source);
-    const Scheme scheme = route ? scheme_of(route->url) : Scheme::other;
-
-    if (verdict.reason && (verdict.method == Method::disallow || verdict.method == Method::skip)) {
-        record.give_up(verdict.method == Method::skip ? Op::keep : Op::remove, *verdict.reason);
-    } else if (!route) {
-        record.give_up(Op::remove,
-                       because(code::scope, "its alias leads outside the alias's target"));
-    } else if (scheme == Scheme::file) {
-        fetch_file(record, *route, verdict, scope.config(), options_.store);
-    } else if (!is_http(scheme) || !parse_url(route->url)) {
+    auto clearance = clear_for_fetch(record, scope);
+    if (!clearance) {
+        return emit_(record);
+    }
+    Verdict& verdict = clearance->verdict;
+    const Route& route = clearance->route;
+    const Scheme scheme = scheme_of(route.url);
+    if (scheme == Scheme::file) {
+        fetch_file(record, route, verdict, scope.config(), options_.store);
+    } else if (!is_http(scheme) || !parse_url(route.url)) {
         record.give_up(Op::keep, because(code::scheme, "it is not an http, https or file URL"));
     } else {
         Request request = previous != nullptr && scope.is_open()
-                              ? redirected(previous->request, route->url, scope)
-                              : first_request(record, *route, verdict, scope);
+                              ? redirected(previous->request, route.url, scope)
+                              : first_request(record, route, verdict, scope);
         const int64_t redirects = previous == nullptr ? 0 : previous->redirects + 1;
         return check_robots(std::make_shared<Job>(
             Job{std::move(record), scope, std::move(verdict), std::move(request), redirects}));
@@ -142,11 +117,7 @@ void Fetcher::get(const std::shared_ptr<Job>& job) {
 void Fetcher::finish(Job& job, Response response) {
     Record record = std::move(job.record);
     add_response(record, std::move(response), job.scope.config(), *job.request.settings);
-    if (job.request.head && record.op == Op::put && job.verdict.reason) {
-        record.size.reset();
-        record.digest.clear();
-        record.give_up(Op::remove, *job.verdict.reason);
-    }
+    reduce_to_check(record, job.verdict);
     if (!options_.follow_redirects || !record.links || !record.reason) {
         return emit_(record);
     }
@@ -165,7 +136,7 @@ void Fetcher::finish(Job& job, Response response) {
         record.url = target;
         record.etag.clear();
         record.modified.reset();
-        return start(as_request(std::move(record)), job.scope, &job);
+        return start(std::move(record), job.scope, &job);
     }
     emit_(record);
 }

@@ -5,9 +5,6 @@
 
 namespace ds {
 
-// Whether this fetcher answers for the record, as opposed to passing it on.
-bool is_for_fetcher(const Record& record, const Scope& scope);
-
 class Fetcher {
 public:
     struct Options {

@@ -2,8 +2,8 @@
 
 #include "base/error.hpp"
 #include "net/folder.hpp"
-#include "net/response.hpp"
 #include "policy/media_type.hpp"
+#include "policy/response.hpp"
 #include "url/identity.hpp"
 
 namespace ds {

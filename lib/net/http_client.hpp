@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "net/access.hpp"
-#include "net/response.hpp"
+#include "policy/response.hpp"
 #include "policy/scope.hpp"
 
 namespace ds {

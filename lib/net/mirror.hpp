@@ -1,7 +1,7 @@
 // Keeps responses as files, and answers from them while they are fresh.
 #pragma once
 
-#include "net/response.hpp"
+#include "policy/response.hpp"
 
 namespace ds {
 

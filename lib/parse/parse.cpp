@@ -61,7 +61,9 @@ const Parser* find_parser(const Record& record) {
 
 Content read_body(std::string bytes, const Parser& parser, Record& record, const Config& config,
                   const SourceSettings& settings) {
-    if (&parser == &sitemap_parser && is_gzip(bytes)) {
+    // ds-fetch has decoded what it gets; programs and rows give their bodies as they are.
+    if (is_gzip(bytes) && (&parser == &sitemap_parser ||
+                           contains(first_value(record.headers, "content-encoding"), "gzip"))) {
         bytes = gunzip(bytes, config.max_doc_size);
     }
 
@@ -216,7 +218,8 @@ void parse_record(Record& record, const Config& config, const SourceSettings& se
         try {
             content = read_body(std::move(bytes), *parser, record, config, settings);
         } catch (const Error& error) {
-            // Only listings can be malformed. What they listed before must not count as gone.
+            // Only listings and packed bodies can be malformed. What they had must not count as
+            // gone.
             return record.give_up(Op::keep, because(code::malformed, error.what()));
         }
     }

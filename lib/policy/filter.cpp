@@ -39,8 +39,9 @@ std::optional<Reason> content_denial(const Record& record, const Config& config)
 
 Filtered filter_record(Record& record, const Scope& scope) {
     // A run may have sources that are in no configuration, and its fetcher has checked them.
-    const bool vouched = !record.ticket.empty() && scope.source_of(record.url) == nullptr;
-    if (vouched && rel::is_guide(record.rel)) {
+    const bool vouched =
+        (!record.ticket.empty() || record.part) && scope.source_of(record.url) == nullptr;
+    if ((vouched && rel::is_guide(record.rel)) || (record.part && !record.fields)) {
         return Filtered::untouched;
     }
     Verdict verdict =
@@ -67,7 +68,11 @@ Filtered filter_record(Record& record, const Scope& scope) {
 }
 
 bool needs_filtering(const Config& config) {
-    return !config.content_filters.empty() ||
+    const bool streams_rows = !config.settings.htdb.rows.empty() ||
+                              std::ranges::any_of(config.sources, [](const Source& source) {
+                                  return !source.settings.htdb.rows.empty();
+                              });
+    return !config.content_filters.empty() || (streams_rows && !config.filters.empty()) ||
            std::ranges::count(config.filters, Method::href_only, &UrlFilter::method) > 0 ||
            std::ranges::count(config.sources, Method::href_only, &Source::method) > 0;
 }

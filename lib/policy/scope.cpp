@@ -194,6 +194,15 @@ std::optional<Route> Scope::route(const std::string& url, const Source* source) 
     return Route{url, confined ? up_to_last_slash(source->prefix) : ""};
 }
 
+const SourceSettings& Scope::database_settings(const Route& route, const Source* source) const {
+    for (const Source* candidate : {route.aliased ? source_of(route.url) : source, source}) {
+        if (candidate != nullptr && candidate->settings.htdb.has_query()) {
+            return candidate->settings;
+        }
+    }
+    return config_.settings;
+}
+
 bool Scope::may_connect(const Address& address) const {
     const auto deciding = std::ranges::find_if(config_.sources, [&](const Source& source) {
         return source.subnet && source.subnet->has(address) != source.negated;

@@ -37,6 +37,9 @@ public:
     // Nothing if an alias would lead out of the place that it names.
     std::optional<Route> route(const std::string& url, const Source* source) const;
 
+    // The queries for an htdb: URL: its own source's, or else those of the public URL's source.
+    const SourceSettings& database_settings(const Route& route, const Source* source) const;
+
     bool names_host(std::string_view host) const { return named_hosts_.contains(host); }
     // For hosts that the operator did not name.
     bool may_connect(const Address& address) const;

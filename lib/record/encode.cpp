@@ -87,7 +87,8 @@ void encode(const Record& record, std::string& out) {
     if (!record.follow) {
         json.member("follow", false);
     }
-    json.optional("ticket", record.ticket).optional("depth", record.depth);
+    json.optional("ticket", record.ticket).optional("part", record.part);
+    json.optional("parts", record.parts).optional("depth", record.depth);
     json.optional("via", record.via).optional("rel", record.rel);
 
     write_response(json, record);

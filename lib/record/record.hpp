@@ -44,11 +44,12 @@ void add_value(Fields& fields, std::string_view name, std::string value);
 // The values of `rel` that ds acts on.
 namespace rel {
 constexpr std::string_view canonical = "canonical";
-constexpr std::string_view entry = "entry";  // of a folder
+constexpr std::string_view changed = "changed";  // says a bridge's feed
+constexpr std::string_view entry = "entry";      // of a folder
 constexpr std::string_view feed = "feed";
 constexpr std::string_view listed = "listed";  // in a sitemap
 constexpr std::string_view nofollow = "nofollow";
-constexpr std::string_view part = "part";  // made from another URL's record by a user's stage
+constexpr std::string_view part = "part";  // made from another URL's record
 constexpr std::string_view redirect = "redirect";
 constexpr std::string_view robots = "robots";
 constexpr std::string_view sitemap = "sitemap";
@@ -79,6 +80,7 @@ namespace code {
 constexpr std::string_view address = "address";
 constexpr std::string_view check_only = "checkonly";
 constexpr std::string_view content = "content";
+constexpr std::string_view database = "database";
 constexpr std::string_view dropped = "dropped";
 constexpr std::string_view file = "file";
 constexpr std::string_view hops = "hops";
@@ -89,6 +91,7 @@ constexpr std::string_view malformed = "malformed";
 constexpr std::string_view network = "network";
 constexpr std::string_view nofollow = "nofollow";
 constexpr std::string_view noindex = "noindex";
+constexpr std::string_view program = "program";
 constexpr std::string_view redirect = "redirect";
 constexpr std::string_view renamed = "renamed";
 constexpr std::string_view robots = "robots";
@@ -133,6 +136,8 @@ struct Record {
     Op op = Op::put;
     bool follow = true;
     std::string ticket;
+    std::optional<int64_t> part;   // its number, if it is one of several for one ticket
+    std::optional<int64_t> parts;  // how many of those came before the ticket's own record
     std::optional<int64_t> depth;
     std::string via;
     std::string rel;

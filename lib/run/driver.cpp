@@ -1,43 +1,21 @@
 #include "run/driver.hpp"
 
+#include <numeric>
+
 #include "base/json_writer.hpp"
 #include "base/log.hpp"
 #include "base/stream.hpp"
 #include "base/utf8.hpp"
 #include "config/sources.hpp"
+#include "ledger/feed_log.hpp"
 #include "run/index_feed.hpp"
 #include "run/settle.hpp"
 #include "run/stages.hpp"
 #include "run/tickets.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
-
-// A copy of the ledger for a dry run, which is removed afterwards.
-class ScratchStore {
-public:
-    explicit ScratchStore(const Store& real) {
-        std::string name = std::filesystem::temp_directory_path() / "ds-dry-run.XXXXXX";
-        if (mkdtemp(name.data()) == nullptr) {
-            fail_errno("cannot create {}", name);
-        }
-        store_ = {name, real.domain};
-        if (std::filesystem::exists(real.ledger())) {
-            Ledger(real.ledger(), Ledger::IfMissing::fail).copy_to(store_.ledger());
-        }
-    }
-    ScratchStore(const ScratchStore&) = delete;
-    ScratchStore& operator=(const ScratchStore&) = delete;
-    ~ScratchStore() {
-        std::error_code ignored;
-        std::filesystem::remove_all(store_.root, ignored);
-    }
-
-    const Store& store() const { return store_; }
-
-private:
-    Store store_;
-};
 
 // Options go through the environment, since they may hold secrets.
 Environment environment_for(const Store& store, const Config& config, const RunOptions& options) {
@@ -51,26 +29,29 @@ Environment environment_for(const Store& store, const Config& config, const RunO
             {"PATH", own_folder().string() + ":" + (path != nullptr ? path : "/usr/bin:/bin")}};
 }
 
-std::optional<Stop> run_rounds(const Store& store, const Config& config, const RunOptions& options,
-                               SignalWatch& signals, RunLog& log) {
-    const std::vector<StageSpec> stages = choose_stages(config, options.start.pipeline);
-    const Environment environment = environment_for(store, config, options);
-    while (has_due(log)) {
-        const int64_t issued = log.state().issued;
-        if (auto stop = run_stages(stages, environment, signals, log)) {
-            return stop;
-        }
-        if (log.state().issued == issued) {
-            return Stop{"the --pipe command does not read its input", Exit::fatal};
-        }
-        if (options.skip_lost) {
-            log.ledger().begin();
-            Frontier frontier(log, config);
-            skip_lost(frontier);
-            log.ledger().commit();
-        }
+Stages feed_stages(const Source& bridge, const Config& config, const RunOptions& options) {
+    return choose_stages(bridge_stage(bridge, options.full ? std::vector<std::string>{"--full"}
+                                                           : std::vector<std::string>()),
+                         config, options.start.pipeline);
+}
+
+Stages confirm_stages(const Source& bridge, const RunOptions& options) {
+    std::vector<std::string> flags{"--confirm"};
+    if (options.force) {
+        flags.emplace_back("--force");
     }
-    return std::nullopt;
+    if (options.skip_lost) {
+        flags.emplace_back("--lost=skip");
+    }
+    return {bridge_stage(bridge, std::move(flags))};
+}
+
+std::string crawl_status(RunLog& log) {
+    const auto outcomes = log.tally();
+    const auto count = [&](Outcome outcome) { return outcomes.at(static_cast<size_t>(outcome)); };
+    const size_t all = std::accumulate(outcomes.begin(), outcomes.end(), size_t{0});
+    return fmt::format("{} of {} URLs done, {} new, {} failed", all - count(Outcome::queued), all,
+                       count(Outcome::added), count(Outcome::failed) + count(Outcome::broken));
 }
 
 void print_change(Output& output, const std::string& url, Outcome outcome) {
@@ -86,137 +67,188 @@ void print_change(Output& output, const std::string& url, Outcome outcome) {
     output.end_line();
 }
 
-void publish(Ledger& ledger, const Store& store, const Config& config) {
-    IndexFeed(ledger, store, config, IndexFeed::Start::as_it_is).publish();
-}
+class Driver {
+public:
+    Driver(const Store& store, const Config& config, const RunOptions& options,
+           Ledger::IfMissing if_missing)
+        : store_(store),
+          config_(config),
+          options_(options),
+          ledger_(store.ledger(), if_missing),
+          lock_(lock_store(store, Role::run)),
+          log_(ledger_),
+          environment_(environment_for(store, config, options)) {}
 
-Exit conclude(const Store& store, const Config& config, const RunOptions& options, RunLog& log,
-              const std::optional<Stop>& stop) {
-    const Fd lock = lock_store(store, Role::writer);
-    Output output;
-    FinishOptions finish{.force = options.force, .skip_lost = options.skip_lost && !stop};
-    if (stop && stop->resumable) {
-        finish.interruption = stop->message;
-    }
-    if (options.dry_run) {
-        finish.on_change = [&](const std::string& url, Outcome outcome) {
-            print_change(output, url, outcome);
-        };
+    void start() { start_run(log_, config_, options_.start); }
+
+    // Feeds come first, since the pages that they list are theirs and not the crawl's.
+    Exit run(SignalWatch& signals) {
+        lock_store(store_, Role::writer);
+        for (const Source& source : config_.sources) {
+            if (source.kind == SourceKind::bridge && !exchange(source, signals)) {
+                throw Error("interrupted; run again to resume", Exit::incomplete);
+            }
+        }
+        start();
+        return conclude(crawl(signals));
     }
 
-    Summary summary = finish_run(log, config, finish);
-    if (stop && !stop->resumable) {
-        summary.problems.insert(summary.problems.begin(), stop->message);
-    }
-    if (!options.dry_run) {
-        publish(log.ledger(), store, config);
-    }
-    output.flush();
-    log_summary(summary);
-    if (options.json) {
-        encode(summary, output.buffer());
-        output.end_line();
+    Exit conclude(const std::optional<Stop>& stop) {
+        const Fd lock = lock_store(store_, Role::writer);
+        Output output;
+        FinishOptions finish{.force = options_.force, .skip_lost = options_.skip_lost && !stop};
+        if (stop && stop->resumable) {
+            finish.interruption = stop->message;
+        }
+        if (options_.dry_run) {
+            finish.on_change = [&](const std::string& url, Outcome outcome) {
+                print_change(output, url, outcome);
+            };
+        }
+
+        Summary summary = finish_run(log_, config_, finish);
+        if (stop && !stop->resumable) {
+            summary.problems.insert(summary.problems.begin(), stop->message);
+        }
+        summary.add(feeds_);
+        if (!options_.dry_run) {
+            publish();
+        }
         output.flush();
+        log_summary(summary);
+        if (options_.json) {
+            encode(summary, output.buffer());
+            output.end_line();
+            output.flush();
+        }
+        return fatal_ || (stop && stop->exit == Exit::fatal) ? Exit::fatal : summary.exit();
     }
-    return stop ? stop->exit : summary.exit();
-}
 
-Exit run_in(const Store& store, const Config& config, const RunOptions& options,
-            SignalWatch& signals) {
-    const Fd lock = lock_store(store, Role::run);
-    lock_store(store, Role::writer);
-    Ledger ledger(store.ledger(), Ledger::IfMissing::create);
-    RunLog log(ledger);
-    start_run(log, config, options.start);
-    const std::optional<Stop> stop = run_rounds(store, config, options, signals, log);
-    return conclude(store, config, options, log, stop);
-}
+    size_t clear() {
+        const Fd lock = lock_store(store_, Role::writer);
+        const size_t documents = clear_sources(log_, options_.start.arguments);
+        publish();
+        return documents;
+    }
+
+private:
+    void publish() { IndexFeed(ledger_, store_, config_, IndexFeed::Start::as_it_is).publish(); }
+
+    // False if it was interrupted.
+    bool exchange(const Source& bridge, SignalWatch& signals) {
+        if (options_.dry_run) {
+            feeds_.warnings.push_back(bridge.name +
+                                      " is left out, since asking a bridge changes its state");
+            return true;
+        }
+        const auto status = [&] { return "reading " + bridge.name; };
+        std::optional<Stop> stop =
+            run_stages(feed_stages(bridge, config_, options_), environment_, signals, status);
+        stop = stop ? stop
+                    : run_stages(confirm_stages(bridge, options_), environment_, signals, status);
+        if (stop) {
+            feeds_.problems.push_back(
+                fmt::format("the exchange with {} is incomplete: {}", bridge.name, stop->message));
+            fatal_ = fatal_ || stop->exit == Exit::fatal;
+        }
+
+        FeedLog feed(ledger_);
+        for (const SourceEntry& source : log_.sources()) {
+            if (source.name == bridge.name &&
+                feed.exchange(source.id).step != ExchangeStep::asked) {
+                feed.each_entry(source.id, [&](const FeedEntry& entry) {
+                    ++feeds_[entry.outcome == Outcome::queued ? Outcome::lost : entry.outcome];
+                });
+            }
+        }
+        return !stop || !stop->interrupted;
+    }
+
+    std::optional<Stop> crawl(SignalWatch& signals) {
+        const std::string& own = options_.start.pipeline;
+        const Stages stages = choose_stages(list_stage(own), RunScope(log_, config_).config(), own);
+        while (has_due(log_)) {
+            const int64_t issued = log_.state().issued;
+            if (auto stop =
+                    run_stages(stages, environment_, signals, [&] { return crawl_status(log_); })) {
+                return stop;
+            }
+            if (log_.state().issued == issued) {
+                return Stop{"the --pipe command does not read its input", Exit::fatal};
+            }
+            if (options_.skip_lost) {
+                ledger_.begin();
+                Settler(log_, config_).skip_lost();
+                ledger_.commit();
+            }
+        }
+        return std::nullopt;
+    }
+
+    const Store& store_;
+    const Config& config_;
+    const RunOptions& options_;
+    Ledger ledger_;
+    Fd lock_;
+    RunLog log_;
+    Environment environment_;
+    Summary feeds_;
+    bool fatal_ = false;
+};
 
 }  // namespace
 
 Exit run_whole(const Store& store, const Config& config, const RunOptions& options) {
     SignalWatch signals;
-    return options.dry_run ? run_in(ScratchStore(store).store(), config, options, signals)
-                           : run_in(store, config, options, signals);
+    if (!options.dry_run) {
+        return Driver(store, config, options, Ledger::IfMissing::create).run(signals);
+    }
+    const ScratchFolder scratch;
+    const Store copy{scratch.path(), store.domain};
+    if (std::filesystem::exists(store.ledger())) {
+        Ledger(store.ledger(), Ledger::IfMissing::fail).copy_to(copy.ledger());
+    }
+    return Driver(copy, config, options, Ledger::IfMissing::create).run(signals);
 }
 
 Exit run_start(const Store& store, const Config& config, const RunOptions& options) {
-    const Fd lock = lock_store(store, Role::run);
-    Ledger ledger(store.ledger(), Ledger::IfMissing::create);
-    RunLog log(ledger);
-    start_run(log, config, options.start);
+    Driver(store, config, options, Ledger::IfMissing::create).start();
     return Exit::done;
 }
 
 Exit run_finish(const Store& store, const Config& config, const RunOptions& options) {
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
-    const Fd lock = lock_store(store, Role::run);
-    RunLog log(ledger);
-    return conclude(store, config, options, log, std::nullopt);
+    return Driver(store, config, options, Ledger::IfMissing::fail).conclude(std::nullopt);
 }
 
 Exit run_clear(const Store& store, const Config& config, const RunOptions& options) {
-    if (!std::filesystem::exists(store.ledger())) {
-        return Exit::done;
-    }
-    const Fd run_lock = lock_store(store, Role::run);
-    const Fd writer_lock = lock_store(store, Role::writer);
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
-    RunLog log(ledger);
-    const size_t documents = clear_sources(log, options.start.arguments);
-    publish(ledger, store, config);
+    const bool exists = std::filesystem::exists(store.ledger());
+    const size_t documents =
+        exists ? Driver(store, config, options, Ledger::IfMissing::fail).clear() : 0;
     if (wants_summary()) {
         warn("{} removed", counted(documents, "document"));
     }
     return Exit::done;
 }
 
-std::vector<Path> remembered_configs(const Store& store,
-                                     const std::vector<std::string>& arguments) {
-    if (!std::filesystem::exists(store.ledger())) {
-        return {Path()};
-    }
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
-    RunLog log(ledger);
-    const std::vector<SourceEntry> sources = log.sources();
-    std::vector<Path> files;
-    const auto add = [&](const Path& file) {
-        if (std::ranges::count(files, file) == 0) {
-            files.push_back(file);
-        }
-    };
-    for (const std::string& argument : arguments) {
-        const auto known = std::ranges::find(
-            sources, source_for_argument(argument_url(log, argument), {}).name, &SourceEntry::name);
-        add(known == sources.end() ? "" : known->config);
-    }
-    if (files.size() > 1) {
-        fail(
-            "these arguments were not all crawled with the same configuration; run them apart, or "
-            "name one with -c");
-    }
-    for (const SourceEntry& source : arguments.empty() ? sources : std::vector<SourceEntry>()) {
-        if (!source.config.empty() || !log.arguments(source.id).empty()) {
-            add(source.config);
+std::vector<std::string> describe_run(Config config, const RunOptions& options,
+                                      const std::vector<std::string>& flags) {
+    std::vector<std::string> lines;
+    for (const Source& source : config.sources) {
+        if (source.kind == SourceKind::bridge) {
+            lines.push_back(describe_stages(feed_stages(source, config, options), flags) + " && " +
+                            describe_stages(confirm_stages(source, options), flags));
         }
     }
-    // A run that is still open can be resumed only if it comes first.
-    std::ranges::stable_partition(
-        files, [last = log.state().config](const Path& file) { return file == last; });
-    return files.empty() ? std::vector{Path()} : files;
-}
-
-bool is_run_open(const Store& store) {
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
-    return RunLog(ledger).state().phase != Phase::finished;
-}
-
-Path last_config(const Store& store) {
-    if (!std::filesystem::exists(store.ledger())) {
-        return {};
+    StageSpec list = list_stage(options.start.pipeline);
+    for (const std::string& argument : options.start.arguments) {
+        add_argument(config, url_from_argument(argument));
+        list.words.push_back(argument);
     }
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
-    return RunLog(ledger).state().config;
+    if (lines.empty() || !config.starts.empty()) {
+        lines.push_back(
+            describe_stages(choose_stages(std::move(list), config, options.start.pipeline), flags));
+    }
+    return lines;
 }
 
 }  // namespace ds

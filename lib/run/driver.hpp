@@ -1,7 +1,6 @@
-// Runs the pipeline until nothing is due: start, rounds, finish.
+// Runs the pipelines until nothing is due: each bridge's exchange, then start, rounds and finish.
 #pragma once
 
-#include "base/process.hpp"
 #include "base/store.hpp"
 #include "run/finish.hpp"
 #include "run/start.hpp"
@@ -14,6 +13,7 @@ struct RunOptions {
     bool skip_lost = false;
     bool json = false;
     bool dry_run = false;
+    bool full = false;                   // ask bridges for everything
     std::vector<std::string> overrides;  // the -o lines, for the stages
 };
 
@@ -23,13 +23,8 @@ Exit run_start(const Store& store, const Config& config, const RunOptions& optio
 Exit run_finish(const Store& store, const Config& config, const RunOptions& options);
 Exit run_clear(const Store& store, const Config& config, const RunOptions& options);
 
-bool is_run_open(const Store& store);
-
-// The configuration file of the store's last run, if there was one.
-Path last_config(const Store& store);
-
-// The configuration files to run with when none is named; an empty path stands for no file.
-// Arguments take the one that they were crawled with. Without any, it is all that have sources.
-std::vector<Path> remembered_configs(const Store& store, const std::vector<std::string>& arguments);
+// The pipelines as a shell would take them. Every tool gets `flags`.
+std::vector<std::string> describe_run(Config config, const RunOptions& options,
+                                      const std::vector<std::string>& flags);
 
 }  // namespace ds

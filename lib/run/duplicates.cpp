@@ -14,7 +14,16 @@ struct Candidate {
     std::string url;
     std::string canonical;
     std::string duplicate_of;
+    bool may_fold;
 };
+
+// A row is its key's, even if another says the same.
+bool may_fold(const Page& page, const RunScope& scope) {
+    const auto route = scope.scope().route(page.url, scope.source(page.source));
+    const bool is_row = scope.is_bridge(page.source) || scheme_of(page.via) == Scheme::htdb ||
+                        (route && scheme_of(route->url) == Scheme::htdb);
+    return scope.settings(page.source).detect_clones && !is_row;
+}
 
 // The documents that are not candidates are counted as they stand.
 std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
@@ -45,8 +54,8 @@ std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
         if (entries[i].marked || (i > 0 && entries[i - 1].hash == hash) ||
             (i + 1 < entries.size() && entries[i + 1].hash == hash)) {
             const Page page = ledger.find(entries[i].id);
-            candidates.push_back(
-                {page.id, page.source, hash, page.url, page.canonical, page.duplicate_of});
+            candidates.push_back({page.id, page.source, hash, page.url, page.canonical,
+                                  page.duplicate_of, may_fold(page, scope)});
         } else {
             ++count.shown;
         }
@@ -79,8 +88,7 @@ DocumentCount fold_duplicates(Ledger& ledger, const RunScope& scope) {
     std::vector<std::string> originals;
     StringSet named;
     for (const Candidate& candidate : candidates) {
-        const bool wanted = scope.settings(candidate.source).detect_clones;
-        originals.push_back(wanted ? original_of(ledger, candidate) : "");
+        originals.push_back(candidate.may_fold ? original_of(ledger, candidate) : "");
         named.insert(originals.back());
     }
 
@@ -91,7 +99,7 @@ DocumentCount fold_duplicates(Ledger& ledger, const RunScope& scope) {
     };
     std::map<std::pair<SourceId, uint64_t>, const Candidate*> best;
     for (size_t i = 0; i < candidates.size(); ++i) {
-        if (originals[i].empty() && scope.settings(candidates[i].source).detect_clones) {
+        if (originals[i].empty() && candidates[i].may_fold) {
             const Candidate*& chosen = best[{candidates[i].source, candidates[i].hash}];
             chosen =
                 chosen == nullptr || rank(&candidates[i]) < rank(chosen) ? &candidates[i] : chosen;
@@ -100,7 +108,8 @@ DocumentCount fold_duplicates(Ledger& ledger, const RunScope& scope) {
 
     for (size_t i = 0; i < candidates.size(); ++i) {
         const auto twin = best.find({candidates[i].source, candidates[i].hash});
-        if (originals[i].empty() && twin != best.end() && twin->second != &candidates[i]) {
+        if (originals[i].empty() && candidates[i].may_fold && twin != best.end() &&
+            twin->second != &candidates[i]) {
             originals[i] = twin->second->url;
         }
         if (originals[i] != candidates[i].duplicate_of) {

@@ -24,6 +24,12 @@ void account_for_queue(RunLog& log, const RunState& run, bool interrupted, Summa
             ++summary.due;
         }
     }
+    for (const PageId page : interrupted ? std::vector<PageId>() : log.short_of_parts()) {
+        summary.problems.push_back(
+            fmt::format("rows of {} were lost in the pipeline, so nothing was swept; if they are "
+                        "dropped on purpose, use --lost=skip",
+                        log.ledger().find(page).url));
+    }
     summary[Outcome::lost] = lost.size();
     for (size_t i = 0; i < std::min(lost.size(), most_named_lost); ++i) {
         summary.problems.push_back("lost in the pipeline: " + log.ledger().find(lost[i]).url);
@@ -111,9 +117,8 @@ void report_changes(RunLog& log, const FinishOptions& options) {
     }
 }
 
-void skip_all_lost(Frontier& frontier) {
-    RunLog& log = frontier.log();
-    while (skip_lost(frontier) > 0 && log.state().budget != 0) {
+void skip_all_lost(RunLog& log, Settler& settler) {
+    while (settler.skip_lost() > 0 && log.state().budget != 0) {
         RunState run = log.state();
         run.issued = log.last_place();
         log.save(run);
@@ -127,9 +132,10 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
     if (log.state().phase == Phase::finished) {
         fail("no run is open; \"ds-run --start\" or \"ds-list --due\" starts one");
     }
-    Frontier frontier(log, config);
+    Settler settler(log, config);
+    Frontier& frontier = settler.frontier();
     if (options.skip_lost && !options.interruption) {
-        skip_all_lost(frontier);
+        skip_all_lost(log, settler);
     }
     RunState run = log.state();
     Summary summary{.run = run.number, .outcomes = log.tally()};
@@ -148,7 +154,7 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
             return blocks_sweep(remark, options.force) &&
                    (remark.source == source.id || remark.source == 0);
         });
-        if (source.standing != Standing::idle) {
+        if (source.standing != Standing::idle && !frontier.scope().is_bridge(source.id)) {
             results[source.id] = sweep_source(frontier, source, whole && !unread, options, summary);
         }
     }

@@ -4,6 +4,7 @@
 #include "base/hash.hpp"
 #include "ledger/page_columns.hpp"
 #include "policy/traps.hpp"
+#include "run/staging.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -33,20 +34,6 @@ bool closes_loop(Ledger& ledger, const std::string& url, Page page) {
 }
 
 }  // namespace
-
-Page latest(RunLog& log, Page stored) {
-    auto held = log.held(stored.id);
-    if (!held) {
-        return stored;
-    }
-    Page page = std::move(held->update.page);
-    page.source = stored.source;
-    page.depth = stored.depth;
-    page.via = std::move(stored.via);
-    page.rel = std::move(stored.rel);
-    page.change = stored.change;
-    return page;
-}
 
 Frontier::Frontier(RunLog& log, const Config& config)
     : log_(log),
@@ -100,6 +87,10 @@ void Frontier::follow_links(const Page& page, const Trail& trail, const std::vec
 
     Remark sitemap{RemarkKind::sitemap, page.url, page.source};
     for (const Link& link : links) {
+        if (link.rel == rel::part) {
+            reach_part(from, link.url);
+            continue;
+        }
         const auto refusal = reach_unchanged_file(from, link) ? std::nullopt : discover(from, link);
         if (link.rel == rel::listed) {
             ++sitemap.count;
@@ -232,8 +223,9 @@ void Frontier::reach(const std::string& url, const std::string& via, const Step&
         return;
     }
     const SourceId source = scope_.id_of(step.verdict.source);
-    if (page.id == 0 || page.source != source || page.depth != step.trail.depth ||
-        page.via != via || page.rel != step.rel) {
+    const bool fed = scope_.is_bridge(page.source);
+    if (!fed && (page.id == 0 || page.source != source || page.depth != step.trail.depth ||
+                 page.via != via || page.rel != step.rel)) {
         page.source = source;
         page.depth = step.trail.depth;
         page.via = via;
@@ -255,16 +247,36 @@ void Frontier::reach(const std::string& url, const std::string& via, const Step&
 
     visit.pattern = pattern;
     ++pattern_counts_[pattern];
+    if (fed) {
+        return rest(page, visit, Outcome::rested);
+    }
     const bool outdated = page.recipe != scope_.recipe(url, step.verdict);
     visit.refetch = outdated || run_.refetch;
-    log_.drop_held(page.id);
+    if (run_.attempt > 0) {
+        log_.drop_held(page.id);
+    }
     if (step.verdict.method != Method::skip && (outdated || is_due(page, step.verdict, etag))) {
         return queue(visit);
     }
-    visit.outcome = page.has_document() ? Outcome::unchanged : Outcome::passed;
+    rest(page, visit, page.has_document() ? Outcome::unchanged : Outcome::rested);
+}
+
+void Frontier::rest(const Page& page, Visit visit, Outcome outcome) {
+    visit.outcome = outcome;
     log_.save(visit);
     if (leads_on(page)) {
         pending_.push_back(page.id);
+    }
+}
+
+// A page of a long listing is never fetched by itself, and is no hop away from the listing.
+void Frontier::reach_part(const Origin& from, const std::string& url) {
+    const Page page = ledger_.find(url);
+    const auto earlier = log_.visit(page.id);
+    if (page.via == from.page.url &&
+        (!earlier || !earlier->trail || earlier->trail->depth > from.referrer.trail.depth)) {
+        rest(page, {.page = page.id, .attempt = run_.attempt, .trail = from.referrer.trail},
+             Outcome::rested);
     }
 }
 
@@ -320,7 +332,7 @@ void Frontier::advance() {
         } else if (run_.phase == Phase::crawling) {
             run_.phase = Phase::probing;
             for (const Source& source : scope_.config().sources) {
-                if (!is_file_tree(source)) {
+                if (!is_file_tree(source) && source.kind != SourceKind::bridge) {
                     probe(scope_.id_of(&source));
                 }
             }

@@ -45,6 +45,8 @@ private:
     void refuse(const std::string& url, const std::string& via, const Step& step);
     void reach(const std::string& url, const std::string& via, const Step& step,
                std::string_view etag, uint64_t pattern);
+    void rest(const Page& page, Visit visit, Outcome outcome);
+    void reach_part(const Origin& from, const std::string& url);
     void seed_robots(const std::string& url, const Verdict& verdict);
     bool is_due(const Page& page, const Verdict& verdict, std::string_view etag) const;
     void queue(Visit visit);
@@ -64,8 +66,5 @@ private:
     StringSet refused_;
     StringSet sites_;
 };
-
-// The page as the run has it so far, which may be an update that is held.
-Page latest(RunLog& log, Page stored);
 
 }  // namespace ds

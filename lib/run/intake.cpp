@@ -1,7 +1,7 @@
 #include "run/intake.hpp"
 
 #include "record/json.hpp"
-#include "run/settle.hpp"
+#include "run/feed_settle.hpp"
 #include "run/summary.hpp"
 
 namespace ds {
@@ -52,34 +52,43 @@ void Intake::begin() {
     run_ = log_.state();
     batch_bytes_ = 0;
     batch_start_ = Clock::now();
-    if (frontier_ &&
-        (frontier_->run().number != run_.number || frontier_->run().attempt != run_.attempt)) {
-        frontier_.reset();
+    const RunState& known = settler_ ? settler_->frontier().run() : run_;
+    if (known.number != run_.number || known.attempt != run_.attempt) {
+        settler_.reset();
     }
 }
 
-void Intake::take(const Record& record) {
-    begin();
+void Intake::settle(const Record& record) {
     const auto visit = record.ticket.empty() ? std::nullopt : visit_for(log_, run_, record.ticket);
-    if (visit && !frontier_) {
-        frontier_.emplace(log_, config_);
+    if (visit && !settler_) {
+        settler_.emplace(log_, config_);
     }
     if (record.op == Op::put && !record.fields) {
         if (visit) {
             give_up_on(log_, *visit);
         }
         throw BadRecord(fmt::format("{} has no \"fields\"; is {} missing from the pipeline?",
-                                    record.url, record.body ? "ds-parse" : "ds-fetch or ds-parse"));
+                                    record.url,
+                                    record.body ? "ds-parse" : "a fetcher, or ds-parse,"));
     }
 
+    const auto entry_id = entry_id_in(record.ticket);
     if (visit) {
-        settle(*frontier_, *visit, record);
+        settler_->settle(*visit, record);
+    } else if (auto entry = entry_id ? FeedLog(ledger_).entry(*entry_id) : std::nullopt) {
+        fed_sources_.insert(entry->source);
+        settle_entry(log_, std::move(*entry), record);
     } else {
         ++plain_outcomes_.at(static_cast<size_t>(write_plainly(ledger_, record)));
         if (progress_.due()) {
             progress_.show(describe_outcomes(plain_outcomes_));
         }
     }
+}
+
+void Intake::take(const Record& record) {
+    begin();
+    settle(record);
     if (record.reason && record.reason->code != code::listing) {
         note("{}: {}", record.url, record.reason->text());
     }
@@ -88,7 +97,7 @@ void Intake::take(const Record& record) {
     const auto time = Clock::now();
     // Tickets are given out only once they are committed, and the fetcher may be waiting for them.
     const bool awaited =
-        frontier_ && frontier_->has_news() && time - batch_start_ >= share * commit_time_;
+        settler_ && settler_->frontier().has_news() && time - batch_start_ >= share * commit_time_;
     if (awaited || batch_bytes_ >= largest_batch || time - batch_start_ >= longest_batch) {
         commit();
         if (time - last_publication_ >=
@@ -102,9 +111,13 @@ void Intake::commit() {
     if (!ledger_.database().in_transaction()) {
         return;
     }
-    if (frontier_) {
-        frontier_->advance();
-        frontier_->forget_news();
+    if (settler_) {
+        settler_->wrap_up();
+    }
+    for (const SourceId source : std::exchange(fed_sources_, {})) {
+        if (!FeedLog(ledger_).has_queued(source)) {
+            release_feed(log_, source, config_, {});
+        }
     }
     const auto start = Clock::now();
     ledger_.commit();
@@ -124,7 +137,7 @@ void Intake::publish() {
 }
 
 void Intake::idle(const std::function<bool(std::chrono::milliseconds)>& readable) {
-    const bool awaited = frontier_ && (frontier_->has_news() || !log_.has_queued());
+    const bool awaited = settler_ && (settler_->frontier().has_news() || !log_.has_queued());
     if (!awaited && readable(pause_before_commit)) {
         return;
     }

@@ -1,9 +1,11 @@
 // What ds-index does with a stream of records: settles them in batches and feeds the index.
 #pragma once
 
+#include <set>
+
 #include "base/log.hpp"
-#include "run/frontier.hpp"
 #include "run/index_feed.hpp"
+#include "run/settle.hpp"
 
 namespace ds {
 
@@ -20,6 +22,7 @@ public:
 
 private:
     void begin();
+    void settle(const Record& record);
     void commit();
     void publish();
 
@@ -28,7 +31,8 @@ private:
     Ledger ledger_;
     RunLog log_;
     std::optional<IndexFeed> feed_;
-    std::optional<Frontier> frontier_;
+    std::optional<Settler> settler_;
+    std::set<SourceId> fed_sources_;  // in this transaction
 
     RunState run_;  // as of this transaction
     size_t batch_bytes_ = 0;

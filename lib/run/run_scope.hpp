@@ -20,6 +20,11 @@ public:
     const Source* source(SourceId id) const;
     const SourceSettings& settings(SourceId id) const { return config_.settings_of(source(id)); }
 
+    // A bridge's pages are kept fresh and swept by its feed, never by a crawl.
+    bool is_bridge(SourceId id) const {
+        return source(id) != nullptr && source(id)->kind == SourceKind::bridge;
+    }
+
     // A hash of every setting that bears on what is stored for the URL.
     uint64_t recipe(const std::string& url, const Verdict& verdict) const;
 

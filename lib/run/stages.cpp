@@ -1,12 +1,10 @@
 #include "run/stages.hpp"
 
-#include <cstring>
-#include <numeric>
+#include <set>
 
 #include "base/log.hpp"
+#include "policy/clearance.hpp"
 #include "policy/filter.hpp"
-#include "run/summary.hpp"
-#include "url/identity.hpp"
 
 namespace ds {
 namespace {
@@ -35,55 +33,94 @@ bool ends_with_index(std::string_view commands) {
     return !words.empty() && Path(words.front()).filename() == "ds-index";
 }
 
-Command command_for(const StageSpec& stage) {
+std::set<FetcherKind> needed_fetchers(const Config& config) {
+    std::set<FetcherKind> kinds;
+    const auto need = [&](std::string_view url) { kinds.insert(fetcher_for(scheme_of(url))); };
+    for (const Source& source : config.sources) {
+        if (source.kind != SourceKind::bridge) {
+            need(source.prefix);
+        }
+        if (!source.alias.empty()) {
+            need(source.alias);
+        }
+    }
+    for (const StartUrl& start : config.starts) {
+        need(start.url);
+    }
+    for (const Alias& alias : config.aliases) {
+        need(alias.to);
+    }
+    return kinds.empty() ? std::set{FetcherKind::fetch} : kinds;
+}
+
+// The stock stages stay in this process's group, so that the terminal's signals reach them.
+Launch launch_for(const StageSpec& stage, const Environment& environment) {
+    Launch launch{
+        .environment = environment, .inherits_environment = true, .own_group = stage.name.empty()};
     if (stage.name.empty()) {
-        return {{"/bin/bash", "-o", "pipefail", "-c", stage.words.front()}, true};
+        launch.words = {"/bin/bash", "-o", "pipefail", "-c", stage.words.front()};
+        return launch;
     }
-    Command command{{own_folder() / stage.name}};
-    command.words.insert(command.words.end(), stage.words.begin(), stage.words.end());
+    launch.words = {own_folder() / stage.name};
     if (verbosity() != Verbosity::normal) {
-        command.words.emplace_back(verbosity() == Verbosity::quiet ? "-q" : "-v");
+        launch.words.emplace_back(verbosity() == Verbosity::quiet ? "-q" : "-v");
     }
-    return command;
+    launch.words.insert(launch.words.end(), stage.words.begin(), stage.words.end());
+    return launch;
+}
+
+std::vector<Process> start_all(const Stages& stages, const Environment& environment) {
+    std::vector<Process> processes;
+    Fd input;
+    for (const StageSpec& stage : stages) {
+        Pipe pipe;
+        Launch launch = launch_for(stage, environment);
+        launch.input = input.get();
+        launch.output = &stage == &stages.back() ? STDOUT_FILENO : pipe.writer.get();
+        processes.emplace_back(launch);
+        input = std::move(pipe.reader);
+    }
+    return processes;
 }
 
 std::optional<Stop> judge_ending(const StageSpec& stage, const Ending& ending) {
-    const std::string name = stage.name.empty() ? "the --pipe command" : stage.name;
-    if (ending.signal != 0) {
-        return Stop{fmt::format("{} was killed by SIG{}; run again to resume", name,
-                                sigabbrev_np(ending.signal))};
-    }
-    if (ending.status == 0 || (stage.name.empty() && ending.status == grep_found_nothing)) {
+    const bool own = stage.name.empty();
+    if (ending.is_success() || (own && ending.status == grep_found_nothing)) {
         return std::nullopt;
     }
-    Stop stop{fmt::format("{} failed with exit status {}", name, ending.status)};
-    if (stage.name.empty()) {
-        const bool missing = ending.status == not_executable || ending.status == not_found;
-        stop.exit = missing ? Exit::fatal : Exit::incomplete;
-        stop.resumable = false;
-    } else if (ending.status == static_cast<int>(Exit::fatal)) {
-        stop.exit = Exit::fatal;
-    }
+    Stop stop{(own ? "the --pipe command" : stage.name) + " " + ending.text()};
+    const bool fatal = own ? ending.status == not_executable || ending.status == not_found
+                           : ending.status == static_cast<int>(Exit::fatal);
+    stop.exit = fatal ? Exit::fatal : Exit::incomplete;
+    // What these wrote before they failed is still worth taking in.
+    stop.resumable = ending.signal != 0 || (!own && stage.name != "ds-bridge");
+    stop.message += ending.signal != 0 ? "; run again to resume" : "";
     return stop;
-}
-
-void show_progress(Progress& progress, RunLog& log) {
-    const auto outcomes = log.tally();
-    const size_t due = outcomes.at(static_cast<size_t>(Outcome::queued));
-    const size_t failed = outcomes.at(static_cast<size_t>(Outcome::failed)) +
-                          outcomes.at(static_cast<size_t>(Outcome::broken));
-    const size_t all = std::accumulate(outcomes.begin(), outcomes.end(), size_t{0});
-    progress.show(fmt::format("{} of {} URLs done, {} new, {} failed", all - due, all,
-                              outcomes.at(static_cast<size_t>(Outcome::added)), failed));
 }
 
 }  // namespace
 
-std::vector<StageSpec> choose_stages(const Config& config, const std::string& own) {
-    std::vector<StageSpec> stages{{"ds-list", {"--due"}}};
+StageSpec list_stage(const std::string& own) {
+    return own.empty() ? StageSpec{"ds-list", {"--due", "--follow"}}
+                       : StageSpec{"ds-list", {"--due"}};
+}
+
+StageSpec bridge_stage(const Source& bridge, std::vector<std::string> flags) {
+    flags.emplace_back(cut(bridge.name, ' ').second);
+    return {"ds-bridge", std::move(flags)};
+}
+
+Stages choose_stages(StageSpec first, const Config& config, const std::string& own) {
+    Stages stages{std::move(first)};
     if (own.empty()) {
-        stages.front().words.emplace_back("--follow");
-        stages.push_back({"ds-fetch"});
+        const std::set<FetcherKind> needed = needed_fetchers(config);
+        for (const auto& [kind, name] :
+             {std::pair{FetcherKind::sql, "ds-sql"}, std::pair{FetcherKind::exec, "ds-exec"},
+              std::pair{FetcherKind::fetch, "ds-fetch"}}) {
+            if (needed.contains(kind)) {
+                stages.push_back({name});
+            }
+        }
         stages.push_back({"ds-parse"});
     } else {
         stages.push_back({"", {own}});
@@ -97,8 +134,7 @@ std::vector<StageSpec> choose_stages(const Config& config, const std::string& ow
     return stages;
 }
 
-std::string describe_stages(std::vector<StageSpec> stages, const std::vector<std::string>& flags,
-                            const std::vector<std::string>& arguments) {
+std::string describe_stages(Stages stages, const std::vector<std::string>& flags) {
     std::vector<std::string> commands;
     for (StageSpec& stage : stages) {
         if (stage.name.empty()) {
@@ -106,9 +142,6 @@ std::string describe_stages(std::vector<StageSpec> stages, const std::vector<std
             continue;
         }
         stage.words.insert(stage.words.end(), flags.begin(), flags.end());
-        if (commands.empty()) {
-            stage.words.insert(stage.words.end(), arguments.begin(), arguments.end());
-        }
         commands.push_back(stage.name);
         for (const std::string& word : stage.words) {
             commands.back() += " " + shell_word(word);
@@ -117,31 +150,32 @@ std::string describe_stages(std::vector<StageSpec> stages, const std::vector<std
     return join(commands, " | ");
 }
 
-std::optional<Stop> run_stages(const std::vector<StageSpec>& stages, const Environment& environment,
-                               SignalWatch& signals, RunLog& log) {
-    std::vector<Command> commands(stages.size());
-    std::ranges::transform(stages, commands.begin(), command_for);
-    Pipeline pipeline(commands, environment);
-
+std::optional<Stop> run_stages(const Stages& stages, const Environment& environment,
+                               SignalWatch& signals, const std::function<std::string()>& status) {
+    std::vector<Process> processes = start_all(stages, environment);
     Progress progress;
-    std::optional<Stop> stop;
-    while (pipeline.is_running()) {
+    while (true) {
         if (signals.wait(progress_interval)) {
-            return Stop{"interrupted; run again to resume"};
+            return Stop{.message = "interrupted; run again to resume", .interrupted = true};
         }
-        while (const auto ending = pipeline.reap()) {
-            auto trouble = judge_ending(stages[ending->stage], *ending);
+        std::optional<Stop> stop;
+        bool running = false;
+        for (size_t i = 0; i < stages.size(); ++i) {
+            const std::optional<Ending> ending = processes[i].ending();
+            running = running || !ending;
+            auto trouble = ending ? judge_ending(stages[i], *ending) : std::nullopt;
             if (trouble && trouble->resumable) {
                 return trouble;
             }
-            // What the user's commands wrote before they failed is still taken in.
-            stop = trouble ? std::move(trouble) : std::move(stop);
+            stop = stop ? std::move(stop) : std::move(trouble);
+        }
+        if (!running) {
+            return stop;
         }
         if (progress.due()) {
-            show_progress(progress, log);
+            progress.show(status());
         }
     }
-    return stop;
 }
 
 }  // namespace ds

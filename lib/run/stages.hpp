@@ -1,9 +1,11 @@
 // Chooses the stages of a run, and runs them.
 #pragma once
 
+#include <functional>
+
 #include "base/process.hpp"
-#include "base/store.hpp"
-#include "ledger/run_log.hpp"
+#include "base/signals.hpp"
+#include "config/config.hpp"
 
 namespace ds {
 
@@ -12,21 +14,26 @@ struct StageSpec {
     std::vector<std::string> words;
 };
 
-// Only those that the configuration needs. `own` stands between ds-list and ds-index, if given.
-std::vector<StageSpec> choose_stages(const Config& config, const std::string& own);
+using Stages = std::vector<StageSpec>;
 
-// As a shell would take it. Every tool gets `flags`, and ds-list the arguments too.
-std::string describe_stages(std::vector<StageSpec> stages, const std::vector<std::string>& flags,
-                            const std::vector<std::string>& arguments);
+// After the first, only those that the configuration needs. The user's `own` commands, if given,
+// stand in place of the fetchers and ds-parse.
+Stages choose_stages(StageSpec first, const Config& config, const std::string& own);
+StageSpec list_stage(const std::string& own);
+StageSpec bridge_stage(const Source& bridge, std::vector<std::string> flags);
+
+// As a shell would take it. Every tool gets `flags`.
+std::string describe_stages(Stages stages, const std::vector<std::string>& flags);
 
 struct Stop {
     std::string message;
     Exit exit = Exit::incomplete;
     bool resumable = true;  // or else the run is finished as far as it came
+    bool interrupted = false;
 };
 
-// Runs the stages once, to their end, and shows progress. If one dies, all are ended.
-std::optional<Stop> run_stages(const std::vector<StageSpec>& stages, const Environment& environment,
-                               SignalWatch& signals, RunLog& log);
+// Runs the stages once, to their end, and shows `status` as progress. If one dies, all are ended.
+std::optional<Stop> run_stages(const Stages& stages, const Environment& environment,
+                               SignalWatch& signals, const std::function<std::string()>& status);
 
 }  // namespace ds

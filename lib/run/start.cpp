@@ -124,6 +124,7 @@ void start_run(RunLog& log, const Config& config, const StartOptions& options) {
         log.clear();
     }
     log.save(run);
+    log.forget_parts();
 
     Frontier frontier(log, config);
     if (!resumes) {

@@ -7,8 +7,9 @@
 namespace ds {
 namespace {
 
-constexpr auto outcome_names = names_for<Outcome>("queued", "lost", "passed", "broken", "unchanged",
-                                                  "added", "changed", "removed", "failed", "held");
+constexpr auto outcome_names =
+    names_for<Outcome>("queued", "lost", "passed", "broken", "unchanged", "added", "changed",
+                       "removed", "failed", "held", "rested");
 constexpr std::array reported{Outcome::added,     Outcome::changed, Outcome::removed,
                               Outcome::unchanged, Outcome::failed,  Outcome::broken,
                               Outcome::held,      Outcome::lost};
@@ -38,6 +39,12 @@ void write_texts(JsonWriter& json, const std::vector<std::string>& texts) {
 }
 
 }  // namespace
+
+void Summary::add(const Summary& other) {
+    std::ranges::transform(outcomes, other.outcomes, outcomes.begin(), std::plus());
+    problems.insert(problems.end(), other.problems.begin(), other.problems.end());
+    warnings.insert(warnings.end(), other.warnings.begin(), other.warnings.end());
+}
 
 std::string_view outcome_name(Outcome outcome) {
     return outcome_names[outcome];

@@ -19,6 +19,8 @@ struct Summary {
 
     size_t& operator[](Outcome outcome) { return outcomes.at(static_cast<size_t>(outcome)); }
     size_t operator[](Outcome outcome) const { return outcomes.at(static_cast<size_t>(outcome)); }
+    // Its outcomes, problems and warnings.
+    void add(const Summary& other);
     Exit exit() const { return problems.empty() ? Exit::done : Exit::incomplete; }
 };
 

@@ -1,6 +1,6 @@
 #include "run/sweep.hpp"
 
-#include "run/guard.hpp"
+#include "run/staging.hpp"
 
 namespace ds {
 namespace {
@@ -10,74 +10,51 @@ using namespace std::chrono_literals;
 // How long a server's trouble keeps a document that nothing links to any more.
 constexpr auto outage_grace = 7 * 24h;
 
-struct Candidate {
-    PageId page;
-    bool unreached;
+// Tells which unreached pages are not really gone.
+class Sparer {
+public:
+    explicit Sparer(RunLog& log) : log_(log) {}
+
+    bool spares(const Page& page) {
+        if (page.rel == rel::part) {
+            const Outcome whole = outcome_above(page.via);
+            return whole != Outcome::removed &&
+                   (log_.visit(page.id) || whole == Outcome::unchanged ||
+                    whole == Outcome::rested || whole == Outcome::failed);
+        }
+        // The pages of a listing that broke off are partly new and partly old, with gaps between.
+        if (page.rel == rel::entry && outcome_above(page.via) == Outcome::failed) {
+            return true;
+        }
+        const bool outage = page.failure_status >= status::server_error ||
+                            page.failure_status == status::too_many_requests;
+        return page.has_document() && outage && log_.visit(page.id) &&
+               page.failing_since > now() - outage_grace;
+    }
+
+private:
+    // Of the page, or of the whole that it is a part of; `removed` if that was not reached.
+    Outcome outcome_above(const std::string& url) {
+        const auto [known, is_new] = outcomes_.try_emplace(url, Outcome::removed);
+        if (is_new) {
+            const Page page = log_.ledger().find(url);
+            const auto visit =
+                log_.visit(page.rel == rel::part ? log_.ledger().find(page.via).id : page.id);
+            known->second = visit && visit->trail ? visit->outcome : Outcome::removed;
+        }
+        return known->second;
+    }
+
+    RunLog& log_;
+    StringMap<Outcome> outcomes_;
 };
 
-bool has_credentials(const Credentials& credentials) {
-    return credentials.login || !credentials.headers.empty() || !credentials.cookie_file.empty() ||
-           !credentials.netrc.empty() || !credentials.client_certificate.empty();
-}
-
-SourceFacts facts_of(Frontier& frontier, SourceId source) {
-    const SourceSettings& settings = frontier.scope().settings(source);
-    SourceFacts facts{.has_credentials = has_credentials(settings.credentials),
-                      .limit = settings.max_delete};
-    Statement row = frontier.log().ledger().database().query(
-        "SELECT hash, born FROM page WHERE source = ? AND hash", source);
-    while (row.step()) {
-        ++facts.documents;
-        const auto hash = row.take<uint64_t>();
-        if (row.take<int64_t>() == frontier.run().number) {
-            facts.added.push_back(hash);
-        }
-    }
-    return facts;
-}
-
-bool is_spared(RunLog& log, const Page& page) {
-    if (page.rel == rel::part) {
-        const auto whole = log.visit(log.ledger().find(page.via).id);
-        return whole && whole->trail &&
-               (whole->outcome == Outcome::unchanged || whole->outcome == Outcome::failed);
-    }
-    const bool outage = page.failure_status >= status::server_error ||
-                        page.failure_status == status::too_many_requests;
-    return page.has_document() && outage && log.visit(page.id) &&
-           page.failing_since > now() - outage_grace;
-}
-
-std::vector<Candidate> find_candidates(RunLog& log, SourceId source, bool read_to_end) {
-    std::vector<Candidate> candidates;
-    std::unordered_set<PageId> unreached;
-    for (const PageId id : read_to_end ? log.unreached(source) : std::vector<PageId>()) {
-        if (!is_spared(log, latest(log, log.ledger().find(id)))) {
-            candidates.push_back({id, true});
-            unreached.insert(id);
-        }
-    }
-    for (const PageId id : log.held_pages(source)) {
-        if (!unreached.contains(id)) {
-            candidates.push_back({id, false});
-        }
-    }
-    return candidates;
-}
-
-Proposal propose(RunLog& log, const Candidate& candidate) {
-    const Page page = log.ledger().find(candidate.page);
-    Proposal proposal{.url = page.url, .before = page.hash};
-    if (auto held = log.held(candidate.page)) {
-        proposal.after = candidate.unreached ? 0 : held->update.page.hash;
-        proposal.likeness = held->likeness;
-        proposal.redirect = std::move(held->redirect);
-        proposal.signin = proposal.redirect.empty()
-                              ? held->update.page.signin && !page.signin
-                              : looks_like_signin(proposal.redirect) ||
-                                    latest(log, log.ledger().find(proposal.redirect)).signin;
-    }
-    return proposal;
+std::vector<PageId> pages_to_sweep(RunLog& log, SourceId source) {
+    std::vector<PageId> pages = log.unreached(source);
+    Sparer sparer(log);
+    std::erase_if(pages,
+                  [&](PageId id) { return sparer.spares(latest(log, log.ledger().find(id))); });
+    return pages;
 }
 
 Reason why_unreached(const Page& page, const SourceEntry& source) {
@@ -88,8 +65,9 @@ Reason why_unreached(const Page& page, const SourceEntry& source) {
     if (page.status >= status::client_error && page.reason) {
         return because(code::unlinked, page.reason->text() + ", and nothing links to it any more");
     }
-    return because(code::unlinked, page.rel == rel::entry ? "its folder no longer lists it"
-                                                          : "nothing links to it any more");
+    const bool listed = page.rel == rel::entry || page.rel == rel::part;
+    return because(code::unlinked,
+                   listed ? page.via + " no longer lists it" : "nothing links to it any more");
 }
 
 void sweep_page(Frontier& frontier, PageId id, const SourceEntry& source) {
@@ -103,29 +81,19 @@ void sweep_page(Frontier& frontier, PageId id, const SourceEntry& source) {
     log.ledger().erase(page);
 }
 
-void release(RunLog& log, PageId id, Outcome outcome) {
-    if (auto held = log.held(id)) {
-        held->update.page = latest(log, log.ledger().find(id));
-        log.ledger().apply(held->update);
-        log.drop_held(id);
-    }
+// The summary has counted it, so a later finish of the same run must not count it again.
+void release_in_run(RunLog& log, PageId id) {
+    release(log, id);
     if (auto visit = log.visit(id)) {
-        visit->outcome = outcome == Outcome::removed ? outcome : Outcome::passed;
+        visit->outcome = Outcome::passed;
         log.save(*visit);
     }
 }
 
-Outcome outcome_of(const Proposal& proposal) {
-    if (proposal.before == 0) {
-        return proposal.after == 0 ? Outcome::passed : Outcome::added;
-    }
-    return proposal.after == 0 ? Outcome::removed : Outcome::changed;
-}
-
 // A probe was counted by its answer, but what counts is the sweep.
-void uncount_probe(RunLog& log, const Candidate& candidate, Summary& summary) {
-    if (const auto visit = log.visit(candidate.page);
-        candidate.unreached && visit && visit->outcome != Outcome::held) {
+void uncount_probe(RunLog& log, const Pending& pending, Summary& summary) {
+    if (const auto visit = log.visit(pending.page);
+        pending.swept && visit && visit->outcome != Outcome::held) {
         --summary[visit->outcome];
     }
 }
@@ -135,38 +103,36 @@ void uncount_probe(RunLog& log, const Candidate& candidate, Summary& summary) {
 SweepResult sweep_source(Frontier& frontier, const SourceEntry& source, bool read_to_end,
                          const FinishOptions& options, Summary& summary) {
     RunLog& log = frontier.log();
-    const std::vector<Candidate> candidates = find_candidates(log, source.id, read_to_end);
-    if (candidates.empty() && source.standing == Standing::active) {
+    const std::vector<Pending> pending = with_held(
+        log, source.id, read_to_end ? pages_to_sweep(log, source.id) : std::vector<PageId>());
+    const bool retired = source.standing == Standing::retired;
+    if (pending.empty() && !retired) {
         return {};
     }
-    std::vector<Proposal> proposals(candidates.size());
-    std::ranges::transform(candidates, proposals.begin(),
-                           [&](const Candidate& candidate) { return propose(log, candidate); });
-    const SourceFacts facts = facts_of(frontier, source.id);
-    const Ruling ruling = judge_proposals(proposals, facts);
+    const std::vector<Proposal> proposals = propose(log, pending);
+    const Ruling ruling = judge_proposals(
+        proposals, facts_of(log.ledger(), source.id, frontier.scope().settings(source.id),
+                            frontier.run().number));
 
     SweepResult result{.held_back = ruling.objection && !options.force};
-    for (size_t i = 0; i < candidates.size(); ++i) {
-        const Candidate& candidate = candidates[i];
-        Outcome outcome = outcome_of(proposals[i]);
-        uncount_probe(log, candidate, summary);
-        if (result.held_back &&
-            (ruling.harmful[i] || (candidate.unreached && outcome == Outcome::passed))) {
-            outcome = ruling.harmful[i] ? Outcome::held : outcome;
-        } else if (candidate.unreached) {
-            sweep_page(frontier, candidate.page, source);
-        } else {
-            release(log, candidate.page, outcome);
+    for (size_t i = 0; i < pending.size(); ++i) {
+        const Outcome outcome =
+            result.held_back && ruling.harmful[i] ? Outcome::held : outcome_of(proposals[i]);
+        const bool stays = outcome == Outcome::held ||
+                           (result.held_back && pending[i].swept && outcome == Outcome::passed);
+        uncount_probe(log, pending[i], summary);
+        if (!stays && pending[i].swept) {
+            sweep_page(frontier, pending[i].page, source);
+        } else if (!stays) {
+            release_in_run(log, pending[i].page);
         }
         ++summary[outcome];
-
         result.removed += outcome == Outcome::removed ? 1 : 0;
         if (options.on_change && outcome != Outcome::passed) {
             options.on_change(proposals[i].url, outcome);
         }
     }
 
-    const bool retired = source.standing == Standing::retired;
     if (result.held_back) {
         summary.problems.push_back(fmt::format(
             "changes to \"{}\"{} are held back: {}; --force lets them through", source.name,

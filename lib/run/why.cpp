@@ -4,7 +4,7 @@
 #include "base/utf8.hpp"
 #include "config/sources.hpp"
 #include "policy/traps.hpp"
-#include "run/frontier.hpp"
+#include "run/staging.hpp"
 #include "run/start.hpp"
 #include "run/why_word.hpp"
 #include "url/identity.hpp"

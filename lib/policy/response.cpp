@@ -1,6 +1,4 @@
-#include "net/response.hpp"
-
-#include <curl/curl.h>
+#include "policy/response.hpp"
 
 #include "base/utf8.hpp"
 #include "policy/media_type.hpp"
@@ -13,13 +11,8 @@ namespace {
 
 constexpr size_t most_headers = 1000;
 
-std::optional<Time> parse_http_date(std::string_view text) {
-    const time_t time = text.empty() ? -1 : curl_getdate(std::string(text).c_str(), nullptr);
-    return time < 0 ? std::nullopt : std::optional(from_unix(time));
-}
-
 std::string describe_status(int64_t code) {
-    const std::string answer = fmt::format("the server answered {}", code);
+    const std::string answer = fmt::format("the answer has status {}", code);
     return code == status::unauthorized ? answer + ": it wants a login, or refuses the one given"
                                         : answer;
 }
@@ -100,7 +93,7 @@ void add_response(Record& record, Response response, const Config& config,
     record.fetched = now();
     if (response.failure) {
         // Only a refusal by ds itself is final.
-        const bool final = response.failure->code == code::address;
+        const bool final = is_one_of(response.failure->code, {code::address, code::scope});
         return record.give_up(final ? Op::remove : Op::keep, std::move(*response.failure));
     }
     auto target = response.redirect_from(record.url);

@@ -1,0 +1,217 @@
+#include "bridge/exchange.hpp"
+
+#include "base/log.hpp"
+#include "bridge/endpoint.hpp"
+#include "bridge/feed.hpp"
+#include "run/feed_settle.hpp"
+#include "run/index_feed.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t most_reported = 10;
+
+const Source& find_bridge(const Config& config, std::string_view name) {
+    const auto found =
+        std::ranges::find(config.sources, fmt::format("Bridge {}", name), &Source::name);
+    if (found == config.sources.end()) {
+        fail("the configuration has no line \"Bridge {} TARGET\"{}", name,
+             config.file.empty() ? "; name its file with -c or DS_CONFIG" : "");
+    }
+    return *found;
+}
+
+SourceId id_of(RunLog& log, const Source& bridge, const Config& config) {
+    for (const SourceEntry& entry : log.sources()) {
+        if (entry.name == bridge.name) {
+            return entry.id;
+        }
+    }
+    SourceEntry entry{.name = bridge.name, .config = config.file};
+    log.save(entry);
+    return entry.id;
+}
+
+[[noreturn]] void refuse_confirm(const Source& bridge, std::string_view why) {
+    throw Error(fmt::format("{} is not confirmed: {}", bridge.name, why), Exit::incomplete);
+}
+
+// Gives the first flaw. The good lines of a flawed feed still count.
+std::string store_entries(FeedLog& feed, const Source& bridge, SourceId source,
+                          std::string_view text) {
+    std::string first_flaw;
+    size_t flaws = 0;
+    for (size_t number = 1; !text.empty(); ++number) {
+        const auto [line, rest] = cut(text, '\n');
+        text = rest;
+        std::optional<FeedEntry> entry;
+        try {
+            entry = parse_feed_line(line);
+        } catch (const Error& error) {
+            const std::string flaw = fmt::format("line {}: {}", number, error.what());
+            if (++flaws == 1) {
+                first_flaw = flaw;
+            } else if (flaws <= most_reported) {
+                warn("{}: {}", bridge.name, flaw);
+            }
+        }
+        if (entry) {
+            entry->source = source;
+            feed.add(*entry);
+        }
+    }
+    return first_flaw;
+}
+
+// A feed is not trusted either. What it may not name fails, so that it comes again once the
+// configuration covers it.
+void refuse_out_of_scope(RunLog& log, const Source& bridge, const Scope& scope,
+                         Exchange& exchange) {
+    FeedLog feed(log.ledger());
+    const bool local = is_program(bridge);
+    size_t entries = 0;
+    size_t refused = 0;
+    feed.each_entry(exchange.source, [&](FeedEntry& entry) {
+        ++entries;
+        if (scope.source_of(entry.url) != nullptr && (local || is_network(scheme_of(entry.url)))) {
+            return;
+        }
+        const Reason reason =
+            because(code::scope,
+                    fmt::format("out of scope: {} lists it, and no Server or Realm line lets it",
+                                bridge.name));
+        log.save(Absence{entry.url, {}, reason, 0, now()});
+        if (++refused <= most_reported) {
+            warn("{}: {} is out of scope", bridge.name, entry.url);
+        }
+        entry.outcome = Outcome::failed;
+        entry.failed = true;
+        feed.save(entry);
+    });
+    if (refused > 0 && refused == entries && exchange.flaw.empty() &&
+        (exchange.full_pending || log.count_documents(exchange.source) == 0)) {
+        exchange.flaw =
+            "none of its URLs is in scope; a Realm line can cover them without crawling";
+    }
+}
+
+void account_for_lost(RunLog& log, const Source& bridge, SourceId source, bool skip) {
+    FeedLog feed(log.ledger());
+    size_t lost = 0;
+    feed.each_entry(source, [&](FeedEntry& entry) {
+        if (entry.outcome == Outcome::queued && skip) {
+            entry.outcome = Outcome::passed;
+            feed.save(entry);
+        } else if (entry.outcome == Outcome::queued && ++lost <= most_reported) {
+            log_error("lost in the pipeline: " + entry.url);
+        }
+    });
+    if (lost > 0) {
+        refuse_confirm(bridge, counted(lost, "record") +
+                                   " did not come back; if that is on purpose, use --lost=skip");
+    }
+}
+
+// Failures stay due here, so a bridge that does not understand err is no obstacle.
+void send_errors(FeedLog& feed, const Source& bridge, SourceId source) {
+    size_t failures = 0;
+    bool understood = true;
+    feed.each_entry(source, [&](const FeedEntry& entry) {
+        failures += entry.failed ? 1 : 0;
+        try {
+            if (entry.failed && understood) {
+                send_error(bridge, entry.url);
+            }
+        } catch (const Error& error) {
+            warn("{}", error.what());
+            understood = false;
+        }
+    });
+    if (failures > 0 && wants_summary()) {
+        warn("{}: {} failed, to be tried again with the next feed", bridge.name,
+             counted(failures, "URL"));
+    }
+}
+
+}  // namespace
+
+std::optional<std::string> list_feed(const Store& store, const Config& config,
+                                     std::string_view name, bool full,
+                                     const std::function<void(const Record&)>& emit) {
+    const Source& bridge = find_bridge(config, name);
+    const Fd lock = lock_store(store, Role::bridge);
+    Ledger ledger(store.ledger(), Ledger::IfMissing::create);
+    RunLog log(ledger);
+    FeedLog feed(ledger);
+
+    ledger.begin();
+    Exchange exchange = feed.exchange(id_of(log, bridge, config));
+    ++exchange.number;
+    exchange.step = ExchangeStep::asked;
+    exchange.full_pending = exchange.full_pending || full;
+    feed.save(exchange);
+    feed.carry_over(exchange.source, exchange.full_pending);
+    ledger.commit();
+    ledger.sync();
+
+    const std::string text =
+        ask_bridge(bridge, exchange.full_pending ? BridgeCommand::full : BridgeCommand::increment);
+    ledger.begin();
+    exchange.flaw = store_entries(feed, bridge, exchange.source, text);
+    refuse_out_of_scope(log, bridge, Scope(config), exchange);
+    exchange.step = ExchangeStep::stored;
+    feed.save(exchange);
+    ledger.commit();
+    ledger.sync();
+
+    feed.each_entry(exchange.source, [&](const FeedEntry& entry) {
+        if (entry.outcome == Outcome::queued) {
+            emit(record_for(entry));
+        }
+    });
+    return exchange.flaw.empty() ? std::nullopt : std::optional(bridge.name + ": " + exchange.flaw);
+}
+
+void confirm_feed(const Store& store, const Config& config, std::string_view name,
+                  ConfirmOptions options) {
+    const Source& bridge = find_bridge(config, name);
+    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
+    const Fd bridge_lock = lock_store(store, Role::bridge);
+    const Fd writer_lock = lock_store(store, Role::writer);
+    RunLog log(ledger);
+    FeedLog feed(ledger);
+
+    ledger.begin();
+    Exchange exchange = feed.exchange(id_of(log, bridge, config));
+    if (exchange.step == ExchangeStep::confirmed) {
+        return note("{} is confirmed already", bridge.name);
+    }
+    if (exchange.step != ExchangeStep::stored) {
+        refuse_confirm(bridge, "no feed has been stored; run ds-bridge without --confirm first");
+    }
+    if (!exchange.flaw.empty()) {
+        refuse_confirm(bridge, "its feed has a flaw (" + exchange.flaw + ")");
+    }
+    account_for_lost(log, bridge, exchange.source, options.skip_lost);
+    const auto objection =
+        release_feed(log, exchange.source, config, {exchange.full_pending, options.force});
+    exchange.full_pending = exchange.full_pending && objection;
+    feed.save(exchange);
+    ledger.commit();
+
+    IndexFeed(ledger, store, config, IndexFeed::Start::as_it_is).publish();
+    ledger.sync();
+    if (objection) {
+        refuse_confirm(bridge, fmt::format("changes are held back: {}; --force lets them through",
+                                           *objection));
+    }
+    send_errors(feed, bridge, exchange.source);
+    ask_bridge(bridge, BridgeCommand::confirm);
+
+    ledger.begin();
+    exchange.step = ExchangeStep::confirmed;
+    feed.save(exchange);
+    ledger.commit();
+}
+
+}  // namespace ds

@@ -1,0 +1,31 @@
+#include "cli/fetch_stage.hpp"
+#include "cli/tools.hpp"
+#include "exec/executor.hpp"
+
+namespace ds {
+namespace {
+
+class ExecStage : public FetchStage {
+public:
+    ExecStage(const Context& context, std::vector<Grant> allowed)
+        : FetchStage(context, FetcherKind::exec), executor_(std::move(allowed), emitter()) {}
+
+private:
+    void fetch(Record record, const Scope& scope) override {
+        executor_.take(std::move(record), scope);
+    }
+    size_t unfinished() const override { return executor_.unfinished(); }
+    void work(int fd) override { executor_.work(fd); }
+
+    Executor executor_;
+};
+
+}  // namespace
+
+Exit exec_tool(const Context& context, const std::vector<std::string>& allowed) {
+    std::vector<Grant> grants(allowed.size());
+    std::ranges::transform(allowed, grants.begin(), grant_for);
+    return ExecStage(context, std::move(grants)).run();
+}
+
+}  // namespace ds

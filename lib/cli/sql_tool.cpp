@@ -1,0 +1,64 @@
+#include "base/log.hpp"
+#include "cli/fetch_stage.hpp"
+#include "cli/tools.hpp"
+#include "sql/sql_fetcher.hpp"
+
+namespace ds {
+namespace {
+
+class SqlStage : public FetchStage {
+public:
+    explicit SqlStage(const Context& context)
+        : FetchStage(context, FetcherKind::sql), fetcher_(emitter()) {}
+
+private:
+    void fetch(Record record, const Scope& scope) override {
+        fetcher_.take(std::move(record), scope);
+    }
+
+    void idle(const LineReader& input) override {
+        fetcher_.rest();
+        FetchStage::idle(input);
+    }
+
+    SqlFetcher fetcher_;
+};
+
+Exit print_rows(const Secret& address, const std::string& query, const Config& config) {
+    Output output;
+    size_t nameless = 0;
+    try {
+        nameless = stream_query(address, query, config, [&](const Record& record) {
+            encode(record, output.buffer());
+            output.end_line();
+        });
+    } catch (const SqlError&) {
+        output.flush();
+        throw;
+    }
+    output.flush();
+    if (nameless > 0) {
+        fail("{} left out for want of a url", counted(nameless, "row"));
+    }
+    return Exit::done;
+}
+
+}  // namespace
+
+Exit sql_tool(const Context& context, const std::string& database) {
+    if (context.arguments.empty() && database.empty()) {
+        return SqlStage(context).run();
+    }
+    if (context.arguments.size() != 1) {
+        fail("give one query, in quotes");
+    }
+    const Config config = context.load_config();
+    const auto address =
+        database.empty() ? config.settings.htdb.address : Secret{database, {}, {"--db"}};
+    if (!address) {
+        fail("name the database with --db or HTDBAddr");
+    }
+    return print_rows(*address, context.arguments.front(), config);
+}
+
+}  // namespace ds

@@ -1,0 +1,12 @@
+// Reads a response that a program printed or a query returned.
+#pragma once
+
+#include "policy/response.hpp"
+
+namespace ds {
+
+// It starts with a status line or with CGI headers, in CRLF or LF. Interim responses before it
+// are passed over. Nothing if it has no such head.
+std::optional<Response> parse_raw_response(std::string_view bytes, size_t body_limit);
+
+}  // namespace ds

@@ -1,0 +1,19 @@
+// What a store remembers of its runs, for the tools that are given no configuration.
+#pragma once
+
+#include <vector>
+
+#include "base/store.hpp"
+
+namespace ds {
+
+bool is_run_open(const Store& store);
+
+// The configuration file of the store's last run, if there was one.
+Path last_config(const Store& store);
+
+// The configuration files to run with when none is named; an empty path stands for no file.
+// Arguments take the one that they were crawled with. Without any, it is all that have sources.
+std::vector<Path> remembered_configs(const Store& store, const std::vector<std::string>& arguments);
+
+}  // namespace ds

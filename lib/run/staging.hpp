@@ -1,0 +1,31 @@
+// Updates on their way into the ledger: which must wait for the deletion guard, what they look
+// like to it, and how they are let through. Runs and feeds share this.
+#pragma once
+
+#include "ledger/run_log.hpp"
+#include "run/guard.hpp"
+
+namespace ds {
+
+Outcome outcome_of(const Page& old, const Page& page);
+Outcome outcome_of(const Proposal& proposal);
+
+// The page as it will be if an update that is held goes through.
+Page latest(RunLog& log, Page stored);
+
+// Stores the update at once, or holds it. `born` marks a new document as this run's or exchange's.
+Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record, int64_t born);
+
+struct Pending {
+    PageId page;
+    bool swept;  // or else it has an update that is held
+};
+
+// The pages to sweep, and then the source's other held ones.
+std::vector<Pending> with_held(RunLog& log, SourceId source, const std::vector<PageId>& swept);
+std::vector<Proposal> propose(RunLog& log, std::span<const Pending> pending);
+SourceFacts facts_of(Ledger& ledger, SourceId source, const SourceSettings& settings, int64_t born);
+
+void release(RunLog& log, PageId page);
+
+}  // namespace ds
