@@ -4,7 +4,7 @@ find_package(LibXml2 REQUIRED)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${unit_sources})
-target_link_libraries(unit-tests PRIVATE ds_run ds_net ds_parse rapidcheck
+target_link_libraries(unit-tests PRIVATE ds_bridge ds_parse ds_sql rapidcheck
                                          GTest::gmock GTest::gtest_main)
 # Optimising the tests' own code would only make them slower to build.
 target_compile_options(unit-tests PRIVATE -O0)

@@ -74,7 +74,7 @@ sample() {
 @test "searches see whole commits while a writer merges" {
     pair() { record a "round$1 word"; record b "round$1 word"; record "c$1" filler; }
     pair 0 | ds-index
-    write() { for round in {1..40}; do pair "$round" | ds-index; done; }
+    write() { for round in {1..40}; do pair "$round" >records && ds-index <records; done; }
     spawn write
     while kill -0 "$pid" 2>/dev/null; do
         assert_equal "$(ds-query word | jq -r .snippet | uniq -c | awk '{ print $1 }')" 2

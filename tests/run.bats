@@ -19,10 +19,6 @@ stuck_run() {
     mapfile -t stages < <(pgrep -P "$pid")
 }
 
-stages_are_gone() {
-    [[ $(ps -o state= -p "${stages[*]}") != *[RSD]* ]]
-}
-
 @test "--print shows only the stages that are needed, and starts nothing" {
     run -0 ds-run --print 'http://h/a b'
     assert_output "ds-list --due --follow 'http://h/a b' | ds-fetch | ds-parse | ds-index"
@@ -165,7 +161,7 @@ stages_are_gone() {
     assert_output --partial 'another ds-run'
     kill -TERM "$pid"
     wait "$pid" || assert_equal $? 75
-    stages_are_gone
+    are_gone "${stages[@]}"
     grep -q interrupted messages
 
     rm hang
@@ -178,7 +174,7 @@ stages_are_gone() {
 @test "a run that was killed leaves no stage behind, and the next sees what changed since" {
     stuck_run
     stop "$pid"
-    eventually stages_are_gone
+    eventually are_gone "${stages[@]}"
     rm hang
     page site/p1.html 'leaf edited'
     touch -d tomorrow site/p1.html
@@ -191,7 +187,7 @@ stages_are_gone() {
     stuck_run
     kill -9 "$(pgrep -P "$pid" -x ds-parse)"
     wait "$pid" || assert_equal $? 75
-    stages_are_gone
+    are_gone "${stages[@]}"
     grep -q 'ds-parse was killed' messages
 }
 

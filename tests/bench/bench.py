@@ -36,6 +36,36 @@ CREATE VIRTUAL TABLE row USING fts5(url UNINDEXED, title, body, tokenize = 'port
 .import rows.ascii row
 """
 
+TABLE_SCRIPT = """\
+.mode ascii
+.separator "\\037" "\\036"
+CREATE TEMP TABLE given (url, title, body);
+.import rows.ascii given
+CREATE TABLE t (id INTEGER PRIMARY KEY, title TEXT, body TEXT);
+INSERT INTO t SELECT rowid, title, body FROM given;
+CREATE TABLE digit AS SELECT value FROM generate_series(0, 9);
+CREATE VIEW tenfold AS SELECT id * 10 + value AS id, title, body FROM t, digit;
+"""
+
+FTS5_TABLE_SCRIPT = """\
+ATTACH 'table.db' AS source;
+CREATE VIRTUAL TABLE row USING fts5(title, body, tokenize = 'porter unicode61');
+INSERT INTO row (rowid, title, body) SELECT * FROM t;
+"""
+
+STREAMED_CONFIG = """\
+HTDBAddr sqlite3:table.db
+HTDBRows "SELECT id AS url, title, body FROM t"
+Server htdb:/
+"""
+
+LISTED_CONFIG = """\
+HTDBAddr sqlite3:table.db
+HTDBList "SELECT id FROM t"
+HTDBDoc "SELECT title, body FROM t WHERE id = $1"
+Server htdb:/
+"""
+
 NGINX_CONFIG = """\
 daemon off; master_process off; pid {work}/nginx.pid;
 events {{}}
@@ -210,20 +240,58 @@ def bench_crawl(report: Report) -> None:
     report.target("times the time of wget2", ours.wall / wget.wall, most=3)
 
 
-def bench_rows(report: Report) -> None:
-    print(f"ROWS, records to searchable ({corpus.ROW_COUNT} rows)")
+def prepare_rows() -> None:
     corpus.build_rows(Path("docs"), Path("rows.ndjson"))
     with open("rows.ndjson", encoding="utf-8") as rows, open("rows.ascii", "w", encoding="utf-8") as table:
         for record in map(json.loads, rows):
             values = [record["url"], *record["fields"].values()]
             table.write("\x1f".join(value.replace('"', " ") for value in values) + "\x1e")
     Path("fts5.sql").write_text(FTS5_SCRIPT)
+
+
+def bench_rows(report: Report) -> None:
+    print(f"ROWS, records to searchable ({corpus.ROW_COUNT} rows)")
+    prepare_rows()
     ours = measure("ds-index -q -d rows <rows.ndjson", "rows", 3)
     report.require_documents("rows", corpus.ROW_COUNT)
     report.timing("ds-index", ours, "rows")
     fts5 = measure("sqlite3 -bail fts5/rows.db <fts5.sql", "fts5", 3)
     report.timing("SQLite FTS5", fts5, "fts5")
     print(f"  times as fast as FTS5: {fts5.wall / ours.wall:.2f}")
+
+
+def bench_sql(report: Report) -> None:
+    print(f"ROWS, from an SQLite table to searchable ({corpus.ROW_COUNT} rows)")
+    prepare_rows()
+    Path("table.db").unlink(missing_ok=True)
+    subprocess.run(["sqlite3", "-bail", "table.db"], input=TABLE_SCRIPT, text=True, check=True)
+    Path("fts5-table.sql").write_text(FTS5_TABLE_SCRIPT)
+    Path("streamed.conf").write_text(STREAMED_CONFIG)
+    Path("listed.conf").write_text(LISTED_CONFIG)
+
+    stream = "ds-sql --db sqlite3:table.db 'SELECT id AS url, title, body FROM {}'"
+    commands = {
+        "--db": stream.format("t") + " | ds-index -q -d sql",
+        "HTDBRows": "ds-run -q -d sql -c streamed.conf",
+        "HTDBDoc": "ds-run -q -d sql -c listed.conf",
+    }
+    fts5 = measure("sqlite3 -bail fts5/rows.db <fts5-table.sql", "fts5", 3)
+    report.timing("SQLite FTS5", fts5, "fts5")
+    walls = {}
+    for name, command in commands.items():
+        timing = measure(command, "sql", 3)
+        report.require_documents("sql", corpus.ROW_COUNT)
+        report.timing(name, timing, "sql")
+        walls[name] = timing.wall
+    report.target("--db, times as fast as FTS5", fts5.wall / walls["--db"], least=1)
+    report.target("HTDBRows, times as fast as FTS5", fts5.wall / walls["HTDBRows"], least=1)
+    report.target("HTDBDoc, times the time of FTS5", walls["HTDBDoc"] / fts5.wall, most=3)
+
+    Path("start.ndjson").write_text('{"url": "htdb:/"}\n')
+    listing = "ds-sql -c listed.conf -o 'HTDBList \"SELECT id FROM tenfold\"' <start.ndjson"
+    for name, command in (("streamed", stream.format("tenfold")), ("listed", listing)):
+        peak = run_once(command, (0,)).peak_mib
+        report.target(f"MiB for ds-sql, ten times the rows {name}", peak, most=50)
 
 
 BENCHMARKS: dict[str, Callable[[Report], None]] = {
@@ -233,6 +301,7 @@ BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "rerun": bench_rerun,
     "crawl": bench_crawl,
     "rows": bench_rows,
+    "sql": bench_sql,
 }
 
 

@@ -46,6 +46,10 @@ eventually() {
     fail "never came true: $*"
 }
 
+are_gone() {
+    [[ $(ps -o state= -p "$*") != *[RSD]* ]]
+}
+
 # Runs a command that file permissions hold for, even as root.
 unprivileged() {
     if ((EUID == 0)); then

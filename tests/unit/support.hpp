@@ -11,28 +11,6 @@
 
 namespace ds {
 
-class ScratchFolder {
-public:
-    ScratchFolder() {
-        std::string name = std::filesystem::temp_directory_path() / "ds-test.XXXXXX";
-        if (mkdtemp(name.data()) == nullptr) {
-            fail_errno("cannot create {}", name);
-        }
-        path_ = name;
-    }
-    ScratchFolder(const ScratchFolder&) = delete;
-    ScratchFolder& operator=(const ScratchFolder&) = delete;
-    ~ScratchFolder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-
-    const Path& path() const { return path_; }
-
-private:
-    Path path_;
-};
-
 // Where the public test sets are; they are not part of the project.
 inline Path test_data() {
     const char* folder = std::getenv("DS_TEST_DATA");

@@ -1,0 +1,114 @@
+#!/usr/bin/env bats
+# ds-sql on SQLite, and what does not depend on the kind of database.
+
+ENGINE=sqlite
+load support/common
+load support/servers
+load support/databases
+load support/sql-scenarios
+
+@test "SQLite: the index follows the table" { follows_the_table; }
+@test "SQLite: all three forms of result are read" { reads_all_result_forms; }
+@test "SQLite: no row, or several, is 404" { needs_exactly_one_row; }
+@test "SQLite: any key is bound, quoted, bare or within a literal" { binds_any_key; }
+@test "SQLite: values come through intact" { keeps_values_intact; }
+@test "SQLite: the connection is read-only" { is_read_only; }
+@test "SQLite: one query streams documents" { streams_a_query; }
+@test "SQLite: a streamed source finds changes and deletions" { follows_a_streamed_table; }
+@test "SQLite: an error deletes nothing" { survives_errors; }
+
+@test "a missing database file is neither made nor taken for an empty table" {
+    messages
+    list_and_doc
+    ds-run
+    rm "$DATABASE.db"
+    run -75 ds-run
+    assert [ ! -e "$DATABASE.db" ]
+    assert_count word 3
+}
+
+@test "a listing that fails midway removes nothing, whichever source has its rows" {
+    messages
+    sql "INSERT INTO messages VALUES (4, '', 'word four'), (5, '', 'word five')"
+    listing="SELECT 'http://www.invalid/m?id=' || id FROM messages WHERE abs(-9223372036854775807 - (title IS 'fail'))"
+    configure 'HTDBLimit 2' "HTDBList \"$listing\"" 'HTDBDoc "SELECT msg FROM messages WHERE id=$1"' \
+        'Server htdb:/' 'Realm http://www.invalid/m?id=*' 'Alias http://www.invalid/m?id= htdb:/'
+    ds-run
+    assert_hits word 'http://www.invalid/m?id='{1..5}
+    sql "INSERT INTO messages VALUES (0, '', 'word zero'); UPDATE messages SET title = 'fail' WHERE id = 3"
+    run -75 ds-run
+    assert_count word 6
+    sql 'DELETE FROM messages WHERE id = 3'
+    ds-run
+    assert_hits word 'http://www.invalid/m?id='{0,1,2,4,5}
+}
+
+@test "paging neither skips nor repeats, and a listing that is not due keeps its rows" {
+    messages
+    sql "INSERT INTO messages SELECT value, '', 'word' FROM generate_series(4, 100)"
+    list_and_doc 'HTDBLimit 7' 'Period 1d'
+    fetch htdb:/
+    assert_json '.links[] | select(.rel == "entry").url' "$(seq -f htdb:/%g 100)"
+    for _ in first again; do
+        ds-run
+        assert_count word 100
+    done
+}
+
+@test "several sources, nested listings and a DBAddr in place of HTDBAddr" {
+    messages
+    sql "CREATE TABLE catalog (category, id, body); INSERT INTO catalog VALUES ('cars', 1, 'word car'), ('a b', 1, 'word other')"
+    cat >ds.conf <<END
+DBAddr $ADDRESS/?dbmode=single
+HTDBList "SELECT CONCAT('htdb:/t1/', id) FROM messages WHERE id < 3"
+HTDBDoc "SELECT msg FROM messages WHERE id=\$2"
+Server htdb:/t1/
+HTDBList "SELECT DISTINCT iif('\$2' = '', category || '/', id) FROM catalog WHERE '\$2' IN ('', category)"
+HTDBDoc "SELECT body FROM catalog WHERE category='\$2' AND id=\$3"
+Server htdb:/t2/
+END
+    ds-run -c ds.conf
+    assert_hits word htdb:/t1/{1,2} htdb:/t2/{cars,a%20b}/1
+    run -0 ds-run --print
+    assert_output --regexp '^ds-list[^|]* \| ds-sql[^|]* \| ds-parse[^|]* \| ds-index[^|]*$'
+}
+
+@test "a listing of real URLs is fetched from the web" {
+    leaves 2
+    start_nginx
+    new_database
+    sql "CREATE TABLE mytable (url); INSERT INTO mytable VALUES ('$URL/p1.html'), ('file://$PWD/site/p2.html')"
+    configure 'HTDBList "SELECT url FROM mytable"' 'Server urllist htdb:/' 'Realm page *' 'Subnet 127.0.0.1'
+    ds-run
+    assert_hits leaf p1.html
+}
+
+@test "a dropped row or page of a listing blocks the sweep" {
+    messages
+    for query in 'HTDBRows "SELECT id AS url, msg FROM messages"' 'HTDBLimit 1'; do
+        list_and_doc "$query"
+        ds-run
+        run -75 ds-run --pipe 'ds-sql | jq -c "select(.part != 2)"'
+        assert_output --partial 'rows of htdb:/ were lost'
+        assert_count word 3
+        ds-run --pipe 'ds-sql | tac'
+        assert_count word 3
+    done
+}
+
+@test "rules apply to streamed rows" {
+    messages
+    configure 'Disallow */2' 'HTDBRows "SELECT id AS url, msg FROM messages"' 'Server htdb:/'
+    ds-run
+    assert_hits word htdb:/{1,3}
+}
+
+@test "when the pipeline ends after two rows, the next run finds all five" {
+    messages
+    sql "INSERT INTO messages VALUES (4, '', 'word four'), (5, '', 'word five')"
+    configure 'HTDBRows "SELECT id AS url, msg FROM messages"' 'Server htdb:/'
+    ds-list --due | ds-sql | head -n 2 | ds-index
+    assert_count word 2
+    ds-run
+    assert_count word 5
+}
