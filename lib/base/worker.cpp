@@ -20,6 +20,10 @@ void Worker::submit(std::function<void()> job) {
     changed_.notify_all();
 }
 
+bool Worker::has_room() {
+    const std::lock_guard lock(mutex_);
+    return jobs_.size() < backlog_;
+}
 void Worker::wait() {
     std::unique_lock lock(mutex_);
     wait_for_fewer_than(1, lock);

@@ -23,6 +23,8 @@ public:
     // Waits while `backlog` jobs are unfinished.
     void submit(std::function<void()> job);
 
+    // Whether submit() would not wait.
+    bool has_room();
     // Waits until every job is finished.
     void wait();
 

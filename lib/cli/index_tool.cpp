@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "cli/stage.hpp"
 #include "cli/tools.hpp"
 #include "run/intake.hpp"
@@ -29,6 +31,9 @@ private:
 Exit index_tool(const Context& context, const IndexOptions& options) {
     require_exclusive({options.check, options.rebuild}, "--check and --rebuild");
     const Config config = context.load_config();
+    // Giving memory back between batches stalls both threads, and it is needed again at once.
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
     if (!options.check && !options.rebuild) {
         return IndexStage(context, config).run();
     }

@@ -1,5 +1,6 @@
 // Inverts a batch with a counting sort: count each term's occurrences, scatter them, encode them.
 #include <algorithm>
+#include <future>
 #include <memory>
 #include <numeric>
 
@@ -12,6 +13,7 @@ namespace {
 using TermId = uint32_t;
 constexpr TermId no_term = std::numeric_limits<TermId>::max();
 constexpr uint32_t positions_between_values = 16;
+constexpr size_t lookahead = 16;
 
 struct PlacedRun {
     DocId doc;
@@ -32,26 +34,28 @@ struct WordTerms {
 
 class Inverter {
 public:
-    Inverter(const Batch& batch, std::span<const Batch::Entry* const> entries,
-             SegmentWriter& writer)
-        : batch_(batch), entries_(entries), writer_(writer) {}
-
-    void write() {
-        write_sections();
+    Inverter(const Batch& batch, std::span<const Batch::Entry* const> entries)
+        : batch_(batch), entries_(entries) {
+        number_sections();
         number_terms();
         scatter();
+    }
 
+    void write(SegmentWriter& writer) {
+        for (const auto& [name, norms] : sections_) {
+            writer.add_section(name, norms);
+        }
         for (TermId term = 0; term < terms_.size(); ++term) {
             const size_t begin = term == 0 ? 0 : ends_[term - 1];
             write_postings({occurrences_.get() + begin, ends_[term] - begin},
-                           !is_form_term(terms_[term]));
-            writer_.finish_term(terms_[term]);
+                           !is_form_term(terms_[term]), writer.postings());
+            writer.finish_term(terms_[term]);
         }
     }
 
 private:
     // Numbers the sections by their size, and lists the runs by document and section.
-    void write_sections() {
+    void number_sections() {
         std::vector<uint64_t> sizes(batch_.section_names().size());
         for (const Batch::Entry* entry : entries_) {
             for (const Batch::Run& run : batch_.runs(*entry)) {
@@ -78,7 +82,7 @@ private:
         }
         for (const SectionId section : order) {
             if (sizes[section] > 0) {
-                writer_.add_section(batch_.section_names()[section], norms[section]);
+                sections_.emplace_back(batch_.section_names()[section], std::move(norms[section]));
             }
         }
     }
@@ -139,7 +143,9 @@ private:
     }
 
     void scatter() {
-        occurrences_ = std::make_unique_for_overwrite<Occurrence[]>(count_occurrences());
+        const size_t count = count_occurrences();
+        occurrences_ = std::make_unique_for_overwrite<Occurrence[]>(count);
+        last_ = occurrences_.get() + std::max<size_t>(count, 1) - 1;
         for (uint32_t run = 0; run < runs_.size(); ++run) {
             uint32_t position = 0;
             for (const WordId word : batch_.words(*runs_[run].run)) {
@@ -157,11 +163,13 @@ private:
         }
     }
 
-    void write_postings(std::span<const Occurrence> occurrences, bool with_positions) {
-        PostingsWriter& postings = writer_.postings();
+    void write_postings(std::span<const Occurrence> occurrences, bool with_positions,
+                        PostingsWriter& postings) {
         bool plain = false;
         for (auto next = occurrences.begin(); next != occurrences.end();) {
             const uint32_t run = next->run;
+            // The occurrences of all terms lie in a row, and their runs are all over the place.
+            __builtin_prefetch(&runs_[std::min(&*next + lookahead, last_)->run]);
             uint32_t count = 0;
             for (uint32_t previous = 0; next != occurrences.end() && next->run == run;
                  ++next, ++count) {
@@ -182,13 +190,13 @@ private:
 
     const Batch& batch_;
     std::span<const Batch::Entry* const> entries_;
-    SegmentWriter& writer_;
-
+    std::vector<std::pair<std::string_view, std::vector<DocNorm>>> sections_;
     std::vector<PlacedRun> runs_;
     std::vector<std::string_view> terms_;
     std::vector<WordTerms> word_terms_;
     std::vector<uint32_t> ends_;
     std::unique_ptr<Occurrence[]> occurrences_;
+    const Occurrence* last_ = nullptr;
     std::vector<SectionCount> counts_;
 };
 
@@ -196,12 +204,17 @@ private:
 
 void write_segment(const Batch& batch, std::span<const Batch::Entry* const> entries,
                    const Path& path) {
-    SegmentWriter writer(
-        path, static_cast<DocId>(entries.size()),
-        [&](DocId doc) -> std::string_view { return entries[doc]->url; },
-        [&](DocId doc) -> std::string_view { return entries[doc]->blob; });
-    Inverter(batch, entries, writer).write();
-    writer.finish();
+    // The text is compressed and written while the words are sorted.
+    auto opening = std::async(std::launch::async, [&] {
+        return std::make_unique<SegmentWriter>(
+            path, static_cast<DocId>(entries.size()),
+            [&](DocId doc) -> std::string_view { return entries[doc]->url; },
+            [&](DocId doc) -> std::string_view { return entries[doc]->blob; });
+    });
+    Inverter inverter(batch, entries);
+    const std::unique_ptr<SegmentWriter> writer = opening.get();
+    inverter.write(*writer);
+    writer->finish();
 }
 
 }  // namespace ds

@@ -44,6 +44,11 @@ const Path& existing(const Path& file, Ledger::IfMissing if_missing) {
     return file;
 }
 
+uint64_t labels_of(const Page& page) {
+    const auto seconds = static_cast<uint64_t>(page.modified ? to_unix(*page.modified) + 1 : 0);
+    return seconds ^ static_cast<uint64_t>(page.source) << 40;
+}
+
 }  // namespace
 
 Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad) {
@@ -74,7 +79,7 @@ Ledger::Ledger(const Path& file, IfMissing if_missing)
     }
     database_.script(
         "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384; PRAGMA secure_delete = FAST;"
-        "PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 67108864");
+        "PRAGMA wal_autocheckpoint = 2048; PRAGMA journal_size_limit = 67108864");
     id_ = database_.value<uint64_t>("SELECT id FROM ledger");
 }
 
@@ -148,6 +153,9 @@ void Ledger::save(Page& page) {
         fmt::format("UPDATE page SET ({}) = (?3{}) WHERE id = ?1",
                     page_columns().substr(std::string_view("id, url, ").size()),
                     page_parameters().substr(std::string_view("?, ?, ?").size()));
+    if (page.change != 0 && page.labels != labels_of(page)) {
+        write_document(page, document(page));
+    }
     Statement statement = database_.query((page.id == 0 ? insert : update).c_str());
     const BoundPage bound(statement, page);
     statement.step();
@@ -159,8 +167,9 @@ void Ledger::write_document(Page& page, std::string_view blob) {
         database_.run("DELETE FROM document WHERE change = ?", page.change);
     }
     const bool shown = !blob.empty() && page.duplicate_of.empty();
-    database_.run("INSERT INTO document VALUES (?, ?, ?, ?)", ++last_change_, shown, page.url,
-                  Blob{blob});
+    database_.run("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?)", ++last_change_, shown, page.url,
+                  page.source, page.modified, Blob{blob});
+    page.labels = labels_of(page);
     page.change = blob.empty() ? 0 : last_change_;
 }
 
@@ -196,13 +205,21 @@ uint64_t Ledger::last_change() {
 }
 
 std::vector<Change> Ledger::changes_after(uint64_t watermark, size_t bytes) {
+    std::unordered_map<SourceId, std::string> sources;
+    for (Statement row = database_.query("SELECT id, name FROM source"); row.step();) {
+        std::string& name = sources[row.take<SourceId>()];
+        name = row.take<std::string>();
+        name.erase(0, name.rfind(' ') + 1);
+    }
+
     std::vector<Change> changes;
     Statement row = database_.query(
-        "SELECT change, url, iif(shown, content, NULL) FROM document WHERE change > ?"
-        " ORDER BY change",
+        "SELECT change, url, iif(shown, content, NULL), source, modified FROM document"
+        " WHERE change > ? ORDER BY change",
         watermark);
     for (size_t taken = 0; taken < bytes && row.step();) {
-        changes.push_back({row.take<uint64_t>(), row.take<std::string>(), row.take<std::string>()});
+        changes.push_back({row.take<uint64_t>(), row.take<std::string>(), row.take<std::string>(),
+                           sources[row.take<SourceId>()], row.take<std::optional<Time>>()});
         taken += sizeof(Change) + changes.back().url.size() + changes.back().blob.size();
     }
     return changes;

@@ -25,6 +25,8 @@ struct Change {
     uint64_t number;
     std::string url;
     std::string blob;
+    std::string source;  // its name without the directive, such as a Server's URL
+    std::optional<Time> modified;
 };
 
 class Ledger {
@@ -54,7 +56,8 @@ public:
     // A blob; empty if the page has none.
     std::string document(const Page& page);
 
-    // Stores the page's state alone, and gives a new page its id.
+    // Stores the page's state, and gives a new page its id. Its document counts as changed if it
+    // now has another source or date.
     void save(Page& page);
     void apply(Update& update);
     // Hides the document behind another, or shows it again if `original` is empty.

@@ -44,6 +44,7 @@ struct Page {
     // Its document.
     uint64_t hash = 0;    // 0 if there is none
     uint64_t change = 0;  // under which it is stored
+    uint64_t labels = 0;  // a hash of the source and the date that are stored with it
     std::optional<Time> indexed;
     int64_t born = 0;  // the run that first stored one
     std::string canonical;

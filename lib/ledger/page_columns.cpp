@@ -5,46 +5,75 @@
 namespace ds {
 namespace {
 
+constexpr size_t usual_details_size = 120;
+// What queries select by. Each column costs time in every write, so the rest share one.
 template <class AnyPage, class Visit>
 void each_column(AnyPage& page, Visit visit) {
     visit("url", page.url);
     visit("source", page.source);
     visit("hash", page.hash);
-    visit("change", page.change);
+    visit("canonical", page.canonical);
+    visit("duplicate_of", page.duplicate_of);
     visit("born", page.born);
     visit("depth", page.depth);
     visit("via", page.via);
-    visit("rel", page.rel);
-    visit("status", page.status);
-    visit("type", page.type);
-    visit("charset", page.charset);
-    visit("lang", page.lang);
     visit("etag", page.etag);
-    visit("modified", page.modified);
-    visit("checked", page.checked);
-    visit("size", page.size);
-    visit("digest", page.digest);
-    visit("truncated", page.truncated);
-    visit("follow", page.follow);
-    visit("signin", page.signin);
-    visit("reason", page.reason);
-    visit("warnings", page.warnings);
     visit("recipe", page.recipe);
-    visit("links_hash", page.links_hash);
-    visit("failure", page.failure);
-    visit("failure_status", page.failure_status);
-    visit("failing_since", page.failing_since);
-    visit("since", page.indexed);
-    visit("canonical", page.canonical);
-    visit("duplicate_of", page.duplicate_of);
 }
 
-template <class... Cases>
-struct Overloaded : Cases... {
-    using Cases::operator()...;
+template <class AnyPage, class Visit>
+void each_detail(AnyPage& p, Visit visit) {
+    visit(p.change, p.labels, p.rel, p.status, p.type, p.charset, p.lang, p.modified, p.checked,
+          p.size, p.digest, p.truncated, p.follow, p.signin, p.reason, p.warnings, p.links_hash,
+          p.failure_status, p.failing_since, p.indexed);
+}
+
+struct DetailWriter {
+    std::string& out;
+
+    void put(std::integral auto number) { put_varint(out, static_cast<uint64_t>(number)); }
+    void put(Time time) { put(to_unix(time)); }
+    void put(const std::string& text) { put_string(out, text); }
+    void put(const Reason& reason) { put(pack_reason(reason)); }
+
+    void put(const std::vector<std::string>& texts) {
+        put(texts.size());
+        std::ranges::for_each(texts, [&](const std::string& text) { put(text); });
+    }
+
+    template <class Value>
+    void put(const std::optional<Value>& value) {
+        put(value.has_value());
+        if (value) {
+            put(*value);
+        }
+    }
 };
-template <class... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
+
+struct DetailReader {
+    ByteReader in;
+
+    template <std::integral Number>
+    void get(Number& number) {
+        number = static_cast<Number>(in.varint());
+    }
+    void get(Time& time) { time = from_unix(static_cast<int64_t>(in.varint())); }
+    void get(std::string& text) { text = in.string(); }
+    void get(Reason& reason) { reason = unpack_reason(in.string()).value_or(Reason()); }
+
+    void get(std::vector<std::string>& texts) {
+        for (uint64_t left = in.varint(); left > 0; --left) {
+            get(texts.emplace_back());
+        }
+    }
+
+    template <class Value>
+    void get(std::optional<Value>& value) {
+        if (in.varint() != 0) {
+            get(value.emplace());
+        }
+    }
+};
 
 std::string listed(bool as_parameters) {
     std::string list = as_parameters ? "?" : "id";
@@ -52,7 +81,7 @@ std::string listed(bool as_parameters) {
     each_column(any, [&](std::string_view name, const auto& /*value*/) {
         list.append(", ").append(as_parameters ? "?" : name);
     });
-    return list;
+    return list + (as_parameters ? ", ?, ?" : ", failure, details");
 }
 
 }  // namespace
@@ -67,35 +96,22 @@ const std::string& page_parameters() {
     return list;
 }
 
-BoundPage::BoundPage(Statement& statement, const Page& page) {
-    size_t used = 0;
+BoundPage::BoundPage(Statement& statement, const Page& page) : failure_(pack_reason(page.failure)) {
+    details_.reserve(usual_details_size);
+    each_detail(page, [&](const auto&... values) { (DetailWriter{details_}.put(values), ...); });
+
     statement.bind(page.id == 0 ? std::nullopt : std::optional(page.id));
-    each_column(page,
-                Overloaded{[&](std::string_view, const std::optional<Reason>& reason) {
-                               statement.bind(Blob{packed_.at(used++) = pack_reason(reason)});
-                           },
-                           [&](std::string_view, const std::vector<std::string>& texts) {
-                               std::string& packed = packed_.at(used++);
-                               for (const std::string& text : texts) {
-                                   put_string(packed, text);
-                               }
-                               statement.bind(Blob{packed});
-                           },
-                           [&](std::string_view, const auto& value) { statement.bind(value); }});
+    each_column(page, [&](std::string_view, const auto& value) { statement.bind(value); });
+    statement.bind(Blob{failure_});
+    statement.bind(Blob{details_});
 }
 
 Page read_page(Statement& row) {
     Page page{row.take<PageId>()};
-    each_column(page, Overloaded{[&](std::string_view, std::optional<Reason>& reason) {
-                                     reason = unpack_reason(row.take<std::string_view>());
-                                 },
-                                 [&](std::string_view, std::vector<std::string>& texts) {
-                                     for (ByteReader reader(row.take<std::string_view>());
-                                          !reader.done();) {
-                                         texts.emplace_back(reader.string());
-                                     }
-                                 },
-                                 [&](std::string_view, auto& value) { row.read(value); }});
+    each_column(page, [&](std::string_view, auto& value) { row.read(value); });
+    page.failure = unpack_reason(row.take<std::string_view>());
+    DetailReader details{ByteReader(row.take<std::string_view>())};
+    each_detail(page, [&](auto&... values) { (details.get(values), ...); });
     return page;
 }
 

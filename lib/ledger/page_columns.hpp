@@ -1,8 +1,6 @@
 // A Page as the columns of a table.
 #pragma once
 
-#include <array>
-
 #include "ledger/database.hpp"
 #include "ledger/page.hpp"
 
@@ -18,7 +16,8 @@ public:
     BoundPage(Statement& statement, const Page& page);
 
 private:
-    std::array<std::string, 3> packed_;
+    std::string failure_;
+    std::string details_;
 };
 
 Page read_page(Statement& row);

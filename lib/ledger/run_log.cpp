@@ -145,6 +145,10 @@ std::vector<PageId> RunLog::pages_with(Outcome outcome) {
 }
 
 std::vector<PageId> RunLog::unreached(SourceId source) {
+    // Counting is several times as fast as the join, and usually shows that there is nothing.
+    if (database_.value<bool>("SELECT (SELECT count(*) FROM page) = count(depth) FROM visit")) {
+        return {};
+    }
     return first_column<PageId>(
         database_.query("SELECT id FROM page LEFT JOIN visit ON visit.page = id WHERE source = ? "
                         "AND visit.depth IS NULL",

@@ -9,7 +9,7 @@ namespace ds {
 
 std::string ledger_schema(uint64_t id) {
     constexpr std::string_view schema = R"(
-        PRAGMA page_size = 4096;
+        PRAGMA page_size = 16384;
         PRAGMA journal_mode = OFF;
         PRAGMA synchronous = OFF;
         BEGIN;
@@ -22,7 +22,7 @@ std::string ledger_schema(uint64_t id) {
         CREATE TABLE page (id INTEGER PRIMARY KEY, {columns}, UNIQUE (url));
         CREATE TABLE outlink (page INTEGER PRIMARY KEY, links);
         -- A row without content is a deletion that an index may not have yet.
-        CREATE TABLE document (change INTEGER PRIMARY KEY, shown, url, content);
+        CREATE TABLE document (change INTEGER PRIMARY KEY, shown, url, source, modified, content);
         CREATE INDEX deletion ON document (change) WHERE content IS NULL;
 
         CREATE TABLE source (id INTEGER PRIMARY KEY AUTOINCREMENT, name UNIQUE, config, standing);

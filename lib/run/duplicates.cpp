@@ -18,11 +18,16 @@ struct Candidate {
 };
 
 // A row is its key's, even if another says the same.
+bool may_fold(const Source* source) {
+    return source != nullptr && source->settings.detect_clones &&
+           source->kind != SourceKind::bridge && scheme_of(source->prefix) != Scheme::htdb;
+}
+
 bool may_fold(const Page& page, const RunScope& scope) {
-    const auto route = scope.scope().route(page.url, scope.source(page.source));
-    const bool is_row = scope.is_bridge(page.source) || scheme_of(page.via) == Scheme::htdb ||
-                        (route && scheme_of(route->url) == Scheme::htdb);
-    return scope.settings(page.source).detect_clones && !is_row;
+    const Source* source = scope.source(page.source);
+    const auto route = scope.scope().route(page.url, source);
+    return may_fold(source) && scheme_of(page.via) != Scheme::htdb &&
+           !(route && scheme_of(route->url) == Scheme::htdb);
 }
 
 // The documents that are not candidates are counted as they stand.
@@ -37,9 +42,9 @@ std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
     Statement row = ledger.database().query(
         "SELECT source, duplicate_of != '', hash, id, canonical != '' FROM page WHERE hash");
     while (row.step()) {
-        const bool in_run = scope.source(row.take<SourceId>()) != nullptr;
+        const Source* source = scope.source(row.take<SourceId>());
         const bool folded = row.take<bool>();
-        if (in_run) {
+        if (may_fold(source) || (folded && source != nullptr)) {
             entries.push_back(
                 {row.take<uint64_t>(), row.take<PageId>(), folded || row.take<bool>()});
         } else {

@@ -16,7 +16,8 @@ constexpr size_t most_named_lost = 10;
 
 // Tickets that were given out and never came back. The others are only due.
 void account_for_queue(RunLog& log, const RunState& run, bool interrupted, Summary& summary) {
-    std::vector<PageId> lost = log.pages_with(Outcome::lost);
+    std::vector<PageId> lost =
+        summary[Outcome::lost] > 0 ? log.pages_with(Outcome::lost) : std::vector<PageId>();
     for (const auto& [place, page] : log.queued(0, std::numeric_limits<int64_t>::max())) {
         if (place <= run.issued && !interrupted) {
             lost.push_back(page);
@@ -159,7 +160,9 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
         }
     }
     account_for_remarks(log, remarks, results, options.force, summary);
-    account_for_failures(frontier, remarks, summary);
+    if (summary[Outcome::failed] > 0) {
+        account_for_failures(frontier, remarks, summary);
+    }
 
     const DocumentCount count = fold_duplicates(log.ledger(), frontier.scope());
     summary.documents = count.shown;

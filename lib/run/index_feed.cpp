@@ -78,24 +78,28 @@ IndexFeed::IndexFeed(Ledger& ledger, const Store& store, const Config& config,
       writer_(store.index(), manifest, config.index_memory),
       worker_(backlog_chunks) {}
 
-void IndexFeed::catch_up() {
-    while (true) {
-        auto changes =
-            std::make_shared<std::vector<Change>>(ledger_.changes_after(fed_, chunk_bytes));
-        if (changes->empty()) {
-            return;
+bool IndexFeed::feed_chunk() {
+    auto changes = std::make_shared<std::vector<Change>>(ledger_.changes_after(fed_, chunk_bytes));
+    if (changes->empty()) {
+        return false;
+    }
+    fed_ = changes->back().number;
+    worker_.submit([this, changes] {
+        for (Change& change : *changes) {
+            writer_.apply(std::move(change.url), std::move(change.blob));
         }
-        fed_ = changes->back().number;
-        worker_.submit([this, changes] {
-            for (Change& change : *changes) {
-                writer_.apply(std::move(change.url), std::move(change.blob));
-            }
-        });
+    });
+    return true;
+}
+
+void IndexFeed::catch_up() {
+    while (worker_.has_room() && feed_chunk()) {
     }
 }
 
 void IndexFeed::publish() {
-    catch_up();
+    while (feed_chunk()) {
+    }
     fed_ = std::max(fed_, ledger_.pruned_through());
     if (is_published()) {
         return;

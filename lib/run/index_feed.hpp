@@ -17,15 +17,17 @@ public:
 
     IndexFeed(Ledger& ledger, const Store& store, const Config& config, Start start);
 
-    // Hands the committed changes to the second thread.
+    // Hands the second thread as many of the committed changes as it has room for.
     void catch_up();
-    // Makes them searchable and durable.
+    // Makes all of them searchable and durable.
     void publish();
     bool is_published() const { return published_ == fed_; }
 
 private:
     IndexFeed(Ledger& ledger, const Store& store, const Config& config, const Manifest& manifest);
 
+    // False if there was no change to hand over.
+    bool feed_chunk();
     Ledger& ledger_;
     uint64_t fed_;
     std::optional<uint64_t> published_;

@@ -51,6 +51,8 @@ void Intake::begin() {
     ledger_.begin();
     run_ = log_.state();
     batch_bytes_ = 0;
+    ticket_.clear();
+    visit_.reset();
     batch_start_ = Clock::now();
     const RunState& known = settler_ ? settler_->frontier().run() : run_;
     if (known.number != run_.number || known.attempt != run_.attempt) {
@@ -59,7 +61,12 @@ void Intake::begin() {
 }
 
 void Intake::settle(const Record& record) {
-    const auto visit = record.ticket.empty() ? std::nullopt : visit_for(log_, run_, record.ticket);
+    // A table's rows all have one ticket.
+    if (!record.part || record.ticket != ticket_) {
+        ticket_ = record.part ? record.ticket : "";
+        visit_ = record.ticket.empty() ? std::nullopt : visit_for(log_, run_, record.ticket);
+    }
+    const std::optional<Visit>& visit = visit_;
     if (visit && !settler_) {
         settler_.emplace(log_, config_);
     }

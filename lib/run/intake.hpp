@@ -34,7 +34,9 @@ private:
     std::optional<Settler> settler_;
     std::set<SourceId> fed_sources_;  // in this transaction
 
-    RunState run_;  // as of this transaction
+    RunState run_;        // as of this transaction
+    std::string ticket_;  // of the last record, if that was a part
+    std::optional<Visit> visit_;
     size_t batch_bytes_ = 0;
     Clock::time_point batch_start_;
     Clock::time_point last_publication_ = Clock::now();

@@ -53,6 +53,15 @@ std::set<FetcherKind> needed_fetchers(const Config& config) {
     return kinds.empty() ? std::set{FetcherKind::fetch} : kinds;
 }
 
+// Streamed rows have their fields already.
+bool needs_parser(const Config& config) {
+    const auto only_streams = [](const Source& source) {
+        return !source.settings.htdb.rows.empty() && source.settings.htdb.document.empty();
+    };
+    return needed_fetchers(config) != std::set{FetcherKind::sql} ||
+           !std::ranges::all_of(config.sources, only_streams) || !config.aliases.empty() ||
+           std::ranges::any_of(config.sections, [](const auto& one) { return one.second.html; });
+}
 // The stock stages stay in this process's group, so that the terminal's signals reach them.
 Launch launch_for(const StageSpec& stage, const Environment& environment) {
     Launch launch{
@@ -121,7 +130,9 @@ Stages choose_stages(StageSpec first, const Config& config, const std::string& o
                 stages.push_back({name});
             }
         }
-        stages.push_back({"ds-parse"});
+        if (needs_parser(config)) {
+            stages.push_back({"ds-parse"});
+        }
     } else {
         stages.push_back({"", {own}});
     }

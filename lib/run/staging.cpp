@@ -85,6 +85,7 @@ Page latest(RunLog& log, Page stored) {
     page.via = std::move(stored.via);
     page.rel = std::move(stored.rel);
     page.change = stored.change;
+    page.labels = stored.labels;
     return page;
 }
 

@@ -126,24 +126,29 @@ ByteClasses scalar::classify(std::string_view text, char* lower) {
 
 ByteClasses classify(std::string_view text, char* lower) {
 #if defined(__SSE2__)
-    if (text.size() >= 64) {
-        const auto within = [](__m128i bytes, char low, char high) {
-            return _mm_cmpgt_epi8(bytes, _mm_set1_epi8(static_cast<char>(low - 1))) &
-                   _mm_cmplt_epi8(bytes, _mm_set1_epi8(static_cast<char>(high + 1)));
-        };
-        ByteClasses classes;
-        for (size_t i = 0; i < 64; i += sse2::width) {
-            const __m128i raw = sse2::load(text.data() + i);
-            const __m128i bytes = raw | (within(raw, 'A', 'Z') & _mm_set1_epi8(0x20));
-            std::memcpy(lower + i, &bytes, sse2::width);
-            const __m128i alnum = within(bytes, 'a', 'z') | within(bytes, '0', '9');
-            classes.foreign |= uint64_t{sse2::bits(raw)} << i;
-            classes.word |= uint64_t{sse2::bits(alnum | raw)} << i;
-        }
-        return classes;
+    std::array<char, 64> padded;
+    if (text.size() < padded.size()) {
+        padded.fill(' ');
+        std::ranges::copy(text, padded.begin());
+        text = {padded.data(), padded.size()};
     }
-#endif
+    const auto within = [](__m128i bytes, char low, char high) {
+        return _mm_cmpgt_epi8(bytes, _mm_set1_epi8(static_cast<char>(low - 1))) &
+               _mm_cmplt_epi8(bytes, _mm_set1_epi8(static_cast<char>(high + 1)));
+    };
+    ByteClasses classes;
+    for (size_t i = 0; i < 64; i += sse2::width) {
+        const __m128i raw = sse2::load(text.data() + i);
+        const __m128i bytes = raw | (within(raw, 'A', 'Z') & _mm_set1_epi8(0x20));
+        std::memcpy(lower + i, &bytes, sse2::width);
+        const __m128i alnum = within(bytes, 'a', 'z') | within(bytes, '0', '9');
+        classes.foreign |= uint64_t{sse2::bits(raw)} << i;
+        classes.word |= uint64_t{sse2::bits(alnum | raw)} << i;
+    }
+    return classes;
+#else
     return scalar::classify(text, lower);
+#endif
 }
 
 bool WordScanner::next_slowly() {
