@@ -65,6 +65,8 @@ feed() {
     assert_line --regexp 'line 1: this is HTML'
     assert_line --regexp 'line 2: .*0x01'
     assert_line --regexp 'line 3: it is cut short'
+    run -0 ds-bridge --parse < <(printf '+http://h/undated\x01000000 \n')
+    assert_json '[.url, .modified]' '["http://h/undated",null]'
 }
 
 @test "a feed's date never stands in for a validator" {

@@ -84,13 +84,13 @@ put 1024'
     program bin/named2 "touch $PWD/ran"
     ln -s ../other/p bin/link
     run -0 ds-exec < <(ds-list "exec:$PWD/other/p")
-    assert_json '.reason.message | contains("--allow")' true
+    assert_json '[.op, (.reason.message | contains("--allow"))]' '["keep",true]'
     {
         printf '{"url":"%s"}\n' "cgi:$PWD/bin/"{link,../other/p,..%2Fother/p,%2e%2e/other/p} | ds-exec --allow bin
         ds-list "exec:$PWD/bin/named2" | ds-exec --allow bin/named
         ds-list "exec:$PWD/bin/named2" | ds-exec -o "Server exec:$PWD/bin/named"
     } >records
-    assert_equal "$(jq -r .op records | sort -u)" delete
+    assert_equal "$(jq -c '[has("reason"), has("body")]' records | sort -u)" '[true,false]'
     assert [ ! -e ran ]
 }
 

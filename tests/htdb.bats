@@ -17,6 +17,46 @@ load support/sql-scenarios
 @test "SQLite: a streamed source finds changes and deletions" { follows_a_streamed_table; }
 @test "SQLite: an error deletes nothing" { survives_errors; }
 
+@test "a key finds its row in a column without a type" {
+    new_database
+    sql "CREATE TABLE t (id, title); INSERT INTO t VALUES (7, 'word'), ('8', 'word'), (1.5, 'word'),
+         (x'6162', 'HTTP/2 word')"
+    for key in "'\$1'" "\$1"; do
+        configure 'HTDBList "SELECT id FROM t"' "HTDBDoc \"SELECT title AS subject FROM t WHERE id = $key\"" 'Server htdb:/'
+        ds-run
+        assert_hits word htdb:/{7,8,1.5,ab}
+    done
+}
+
+@test "a listing that leads to no document fails the run, and says why" {
+    messages
+    configure 'HTDBList "SELECT id FROM messages"' "HTDBDoc \"SELECT msg FROM messages WHERE id = \$1\"" 'Server htdb:/m/'
+    run -75 ds-run
+    assert_output --partial "for \$1 = \"m\", \$2 = \"1\""
+    configure "HTDBList \"SELECT 'http://h/' || id FROM messages\"" 'Server htdb:/'
+    run -75 ds-run -d other
+    assert_output --partial 'out of scope, such as http://h/3'
+}
+
+@test "rows without a key of their own are reported" {
+    messages
+    query='SELECT nullif(id % 2, 0) AS url, msg FROM messages'
+    configure "HTDBRows \"$query\"" 'Server htdb:/'
+    run -0 ds-run
+    assert_output --regexp '1 row left out.*1 row with the url of an earlier one'
+    run -2 ds-sql "$query"
+    run -2 ds-sql 'SELECT 1 AS url; SELECT 2 AS url'
+}
+
+@test "an incomplete run gives the reason for documents that it cannot read" {
+    messages
+    sql "INSERT INTO messages SELECT value, 'Row', 'word' FROM generate_series(4, 20)"
+    list_and_doc
+    ds-run
+    sql 'ALTER TABLE messages DROP COLUMN msg'
+    run -75 ds-run
+    assert_output --regexp 'cannot read 20 documents, which are kept, such as htdb:/1: .*no such column'
+}
 @test "a missing database file is neither made nor taken for an empty table" {
     messages
     list_and_doc

@@ -50,7 +50,8 @@ void Programs::start(const Program& program, Done done) {
     fcntl(errors.reader.get(), F_SETFL, O_NONBLOCK);
     Launch launch{.words = program.words,
                   .environment = program.environment,
-                  .folder = Path(program.words.front()).parent_path(),
+                  .folder = program.folder.empty() ? Path(program.words.front()).parent_path()
+                                                   : program.folder,
                   .output = output.writer.get(),
                   .errors = errors.writer.get()};
     launch.environment.insert({{"PATH", "/usr/local/bin:/usr/bin:/bin"}, {"LANG", "C.UTF-8"}});

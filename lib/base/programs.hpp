@@ -15,6 +15,7 @@ struct Program {
     Environment environment;  // besides PATH and LANG
     Seconds time_limit{0};
     size_t output_limit = 0;
+    Path folder;  // to run in; empty for the program's own
 };
 
 struct ProgramResult {

@@ -47,7 +47,9 @@ std::string ask_server(const Source& bridge, const std::string& argument) {
 }
 
 void run(const Source& bridge, const std::vector<std::string>& arguments) {
-    Program program{.time_limit = bridge.settings.doc_timeout, .output_limit = longest_chatter};
+    Program program{.time_limit = bridge.settings.doc_timeout,
+                    .output_limit = longest_chatter,
+                    .folder = std::filesystem::absolute(bridge.bridge.front().folder / ".")};
     for (const Secret& word : bridge.bridge) {
         program.words.push_back(word.reveal());
     }

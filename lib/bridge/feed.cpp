@@ -40,7 +40,9 @@ std::optional<FeedEntry> parse_feed_line(std::string_view line) {
     const auto [address, date] = cut(line.substr(1), '\x01');
     std::string digits(date);
     std::erase_if(digits, [](char c) { return contains("-: ", {&c, 1}); });
-    if (digits.size() != date_digits || !std::ranges::all_of(digits, is_digit)) {
+    // Bridges append this time of day to a date, which may be NULL.
+    const bool undated = digits == "000000";
+    if (!undated && (digits.size() != date_digits || !std::ranges::all_of(digits, is_digit))) {
         reject("it is cut short, or its date is not YYYYMMDDHHMMSS");
     }
     const auto url =
@@ -50,7 +52,7 @@ std::optional<FeedEntry> parse_feed_line(std::string_view line) {
     }
     return FeedEntry{.url = url.value_or(""),
                      .op = line.front() == '-' ? Op::remove : Op::put,
-                     .time = time_of(digits)};
+                     .time = undated ? std::nullopt : time_of(digits)};
 }
 
 Record record_for(const FeedEntry& entry) {

@@ -26,9 +26,9 @@ private:
 
 Exit print_rows(const Secret& address, const std::string& query, const Config& config) {
     Output output;
-    size_t nameless = 0;
+    std::vector<std::string> faults;
     try {
-        nameless = stream_query(address, query, config, [&](const Record& record) {
+        faults = stream_query(address, query, config, [&](const Record& record) {
             encode(record, output.buffer());
             output.end_line();
         });
@@ -37,8 +37,8 @@ Exit print_rows(const Secret& address, const std::string& query, const Config& c
         throw;
     }
     output.flush();
-    if (nameless > 0) {
-        fail("{} left out for want of a url", counted(nameless, "row"));
+    if (!faults.empty()) {
+        fail("{}", join(faults, "; "));
     }
     return Exit::done;
 }

@@ -71,9 +71,11 @@ private:
 
     void pass_over(const Directive& directive) {
         if (!is_legacy_directive(directive.name)) {
-            directive.where.reject("unknown directive \"{}\" (did you mean \"{}\"?)",
-                                   utf8_prefix(directive.name, 64),
-                                   nearest_directive(directive.name));
+            // What follows an equals sign may be a password.
+            const std::string_view name =
+                utf8_prefix(directive.name, std::min<size_t>(directive.name.find('='), 63) + 1);
+            directive.where.reject("unknown directive \"{}\" (did you mean \"{}\"?)", name,
+                                   nearest_directive(name));
         }
         if (warned_.insert(lowered(directive.name)).second) {
             config_.warnings.push_back(fmt::format("{}: {} has no effect in ds; see ds-compat(7)",

@@ -58,7 +58,7 @@ std::optional<Response> check_in_folder(const Located& located) {
         return refusal(status::forbidden, code::program, located.program + ": " + error.message());
     }
     if (!std::filesystem::is_regular_file(facts)) {
-        return Response{.status = status::not_found};
+        return refusal(status::not_found, code::scope, "there is no program " + located.program);
     }
     if (!is_beneath(located.grant->path, located.program)) {
         return refusal(status::forbidden, code::scope,
@@ -148,11 +148,13 @@ std::variant<Program, Response> invocation_for(const Record& record, const Route
         }
     }
     if (!located) {
+        // This is the operator's slip, and says nothing about the document.
         return refusal(
-            status::forbidden, code::scope,
-            fmt::format(
-                "{} may not be run: neither the configuration nor --allow names it or its folder",
-                path));
+            status::forbidden, code::program,
+            fmt::format("{} may not be run: {}", path,
+                        path.starts_with('/')
+                            ? "neither the configuration nor --allow names it or its folder"
+                            : "its path must be absolute"));
     }
     if (auto refused =
             located->grant->path.ends_with('/') ? check_in_folder(*located) : std::nullopt) {

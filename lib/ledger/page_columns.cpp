@@ -17,14 +17,15 @@ void each_column(AnyPage& page, Visit visit) {
     visit("born", page.born);
     visit("depth", page.depth);
     visit("via", page.via);
+    visit("rel", page.rel);
     visit("etag", page.etag);
     visit("recipe", page.recipe);
 }
 
 template <class AnyPage, class Visit>
 void each_detail(AnyPage& p, Visit visit) {
-    visit(p.change, p.labels, p.rel, p.status, p.type, p.charset, p.lang, p.modified, p.checked,
-          p.size, p.digest, p.truncated, p.follow, p.signin, p.reason, p.warnings, p.links_hash,
+    visit(p.change, p.labels, p.status, p.type, p.charset, p.lang, p.modified, p.checked, p.size,
+          p.digest, p.truncated, p.follow, p.signin, p.reason, p.warnings, p.links_hash,
           p.failure_status, p.failing_since, p.indexed);
 }
 

@@ -1,5 +1,6 @@
 #include "run/finish.hpp"
 
+#include <set>
 #include "config/sources.hpp"
 #include "run/duplicates.hpp"
 #include "run/settle.hpp"
@@ -62,7 +63,9 @@ void account_for_failures(Frontier& frontier, const std::vector<Remark>& remarks
         Page page = frontier.log().ledger().find(id);
         if (page.has_document() && page.failure && page.failure->code != code::dropped) {
             auto& [count, example] = failures[page.source];
-            example = ++count == 1 ? std::move(page) : std::move(example);
+            if (++count == 1) {
+                example = std::move(page);
+            }
         }
     }
     for (const auto& [source, failure] : failures) {
@@ -80,6 +83,19 @@ void account_for_failures(Frontier& frontier, const std::vector<Remark>& remarks
     }
 }
 
+// A listing of which no key leads to a document is a mistake in the configuration.
+void account_for_broken(RunLog& log, Summary& summary) {
+    std::set<SourceId> seen;
+    for (const PageId id : log.pages_with(Outcome::broken)) {
+        const Page page = log.ledger().find(id);
+        if (page.rel == rel::entry && page.reason && seen.insert(page.source).second &&
+            log.count_documents(page.source) == 0) {
+            summary.problems.push_back(
+                fmt::format("nothing is indexed from what {} lists, such as {}: {}", page.via,
+                            page.url, page.reason->text()));
+        }
+    }
+}
 // A start URL that fails is fatal only to a source that has nothing else.
 void account_for_remarks(RunLog& log, const std::vector<Remark>& remarks,
                          const std::map<SourceId, SweepResult>& results, bool forced,
@@ -164,6 +180,9 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
         account_for_failures(frontier, remarks, summary);
     }
 
+    if (summary[Outcome::broken] > 0) {
+        account_for_broken(log, summary);
+    }
     const DocumentCount count = fold_duplicates(log.ledger(), frontier.scope());
     summary.documents = count.shown;
     summary.duplicates = count.folded;

@@ -86,12 +86,21 @@ void Frontier::follow_links(const Page& page, const Trail& trail, const std::vec
     const Origin from{page, {page.url, page.rel, scope_.source(page.source), trail}, echo};
 
     Remark sitemap{RemarkKind::sitemap, page.url, page.source};
+    size_t refused_rows = 0;
     for (const Link& link : links) {
         if (link.rel == rel::part) {
             reach_part(from, link.url);
             continue;
         }
         const auto refusal = reach_unchanged_file(from, link) ? std::nullopt : discover(from, link);
+        if (refusal && refusal->code == code::scope && scheme_of(page.url) == Scheme::htdb &&
+            link.rel == rel::entry && ++refused_rows == links.size()) {
+            log_.add(
+                {RemarkKind::bad_start, page.url, page.source, 0, 0,
+                 fmt::format(
+                     "all that it lists is out of scope, such as {}; a Realm line can cover it",
+                     link.url)});
+        }
         if (link.rel == rel::listed) {
             ++sitemap.count;
             sitemap.accepted += refusal ? 0 : 1;
@@ -132,7 +141,8 @@ std::optional<Reason> Frontier::discover(const Origin& from, const Link& link) {
     }
 
     const std::string given = reverse_aliased(identity_of(link.url), scope_.config());
-    std::string url = is_http(scheme_of(given)) ? without_session_id(given) : given;
+    const bool may_have_session = is_http(scheme_of(given)) && link.rel != rel::entry;
+    std::string url = may_have_session ? without_session_id(given) : given;
     // A site that redirects a page to itself with a session id shows it in no other way.
     url = !hop && url == from.page.url ? given : url;
     Step step = judge_link(scope_.scope(), from.referrer, url, link.rel);

@@ -23,6 +23,8 @@ void remark_on(RunLog& log, const Page& page, const Visit& visit) {
                !is_one_of(page.reason->code, {code::listing, code::redirect, code::href_only,
                                               code::check_only, code::renamed})) {
         remark(RemarkKind::bad_start, page.url, *page.reason);
+    } else if (start && !page.has_document() && !page.warnings.empty()) {
+        remark(RemarkKind::bad_start, page.url, {.message = join(page.warnings, "; ")});
     }
 }
 

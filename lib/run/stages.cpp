@@ -178,7 +178,9 @@ std::optional<Stop> run_stages(const Stages& stages, const Environment& environm
             if (trouble && trouble->resumable) {
                 return trouble;
             }
-            stop = stop ? std::move(stop) : std::move(trouble);
+            if (!stop) {
+                stop = std::move(trouble);
+            }
         }
         if (!running) {
             return stop;

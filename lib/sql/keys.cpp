@@ -1,5 +1,6 @@
 #include "sql/keys.hpp"
 
+#include "base/hash.hpp"
 #include "base/strings.hpp"
 #include "url/identity.hpp"
 #include "url/percent.hpp"
@@ -54,4 +55,27 @@ std::optional<std::string> url_for_value(std::string_view base, std::string_view
     return url + segment_for(value) + (listing ? "/" : "");
 }
 
+bool KeyCheck::accepts(std::string_view key) {
+    // A key that is not unique shows early, and memory must stay bounded.
+    constexpr size_t most_compared = size_t{1} << 19;
+    if (key.empty()) {
+        ++missing_;
+    } else if (hashes_.size() < most_compared) {
+        hashes_.push_back(hash64(key));
+    }
+    return !key.empty();
+}
+
+std::vector<std::string> KeyCheck::faults() {
+    std::vector<std::string> faults;
+    if (missing_ > 0) {
+        faults.push_back(counted(missing_, "row") + " left out for want of a url");
+    }
+    std::ranges::sort(hashes_);
+    if (const size_t repeated = std::ranges::unique(hashes_).size(); repeated > 0) {
+        faults.push_back(counted(repeated, "row") +
+                         " with the url of an earlier one, which is replaced");
+    }
+    return faults;
+}
 }  // namespace ds

@@ -16,4 +16,15 @@ std::vector<std::string> segments_of(std::string_view url);
 std::optional<std::string> url_for_value(std::string_view base, std::string_view value,
                                          size_t room);
 
+// Notices the rows of a query that cannot each be a document.
+class KeyCheck {
+public:
+    // False for an empty key.
+    bool accepts(std::string_view key);
+    std::vector<std::string> faults();
+
+private:
+    size_t missing_ = 0;
+    std::vector<uint64_t> hashes_;
+};
 }  // namespace ds

@@ -15,7 +15,7 @@ const char* or_null(const std::string& text) {
 
 [[noreturn]] void fail_with(const char* message, std::string_view state) {
     const bool wrong = state.starts_with("42") || state.starts_with("25");
-    throw SqlError(fmt::format("MySQL: {}", message),
+    throw SqlError(fmt::format("MySQL: {}", *message == '\0' ? "the connection was lost" : message),
                    wrong ? SqlError::Cause::query : SqlError::Cause::trouble);
 }
 

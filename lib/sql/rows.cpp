@@ -36,6 +36,12 @@ void add_http(Record& record, const Row& row, const Config& config,
     add_response(record, std::move(*response), config, settings);
 }
 
+// A title may well start with "HTTP/" too.
+bool is_response(const Row& row) {
+    const std::string_view text = row.values.empty() ? "" : row.values.front().value_or("");
+    return text.starts_with("HTTP/") && to_number<int>(cut(text, ' ').second.substr(0, 3)) &&
+           !equals_nocase(row.names.front(), "title");
+}
 // Seconds since 1970, or a timestamp, which is in UTC unless it says otherwise.
 std::optional<Time> time_of(std::string_view text) {
     constexpr double latest = 253402300799;
@@ -103,6 +109,9 @@ void add_sections(Record& record, const Row& row, const Config& config,
     record.status = code;
     record.lang = record.lang.empty() ? settings.default_lang : record.lang;
     if (code / 100 == 2) {
+        if (fields.empty()) {
+            record.warnings.emplace_back("all its columns are NULL");
+        }
         record.fields = std::move(fields);
     } else if (code == status::not_modified) {
         record.op = Op::keep;
@@ -113,7 +122,7 @@ void add_sections(Record& record, const Row& row, const Config& config,
 }
 
 void add_row(Record& record, const Row& row, const Config& config, const SourceSettings& settings) {
-    if (!row.values.empty() && row.values.front().value_or("").starts_with("HTTP/")) {
+    if (is_response(row)) {
         add_http(record, row, config, settings);
     } else {
         add_sections(record, row, config, settings);

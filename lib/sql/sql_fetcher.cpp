@@ -38,6 +38,13 @@ const Secret& address_of(const SourceSettings& settings, const Config& config) {
     return config.databases.front();
 }
 
+std::string describe_segments(std::span<const std::string> segments) {
+    std::vector<std::string> parts;
+    for (const std::string& segment : segments) {
+        parts.push_back(fmt::format("${} = \"{}\"", parts.size() + 1, segment));
+    }
+    return join(parts, ", ");
+}
 void end_listing(Record& record, std::string_view what) {
     record.status = status::ok;
     record.give_up(Op::remove, because(code::listing, std::string(what)));
@@ -166,21 +173,17 @@ void SqlFetcher::list(const Job& job, const SqlQuery& query) {
 }
 
 void SqlFetcher::stream(const Job& job, const SqlQuery& query) {
-    size_t nameless = 0;
+    KeyCheck keys;
     job.table.run(query, job.segments, [&](const Row& row) {
         const auto value = url_column(row);
         auto url = value ? url_for_value(job.record.url, *value, 1) : std::nullopt;
-        if (!url) {
-            ++nameless;
-            return;
+        if (keys.accepts(url.value_or(""))) {
+            Record part{.url = std::move(url).value_or("")};
+            add_sections(part, row, job.config, job.settings);
+            emit_part(job.record, std::move(part));
         }
-        Record part{.url = std::move(*url)};
-        add_sections(part, row, job.config, job.settings);
-        emit_part(job.record, std::move(part));
     });
-    if (nameless > 0) {
-        job.record.warnings.push_back(counted(nameless, "row") + " without a usable url");
-    }
+    job.record.warnings = keys.faults();
     end_listing(job.record, "it stands for the rows of a query");
 }
 
@@ -194,8 +197,10 @@ void SqlFetcher::read_document(const Job& job, const SqlQuery& query) {
     if (rows != 1) {
         job.record.status = status::not_found;
         job.record.links.reset();
-        job.record.give_up(Op::remove, because(code::http, fmt::format("HTDBDoc gives {}, not one",
-                                                                       counted(rows, "row"))));
+        job.record.give_up(Op::remove,
+                           because(code::http, fmt::format("HTDBDoc gives {}, not one, for {}",
+                                                           counted(rows, "row"),
+                                                           describe_segments(job.segments))));
     }
 }
 
@@ -207,20 +212,18 @@ void SqlFetcher::rest() {
     }
 }
 
-size_t stream_query(const Secret& address, const std::string& query, const Config& config,
-                    const SqlFetcher::Emit& emit) {
-    size_t nameless = 0;
+std::vector<std::string> stream_query(const Secret& address, const std::string& query,
+                                      const Config& config, const SqlFetcher::Emit& emit) {
+    KeyCheck keys;
     connect(parse_database_address(address), patience_of(config.settings))
         ->run({query}, {}, [&](const Row& row) {
             Record record{.url = valid_utf8(url_column(row).value_or(""))};
-            if (record.url.empty()) {
-                ++nameless;
-                return;
+            if (keys.accepts(record.url)) {
+                add_sections(record, row, config, config.settings);
+                emit(record);
             }
-            add_sections(record, row, config, config.settings);
-            emit(record);
         });
-    return nameless;
+    return keys.faults();
 }
 
 }  // namespace ds

@@ -54,8 +54,8 @@ private:
     std::map<const SourceSettings*, Table> tables_;
 };
 
-// Emits a record for each row. Gives the number of rows that have no url. Throws SqlError.
-size_t stream_query(const Secret& address, const std::string& query, const Config& config,
-                    const SqlFetcher::Emit& emit);
+// Emits a record for each row. Gives a message for each fault in the keys. Throws SqlError.
+std::vector<std::string> stream_query(const Secret& address, const std::string& query,
+                                      const Config& config, const SqlFetcher::Emit& emit);
 
 }  // namespace ds

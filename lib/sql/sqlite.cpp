@@ -1,5 +1,6 @@
 #include <sqlite3.h>
 
+#include <cmath>
 #include "base/owner.hpp"
 #include "base/strings.hpp"
 #include "sql/connection.hpp"
@@ -49,22 +50,26 @@ public:
              const Visit& visit) override {
         begin();
         Prepared& prepared = prepare(query.text);
-        const Owner<sqlite3_stmt, sqlite3_reset> statement(prepared.statement.get());
-        for (size_t i = 0; i < values.size(); ++i) {
-            bind(statement.get(), static_cast<int>(i + 1), values[i], query.parameters[i].bare);
-        }
-        std::vector<std::optional<std::string_view>> row(prepared.names.size());
-        while (step(statement.get())) {
-            for (int column = 0; std::optional<std::string_view> & value : row) {
-                value = column_text(statement.get(), column++);
+        // A column without a declared type converts nothing, and a URL does not tell its key's
+        // type.
+        for (const Typing typing :
+             {Typing::as_written, Typing::number, Typing::text, Typing::blob}) {
+            const Owner<sqlite3_stmt, sqlite3_reset> statement(prepared.statement.get());
+            for (size_t i = 0; i < values.size(); ++i) {
+                const Typing written = query.parameters[i].bare ? Typing::number : Typing::text;
+                bind(statement.get(), static_cast<int>(i + 1), values[i],
+                     typing == Typing::as_written ? written : typing);
             }
-            visit({prepared.names, row});
+            if (deliver(statement.get(), prepared.names, visit) || values.empty()) {
+                return;
+            }
         }
     }
 
     void rest() override { sqlite3_exec(handle_.get(), "COMMIT", nullptr, nullptr, nullptr); }
 
 private:
+    enum class Typing { as_written, number, text, blob };
     struct Prepared {
         Owner<sqlite3_stmt, sqlite3_finalize> statement;
         std::vector<std::string> names;
@@ -77,15 +82,34 @@ private:
         return Clock::now() - *self.slow_since_ > self.silence_ ? 1 : 0;
     }
 
-    // A number that stood bare in the query would have been one, and text never equals it.
-    static void bind(sqlite3_stmt* statement, int place, const std::string& value, bool bare) {
-        if (const auto number = to_number<int64_t>(value);
-            bare && number && std::to_string(*number) == value) {
-            sqlite3_bind_int64(statement, place, *number);
+    static void bind(sqlite3_stmt* statement, int place, const std::string& value, Typing typing) {
+        const auto whole = typing == Typing::number ? to_number<int64_t>(value) : std::nullopt;
+        const auto real =
+            typing == Typing::number && !whole ? to_number<double>(value) : std::nullopt;
+        if (whole && std::to_string(*whole) == value) {
+            sqlite3_bind_int64(statement, place, *whole);
+        } else if (real && std::isfinite(*real) && fmt::format("{}", *real) == value) {
+            sqlite3_bind_double(statement, place, *real);
+        } else if (typing == Typing::blob) {
+            sqlite3_bind_blob64(statement, place, value.data(), value.size(), SQLITE_STATIC);
         } else {
             sqlite3_bind_text64(statement, place, value.data(), value.size(), SQLITE_STATIC,
                                 SQLITE_UTF8);
         }
+    }
+
+    // False if there was no row.
+    bool deliver(sqlite3_stmt* statement, const std::vector<std::string>& names,
+                 const Visit& visit) {
+        std::vector<std::optional<std::string_view>> row(names.size());
+        bool any = false;
+        for (; step(statement); any = true) {
+            for (int column = 0; std::optional<std::string_view> & value : row) {
+                value = column_text(statement, column++);
+            }
+            visit({names, row});
+        }
+        return any;
     }
 
     // SQLite's own text for a real number has only 15 digits.
@@ -127,11 +151,15 @@ private:
         Prepared& prepared = prepared_[text];
         if (!prepared.statement) {
             sqlite3_stmt* statement = nullptr;
-            if (sqlite3_prepare_v2(handle_.get(), text.c_str(), -1, &statement, nullptr) !=
+            const char* rest = nullptr;
+            if (sqlite3_prepare_v2(handle_.get(), text.c_str(), -1, &statement, &rest) !=
                 SQLITE_OK) {
                 fail_here();
             }
             prepared.statement.reset(statement);
+            if (!trim(rest).empty() && is_alpha(trim(rest).front())) {
+                throw SqlError("give one statement, not several", SqlError::Cause::query);
+            }
             for (int column = 0; column < sqlite3_column_count(statement); ++column) {
                 prepared.names.emplace_back(sqlite3_column_name(statement, column));
             }
