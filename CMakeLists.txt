@@ -10,6 +10,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# Headers are most of what the compiler and the linter read, so they get many sources at a time.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -50,6 +52,7 @@ find_package(CURL REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(PostgreSQL REQUIRED)
 find_library(DS_MARIADB mariadb REQUIRED)
+find_library(DS_MICROHTTPD microhttpd REQUIRED)
 
 # A program with the property DS_STATIC loads no library at all. The others share ICU, with its
 # 30 MB of tables, and only they can read records, since Debian has no static simdjson.

@@ -3,6 +3,7 @@ function(ds_library folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_library(ds_${folder} STATIC ${sources})
     target_link_libraries(ds_${folder} PUBLIC ${ARGN})
+    set_target_properties(ds_${folder} PROPERTIES UNITY_BUILD ON)
 endfunction()
 
 ds_library(base with_zstd with_xxhash with_icu with_boost_process Threads::Threads)
@@ -14,7 +15,7 @@ ds_library(text ds_base with_stemmer)
 
 ds_library(record ds_url with_simdjson)
 ds_library(config ds_url ds_text with_re2)
-ds_library(query ds_text)
+ds_library(query ds_text ds_url)
 
 ds_library(policy ds_record ds_config)
 ds_library(parse ds_record ds_config with_expat LibArchive::LibArchive)
@@ -31,6 +32,18 @@ ds_library(bridge ds_run ds_net)
 
 # Each tool links the rest of what its own part of this needs.
 ds_library(cli ds_config)
+ds_library(serve ds_search ${DS_MICROHTTPD})
+
+# A tool must be able to take some files of these without the libraries that the others need.
+set_target_properties(ds_record ds_cli PROPERTIES UNITY_BUILD OFF)
+set_source_files_properties(base/process.cpp base/programs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+foreach(ending html css js)
+    file(READ serve/page.${ending} asset_${ending})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS serve/page.${ending})
+endforeach()
+configure_file(serve/assets.cpp.in assets.cpp @ONLY)
+target_sources(ds_serve PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 
 set(entities ${CMAKE_CURRENT_BINARY_DIR}/entities.inc)
 add_custom_command(OUTPUT ${entities} DEPENDS parse/entities.py

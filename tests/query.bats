@@ -12,11 +12,11 @@ sample() {
     page a.html 'The &lt;dialog&gt; élément 😀 works'
     index a.html
     run -0 ds-query works element
-    assert_json 'keys_unsorted' '["url","score","title","snippet","marks"]'
+    assert_json 'keys_unsorted' '["url","score","title","snippet","marks","link","type","modified"]'
     assert_json .title 'The <dialog> élément 😀 works'
     assert_json '[.marks[] as [$from, $to] | .snippet[$from:$to]]' '["élément","works"]'
     run -0 ds-query --no-snippet works
-    assert_json 'keys_unsorted' '["url","score","title"]'
+    assert_json 'keys_unsorted' '["url","score","title","type","modified"]'
 }
 
 @test "no match is exit 1, and no index is exit 2" {
@@ -53,6 +53,85 @@ sample() {
     run -0 ds-query --format soif pager
     assert_line $'title{12}:\tTaking leave'
     run -2 ds-query --format xml pager
+}
+
+@test "a hit links to the nearest heading, however the page names it" {
+    put a.html '<nav><h2 id=menu>Menu</h2></nav><p id=lead>preface</p><h1>Top</h1> untitled
+        <section id=outer><h2>A</h2> apple</section> <span id=old></span><h2 id=own>B</h2> banana
+        <h3><a name="inner é"></a>C</h3> cherry <h3>Unnamed</h3> damson'
+    index a.html
+    run -0 ds-query --batch <<<$'preface\nuntitled\napple\nbanana\ncherry\ndamson'
+    assert_json '.link | split("/")[-1]' \
+        "$(printf 'a.html%s\n' '' '' '#outer' '#own' '#inner%20%C3%A9' '#inner%20%C3%A9')"
+}
+
+@test "a miss gets a labelled suggestion on standard error, and no hit" {
+    record a 'zebra crossing' | ds-index
+    run -1 --separate-stderr ds-query zebranav
+    assert_output ''
+    # shellcheck disable=SC2154  # run sets it
+    assert_equal "$stderr" 'ds-query: nothing matched; did you mean: zebra'
+    run -1 ds-query -q zebranav
+    assert_output ''
+}
+
+@test "--explain gives parts that add up to the score" {
+    sample
+    run -0 ds-query -n 1 --explain write logs
+    assert_json '[.explain[] | [.kind, .text, .share]]' \
+        '[["word","write",1],["word","logs",0.9],["near","write logs",0.3]]'
+    assert_json '([.explain[].score] | add) - .score | fabs < 0.0001' true
+    run -0 ds-query -n 1 --explain --format text write logs
+    assert_line --regexp 'word "write": idf .*; 1 in title of 4 words, weight 3'
+}
+
+@test "limits, facets and the order by date follow a crawl and its changes" {
+    page tree/old.html 'common first'
+    put tree/new.txt 'common second'
+    ds-run tree
+    assert_hits 'common type:html source:tree' tree/old.html
+    run -0 ds-query --facets common
+    assert_json 'select(.facet == "type") | [.value, .count]' $'["text/html",1]\n["text/plain",1]'
+    run -0 ds-query --sort date -n 1 common
+    assert_json .title new.txt
+
+    touch -d 2031-05-06 tree/old.html
+    ds-run
+    run -0 ds-query --sort date -n 1 common
+    assert_json .title 'common first'
+    assert_hits 'common date:2031' tree/old.html
+    run -2 ds-query --sort size common
+}
+
+@test "--weight and --wf change the ranking without indexing again" {
+    jq -cn '{url: "t", fields: {title: "word", body: "x"}}, {url: "b", fields: {title: "x", body: "word"}}' |
+        ds-index
+    assert_equal "$(ds-query --format url word)" $'t\nb'
+    assert_equal "$(ds-query --format url --weight body=4 --weight title=2 word)" $'b\nt'
+    assert_equal "$(ds-query --format url --wf 01 word)" b
+    run -0 ds-query --weight titel=4 word
+    assert_line --partial 'no document has a section "titel"'
+    run -2 ds-query --weight title word
+}
+
+@test "synonyms travel with the index, follow their file, and can be given for one search" {
+    put conf/ds.conf 'Synonym words.txt'
+    put conf/words.txt 'holiday, leave'
+    { record a leave; record b vacation; } | ds-index -c conf/ds.conf
+    assert_hits holiday a
+    record c other | ds-index
+    assert_hits holiday a
+
+    put conf/words.txt 'holiday, vacation'
+    ds-index -c conf/ds.conf </dev/null
+    assert_hits holiday b
+    put mine.txt 'holiday => other'
+    assert_equal "$(ds-query --format url --synonyms mine.txt holiday)" c
+
+    put conf/words.txt $'# fine\nalone'
+    run -2 ds-index -c conf/ds.conf </dev/null
+    assert_output --partial 'words.txt:2: a line needs at least two synonyms'
+    assert_hits holiday b
 }
 
 @test "a terminal gets text, and no control character from a document" {

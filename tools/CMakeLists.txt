@@ -21,6 +21,7 @@ ds_tool(ds-filter ds_policy)
 ds_tool(ds-index ds_run)
 ds_tool(ds-run ds_run)
 ds_tool(ds-why ds_run)
+ds_tool(ds-serve ds_serve)
 
 # Starting is most of what one search costs.
 ds_tool(ds-query ds_search)

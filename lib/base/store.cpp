@@ -4,8 +4,18 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
+#include "base/strings.hpp"
 
 namespace ds {
+
+void check_domain_name(std::string_view name) {
+    const auto is_allowed = [](char c) {
+        return is_alnum(c) || !is_ascii(c) || contains("-_.", {&c, 1});
+    };
+    if (name.empty() || name.starts_with('.') || !std::ranges::all_of(name, is_allowed)) {
+        fail("\"{}\" is not a name for a domain; use letters, digits and -_.", name);
+    }
+}
 
 Fd lock_store(const Store& store, Role role) {
     // A process that was just killed needs a moment to let go.

@@ -14,6 +14,9 @@ struct Store {
     Path index() const { return folder() / "index"; }
 };
 
+// Throws unless it can name a folder of the store and no other.
+void check_domain_name(std::string_view name);
+
 // Whoever changes documents is the writer. A run starts writers, one after another.
 enum class Role { writer, run, bridge };
 

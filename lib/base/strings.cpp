@@ -63,6 +63,33 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
     return result;
 }
 
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+        result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return result.append(text);
+}
+
+size_t edit_distance(std::u32string_view a, std::u32string_view b) {
+    const size_t width = b.size() + 1;
+    std::vector<size_t> table(3 * width);
+    const auto cell = [&](size_t i, size_t j) -> size_t& { return table[i % 3 * width + j]; };
+    for (size_t i = 0; i <= a.size(); ++i) {
+        for (size_t j = 0; j <= b.size(); ++j) {
+            cell(i, j) = i == 0 || j == 0
+                             ? i + j
+                             : std::min({cell(i - 1, j) + 1, cell(i, j - 1) + 1,
+                                         cell(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                cell(i, j) = std::min(cell(i, j), cell(i - 2, j - 2) + 1);
+            }
+        }
+    }
+    return cell(a.size(), b.size());
+}
+
 std::string counted(size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

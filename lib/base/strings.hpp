@@ -80,6 +80,11 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+
+// How many characters must be added, removed, changed or swapped with their neighbour.
+size_t edit_distance(std::u32string_view a, std::u32string_view b);
+
 // "1 document", "2 documents".
 std::string counted(size_t count, std::string_view noun);
 

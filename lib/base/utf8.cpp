@@ -23,6 +23,14 @@ void append_code_point(std::string& text, char32_t code) {
     text.append(bytes.data(), length);
 }
 
+std::u32string code_points(std::string_view text) {
+    std::u32string codes;
+    for (size_t at = 0; at < text.size();) {
+        codes += next_code_point(text, at);
+    }
+    return codes;
+}
+
 size_t count_code_points(std::string_view text) {
     return text.size() - static_cast<size_t>(std::ranges::count_if(text, is_continuation));
 }

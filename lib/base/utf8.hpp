@@ -17,6 +17,7 @@ constexpr bool is_continuation(char byte) {
 char32_t next_code_point(std::string_view text, size_t& at);
 void append_code_point(std::string& text, char32_t code);
 size_t count_code_points(std::string_view text);
+std::u32string code_points(std::string_view text);
 
 // The longest prefix of at most `bytes` bytes that cuts no character.
 std::string_view utf8_prefix(std::string_view text, size_t bytes);

@@ -101,12 +101,7 @@ std::vector<std::string> CommandLine::Parser::arguments() const {
 }
 
 Context CommandLine::Parser::context() const {
-    const auto is_allowed = [](char c) {
-        return is_alnum(c) || !is_ascii(c) || contains("-_.", {&c, 1});
-    };
-    if (domain.empty() || domain.starts_with('.') || !std::ranges::all_of(domain, is_allowed)) {
-        fail("\"{}\" is not a name for a domain; use letters, digits and -_.", domain);
-    }
+    check_domain_name(domain);
     if (store.empty()) {
         fail("-d needs a folder");
     }

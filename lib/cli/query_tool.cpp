@@ -1,27 +1,13 @@
 #include <unistd.h>
 
-#include "base/json_writer.hpp"
 #include "base/log.hpp"
 #include "base/stream.hpp"
 #include "cli/tools.hpp"
 #include "search/hit_format.hpp"
+#include "search/suggest.hpp"
 
 namespace ds {
 namespace {
-
-// -d may also name an index that was copied out of its store.
-Path find_index(const Store& store) {
-    for (const Path& folder : {store.index(), store.root, store.root / "index"}) {
-        if (std::error_code error; std::filesystem::exists(manifest_path(folder), error) || error) {
-            return folder;
-        }
-    }
-    if (std::filesystem::exists(store.ledger())) {
-        fail("{} has no index yet; \"ds-index --rebuild\" makes one", store.folder().string());
-    }
-    fail("there is no index in {}; index something first, or name the store with -d",
-         store.folder().string());
-}
 
 HitStyle style_for(const QueryOptions& options) {
     const bool terminal = Output::is_terminal();
@@ -33,34 +19,54 @@ HitStyle style_for(const QueryOptions& options) {
     const char* no_colour = std::getenv("NO_COLOR");
     return {.format = *format,
             .snippets = !options.no_snippet && *format != HitFormat::url,
+            .explain = options.explain,
             .colour = terminal && (no_colour == nullptr || *no_colour == '\0')};
+}
+
+SearchOptions search_for(const QueryOptions& options, const HitStyle& style) {
+    const auto order = options.sort.empty() ? Order::score : order_names.find(options.sort);
+    if (!order) {
+        fail("--sort is score, date or oldest, not \"{}\"", options.sort);
+    }
+    SearchOptions search{.count = options.count.value_or(SearchOptions().count),
+                         .offset = options.offset.value_or(0),
+                         .any = options.any,
+                         .weights = options.ranking.weights(),
+                         .order = *order,
+                         .snippets = style.snippets,
+                         .titles = style.format != HitFormat::url,
+                         .explain = options.explain};
+    search.count = search.count == 0 ? std::numeric_limits<size_t>::max() : search.count;
+    return search;
 }
 
 class Answerer {
 public:
-    Answerer(const Store& store, const QueryOptions& options)
-        : count_only_(options.count_only),
+    Answerer(const Store& store, const QueryOptions& options, const Config& config)
+        : options_(options),
           style_(style_for(options)),
-          search_{.count = options.count.value_or(SearchOptions().count),
-                  .offset = options.offset.value_or(0),
-                  .any = options.any,
-                  .snippets = style_.snippets,
-                  .titles = style_.format != HitFormat::url},
-          searcher_(find_index(store)) {
-        search_.count = search_.count == 0 ? std::numeric_limits<size_t>::max() : search_.count;
+          search_(search_for(options, style_)),
+          searcher_(find_index(store), options.ranking.synonyms(config)) {
+        for (const std::string& name : search_.weights.names()) {
+            if (!searcher_.has_section(name)) {
+                warn("no document has a section \"{}\"", name);
+            }
+        }
     }
 
-    void answer(std::string_view query, std::optional<size_t> line) {
-        style_.query = line;
-        if (count_only_) {
-            return print_count(searcher_.count(query, search_.any));
+    void answer(std::string_view query) {
+        Plan plan = searcher_.plan(query, search_);
+        answer(plan);
+        if (matched_ || options_.count_only || verbosity() == Verbosity::quiet) {
+            return;
         }
-        size_t rank = search_.offset;
-        searcher_.search(query, search_, [&](const Hit& hit) {
-            format_hit(hit, ++rank, style_, output_.buffer());
-            output_.end_line();
-            matched_ = true;
-        });
+        if (const uint64_t count = search_.offset > 0 ? count_matches(plan) : 0; count > 0) {
+            warn("the offset is past the last of {}", counted(count, "hit"));
+        } else if (const auto other = did_you_mean(searcher_, query, search_)) {
+            warn("nothing matched; did you mean: {}", *other);
+        } else if (wants_summary()) {
+            warn("nothing matched");
+        }
     }
 
     // False if a query was refused.
@@ -79,45 +85,59 @@ public:
 
     Exit finish() {
         output_.flush();
-        if (!matched_ && !count_only_ && wants_summary()) {
-            warn("nothing matched");
-        }
         return matched_ ? Exit::done : Exit::no_match;
     }
 
 private:
+    void answer(Plan& plan) {
+        if (options_.count_only) {
+            const uint64_t count = count_matches(plan);
+            matched_ = matched_ || count > 0;
+            format_count(count, style_, output_.buffer());
+            return output_.end_line();
+        }
+        if (options_.facets) {
+            return print_facets(tally_matches(plan));
+        }
+        size_t rank = search_.offset;
+        each_hit(plan, search_, [&](const Hit& hit) {
+            format_hit(hit, ++rank, style_, output_.buffer());
+            output_.end_line();
+            matched_ = true;
+        });
+    }
+
     bool answer_line(const LineReader::Line& line) {
+        Query query;
         try {
             if (line.too_long || contains(line.text, std::string_view("\0", 1))) {
                 fail("a query is UTF-8 text of at most {} bytes", longest_query);
             }
-            searcher_.parse(line.text, search_.any);
+            query = searcher_.parse(line.text, search_);
         } catch (const Error& error) {
             log_error(fmt::format("line {}: {}", line.number, error.what()));
             return false;
         }
         if (!trim(line.text).empty()) {
-            answer(line.text, line.number);
+            Plan plan(searcher_.snapshot(), query, search_.weights);
+            style_.query = line.number;
+            answer(plan);
         }
         return true;
     }
 
-    void print_count(uint64_t count) {
-        matched_ = matched_ || count > 0;
-        if (style_.query && style_.format == HitFormat::json) {
-            JsonWriter(output_.buffer())
-                .begin_object()
-                .member("query", *style_.query)
-                .member("count", count)
-                .end_object();
-        } else {
-            output_.buffer() +=
-                (style_.query ? fmt::format("{}\t", *style_.query) : "") + std::to_string(count);
+    void print_facets(const Tally& tally) {
+        matched_ = matched_ || tally.total > 0;
+        for (const Facet facet : all_facets) {
+            const std::span counts(tally[facet]);
+            for (const FacetCount& count : counts.first(std::min(counts.size(), search_.count))) {
+                format_facet(facet, count, style_, output_.buffer());
+                output_.end_line();
+            }
         }
-        output_.end_line();
     }
 
-    bool count_only_;
+    const QueryOptions& options_;
     HitStyle style_;
     SearchOptions search_;
     Searcher searcher_;
@@ -132,14 +152,15 @@ Exit query_tool(const Context& context, const QueryOptions& options) {
     if (!options.batch && context.arguments.empty()) {
         fail("give a query, or --batch to read queries from standard input");
     }
-    context.load_config();
+    require_exclusive({options.count_only, options.facets, options.explain},
+                      "--count, --facets and --explain");
 
-    Answerer answerer(context.store, options);
+    Answerer answerer(context.store, options, context.load_config());
     bool all_good = true;
     if (options.batch) {
         all_good = answerer.answer_lines();
     } else {
-        answerer.answer(join(context.arguments, " "), std::nullopt);
+        answerer.answer(join(context.arguments, " "));
     }
     const Exit exit = answerer.finish();
     return all_good ? exit : Exit::fatal;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command_line.hpp"
+#include "cli/ranking_options.hpp"
 
 namespace ds {
 
@@ -25,7 +26,21 @@ struct QueryOptions {
     bool count_only = false;
     bool batch = false;
     bool no_snippet = false;
+    bool facets = false;
+    bool explain = false;
     std::string format;
+    std::string sort;
+    RankingOptions ranking;
+};
+
+struct ServeOptions {
+    std::string listen = "8080";
+    std::string url;
+    std::string title = "Search";
+    std::string template_file;
+    std::string policy;
+    bool print_template = false;
+    RankingOptions ranking;
 };
 
 struct CrawlOptions {
@@ -63,6 +78,7 @@ Exit filter_tool(const Context& context, bool mark);
 Exit index_tool(const Context& context, const IndexOptions& options);
 Exit query_tool(const Context& context, const QueryOptions& options);
 Exit run_tool(Context& context, const CrawlOptions& options);
+Exit serve_tool(const Context& context, const ServeOptions& options);
 Exit why_tool(Context& context, bool json);
 
 }  // namespace ds

@@ -13,7 +13,6 @@
 #include "config/pattern.hpp"
 #include "config/secret.hpp"
 #include "text/charset.hpp"
-#include "text/stemmer.hpp"
 #include "url/address.hpp"
 
 namespace ds {
@@ -165,7 +164,8 @@ struct Config {
     std::vector<Secret> databases;                                 // from DBAddr
     std::map<std::string, SectionSettings, std::less<>> sections;  // by lower-case name
 
-    std::optional<Stemming> stemming;
+    std::optional<bool> stemming;
+    std::vector<Path> synonym_files;
     size_t max_doc_size = size_t{64} << 20;
     size_t index_memory = size_t{96} << 20;
     size_t connections = 32;

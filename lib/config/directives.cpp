@@ -1,6 +1,6 @@
 #include "config/directives.hpp"
 
-#include <numeric>
+#include "base/utf8.hpp"
 
 #include "config/sources.hpp"
 #include "url/url.hpp"
@@ -174,7 +174,8 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"AddType", "[NoCase] [Regex] TYPE PATTERN...", read_type},
     {"Section", "NAME NUMBER LENGTH [html]", read_section},
     {"Stemming", "yes|no",
-     [](A& a, Config& c) { c.stemming = a.yes_or_no() ? Stemming::english : Stemming::none; }},
+[](A& a, Config& c) { c.stemming = a.yes_or_no(); }},
+    {"Synonym", "FILE", [](A& a, Config& c) { c.synonym_files.push_back(a.folder() / a.word()); }},
     {"MaxDocSize", "SIZE", [](A& a, Config& c) { c.max_doc_size = a.size(1, 256 * mebibyte); }},
     {"IndexMemory", "SIZE",
      [](A& a, Config& c) { c.index_memory = a.size(1024, 8192 * mebibyte); }},
@@ -236,23 +237,10 @@ constexpr std::string_view legacy_names =
     "NetErrorDelayTime NewsExtensions NumberFactor ParserTimeOut PopRankFeedBack "
     "PopRankSkipSameSite "
     "PopRankUseShowCnt PopRankUseTracking RemoteFileNameCharset ReverseAliasProg SaveSectionSize "
-    "Segmenter ServerTable ServerWeight Spell StopwordFile Suggest Synonym SyslogFacility Tag "
+    "Segmenter ServerTable ServerWeight Spell StopwordFile Suggest SyslogFacility Tag "
     "URLDataThreshold URLSelectCacheSize URLSelectSkipLock UseCookie UseCRC32URLId "
     "UseNumericOperators "
     "UseRangeOperators UseSitemap VarDir VaryLang WordCacheSize";
-
-size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char c : a) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j < row.size(); ++j) {
-            const size_t replaced = diagonal + (to_lower(c) == to_lower(b[j - 1]) ? 0 : 1);
-            diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
-        }
-    }
-    return row.back();
-}
 
 }  // namespace
 
@@ -272,11 +260,11 @@ bool is_legacy_directive(std::string_view name) {
 }
 
 std::string_view nearest_directive(std::string_view name) {
-    return std::ranges::min(types, {},
-                            [&](const DirectiveType& type) {
-                                return edit_distance(name.substr(0, 64), type.name);
-                            })
-        .name;
+    const std::u32string typed = code_points(lowered(name.substr(0, 64)));
+    const auto distance = [&](const DirectiveType& type) {
+        return edit_distance(typed, code_points(lowered(type.name)));
+    };
+    return std::ranges::min(types, {}, distance).name;
 }
 
 }  // namespace ds

@@ -85,7 +85,7 @@ SourceOptions read_options(Arguments& arguments) {
     }
 }
 
-std::string read_alias(Arguments& arguments) {
+std::string read_source_alias(Arguments& arguments) {
     std::string alias = arguments.left() > 0 ? arguments.word() : "";
     if (!alias.empty() && scheme_of(alias) == Scheme::other) {
         arguments.reject(fmt::format("the alias \"{}\" is not a URL", alias));
@@ -114,7 +114,7 @@ void read_server(Arguments& arguments, Config& config) {
 
     Source source = make_server(url, extent, arguments.where(), config.settings);
     source.method = options.method;
-    source.alias = read_alias(arguments);
+    source.alias = read_source_alias(arguments);
     if (!single) {
         const bool ignore_case = options.pattern.ignore_case && !is_local(scheme_of(source.prefix));
         source.pattern.emplace(source.prefix, PatternOptions{Syntax::prefix, ignore_case},
@@ -141,7 +141,7 @@ void read_realm(Arguments& arguments, Config& config) {
                         .extent = options.extent == Extent::site ? Extent::site : Extent::world,
                         .prefix = pattern.literal_prefix(),
                         .pattern = pattern,
-                        .alias = read_alias(arguments),
+                        .alias = read_source_alias(arguments),
                         .settings = config.settings});
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/compress.hpp"
 #include "base/utf8.hpp"
+#include "text/words.hpp"
 
 namespace ds {
 namespace {
@@ -33,19 +34,30 @@ bool cut_to_stored_lengths(Document& document, const IndexSettings& settings) {
 
 }  // namespace
 
-Batch::Batch(const IndexSettings& settings, size_t memory_budget)
-    : settings_(settings), vocabulary_(settings.stemming) {
-    words_.reserve(memory_budget / bytes_per_word);
+std::string language_code_of(const Document& document) {
+    std::string code = language_code(document.lang);
+    if (code.empty() && !document.passages.empty()) {
+        const auto size_of = [](const Passage& passage) { return passage.text.size(); };
+        code = guess_language_code(std::ranges::max(document.passages, {}, size_of).text);
+    }
+    return code;
 }
 
-void Batch::add(std::string url, std::string blob) {
+Batch::Batch(const IndexSettings& settings, size_t memory_budget) : settings_(settings) {
+    tokens_.reserve(memory_budget / bytes_per_word);
+}
+
+void Batch::add(std::string url, std::string blob, const Provenance& provenance) {
     const size_t first_run = runs_.size();
+    DocFacts facts{.modified = provenance.modified};
     if (!blob.empty()) {
         Document document = unpack_document(from_blob(blob, buffer_));
+        const std::string code = language_code_of(document);
+        const Language language = settings_.stemming ? language_for(code) : Language::none;
+        facts.labels = keep({language, {site_of(url), document.type, code, provenance.source}});
         for (const Passage& passage : document.passages) {
-            const auto rule = settings_.sections.find(passage.section);
-            if (rule == settings_.sections.end() || rule->second.number != 0) {
-                add_passage(passage, first_run);
+            if (settings_.number_of(passage.section) != 0U) {
+                add_passage(passage, language, first_run);
             }
         }
         if (cut_to_stored_lengths(document, settings_)) {
@@ -53,26 +65,45 @@ void Batch::add(std::string url, std::string blob) {
         }
     }
     text_bytes_ += url.size() + blob.size();
-    entries_.push_back({std::move(url), std::move(blob), first_run, runs_.size()});
+    entries_.push_back({std::move(url), std::move(blob), first_run, runs_.size(), facts});
 }
 
-void Batch::add_passage(const Passage& passage, size_t first_run) {
-    const size_t begin = words_.size();
-    for (WordScanner scanner(passage.text); scanner.next();) {
-        words_.push_back(vocabulary_.add(scanner.word()));
+std::string_view Batch::keep(const Labels& labels) {
+    encoded_labels_.clear();
+    labels.encode(encoded_labels_);
+    auto known = labels_.find(encoded_labels_);
+    if (known == labels_.end()) {
+        known = labels_.insert(encoded_labels_).first;
+        text_bytes_ += encoded_labels_.size() + bytes_per_distinct_word;
     }
-    const auto length = static_cast<uint32_t>(words_.size() - begin);
+    return *known;
+}
+
+void Batch::add_passage(const Passage& passage, Language language, size_t first_run) {
+    const size_t begin = tokens_.size();
+    uint32_t length = 0;
+    size_t previous = begin;
+    for (WordScanner scanner(passage.text); scanner.next(); ++length) {
+        const Token joined = scanner.joined() ? 1 : 0;
+        tokens_.push_back(vocabulary_.add(scanner.spelling(), language) << word_shift |
+                          joined * joined_to_previous);
+        tokens_[std::exchange(previous, tokens_.size() - 1)] |= joined * joined_to_next;
+        for (const Span part : scanner.parts()) {
+            tokens_.push_back(vocabulary_.add(scanner.spelling(part), language) << word_shift |
+                              part_flag | both_joins);
+        }
+    }
     if (length == 0) {
         return;
     }
-    words_.push_back(gap);
+    tokens_.push_back(gap);
 
     const SectionId section = section_id(passage.section);
     if (runs_.size() == first_run || runs_.back().section != section) {
         runs_.push_back({.section = section, .begin = begin});
     }
     runs_.back().length += length;
-    runs_.back().end = words_.size();
+    runs_.back().end = tokens_.size();
 }
 
 SectionId Batch::section_id(std::string_view name) {
@@ -85,7 +116,7 @@ SectionId Batch::section_id(std::string_view name) {
 }
 
 size_t Batch::memory() const {
-    return words_.size() * bytes_per_word + text_bytes_ + 2 * entries_.size() * sizeof(Entry) +
+    return tokens_.size() * bytes_per_word + text_bytes_ + 2 * entries_.size() * sizeof(Entry) +
            2 * runs_.size() * sizeof(Run) + vocabulary_.memory() +
            vocabulary_.size() * bytes_per_distinct_word;
 }

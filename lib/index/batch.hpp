@@ -6,22 +6,36 @@
 
 #include "base/file.hpp"
 #include "base/strings.hpp"
-#include "index/format.hpp"
+#include "index/labels.hpp"
 #include "index/settings.hpp"
 #include "index/vocabulary.hpp"
 #include "record/document.hpp"
 
 namespace ds {
 
+// What the ledger knows of a document besides its content.
+struct Provenance {
+    std::string_view source;
+    std::optional<Time> modified;
+};
+
+// The code of the language that a document declares or seems to be in; empty if there is none.
+std::string language_code_of(const Document& document);
+
 class Batch {
 public:
+    // A word's number, above a flag for a part of an identifier and the flags of a Position.
+    using Token = uint32_t;
+    static constexpr Token part_flag = both_joins + 1;
+    static constexpr unsigned word_shift = index_shift + 1;
+
     // Stands between two values of a section, so that no phrase spans them.
-    static constexpr WordId gap = std::numeric_limits<WordId>::max();
+    static constexpr Token gap = std::numeric_limits<Token>::max();
 
     // The words of one section of one document.
     struct Run {
         SectionId section;
-        uint32_t length;  // without gaps
+        uint32_t length;  // without gaps and parts
         size_t begin;
         size_t end;
     };
@@ -31,12 +45,13 @@ public:
         std::string blob;  // empty for a deletion
         size_t first_run;
         size_t end_run;
+        DocFacts facts;
     };
 
     Batch(const IndexSettings& settings, size_t memory_budget);
 
     // An empty blob deletes.
-    void add(std::string url, std::string blob);
+    void add(std::string url, std::string blob, const Provenance& provenance);
 
     bool empty() const { return entries_.empty(); }
 
@@ -50,26 +65,29 @@ public:
         return std::span(runs_).subspan(entry.first_run, entry.end_run - entry.first_run);
     }
 
-    std::span<const WordId> words(const Run& run) const {
-        return std::span(words_).subspan(run.begin, run.end - run.begin);
+    std::span<const Token> tokens(const Run& run) const {
+        return std::span(tokens_).subspan(run.begin, run.end - run.begin);
     }
 
     const Vocabulary& vocabulary() const { return vocabulary_; }
     std::span<const std::string> section_names() const { return section_names_; }
 
 private:
-    void add_passage(const Passage& passage, size_t first_run);
+    void add_passage(const Passage& passage, Language language, size_t first_run);
+    std::string_view keep(const Labels& labels);
     SectionId section_id(std::string_view name);
 
     const IndexSettings& settings_;
     Vocabulary vocabulary_;
     std::vector<Entry> entries_;
     std::vector<Run> runs_;
-    std::vector<WordId> words_;
+    std::vector<Token> tokens_;
+    StringSet labels_;
     std::vector<std::string> section_names_;
     StringMap<SectionId> section_ids_;
     size_t text_bytes_ = 0;
     std::string buffer_;
+    std::string encoded_labels_;
 };
 
 // Writes the given entries, which are not deletions and whose URLs rise, as a segment.

@@ -18,14 +18,15 @@ constexpr double frequency_unit = 0x1p24;
 using Score = uint64_t;
 constexpr double score_unit = 0x1p32;
 
+inline double points(Score score) {
+    return static_cast<double>(score) / score_unit;
+}
+
 constexpr double bm25_k1 = 1.2;
 constexpr double bm25_b = 0.75;
 
 // The share of its score that a word keeps where only another form of it occurs.
 constexpr double other_form_share = 0.9;
-
-// 0 for sections that describe the page's software and not its subject, such as meta.viewport.
-double default_weight(std::string_view section);
 
 struct SectionTotals {
     uint64_t docs = 0;  // that have the section

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <functional>
+#include <span>
 
 #include "index/matcher.hpp"
 
@@ -10,7 +12,7 @@ struct Child {
     Score bound = 0;  // in the latest window
 };
 
-// What AND and OR share: their score is the sum of their children's.
+// Its score is the sum of its children's.
 class SumMatcher : public Matcher {
 protected:
     SumMatcher(std::vector<MatcherPtr> matchers, uint64_t cost) : Matcher(cost) {
@@ -44,6 +46,7 @@ protected:
     }
 
     std::vector<Child>& children() { return children_; }
+    Score total_bound() const { return total_bound_; }
 
 public:
     Score ceiling() override { return sum_ceilings(candidate()); }
@@ -61,8 +64,12 @@ public:
 
     Window window(DocId from) override { return sum_windows(from); }
 
+    bool matches() override {
+        return std::ranges::all_of(children(), &Matcher::matches, &Child::matcher) &&
+               !is_excluded();
+    }
+
     Score score() override {
-        const DocId doc = candidate();
         Score sum = 0;
         for (const Child& child : children()) {
             const Score score = child.matcher->score();
@@ -71,13 +78,15 @@ public:
             }
             sum += score;
         }
-        const bool is_excluded = std::ranges::any_of(excluded_, [&](const MatcherPtr& matcher) {
-            return matcher->next(doc, doc, 0) == doc && matcher->score() > 0;
-        });
-        return is_excluded ? 0 : sum;
+        return is_excluded() ? 0 : sum;
     }
 
 private:
+    bool is_excluded() {
+        return std::ranges::any_of(excluded_, [&](const MatcherPtr& matcher) {
+            return matcher->has(candidate()) && matcher->matches();
+        });
+    }
     DocId find(DocId doc, DocId last, Score need) override {
         const std::vector<Child>& all = children();
         for (size_t agreed = 0; doc <= last;) {
@@ -110,6 +119,12 @@ public:
         const Window sum = sum_windows(from);
         std::ranges::sort(children(), {}, &Child::bound);
         return sum;
+    }
+
+    bool matches() override {
+        return std::ranges::any_of(children(), [&](const Child& child) {
+            return child.matcher->is_on(candidate()) && child.matcher->matches();
+        });
     }
 
     Score score() override {
@@ -151,32 +166,134 @@ private:
         while (weak > 0 && best >= need) {
             const Child& child = all[--weak];
             best -= child.bound;
-            best += child.matcher->next(doc, doc, 0) == doc ? child.matcher->ceiling() : 0;
+            best += child.matcher->has(doc) ? child.matcher->ceiling() : 0;
         }
         return best >= need;
     }
 };
 
-class EveryMatcher : public Matcher {
+// The first child is required, and the others are bonuses.
+class BonusMatcher : public SumMatcher {
 public:
-    explicit EveryMatcher(DocId doc_count) : Matcher(doc_count) {}
+    BonusMatcher(std::vector<MatcherPtr> matchers, uint64_t cost)
+        : SumMatcher(std::move(matchers), cost) {}
 
-    Window window(DocId /*from*/) override { return {last_doc, 1}; }
-    Score ceiling() override { return 1; }
-    Score score() override { return 1; }
+    Window window(DocId from) override { return sum_windows(from); }
+    bool matches() override { return required().matches(); }
+
+    Score ceiling() override {
+        Score sum = 0;
+        for (const Child& child : children()) {
+            sum += child.matcher->has(candidate()) ? child.matcher->ceiling() : 0;
+        }
+        return sum;
+    }
+
+    // Positions are read only while the need is still within reach.
+    Score score() override {
+        Score sum = required().score();
+        Score to_come = sum == 0 ? 0 : ceiling() - required().ceiling();
+        for (const Child& bonus : bonuses()) {
+            if (to_come > 0 && sum + to_come >= need_ && bonus.matcher->is_on(candidate())) {
+                to_come -= bonus.matcher->ceiling();
+                sum += bonus.matcher->score();
+            }
+        }
+        return sum;
+    }
 
 private:
-    DocId find(DocId from, DocId /*last*/, Score /*need*/) override {
-        return from < cost() ? from : no_doc;
+    Matcher& required() { return *children().front().matcher; }
+    std::span<const Child> bonuses() { return std::span(children()).subspan(1); }
+
+    DocId find(DocId doc, DocId last, Score need) override {
+        need_ = need;
+        const Score own_need = need_of(children().front(), need);
+        doc = required().next(doc, last, own_need);
+        while (doc <= last && need > 0 && !can_reach(doc)) {
+            doc = doc == last ? last + 1 : required().next(doc + 1, last, own_need);
+        }
+        return doc;
     }
+
+    bool can_reach(DocId doc) {
+        Score best = required().ceiling() + total_bound() - children().front().bound;
+        for (const Child& bonus : bonuses()) {
+            if (best < need_) {
+                break;
+            }
+            best -= bonus.bound;
+            best += bonus.matcher->has(doc) ? bonus.matcher->ceiling() : 0;
+        }
+        return best >= need_;
+    }
+
+    Score need_ = 0;
 };
+
+class BestMatcher : public Matcher {
+public:
+    BestMatcher(std::vector<MatcherPtr> alternatives, uint64_t cost) : Matcher(cost) {
+        for (MatcherPtr& matcher : alternatives) {
+            children_.push_back({std::move(matcher)});
+        }
+    }
+
+    Window window(DocId from) override {
+        Window best{last_doc, 0};
+        for (Child& child : children_) {
+            const Window window = child.matcher->window(from);
+            child.bound = window.bound;
+            best = {std::min(best.last, window.last), std::max(best.bound, window.bound)};
+        }
+        return best;
+    }
+
+    Score ceiling() override { return highest(&Matcher::ceiling); }
+    Score score() override { return highest(&Matcher::score); }
+    bool matches() override { return highest(&Matcher::matches); }
+
+private:
+    template <class Value>
+    Value highest(Value (Matcher::*measure)()) {
+        Value best{};
+        for (const Child& child : children_) {
+            if (child.matcher->is_on(candidate())) {
+                best = std::max(best, std::invoke(measure, child.matcher));
+            }
+        }
+        return best;
+    }
+
+    DocId find(DocId from, DocId last, Score need) override {
+        DocId doc = no_doc;
+        for (const Child& child : children_) {
+            doc = std::min(doc,
+                           child.bound < need ? last + 1 : child.matcher->next(from, last, need));
+        }
+        return doc;
+    }
+
+    std::vector<Child> children_;
+};
+
+template <class Union>
+MatcherPtr match_union(std::vector<MatcherPtr> alternatives) {
+    if (alternatives.size() <= 1) {
+        return alternatives.empty() ? nullptr : std::move(alternatives.front());
+    }
+    uint64_t cost = 0;
+    for (const MatcherPtr& matcher : alternatives) {
+        cost += matcher->cost();
+    }
+    return std::make_unique<Union>(std::move(alternatives), cost);
+}
 
 }  // namespace
 
-MatcherPtr match_all(std::vector<MatcherPtr> required, std::vector<MatcherPtr> excluded,
-                     DocId doc_count) {
-    if (required.empty()) {
-        required.push_back(std::make_unique<EveryMatcher>(doc_count));
+MatcherPtr match_all(std::vector<MatcherPtr> required, std::vector<MatcherPtr> excluded) {
+    if (required.size() == 1 && excluded.empty()) {
+        return std::move(required.front());
     }
     std::ranges::sort(required, {}, &Matcher::cost);
     const uint64_t cost = required.front()->cost();
@@ -184,12 +301,20 @@ MatcherPtr match_all(std::vector<MatcherPtr> required, std::vector<MatcherPtr> e
 }
 
 MatcherPtr match_any(std::vector<MatcherPtr> alternatives) {
-    std::erase_if(alternatives, [](const MatcherPtr& matcher) { return matcher->cost() == 0; });
-    uint64_t cost = 0;
-    for (const MatcherPtr& matcher : alternatives) {
-        cost += matcher->cost();
+    return match_union<AnyMatcher>(std::move(alternatives));
+}
+
+MatcherPtr match_best(std::vector<MatcherPtr> alternatives) {
+    return match_union<BestMatcher>(std::move(alternatives));
+}
+
+MatcherPtr match_with(MatcherPtr required, std::vector<MatcherPtr> bonuses) {
+    if (bonuses.empty()) {
+        return required;
     }
-    return std::make_unique<AnyMatcher>(std::move(alternatives), cost);
+    const uint64_t cost = required->cost();
+    bonuses.insert(bonuses.begin(), std::move(required));
+    return std::make_unique<BonusMatcher>(std::move(bonuses), cost);
 }
 
 }  // namespace ds

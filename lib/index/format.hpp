@@ -24,15 +24,20 @@ struct ByteRange {
     uint64_t size = 0;
 };
 
-// A term is a stem, with positions, or a form: a word that differs from its stem, without them.
-constexpr char form_mark = '\x01';
+// A word's index in its section, above two flags for words that are tied together as in max_size.
+// The parts of getUserName all have the index of the whole, and both flags.
+using Position = uint32_t;
+constexpr Position joined_to_previous = 1;
+constexpr Position joined_to_next = 2;
+constexpr Position both_joins = joined_to_previous | joined_to_next;
+constexpr unsigned index_shift = 2;
 
-inline std::string form_term(std::string_view word) {
-    return form_mark + std::string(word);
+constexpr uint32_t index_of(Position position) {
+    return position >> index_shift;
 }
 
-inline bool is_form_term(std::string_view term) {
-    return term.starts_with(form_mark);
+constexpr bool may_be_part(Position position) {
+    return (position & both_joins) == both_joins;
 }
 
 // A section's length in words, in one byte: exact below 32, then to one part in sixteen.

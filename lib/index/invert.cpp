@@ -23,11 +23,11 @@ struct PlacedRun {
 
 struct Occurrence {
     uint32_t run;
-    uint32_t position : 31;
+    Position position : 31;
     uint32_t plain : 1;
 };
 
-struct WordTerms {
+struct TermIds {
     TermId stem = no_term;
     TermId form = no_term;
 };
@@ -103,9 +103,9 @@ private:
         const Vocabulary& vocabulary = batch_.vocabulary();
         word_terms_.resize(vocabulary.size());
         for (WordId word = 0; word < vocabulary.size(); ++word) {
-            use(vocabulary.stem(word), word_terms_[word].stem);
-            if (!vocabulary.is_plain(word)) {
-                use(vocabulary.form(word), word_terms_[word].form);
+            use(vocabulary.stem_term(word), word_terms_[word].stem);
+            if (!vocabulary.form_term(word).empty()) {
+                use(vocabulary.form_term(word), word_terms_[word].form);
             }
         }
 
@@ -122,20 +122,21 @@ private:
 
     // Leaves in ends_ where each term's occurrences are to start.
     size_t count_occurrences() {
-        std::vector<uint32_t> counts(word_terms_.size());
+        // For each word as a whole, and then as a part, which counts only for its stem.
+        std::vector<uint32_t> counts(2 * word_terms_.size());
         for (const PlacedRun& placed : runs_) {
-            for (const WordId word : batch_.words(*placed.run)) {
-                if (word != Batch::gap) {
-                    ++counts[word];
+            for (const Batch::Token token : batch_.tokens(*placed.run)) {
+                if (token != Batch::gap) {
+                    ++counts[token >> index_shift];
                 }
             }
         }
 
         ends_.resize(terms_.size() + 1);
-        for (WordId word = 0; word < counts.size(); ++word) {
-            ends_[word_terms_[word].stem + 1] += counts[word];
+        for (size_t word = 0; word < word_terms_.size(); ++word) {
+            ends_[word_terms_[word].stem + 1] += counts[2 * word] + counts[2 * word + 1];
             if (word_terms_[word].form != no_term) {
-                ends_[word_terms_[word].form + 1] += counts[word];
+                ends_[word_terms_[word].form + 1] += counts[2 * word];
             }
         }
         std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
@@ -147,16 +148,20 @@ private:
         occurrences_ = std::make_unique_for_overwrite<Occurrence[]>(count);
         last_ = occurrences_.get() + std::max<size_t>(count, 1) - 1;
         for (uint32_t run = 0; run < runs_.size(); ++run) {
-            uint32_t position = 0;
-            for (const WordId word : batch_.words(*runs_[run].run)) {
-                if (word == Batch::gap) {
-                    position += positions_between_values;
+            uint32_t words = 0;
+            for (const Batch::Token token : batch_.tokens(*runs_[run].run)) {
+                if (token == Batch::gap) {
+                    words += positions_between_values;
                     continue;
                 }
-                const WordTerms terms = word_terms_[word];
-                const Occurrence occurrence{run, position++ & 0x7FFFFFFF, terms.form == no_term};
+                const bool whole = (token & Batch::part_flag) == 0;
+                words += whole ? 1 : 0;
+                const Position position = (words - 1) << index_shift | (token & both_joins);
+                const TermIds terms = word_terms_[token >> Batch::word_shift];
+                const Occurrence occurrence{run, position & 0x7FFFFFFF,
+                                            whole && terms.form == no_term};
                 occurrences_[ends_[terms.stem]++] = occurrence;
-                if (terms.form != no_term) {
+                if (whole && terms.form != no_term) {
                     occurrences_[ends_[terms.form]++] = occurrence;
                 }
             }
@@ -193,7 +198,7 @@ private:
     std::vector<std::pair<std::string_view, std::vector<DocNorm>>> sections_;
     std::vector<PlacedRun> runs_;
     std::vector<std::string_view> terms_;
-    std::vector<WordTerms> word_terms_;
+    std::vector<TermIds> word_terms_;
     std::vector<uint32_t> ends_;
     std::unique_ptr<Occurrence[]> occurrences_;
     const Occurrence* last_ = nullptr;
@@ -209,7 +214,8 @@ void write_segment(const Batch& batch, std::span<const Batch::Entry* const> entr
         return std::make_unique<SegmentWriter>(
             path, static_cast<DocId>(entries.size()),
             [&](DocId doc) -> std::string_view { return entries[doc]->url; },
-            [&](DocId doc) -> std::string_view { return entries[doc]->blob; });
+            [&](DocId doc) -> std::string_view { return entries[doc]->blob; },
+            [&](DocId doc) { return entries[doc]->facts; });
     });
     Inverter inverter(batch, entries);
     const std::unique_ptr<SegmentWriter> writer = opening.get();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/bytes.hpp"
 #include "base/strings.hpp"
 #include "index/checked_file.hpp"
 
@@ -27,10 +28,13 @@ Manifest read_manifest(const Path& folder) {
     Manifest manifest{reader.varint(), reader.varint()};
 
     manifest.settings.analyser = reader.varint32();
-    manifest.settings.stemming = reader.varint() == 0 ? Stemming::none : Stemming::english;
+    manifest.settings.stemming = reader.varint() != 0;
     for (uint64_t left = reader.varint(); left > 0; --left) {
         const std::string name(reader.string());
         manifest.settings.sections[name] = reader.fixed<SectionRule>();
+    }
+    for (uint64_t left = reader.varint(); left > 0; --left) {
+        manifest.synonyms.push_back({std::string(reader.string()), std::string(reader.string())});
     }
 
     while (!reader.done()) {
@@ -51,11 +55,16 @@ void write_manifest(const Path& folder, const Manifest& manifest) {
     put_varint(bytes, manifest.watermark);
 
     put_varint(bytes, manifest.settings.analyser);
-    put_varint(bytes, manifest.settings.stemming == Stemming::none ? 0 : 1);
+    put_varint(bytes, manifest.settings.stemming ? 1 : 0);
     put_varint(bytes, manifest.settings.sections.size());
     for (const auto& [name, rule] : manifest.settings.sections) {
         put_string(bytes, name);
         put_fixed(bytes, rule);
+    }
+    put_varint(bytes, manifest.synonyms.size());
+    for (const SynonymList& list : manifest.synonyms) {
+        put_string(bytes, list.name);
+        put_string(bytes, list.text);
     }
 
     for (const SegmentEntry& entry : manifest.segments) {

@@ -6,6 +6,7 @@
 #include "base/file.hpp"
 #include "index/format.hpp"
 #include "index/settings.hpp"
+#include "query/synonyms.hpp"
 
 namespace ds {
 
@@ -19,6 +20,7 @@ struct Manifest {
     uint64_t ledger_id = 0;
     uint64_t watermark = 0;  // the last change of the ledger that the index holds
     IndexSettings settings;
+    std::vector<SynonymList> synonyms;  // only searches use them
     std::vector<SegmentEntry> segments;
 };
 

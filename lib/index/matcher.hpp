@@ -47,6 +47,13 @@ public:
     // 0 if the candidate does not match after all.
     virtual Score score() = 0;
 
+    // The same test, without the work for the score.
+    virtual bool matches() { return score() > 0; }
+
+    // Whether the document is a candidate, whatever it may score.
+    bool has(DocId doc) { return next(doc, doc, 0) == doc; }
+    Score score_at(DocId doc) { return has(doc) ? score() : 0; }
+
     // About how many candidates there are.
     uint64_t cost() const { return cost_; }
 
@@ -62,9 +69,15 @@ private:
 
 using MatcherPtr = std::unique_ptr<Matcher>;
 
-// With nothing required, every document matches that is not excluded.
-MatcherPtr match_all(std::vector<MatcherPtr> required, std::vector<MatcherPtr> excluded,
-                     DocId doc_count);
+// `required` is not empty.
+MatcherPtr match_all(std::vector<MatcherPtr> required, std::vector<MatcherPtr> excluded);
+
+// The first adds up the scores of those that match, and the second takes the highest.
+// Both give null for none.
 MatcherPtr match_any(std::vector<MatcherPtr> alternatives);
+MatcherPtr match_best(std::vector<MatcherPtr> alternatives);
+
+// Bonuses add to the score of a match, and make none.
+MatcherPtr match_with(MatcherPtr required, std::vector<MatcherPtr> bonuses);
 
 }  // namespace ds

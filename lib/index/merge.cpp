@@ -59,6 +59,9 @@ public:
             },
             [&](DocId doc) {
                 return have_read(inputs_[origins_[doc].input].stored.blob(origins_[doc].doc));
+            },
+            [&](DocId doc) {
+                return inputs_[origins_[doc].input].segment->labels().facts(origins_[doc].doc);
             });
         write_sections(writer);
         write_terms(writer);

@@ -1,42 +1,34 @@
-// Turns a query into one matcher for each segment of a snapshot, with statistics over all of them.
+// Turns a query into matchers for the segments of a snapshot. Each language reads it in its own
+// way.
 #pragma once
 
-#include <deque>
-
-#include "index/matcher.hpp"
-#include "index/weighting.hpp"
-#include "query/query.hpp"
+#include "index/leaves.hpp"
 
 namespace ds {
 
+// It must outlive its matchers.
 class Plan {
 public:
-    Plan(const Snapshot& snapshot, const Query& query);
+    Plan(const Snapshot& snapshot, const Query& query, Weights weights = {});
 
-    Matcher& matcher(size_t segment) { return *matchers_[segment]; }
+    const Snapshot& snapshot() const { return snapshot_; }
+    Leaves& leaves() { return leaves_; }
+
+    // For a language of the snapshot.
+    const Query& reading(Language language) const { return readings_.at(language); }
+
+    // Both give null where nothing can match.
+    MatcherPtr matcher(size_t segment);
+    MatcherPtr matcher(const Query& part, Shelf shelf);
 
 private:
-    // One element for each segment.
-    using Matchers = std::vector<MatcherPtr>;
-
-    struct Restriction {
-        Restriction(const Snapshot& snapshot, const std::string& section);
-
-        Weighting weighting;
-        std::deque<SegmentWeighting> by_segment;
-    };
-
-    Matchers build(const Query& query);
-    std::vector<std::vector<MatcherPtr>> build_by_segment(std::span<const Query> queries);
-    Matchers build_words(const Query& query);
-    Matchers build_prefix(const Query& query);
-    Restriction& restriction(const std::string& section);
+    MatcherPtr without_bonuses(const Query& part, Shelf shelf);
+    MatcherPtr match_every(const Query& part, Shelf shelf);
+    std::vector<MatcherPtr> possible(std::span<const Query> parts, Shelf shelf);
 
     const Snapshot& snapshot_;
-    std::span<const LiveSegment> segments_;
-    Stemmer stemmer_;
-    std::map<std::string, Restriction> restrictions_;
-    Matchers matchers_;
+    Leaves leaves_;
+    std::map<Language, Query> readings_;
 };
 
 }  // namespace ds

@@ -111,9 +111,9 @@ std::span<const std::string_view> PostingsCursor::positions() {
     return positions_;
 }
 
-void decode_positions(std::string_view bytes, std::vector<uint32_t>& out) {
+void decode_positions(std::string_view bytes, std::vector<Position>& out) {
     out.clear();
-    uint32_t position = 0;
+    Position position = 0;
     for (ByteReader reader(bytes); !reader.done();) {
         position += reader.varint32();
         out.push_back(position);

@@ -93,6 +93,6 @@ private:
 };
 
 // Replaces `out` with the positions that the bytes encode.
-void decode_positions(std::string_view bytes, std::vector<uint32_t>& out);
+void decode_positions(std::string_view bytes, std::vector<Position>& out);
 
 }  // namespace ds

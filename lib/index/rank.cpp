@@ -2,14 +2,27 @@
 
 #include <algorithm>
 
-#include "index/plan.hpp"
-
 namespace ds {
 namespace {
 
-bool is_better(const Ranked& a, const Ranked& b) {
-    if (a.score != b.score) {
-        return a.score > b.score;
+struct Entry {
+    int64_t precedence;  // by date; the same for all in the order of scores
+    Ranked hit;
+};
+
+int64_t precedence_of(const Ranked& hit, Order order) {
+    const auto modified = order == Order::score ? std::nullopt : hit.modified();
+    if (!modified) {
+        return std::numeric_limits<int64_t>::min();
+    }
+    return order == Order::newest ? to_unix(*modified) : -to_unix(*modified);
+}
+
+bool is_better(const Entry& first, const Entry& second) {
+    const Ranked& a = first.hit;
+    const Ranked& b = second.hit;
+    if (first.precedence != second.precedence || a.score != b.score) {
+        return std::pair(first.precedence, a.score) > std::pair(second.precedence, b.score);
     }
     return a.segment == b.segment ? a.doc < b.doc : a.url() < b.url();
 }
@@ -18,47 +31,64 @@ class TopList {
 public:
     explicit TopList(size_t size) : size_(size) {}
 
-    // What a later document of this segment must score to get in.
+    // What a later document of this segment must score to get in, in the order of scores.
     Score need(const Segment& segment) const {
         if (heap_.size() < size_) {
             return 1;
         }
-        return heap_.front().score + (heap_.front().segment == &segment ? 1 : 0);
+        return heap_.front().hit.score + (heap_.front().hit.segment == &segment ? 1 : 0);
     }
 
-    void offer(const Ranked& hit) {
+    bool may_take(int64_t precedence) const {
+        return heap_.size() < size_ || precedence >= heap_.front().precedence;
+    }
+
+    void offer(const Entry& entry) {
         if (heap_.size() == size_) {
-            if (!is_better(hit, heap_.front())) {
+            if (!is_better(entry, heap_.front())) {
                 return;
             }
             std::ranges::pop_heap(heap_, is_better);
             heap_.pop_back();
         }
-        heap_.push_back(hit);
+        heap_.push_back(entry);
         std::ranges::push_heap(heap_, is_better);
     }
 
     std::vector<Ranked> take() {
         std::ranges::sort_heap(heap_, is_better);
-        return std::move(heap_);
+        std::vector<Ranked> hits(heap_.size());
+        std::ranges::transform(heap_, hits.begin(), &Entry::hit);
+        return hits;
     }
 
 private:
     size_t size_;
-    std::vector<Ranked> heap_;  // the worst on top
+    std::vector<Entry> heap_;  // the worst on top
 };
 
+// Stops when `visit` returns false.
 template <class Visit>
-void each_match(const LiveSegment& live, Matcher& matcher, Visit visit) {
-    for (DocId doc = matcher.next(0, last_doc, 0); doc != no_doc;
-         doc = matcher.next(doc + 1, last_doc, 0)) {
-        if (const Score score = live.is_live(doc) ? matcher.score() : 0; score > 0) {
-            visit(Ranked{score, &live.segment(), doc});
-        }
+void each_candidate(const LiveSegment& live, Matcher& matcher, Visit visit) {
+    DocId doc = matcher.next(0, last_doc, 0);
+    while (doc != no_doc && (!live.is_live(doc) || visit(doc))) {
+        doc = matcher.next(doc + 1, last_doc, 0);
     }
 }
 
-void rank_by_bounds(const LiveSegment& live, Matcher& matcher, TopList& top) {
+void rank_all(const LiveSegment& live, size_t index, Matcher& matcher, Order order, TopList& top) {
+    each_candidate(live, matcher, [&](DocId doc) {
+        Ranked hit{0, &live.segment(), index, doc};
+        const int64_t precedence = precedence_of(hit, order);
+        hit.score = top.may_take(precedence) ? matcher.score() : 0;
+        if (hit.score > 0) {
+            top.offer({precedence, hit});
+        }
+        return true;
+    });
+}
+
+void rank_by_bounds(const LiveSegment& live, size_t index, Matcher& matcher, TopList& top) {
     const Segment& segment = live.segment();
     Score need = top.need(segment);
     for (DocId doc = 0; doc < segment.doc_count();) {
@@ -69,7 +99,7 @@ void rank_by_bounds(const LiveSegment& live, Matcher& matcher, TopList& top) {
                 break;
             }
             if (const Score score = live.is_live(doc) ? matcher.score() : 0; score >= need) {
-                top.offer({score, &segment, doc});
+                top.offer({0, {score, &segment, index, doc}});
                 need = top.need(segment);
             }
             ++doc;
@@ -78,40 +108,80 @@ void rank_by_bounds(const LiveSegment& live, Matcher& matcher, TopList& top) {
     }
 }
 
-}  // namespace
-
-std::vector<Ranked> rank(const Snapshot& snapshot, const Query& query, size_t count,
-                         Pruning pruning) {
-    Plan plan(snapshot, query);
-    TopList top(count);
-    for (size_t i = 0; count > 0 && i < snapshot.segments().size(); ++i) {
-        if (pruning == Pruning::by_bounds) {
-            rank_by_bounds(snapshot.segments()[i], plan.matcher(i), top);
-        } else {
-            each_match(snapshot.segments()[i], plan.matcher(i),
-                       [&](const Ranked& hit) { top.offer(hit); });
+template <class Visit>
+void each_matcher(Plan& plan, Visit visit) {
+    const auto segments = plan.snapshot().segments();
+    for (size_t i = 0; i < segments.size(); ++i) {
+        if (const MatcherPtr matcher = plan.matcher(i)) {
+            visit(segments[i], i, *matcher);
         }
     }
+}
+
+}  // namespace
+
+std::vector<Ranked> rank(Plan& plan, size_t count, Order order, Pruning pruning) {
+    if (count == 0) {
+        return {};
+    }
+    TopList top(count);
+    each_matcher(plan, [&](const LiveSegment& live, size_t index, Matcher& matcher) {
+        if (order == Order::score && pruning == Pruning::by_bounds) {
+            rank_by_bounds(live, index, matcher, top);
+        } else {
+            rank_all(live, index, matcher, order, top);
+        }
+    });
     return top.take();
 }
 
-uint64_t count_matches(const Snapshot& snapshot, const Query& query) {
-    Plan plan(snapshot, query);
+uint64_t count_matches(Plan& plan, uint64_t most) {
     uint64_t count = 0;
-    for (size_t i = 0; i < snapshot.segments().size(); ++i) {
-        each_match(snapshot.segments()[i], plan.matcher(i), [&](const Ranked&) { ++count; });
-    }
+    each_matcher(plan, [&](const LiveSegment& live, size_t, Matcher& matcher) {
+        each_candidate(live, matcher, [&](DocId) {
+            count += count < most && matcher.matches() ? 1 : 0;
+            return count < most;
+        });
+    });
     return count;
 }
 
-Score score_of(const Snapshot& snapshot, const Query& query, std::string_view url) {
-    Plan plan(snapshot, query);
-    for (size_t i = 0; i < snapshot.segments().size(); ++i) {
-        if (const auto doc = snapshot.segments()[i].find(url)) {
-            return plan.matcher(i).next(*doc, *doc, 0) == *doc ? plan.matcher(i).score() : 0;
+Tally tally_matches(Plan& plan) {
+    Tally tally;
+    std::array<std::map<std::string_view, uint64_t>, facet_count> by_value;
+    each_matcher(plan, [&](const LiveSegment& live, size_t, Matcher& matcher) {
+        const LabelsReader& labels = live.segment().labels();
+        std::vector<uint32_t> counts(labels.size());
+        each_candidate(live, matcher, [&](DocId doc) {
+            counts[labels.id_of(doc)] += matcher.matches() ? 1 : 0;
+            return true;
+        });
+        for (LabelsId id = 0; id < counts.size(); ++id) {
+            tally.total += counts[id];
+            for (size_t facet = 0; facet < facet_count && counts[id] > 0; ++facet) {
+                by_value[facet][labels[id].values[facet]] += counts[id];
+            }
         }
+    });
+
+    for (size_t facet = 0; facet < facet_count; ++facet) {
+        by_value[facet].erase("");
+        for (const auto& [value, count] : by_value[facet]) {
+            tally.facets[facet].push_back({std::string(value), count});
+        }
+        std::ranges::stable_sort(tally.facets[facet], std::greater(), &FacetCount::count);
     }
-    return 0;
+    return tally;
+}
+
+Score score_of(Plan& plan, std::string_view url) {
+    Score score = 0;
+    each_matcher(plan, [&](const LiveSegment& live, size_t, Matcher& matcher) {
+        if (const auto doc = live.find(url)) {
+            score = matcher.score_at(*doc);
+        }
+    });
+    return score;
 }
 
 }  // namespace ds

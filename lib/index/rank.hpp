@@ -1,29 +1,53 @@
 // Finds the best documents for a query, or counts its matches.
 #pragma once
 
-#include "index/snapshot.hpp"
-#include "query/query.hpp"
+#include "index/plan.hpp"
 
 namespace ds {
 
 struct Ranked {
     Score score;
     const Segment* segment;
+    size_t segment_index;
     DocId doc;
 
     std::string_view url() const { return segment->url(doc); }
+    Labels labels() const { return segment->labels()[segment->labels().id_of(doc)]; }
+    std::optional<Time> modified() const { return segment->labels().modified(doc); }
 };
+
+// Documents without a date come last in both orders by date.
+enum class Order { score, newest, oldest };
+inline constexpr auto order_names = names_for<Order>("score", "date", "oldest");
 
 // Both give the same result; scoring every match is the measure of that.
 enum class Pruning { by_bounds, none };
 
-// The best first. Equal scores are in the order of their URLs.
-std::vector<Ranked> rank(const Snapshot& snapshot, const Query& query, size_t count,
+// Equal dates are in the order of their scores, and equal scores in that of their URLs.
+std::vector<Ranked> rank(Plan& plan, size_t count, Order order = Order::score,
                          Pruning pruning = Pruning::by_bounds);
 
-uint64_t count_matches(const Snapshot& snapshot, const Query& query);
+uint64_t count_matches(Plan& plan, uint64_t most = std::numeric_limits<uint64_t>::max());
+
+struct FacetCount {
+    std::string value;
+    uint64_t count;
+
+    bool operator==(const FacetCount&) const = default;
+};
+
+struct Tally {
+    uint64_t total = 0;
+    std::array<std::vector<FacetCount>, facet_count> facets;  // the commonest value first
+
+    const std::vector<FacetCount>& operator[](Facet facet) const {
+        return facets[static_cast<size_t>(facet)];
+    }
+};
+
+Tally tally_matches(Plan& plan);
 
 // 0 if the document does not match or is not in the index.
-Score score_of(const Snapshot& snapshot, const Query& query, std::string_view url);
+Score score_of(Plan& plan, std::string_view url);
 
 }  // namespace ds

@@ -6,6 +6,7 @@ std::string SegmentRoot::encode() const {
     std::string bytes;
     put_fixed(bytes, urls);
     put_fixed(bytes, stored);
+    put_fixed(bytes, labels);
     put_fixed(bytes, dictionary);
     for (const SectionInfo& section : sections) {
         put_string(bytes, section.name);
@@ -19,7 +20,7 @@ std::string SegmentRoot::encode() const {
 SegmentRoot SegmentRoot::decode(std::string_view bytes) {
     ByteReader reader(bytes);
     SegmentRoot root{reader.fixed<ByteRange>(), reader.fixed<StoredLayout>(),
-                     reader.fixed<ByteRange>()};
+                     reader.fixed<LabelsLayout>(), reader.fixed<ByteRange>()};
     while (!reader.done()) {
         root.sections.push_back({std::string(reader.string()), reader.fixed<SectionTotals>(),
                                  reader.fixed<double>(), reader.fixed<ByteRange>()});
@@ -28,7 +29,10 @@ SegmentRoot SegmentRoot::decode(std::string_view bytes) {
 }
 
 Segment::Segment(const Path& path)
-    : file_(path), root_(SegmentRoot::decode(file_.root())), urls_(file_, root_.urls) {}
+    : file_(path),
+      root_(SegmentRoot::decode(file_.root())),
+      urls_(file_, root_.urls),
+      labels_(file_, root_.labels) {}
 
 DocId Segment::lower_bound(std::string_view url, DocId low) const {
     // When many URLs are looked up in order, most fall in the same gap as the one before.

@@ -5,6 +5,7 @@
 
 #include "index/bm25.hpp"
 #include "index/dictionary.hpp"
+#include "index/labels.hpp"
 #include "index/norms.hpp"
 #include "index/postings_cursor.hpp"
 #include "index/stored.hpp"
@@ -22,6 +23,7 @@ struct SectionInfo {
 struct SegmentRoot {
     ByteRange urls;
     StoredLayout stored;
+    LabelsLayout labels;
     ByteRange dictionary;
     std::vector<SectionInfo> sections;
 
@@ -42,6 +44,7 @@ public:
     // The first document from `low` on whose URL is not below this one, or doc_count().
     DocId lower_bound(std::string_view url, DocId low) const;
 
+    const LabelsReader& labels() const { return labels_; }
     StoredReader stored() const { return {file_, root_.stored}; }
     Norms norms(SectionId section) const {
         return {file_.read(root_.sections.at(section).norms), doc_count()};
@@ -57,6 +60,7 @@ private:
     CheckedFile file_;
     SegmentRoot root_;
     StringTable urls_;
+    LabelsReader labels_;
 };
 
 }  // namespace ds

@@ -1,8 +1,11 @@
 #include "index/segment_writer.hpp"
 
+#include "query/weights.hpp"
+
 namespace ds {
 
-SegmentWriter::SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& blob)
+SegmentWriter::SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& blob,
+                             const std::function<DocFacts(DocId)>& facts)
     : file_(path), doc_count_(doc_count) {
     StringTableWriter urls(file_);
     for (DocId doc = 0; doc < doc_count; ++doc) {
@@ -15,6 +18,7 @@ SegmentWriter::SegmentWriter(const Path& path, DocId doc_count, const Text& url,
         stored.add(blob(doc));
     }
     root_.stored = stored.finish();
+    root_.labels = write_labels(file_, doc_count, facts);
 }
 
 void SegmentWriter::add_section(std::string_view name, std::span<const DocNorm> norms) {

@@ -4,8 +4,7 @@
 #include <map>
 #include <string>
 
-#include "text/stemmer.hpp"
-#include "text/words.hpp"
+#include "text/analyser.hpp"
 
 namespace ds {
 
@@ -18,10 +17,15 @@ struct SectionRule {
 
 struct IndexSettings {
     uint32_t analyser = analyser_version;
-    Stemming stemming = Stemming::english;
+    bool stemming = true;
 
     // A section without a rule is indexed and stored whole.
     std::map<std::string, SectionRule, std::less<>> sections;
+
+    std::optional<unsigned> number_of(std::string_view section) const {
+        const auto rule = sections.find(section);
+        return rule == sections.end() ? std::nullopt : std::optional(rule->second.number);
+    }
 
     bool operator==(const IndexSettings&) const = default;
 };

@@ -26,6 +26,7 @@ Snapshot::Snapshot(const Path& folder) : manifest_(read_manifest(folder)) {
 
     for (const LiveSegment& live : segments_) {
         doc_count_ += live.live_count();
+        languages_ |= live.segment().labels().languages();
         const auto sections = live.segment().sections();
         for (SectionId id = 0; id < sections.size(); ++id) {
             if (const SectionTotals totals = live.totals(id); totals.docs > 0) {

@@ -14,6 +14,7 @@ public:
     const Manifest& manifest() const { return manifest_; }
     std::span<const LiveSegment> segments() const { return segments_; }
     uint64_t doc_count() const { return doc_count_; }
+    LanguageMask languages() const { return languages_; }
 
     // The sections that live documents have.
     const std::map<std::string_view, SectionTotals>& sections() const { return sections_; }
@@ -22,6 +23,7 @@ private:
     Manifest manifest_;
     std::vector<LiveSegment> segments_;
     uint64_t doc_count_ = 0;
+    LanguageMask languages_ = 0;
     std::map<std::string_view, SectionTotals> sections_;
 };
 

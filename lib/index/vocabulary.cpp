@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "index/format.hpp"
+#include "index/terms.hpp"
 
 namespace ds {
 namespace {
@@ -11,24 +11,23 @@ constexpr unsigned first_bits = 8;
 
 }  // namespace
 
-Vocabulary::Vocabulary(Stemming stemming)
-    : stemmer_(stemming), shift_(64 - first_bits), slots_(size_t{1} << first_bits) {}
+Vocabulary::Vocabulary() : shift_(64 - first_bits), slots_(size_t{1} << first_bits) {}
 
 size_t Vocabulary::memory() const {
     return entries_.size() * (3 * sizeof(Slot) + sizeof(Entry)) + text_.size();
 }
 
-WordId Vocabulary::insert(size_t at, uint64_t key, std::string_view word) {
+WordId Vocabulary::insert(std::string_view spelling, Language language) {
     const auto id = static_cast<WordId>(entries_.size());
-    slots_[at] = {key, id, static_cast<uint32_t>(word.size())};
-
-    std::string_view stem = stemmer_.stem(word);
-    stem = stem == word ? std::string_view() : stem;
-    entries_.push_back({text_.size() & ((uint64_t{1} << 48) - 1), static_cast<uint8_t>(word.size()),
-                        static_cast<uint8_t>(stem.size())});
-    text_ += form_mark;
-    text_ += word;
+    const Analysis analysis = analyser_.analyse(spelling, language);
+    const std::string stem = ds::stem_term(language, analysis.stem);
+    const std::string form =
+        analysis.word == analysis.stem ? "" : ds::form_term(language, analysis);
+    entries_.push_back({text_.size() & ((uint64_t{1} << 48) - 1), static_cast<uint8_t>(stem.size()),
+                        static_cast<uint8_t>(form.size())});
     text_ += stem;
+    text_ += form;
+    text_ += spelling.size() > sizeof(uint64_t) ? spelling : "";
 
     if (2 * entries_.size() > slots_.size()) {
         grow();
@@ -40,9 +39,9 @@ void Vocabulary::grow() {
     const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
     --shift_;
     for (const Slot& slot : old) {
-        if (slot.size != 0) {
+        if (slot.kind != 0) {
             size_t at = home_of(slot.key);
-            while (slots_[at].size != 0) {
+            while (slots_[at].kind != 0) {
                 at = (at + 1) & (slots_.size() - 1);
             }
             slots_[at] = slot;

@@ -1,4 +1,4 @@
-// Numbers the distinct words of a batch, and stems each of them once.
+// Numbers the distinct spellings of a batch, and analyses each of them once for each language.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
-#include "text/stemmer.hpp"
+#include "text/analyser.hpp"
 
 namespace ds {
 
@@ -15,21 +15,25 @@ using WordId = uint32_t;
 
 class Vocabulary {
 public:
-    explicit Vocabulary(Stemming stemming);
+    Vocabulary();
 
-    // Eight bytes must be readable at the word's start, as they are for a WordScanner's.
-    WordId add(std::string_view word) {
-        const bool is_short = word.size() <= sizeof(uint64_t);
-        const uint64_t key =
-            is_short ? load<uint64_t>(word.data()) << (64 - 8 * word.size()) : hash64(word);
+    // Eight bytes must be readable at the spelling's start, as they are for a WordScanner's.
+    WordId add(std::string_view spelling, Language language) {
+        const bool is_short = spelling.size() <= sizeof(uint64_t);
+        const uint64_t key = is_short
+                                 ? load<uint64_t>(spelling.data()) << (64 - 8 * spelling.size())
+                                 : hash64(spelling);
+        const auto kind =
+            static_cast<uint32_t>(spelling.size() << 8 | static_cast<size_t>(language));
         for (size_t at = home_of(key);; at = (at + 1) & (slots_.size() - 1)) {
             const Slot& slot = slots_[at];
-            if (slot.key == key && slot.size == word.size() &&
-                (is_short || this->word(slot.id) == word)) {
+            if (slot.key == key && slot.kind == kind &&
+                (is_short || spelling_of(slot.id, spelling.size()) == spelling)) {
                 return slot.id;
             }
-            if (slot.size == 0) {
-                return insert(at, key, word);
+            if (slot.kind == 0) {
+                slots_[at] = {key, static_cast<WordId>(entries_.size()), kind};
+                return insert(spelling, language);
             }
         }
     }
@@ -37,38 +41,37 @@ public:
     size_t size() const { return entries_.size(); }
     size_t memory() const;
 
-    // The word behind form_mark, which is its term if it differs from its stem.
-    std::string_view form(WordId id) const {
-        return {text_.data() + entries_[id].offset, entries_[id].word_size + 1U};
-    }
-    std::string_view word(WordId id) const { return form(id).substr(1); }
-
-    std::string_view stem(WordId id) const {
-        const std::string_view own = word(id);
-        return is_plain(id) ? own : std::string_view(own.end(), entries_[id].stem_size);
+    std::string_view stem_term(WordId id) const {
+        return {text_.data() + entries_[id].offset, entries_[id].stem_size};
     }
 
-    // Whether the word is its own stem.
-    bool is_plain(WordId id) const { return entries_[id].stem_size == 0; }
+    // Empty if the word is its own stem.
+    std::string_view form_term(WordId id) const {
+        return {stem_term(id).end(), entries_[id].form_size};
+    }
 
 private:
     struct Slot {
-        uint64_t key = 0;  // a short word itself, or a long one's hash
+        uint64_t key = 0;  // a short spelling itself, or a long one's hash
         WordId id = 0;
-        uint32_t size = 0;
+        uint32_t kind = 0;  // its size and language
     };
 
+    // In text_ stand its two terms and then, if it is long, its spelling.
     struct Entry {
         uint64_t offset : 48;
-        uint8_t word_size;
         uint8_t stem_size;
+        uint8_t form_size;
     };
 
+    std::string_view spelling_of(WordId id, size_t size) const {
+        return {form_term(id).end(), size};
+    }
     size_t home_of(uint64_t key) const { return (key ^ key >> 29) * 0x9E3779B97F4A7C15 >> shift_; }
-    WordId insert(size_t at, uint64_t key, std::string_view word);
+    WordId insert(std::string_view spelling, Language language);
     void grow();
 
-    Stemmer stemmer_;
+    Analyser analyser_;
     unsigned shift_;
     std::vector<Slot> slots_;
     std::vector<Entry> entries_;

@@ -10,7 +10,10 @@ const Weighting::Section* Weighting::find(std::string_view name) {
         (!restriction_.empty() && !names_section(restriction_, name))) {
         return nullptr;
     }
-    const double weight = std::max(default_weight(name), restriction_.empty() ? 0.0 : 1.0);
+    const IndexSettings& settings = snapshot_.manifest().settings;
+    const double weight =
+        weights_.of(name, settings.number_of(name), settings.number_of("body"))
+            .value_or(std::max(default_weight(name), restriction_.empty() ? 0.0 : 1.0));
     if (weight == 0) {
         return nullptr;
     }

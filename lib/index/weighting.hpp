@@ -4,6 +4,7 @@
 #include <array>
 
 #include "index/snapshot.hpp"
+#include "query/weights.hpp"
 
 namespace ds {
 
@@ -17,14 +18,15 @@ public:
     };
 
     // `restriction` is a section's name as a query gives it, or empty.
-    Weighting(const Snapshot& snapshot, std::string restriction)
-        : snapshot_(snapshot), restriction_(std::move(restriction)) {}
+    Weighting(const Snapshot& snapshot, const Weights& weights, std::string restriction)
+        : snapshot_(snapshot), weights_(weights), restriction_(std::move(restriction)) {}
 
     // Null if the section does not count.
     const Section* find(std::string_view name);
 
 private:
     const Snapshot& snapshot_;
+    const Weights& weights_;
     std::string restriction_;
     std::map<std::string_view, Section> sections_;
 };
@@ -34,6 +36,8 @@ class SegmentWeighting {
 public:
     SegmentWeighting(Weighting& weighting, const Segment& segment)
         : weighting_(weighting), segment_(segment), slots_(segment.sections().size()) {}
+
+    const Segment& segment() const { return segment_; }
 
     // Odd, and so above 0, wherever the section counts.
     Frequency frequency(SectionCount entry, DocId doc) {

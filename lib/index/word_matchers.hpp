@@ -1,26 +1,18 @@
-// The matchers for the leaves of a query: words, phrases and prefixes.
+// The matchers for words and prefixes, which need no positions.
 #pragma once
 
-#include "index/matcher.hpp"
-#include "index/weighting.hpp"
+#include "index/leaf_matcher.hpp"
 
 namespace ds {
 
-// `form` is absent if the word is its own stem.
-MatcherPtr match_word(const Segment& segment, SegmentWeighting& weighting, const TermInfo& stem,
-                      const std::optional<TermInfo>& form, double idf);
-
-MatcherPtr match_phrase(const Segment& segment, SegmentWeighting& weighting,
-                        std::span<const TermInfo> stems, double idf);
+LeafPtr match_word(SegmentWeighting& weighting, const WordTerms& terms, double idf);
 
 struct DocFrequency {
     DocId doc;
     Frequency frequency;
 };
 
-// All words that start with the prefix count as one term, however many they are.
-std::vector<DocFrequency> gather_prefix(const LiveSegment& live, SegmentWeighting& weighting,
-                                        std::string_view prefix);
-MatcherPtr match_gathered(std::vector<DocFrequency> docs, double idf);
+// The documents rise, and must outlive the matcher.
+LeafPtr match_gathered(std::span<const DocFrequency> docs, double idf);
 
 }  // namespace ds

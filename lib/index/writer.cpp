@@ -20,9 +20,9 @@ IndexWriter::IndexWriter(Path folder, Manifest manifest, size_t memory_budget)
     first_uncommitted_ = next_number_;
 }
 
-void IndexWriter::apply(std::string url, std::string blob) {
+void IndexWriter::apply(std::string url, std::string blob, const Provenance& provenance) {
     Batch& batch = batch_ ? *batch_ : batch_.emplace(manifest_.settings, memory_budget_);
-    batch.add(std::move(url), std::move(blob));
+    batch.add(std::move(url), std::move(blob), provenance);
     if (batch.memory() >= memory_budget_) {
         write_batch();
     }

@@ -13,7 +13,7 @@ public:
     IndexWriter(Path folder, Manifest manifest, size_t memory_budget);
 
     // An empty blob deletes.
-    void apply(std::string url, std::string blob);
+    void apply(std::string url, std::string blob, const Provenance& provenance = {});
 
     // Does ahead of time all of commit() that readers cannot see.
     void prepare() { write_batch(); }

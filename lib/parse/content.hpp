@@ -16,6 +16,7 @@ struct RawLink {
 
 struct Content {
     Fields fields;
+    std::vector<Anchor> anchors;
     std::vector<RawLink> links;
     std::string base;
     std::string lang;

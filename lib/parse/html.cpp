@@ -17,6 +17,7 @@ using html::TokenKind;
 
 constexpr size_t longest_link_text = 200;
 constexpr size_t longest_heading = 1000;
+constexpr size_t longest_id = 500;
 
 enum class Dialect { html, xhtml };
 
@@ -75,8 +76,25 @@ private:
             open_.open(element);
             begin_regions(element);
         }
+        if (!tokens_.attributes().empty() && !template_) {
+            note_id(element);
+        }
         if (element.role != Role::plain && !template_) {
             read_attributes(element, has_content);
+        }
+    }
+
+    // A heading is named by its own id, by one within it, or by one that stands just before it.
+    void note_id(Element element) {
+        const html::Attribute* id = tokens_.find("id");
+        id = id == nullptr && element.role == Role::anchor ? tokens_.find("name") : id;
+        if (id == nullptr || id->raw_value.empty() || id->raw_value.size() > longest_id) {
+            return;
+        }
+        if (!heading_) {
+            last_id_ = {*id, body_.size()};
+        } else if (!heading_id_) {
+            heading_id_ = *id;
         }
     }
 
@@ -206,12 +224,20 @@ private:
         }
         if (!text.empty() && !navigation_) {
             headings_.emplace_back(utf8_prefix(text, longest_heading));
+            if (!heading_id_ && last_id_ && last_id_->at + 1 >= heading_.start) {
+                heading_id_ = last_id_->attribute;
+            }
+            if (heading_id_) {
+                content_.anchors.push_back({heading_.start, heading_id_->value()});
+            }
         }
+        heading_id_.reset();
         heading_ = {};
     }
 
     void end_navigation() {
         body_.cut_back_to(navigation_.start);
+        last_id_.reset();
         navigation_ = {};
     }
 
@@ -293,6 +319,13 @@ private:
     TextBuilder body_;
     TextBuilder title_text_;
     std::vector<std::string> headings_;
+
+    struct PlacedId {
+        html::Attribute attribute;
+        size_t at;
+    };
+    std::optional<PlacedId> last_id_;
+    std::optional<html::Attribute> heading_id_;
 
     Region title_;
     Region unshown_;

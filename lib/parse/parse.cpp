@@ -154,6 +154,9 @@ void take_content(Record& record, Content content, const Config& config,
     // Sections that an earlier stage set stand.
     Fields fields = std::move(record.fields).value_or(Fields());
     const auto given = std::ssize(fields);
+    if (find_field(fields, "body") == nullptr) {
+        record.anchors = std::move(content.anchors);
+    }
     for (Field& field : content.fields) {
         if (std::ranges::count(fields.begin(), fields.begin() + given, field.name, &Field::name) ==
             0) {

@@ -3,7 +3,7 @@
 namespace ds {
 namespace {
 
-constexpr int64_t found = 302;
+constexpr int64_t found_elsewhere = 302;
 constexpr int64_t highest_status = 599;
 
 bool is_header(std::string_view line) {
@@ -33,7 +33,7 @@ std::optional<Response> take_head(std::string_view& bytes) {
     if (!has_status_line && !stated.empty()) {
         response.status = to_number<int64_t>(stated.substr(0, 3)).value_or(0);
     } else if (!has_status_line && find_field(response.headers, "location") != nullptr) {
-        response.status = found;
+        response.status = found_elsewhere;
     } else if (!has_status_line && find_field(response.headers, "content-type") != nullptr) {
         response.status = status::ok;
     }

@@ -127,6 +127,22 @@ std::vector<Link> decode_links(const Member& member) {
     return links;
 }
 
+std::vector<Anchor> decode_anchors(const Member& member) {
+    std::vector<Anchor> anchors;
+    for (const dom::element item : member.array()) {
+        Anchor& anchor = anchors.emplace_back();
+        each_member(Member("anchors[]", item).object(),
+                    [&](std::string_view key, const Member& value) {
+                        if (key == "at") {
+                            anchor.at = static_cast<size_t>(value.count());
+                        } else if (key == "id") {
+                            anchor.id = value.view();
+                        }
+                    });
+    }
+    return anchors;
+}
+
 Reason decode_reason(const Member& member) {
     Reason reason;
     each_member(member.object(), [&](std::string_view key, const Member& value) {
@@ -187,6 +203,7 @@ constexpr auto keys = std::to_array<Key>({
     {"digest", [](Record& r, const Member& m) { r.digest = m.view(); }},
     {"truncated", [](Record& r, const Member& m) { r.truncated = m.boolean(); }},
     {"links", [](Record& r, const Member& m) { r.links = decode_links(m); }},
+    {"anchors", [](Record& r, const Member& m) { r.anchors = decode_anchors(m); }},
     {"part", [](Record& r, const Member& m) { r.part = m.count(); }},
     {"parts", [](Record& r, const Member& m) { r.parts = m.count(); }},
     {"signin", [](Record& r, const Member& m) { r.signin = m.boolean(); }},

@@ -11,6 +11,24 @@ std::string_view Document::first(std::string_view section) const {
     return found == passages.end() ? std::string_view() : found->text;
 }
 
+std::vector<Anchor> Document::anchors() const {
+    std::vector<Anchor> all;
+    for (ByteReader reader(packed_anchors); !reader.done();) {
+        all.push_back({reader.varint(), std::string(reader.string())});
+    }
+    return all;
+}
+
+std::string Document::anchor_above(size_t at) const {
+    Anchor nearest;
+    for (Anchor& anchor : anchors()) {
+        if (anchor.at <= at && anchor.at >= nearest.at) {
+            nearest = std::move(anchor);
+        }
+    }
+    return nearest.id;
+}
+
 std::string pack_document(const Record& record) {
     std::vector<std::pair<std::string, const Field*>> sections;
     if (record.fields) {
@@ -21,7 +39,13 @@ std::string pack_document(const Record& record) {
     }
     std::ranges::sort(sections);
 
-    Document document{record.type, record.lang};
+    std::string anchors;
+    for (const Anchor& anchor : record.anchors) {
+        put_varint(anchors, anchor.at);
+        put_string(anchors, anchor.id);
+    }
+
+    Document document{record.type, record.lang, anchors};
     document.passages.reserve(sections.size());
     for (const auto& [name, field] : sections) {
         for (const std::string& value : field->values) {
@@ -34,7 +58,7 @@ std::string pack_document(const Record& record) {
 }
 
 std::string pack_document(const Document& document) {
-    size_t size = document.type.size() + document.lang.size() + 2;
+    size_t size = document.type.size() + document.lang.size() + document.packed_anchors.size() + 6;
     for (const Passage& passage : document.passages) {
         size += passage.section.size() + passage.text.size() + 6;
     }
@@ -43,6 +67,7 @@ std::string pack_document(const Document& document) {
     bytes.reserve(size);
     put_string(bytes, document.type);
     put_string(bytes, document.lang);
+    put_string(bytes, document.packed_anchors);
     for (const Passage& passage : document.passages) {
         put_string(bytes, passage.section);
         put_string(bytes, passage.text);
@@ -52,7 +77,7 @@ std::string pack_document(const Document& document) {
 
 Document unpack_document(std::string_view bytes) {
     ByteReader reader(bytes);
-    Document document{reader.string(), reader.string()};
+    Document document{reader.string(), reader.string(), reader.string()};
     while (!reader.done()) {
         document.passages.push_back({reader.string(), reader.string()});
     }

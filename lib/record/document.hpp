@@ -18,12 +18,18 @@ struct Passage {
 struct Document {
     std::string_view type;
     std::string_view lang;
+    std::string_view packed_anchors;
 
     // Ordered by section, whose names are in lower case. No text is empty.
     std::vector<Passage> passages;
 
     // The section's first value, or nothing.
     std::string_view first(std::string_view section) const;
+
+    std::vector<Anchor> anchors() const;
+
+    // The id of the last anchor at or before this byte of the body, or nothing.
+    std::string anchor_above(size_t at) const;
 };
 
 // Equal documents give equal bytes, whatever the order of the record's keys.

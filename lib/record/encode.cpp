@@ -41,6 +41,14 @@ void write_links(JsonWriter& json, const std::vector<Link>& links) {
     json.end_array();
 }
 
+void write_anchors(JsonWriter& json, const std::vector<Anchor>& anchors) {
+    json.begin_array();
+    for (const Anchor& anchor : anchors) {
+        json.begin_object().member("at", anchor.at).member("id", anchor.id).end_object();
+    }
+    json.end_array();
+}
+
 void write_time(JsonWriter& json, std::string_view key, std::optional<Time> time) {
     if (time) {
         json.member(key, format_rfc3339(*time));
@@ -98,6 +106,9 @@ void encode(const Record& record, std::string& out) {
     // The long parts come last, so that the start of a line tells what it is.
     if (record.fields) {
         write_fields(json.key("fields"), *record.fields, false);
+    }
+    if (!record.anchors.empty()) {
+        write_anchors(json.key("anchors"), record.anchors);
     }
     if (record.links) {
         write_links(json.key("links"), *record.links);

@@ -41,6 +41,7 @@ void Record::give_up(Op outcome, Reason why) {
     reason = std::move(why);
     body.reset();
     fields.reset();
+    anchors.clear();
 }
 
 }  // namespace ds

@@ -116,6 +116,14 @@ struct Link {
     bool operator==(const Link&) const = default;
 };
 
+// A place in the body's text that a URL's fragment can name.
+struct Anchor {
+    size_t at = 0;  // in bytes
+    std::string id;
+
+    bool operator==(const Anchor&) const = default;
+};
+
 struct Reason {
     std::string stage;
     std::string code;
@@ -157,6 +165,7 @@ struct Record {
     bool truncated = false;
 
     std::optional<Fields> fields;
+    std::vector<Anchor> anchors;
     std::optional<std::vector<Link>> links;
     bool signin = false;
     std::optional<Reason> reason;

@@ -11,7 +11,7 @@ int64_t birth_mark(RunLog& log, SourceId source) {
     return -FeedLog(log.ledger()).exchange(source).number;
 }
 
-void remove_page(RunLog& log, const Page& page, std::string why) {
+void remove_page(RunLog& log, const Page& page, std::string_view why) {
     log.save(Absence{page.url, {}, because(code::unlinked, std::move(why)), 0, now()});
     log.ledger().erase(page);
 }

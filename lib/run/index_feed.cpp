@@ -4,6 +4,7 @@
 #include "base/log.hpp"
 #include "index/snapshot.hpp"
 #include "record/document.hpp"
+#include "search/searcher.hpp"
 
 namespace ds {
 namespace {
@@ -21,6 +22,19 @@ IndexSettings settings_for(const Config& config, const std::optional<Manifest>& 
                                    static_cast<uint32_t>(section.stored_bytes)};
     }
     return settings;
+}
+
+// So it does with its synonyms.
+std::vector<SynonymList> synonyms_for(const Config& config, const std::optional<Manifest>& old) {
+    if (old && config.file.empty() && config.synonym_files.empty()) {
+        return old->synonyms;
+    }
+    // A copy of the index tells no paths.
+    std::vector<SynonymList> lists = read_synonyms(config.synonym_files);
+    for (SynonymList& list : lists) {
+        list.name = Path(list.name).filename();
+    }
+    return lists;
 }
 
 std::optional<Manifest> existing_manifest(const Path& folder, IndexFeed::Start start) {
@@ -41,9 +55,10 @@ std::optional<Manifest> existing_manifest(const Path& folder, IndexFeed::Start s
 }
 
 Manifest starting_point(Ledger& ledger, const Path& folder, const Config& config,
-                        IndexFeed::Start start) {
-    const std::optional<Manifest> old = existing_manifest(folder, start);
-    Manifest fresh{.ledger_id = ledger.id(), .settings = settings_for(config, old)};
+                        IndexFeed::Start start, const std::optional<Manifest>& old) {
+    Manifest fresh{.ledger_id = ledger.id(),
+                   .settings = settings_for(config, old),
+                   .synonyms = synonyms_for(config, old)};
     if (!old || start == IndexFeed::Start::afresh) {
         return fresh;
     }
@@ -62,21 +77,23 @@ Manifest starting_point(Ledger& ledger, const Path& folder, const Config& config
         note("rebuilding {}", folder.string());
         return fresh;
     }
-    return *old;
+    fresh.watermark = old->watermark;
+    fresh.segments = old->segments;
+    return fresh;
 }
 
 }  // namespace
 
 IndexFeed::IndexFeed(Ledger& ledger, const Store& store, const Config& config, Start start)
-    : IndexFeed(ledger, store, config, starting_point(ledger, store.index(), config, start)) {}
-
-IndexFeed::IndexFeed(Ledger& ledger, const Store& store, const Config& config,
-                     const Manifest& manifest)
-    : ledger_(ledger),
-      fed_(manifest.watermark),
-      published_(manifest.watermark > 0 ? std::optional(manifest.watermark) : std::nullopt),
-      writer_(store.index(), manifest, config.index_memory),
-      worker_(backlog_chunks) {}
+    : ledger_(ledger), worker_(backlog_chunks) {
+    const std::optional<Manifest> old = existing_manifest(store.index(), start);
+    const Manifest manifest = starting_point(ledger, store.index(), config, start, old);
+    fed_ = manifest.watermark;
+    if (old && fed_ > 0 && manifest.synonyms == old->synonyms) {
+        published_ = fed_;
+    }
+    writer_ = std::make_unique<IndexWriter>(store.index(), manifest, config.index_memory);
+}
 
 bool IndexFeed::feed_chunk() {
     auto changes = std::make_shared<std::vector<Change>>(ledger_.changes_after(fed_, chunk_bytes));
@@ -86,7 +103,8 @@ bool IndexFeed::feed_chunk() {
     fed_ = changes->back().number;
     worker_.submit([this, changes] {
         for (Change& change : *changes) {
-            writer_.apply(std::move(change.url), std::move(change.blob));
+            writer_->apply(std::move(change.url), std::move(change.blob),
+                           {change.source, change.modified});
         }
     });
     return true;
@@ -105,10 +123,10 @@ void IndexFeed::publish() {
         return;
     }
     // The index must never be ahead of what the ledger would hold after a power cut.
-    worker_.submit([this] { writer_.prepare(); });
+    worker_.submit([this] { writer_->prepare(); });
     ledger_.sync();
     worker_.wait();
-    writer_.commit(fed_);
+    writer_->commit(fed_);
     published_ = fed_;
     ledger_.prune(fed_);
 }

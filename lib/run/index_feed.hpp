@@ -24,14 +24,13 @@ public:
     bool is_published() const { return published_ == fed_; }
 
 private:
-    IndexFeed(Ledger& ledger, const Store& store, const Config& config, const Manifest& manifest);
-
     // False if there was no change to hand over.
     bool feed_chunk();
+
     Ledger& ledger_;
-    uint64_t fed_;
+    uint64_t fed_ = 0;
     std::optional<uint64_t> published_;
-    IndexWriter writer_;
+    std::unique_ptr<IndexWriter> writer_;
     Worker worker_;
 };
 

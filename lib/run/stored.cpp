@@ -7,16 +7,17 @@
 namespace ds {
 namespace {
 
-Fields fields_of(std::string_view blob) {
+void add_content(Record& record, std::string_view blob) {
     std::string buffer;
-    Fields fields;
-    for (const Passage& passage : unpack_document(from_blob(blob, buffer)).passages) {
+    const Document document = unpack_document(from_blob(blob, buffer));
+    record.anchors = document.anchors();
+    Fields& fields = record.fields.emplace();
+    for (const Passage& passage : document.passages) {
         if (fields.empty() || fields.back().name != passage.section) {
             fields.push_back({.name = std::string(passage.section)});
         }
         fields.back().values.emplace_back(passage.text);
     }
-    return fields;
 }
 
 }  // namespace
@@ -33,7 +34,7 @@ void each_stored_record(Ledger& ledger, bool with_fields,
             record.links = ledger.links(page.id);
         }
         if (with_fields && page.has_document()) {
-            record.fields = fields_of(ledger.document(page));
+            add_content(record, ledger.document(page));
         }
         if (!page.duplicate_of.empty()) {
             JsonWriter(record.unknown.emplace_back(Unknown{"duplicate_of"}).json)

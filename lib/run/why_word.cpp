@@ -4,9 +4,10 @@
 
 #include "base/compress.hpp"
 #include "base/error.hpp"
-#include "index/rank.hpp"
+#include "index/batch.hpp"
 #include "record/document.hpp"
 #include "search/searcher.hpp"
+#include "text/fold.hpp"
 #include "text/words.hpp"
 
 namespace ds {
@@ -23,30 +24,31 @@ std::string listed(const Words& words) {
     return join(shown, ", ");
 }
 
-void collect_words(const Query& query, Words& words) {
-    words.insert(query.words.begin(), query.words.end());
-    for (const Query& child : query.children) {
-        collect_words(child, words);
-    }
-}
-
 std::string describe_word(const std::string& word, const Document& document,
                           const IndexSettings& settings) {
-    Stemmer stemmer(settings.stemming);
-    const std::string stem(stemmer.stem(word));
+    Analyser analyser;
+    const Language language =
+        settings.stemming ? language_for(language_code_of(document)) : Language::none;
+    const Analysis wanted = analyser.analyse(word, language);
     Words forms;
     Words sections;
     Words unindexed;
     Words longer;
     for (const Passage& passage : document.passages) {
-        const auto rule = settings.sections.find(passage.section);
-        const bool indexed = rule == settings.sections.end() || rule->second.number != 0;
-        for (WordScanner scanner(passage.text); scanner.next();) {
-            if (stemmer.stem(scanner.word()) == stem) {
-                forms.emplace(scanner.word());
+        const bool indexed = settings.number_of(passage.section) != 0U;
+        const auto take = [&](std::string_view spelling) {
+            const Analysis found = analyser.analyse(spelling, language);
+            if (found.stem == wanted.stem || found.word == wanted.word) {
+                forms.insert(fold_case(spelling));
                 (indexed ? sections : unindexed).emplace(passage.section);
-            } else if (contains(scanner.word(), word)) {
-                longer.emplace(scanner.word());
+            } else if (contains(found.word, wanted.word)) {
+                longer.insert(fold_case(spelling));
+            }
+        };
+        for (WordScanner scanner(passage.text); scanner.next();) {
+            take(scanner.spelling());
+            for (const Span part : scanner.parts()) {
+                take(scanner.spelling(part));
             }
         }
     }
@@ -65,12 +67,12 @@ std::string describe_word(const std::string& word, const Document& document,
     return fmt::format("\"{}\" is not in its text", word);
 }
 
-std::string describe_rank(const Snapshot& snapshot, const Query& query, std::string_view url) {
-    const std::vector<Ranked> hits = rank(snapshot, query, deepest_rank);
+std::string describe_rank(Plan& plan, std::string_view url) {
+    const std::vector<Ranked> hits = rank(plan, deepest_rank);
     const auto hit = std::ranges::find(hits, url, &Ranked::url);
     const std::string place = hit == hits.end() ? fmt::format("below rank {}", deepest_rank)
                                                 : fmt::format("at rank {}", hit - hits.begin() + 1);
-    return fmt::format("found, {} of {}", place, count_matches(snapshot, query));
+    return fmt::format("found, {} of {}", place, count_matches(plan));
 }
 
 std::string_view what_is_missing(const Page& page) {
@@ -103,14 +105,19 @@ std::string explain_word(Ledger& ledger, const Store& store, const Page& page,
                "date";
     }
 
-    const Query parsed = searcher.parse(query, false);
+    const Query parsed = searcher.parse(query, {});
     Words words;
-    collect_words(parsed, words);
-    if (words.empty()) {
+    each_term(parsed, [&](const Query& term) {
+        for (const Word& word : term.typed()) {
+            words.insert(word.text);
+        }
+    });
+    Plan plan(snapshot, parsed);
+    const bool found = score_of(plan, page.url) != 0;
+    if (!found && words.empty()) {
         return "not found, since the query has no words to search for";
     }
-    const bool found = score_of(snapshot, parsed, page.url) != 0;
-    std::vector<std::string> parts{found ? describe_rank(snapshot, parsed, page.url) : "not found"};
+    std::vector<std::string> parts{found ? describe_rank(plan, page.url) : "not found"};
 
     std::string buffer;
     const std::string blob = ledger.document(page);

@@ -2,27 +2,44 @@
 
 #include <fmt/core.h>
 
-#include "base/json_writer.hpp"
 #include "base/utf8.hpp"
 
 namespace ds {
 namespace {
 
-// Marks count characters, as jq's slices do.
-void format_json(const Hit& hit, const HitStyle& style, std::string& out) {
-    JsonWriter json(out);
-    json.begin_object().optional("query", style.query);
-    json.member("url", hit.url).member("score", hit.score).member("title", hit.title);
-    if (style.snippets) {
-        const std::string_view text = hit.snippet.text;
-        json.member("snippet", text).key("marks").begin_array();
-        for (const Mark& mark : hit.snippet.marks) {
-            json.begin_array().value(count_code_points(text.substr(0, mark.begin)));
-            json.value(count_code_points(text.substr(0, mark.end))).end_array();
+void write_explanation(std::span<const ScorePart> parts, JsonWriter& json) {
+    json.begin_array();
+    for (const ScorePart& part : parts) {
+        json.begin_object().member("kind", score_part_names[part.kind]).member("text", part.text);
+        json.member("score", part.score).member("idf", part.idf).member("share", part.share);
+        json.key("sections").begin_array();
+        for (const SectionShare& section : part.sections) {
+            json.begin_object().member("name", section.name).member("count", section.count);
+            json.member("length", section.length).member("average", section.average_length);
+            json.member("weight", section.weight).end_object();
         }
-        json.end_array();
+        json.end_array().end_object();
     }
-    json.end_object();
+    json.end_array();
+}
+
+void format_explanation(const Hit& hit, std::string& out) {
+    out += fmt::format("    {:7.3f}  score\n", hit.score);
+    for (const ScorePart& part : hit.explanation) {
+        out += fmt::format("    {:7.3f}  {} \"{}\": idf {:.2f}", part.score,
+                           score_part_names[part.kind], printable(part.text), part.idf);
+        out += part.share < 1 ? fmt::format(", share {:.2f}", part.share) : "";
+        for (const SectionShare& section : part.sections) {
+            out +=
+                fmt::format("; {} in {} of {}, weight {:g}", section.count, printable(section.name),
+                            counted(section.length, "word"), section.weight);
+        }
+        out += '\n';
+    }
+}
+
+std::string query_column(const HitStyle& style) {
+    return style.query ? fmt::format("{}\t", *style.query) : "";
 }
 
 void format_text(const Hit& hit, size_t rank, const HitStyle& style, std::string& out) {
@@ -34,18 +51,21 @@ void format_text(const Hit& hit, size_t rank, const HitStyle& style, std::string
         style.query ? fmt::format("{}:{}", *style.query, rank) : std::to_string(rank);
     out +=
         fmt::format("{:>2}. {}\n    {}\n", number,
-                    painted(hit.title.empty() ? hit.url : hit.title, "1"), painted(hit.url, "36"));
+                    painted(hit.title.empty() ? hit.url : hit.title, "1"), painted(hit.link, "36"));
 
     const std::string_view text = hit.snippet.text;
     if (!text.empty()) {
         out += "    ";
         size_t done = 0;
-        for (const Mark& mark : hit.snippet.marks) {
+        for (const Span& mark : hit.snippet.marks) {
             out += printable(text.substr(done, mark.begin - done));
-            out += painted(text.substr(mark.begin, mark.end - mark.begin), "1;31");
+            out += painted(mark.of(text), "1;31");
             done = mark.end;
         }
         out += printable(text.substr(done)) + "\n";
+    }
+    if (style.explain) {
+        format_explanation(hit, out);
     }
 }
 
@@ -67,16 +87,63 @@ void format_soif(const Hit& hit, const HitStyle& style, std::string& out) {
 
 }  // namespace
 
+void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json) {
+    json.begin_object().optional("query", style.query);
+    json.member("url", hit.url).member("score", hit.score).member("title", hit.title);
+    if (style.snippets) {
+        // Marks count characters, as jq's slices do.
+        const std::string_view text = hit.snippet.text;
+        json.member("snippet", text).key("marks").begin_array();
+        for (const Span& mark : hit.snippet.marks) {
+            json.begin_array().value(count_code_points(text.substr(0, mark.begin)));
+            json.value(count_code_points(text.substr(0, mark.end))).end_array();
+        }
+        json.end_array().optional("link", hit.link);
+    }
+    for (const Facet facet : {Facet::type, Facet::lang, Facet::source}) {
+        json.optional(facet_names[facet], hit.labels[facet]);
+    }
+    if (hit.modified) {
+        json.member("modified", format_rfc3339(*hit.modified));
+    }
+    if (style.explain) {
+        write_explanation(hit.explanation, json.key("explain"));
+    }
+    json.end_object();
+}
+
 void format_hit(const Hit& hit, size_t rank, const HitStyle& style, std::string& out) {
     switch (style.format) {
-    case HitFormat::json:
-        return format_json(hit, style, out);
+    case HitFormat::json: {
+        JsonWriter json(out);
+        return write_hit(hit, style, json);
+    }
     case HitFormat::text:
         return format_text(hit, rank, style, out);
     case HitFormat::soif:
         return format_soif(hit, style, out);
     case HitFormat::url:
-        out += (style.query ? fmt::format("{}\t", *style.query) : "") + printable(hit.url);
+        out += query_column(style) + printable(hit.url);
+    }
+}
+
+void format_facet(Facet facet, const FacetCount& count, const HitStyle& style, std::string& out) {
+    if (style.format == HitFormat::json) {
+        JsonWriter json(out);
+        json.begin_object().optional("query", style.query).member("facet", facet_names[facet]);
+        json.member("value", count.value).member("count", count.count).end_object();
+    } else {
+        out += fmt::format("{}{}\t{}:{}", query_column(style), count.count, facet_names[facet],
+                           printable(count.value));
+    }
+}
+
+void format_count(uint64_t count, const HitStyle& style, std::string& out) {
+    if (style.query && style.format == HitFormat::json) {
+        JsonWriter json(out);
+        json.begin_object().member("query", *style.query).member("count", count).end_object();
+    } else {
+        out += query_column(style) + std::to_string(count);
     }
 }
 

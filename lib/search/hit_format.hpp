@@ -1,6 +1,7 @@
-// Hits as records, as text for people, as bare URLs and as SOIF.
+// Hits and facet counts as records, as text for people, as bare URLs and as SOIF.
 #pragma once
 
+#include "base/json_writer.hpp"
 #include "base/names.hpp"
 #include "search/searcher.hpp"
 
@@ -12,11 +13,16 @@ inline constexpr auto hit_format_names = names_for<HitFormat>("json", "text", "u
 struct HitStyle {
     HitFormat format = HitFormat::json;
     bool snippets = true;
+    bool explain = false;
     bool colour = false;
     std::optional<size_t> query;  // its line in a batch
 };
 
-// Appends the hit without its last line end. `rank` counts from 1.
+void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json);
+
+// These append without the last line end. `rank` counts from 1.
 void format_hit(const Hit& hit, size_t rank, const HitStyle& style, std::string& out);
+void format_facet(Facet facet, const FacetCount& count, const HitStyle& style, std::string& out);
+void format_count(uint64_t count, const HitStyle& style, std::string& out);
 
 }  // namespace ds

@@ -1,11 +1,11 @@
 #include "search/snippet.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 
 #include "base/utf8.hpp"
 #include "text/text_builder.hpp"
-#include "text/words.hpp"
 
 namespace ds {
 namespace {
@@ -14,8 +14,13 @@ constexpr size_t snippet_bytes = 220;
 constexpr size_t match_span_bytes = 160;
 constexpr size_t longest_word_bytes = 30;
 
-// The search for a better passage ends this far beyond the best one yet.
+// The search for a better passage ends this far beyond the best one yet, and sooner if that shows
+// all the terms.
 constexpr size_t patience_bytes = size_t{256} << 10;
+constexpr size_t contented_patience_bytes = size_t{16} << 10;
+
+// Terms with so little between them are as close as they can be.
+constexpr size_t adjacent_gap_bytes = 4;
 
 // Moves a cut at `at` towards `limit` until it is between words, or at least between characters.
 size_t cut_near(std::string_view text, size_t at, size_t limit) {
@@ -28,7 +33,7 @@ size_t cut_near(std::string_view text, size_t at, size_t limit) {
     return utf8_prefix(text, at).size();
 }
 
-std::string excerpt(std::string_view text, Mark core) {
+std::string excerpt(std::string_view text, Span core) {
     core.end = std::min(core.end, utf8_prefix(text, core.begin + 4 * snippet_bytes).size());
     const size_t room = snippet_bytes - std::min(snippet_bytes, core.end - core.begin);
     const size_t after = std::min(text.size() - core.end, room - std::min(core.begin, room / 3));
@@ -51,112 +56,73 @@ int preference_of(std::string_view section) {
 
 }  // namespace
 
-SnippetMaker::SnippetMaker(const Query& query, Stemming stemming) : stemmer_(stemming) {
-    collect(query);
+SnippetMaker::SnippetMaker(const Query& query, Language language, const Rarity& rarity)
+    : spotter_(language) {
+    collect(query, rarity);
 }
 
-void SnippetMaker::collect(const Query& query) {
-    for (const Query& child : query.children) {
-        collect(child);
+void SnippetMaker::collect(const Query& query, const Rarity& rarity) {
+    for (const std::vector<Query>* parts : {&query.children, &query.bonuses}) {
+        std::ranges::for_each(*parts, [&](const Query& part) { collect(part, rarity); });
     }
-    if (query.words.empty()) {
-        return;
-    }
-
-    Wanted wanted{.section = query.section};
-    for (const std::string& word : query.words) {
-        first_bytes_[static_cast<unsigned char>(word.front())] = true;
-        if (query.kind == Query::Kind::prefix) {
-            wanted.prefix = word;
-            continue;
-        }
-        const std::string_view stem = stemmer_.stem(word);
-        const auto known = std::ranges::find(stems_, stem);
-        wanted.stems.push_back(static_cast<StemId>(known - stems_.begin()));
-        if (known == stems_.end()) {
-            stems_.emplace_back(stem);
-        }
-    }
-    longest_phrase_ = std::max(longest_phrase_, wanted.stems.size());
-    wanted_.push_back(std::move(wanted));
-}
-
-SnippetMaker::StemId SnippetMaker::stem_of(std::string_view word) {
-    // Stemming is slow, and it changes no more than the last two letters of what it leaves.
-    const bool possible = std::ranges::any_of(stems_, [&](std::string_view stem) {
-        return word.starts_with(stem.substr(0, std::max<size_t>(stem.size(), 3) - 2));
-    });
-    if (!possible) {
-        return no_stem;
-    }
-
-    auto known = known_words_.find(word);
-    if (known == known_words_.end()) {
-        const auto stem = std::ranges::find(stems_, stemmer_.stem(word));
-        known = known_words_.emplace(word, stem == stems_.end() ? no_stem : stem - stems_.begin())
-                    .first;
-    }
-    return known->second;
-}
-
-template <class Visit>
-void SnippetMaker::each_match(std::string_view text, std::string_view section, Visit visit) {
-    // The words just before this one, as long as all of them are in the query.
-    std::vector<StemId> stems;
-    std::vector<size_t> begins;
-
-    for (WordScanner scanner(text); scanner.next();) {
-        const std::string_view word = scanner.word();
-        const bool may_match = first_bytes_[static_cast<unsigned char>(word.front())];
-        if (!may_match) {
-            stems.clear();
-            continue;
-        }
-        begins.resize(stems.size());
-        if (stems.size() == longest_phrase_) {
-            stems.erase(stems.begin());
-            begins.erase(begins.begin());
-        }
-        stems.push_back(stem_of(word));
-        begins.push_back(scanner.begin());
-
-        for (size_t i = 0; i < wanted_.size(); ++i) {
-            const Wanted& wanted = wanted_[i];
-            const size_t length = std::max<size_t>(wanted.stems.size(), 1);
-            const bool matches =
-                wanted.stems.empty()
-                    ? word.starts_with(wanted.prefix)
-                    : length <= stems.size() &&
-                          std::ranges::equal(std::span(stems).last(length), wanted.stems);
-            if (matches && (wanted.section.empty() || names_section(wanted.section, section)) &&
-                !visit(Match{i, {begins[stems.size() - length], scanner.end()}})) {
-                return;
-            }
-        }
+    if (query.kind == Query::Kind::words || query.kind == Query::Kind::prefix) {
+        spotter_.add(query);
+        // A stop word with its neighbour is marked, but not sought.
+        const bool sought = query.stress != Query::Stress::incidental;
+        merits_.push_back(sought ? static_cast<Merit>(std::ceil(1000 * rarity(query))) : 0);
+        full_merit_ += merits_.back();
     }
 }
 
 SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage) {
     Choice best{&passage};
-    std::deque<Match> window;
-    std::vector<size_t> counts(wanted_.size());
-    size_t variety = 0;
+    std::deque<Spotter::Match> window;
+    std::vector<size_t> counts(merits_.size());
+    Merit merit = 0;
+    size_t tight_size = 0;
 
-    each_match(passage.text, passage.section, [&](const Match& match) {
-        while (!window.empty() && match.mark.end - window.front().mark.begin > match_span_bytes) {
-            variety -= --counts[window.front().wanted] == 0 ? 1 : 0;
-            window.pop_front();
+    const auto take = [&](const Spotter::Match& match) {
+        if (merits_[match.term] == 0) {
+            return true;
         }
         window.push_back(match);
-        variety += counts[match.wanted]++ == 0 ? 1 : 0;
-        if (variety > best.variety) {
-            best = {&passage,
-                    {std::min(window.front().mark.begin, match.mark.begin), match.mark.end},
-                    variety};
+        merit += counts[match.term]++ == 0 ? merits_[match.term] : 0;
+        tight_size += match.span.size() + adjacent_gap_bytes;
+        while (window.size() > 1 &&
+               (counts[window.front().term] > 1 ||
+                match.span.end - window.front().span.begin > match_span_bytes)) {
+            merit -= --counts[window.front().term] == 0 ? merits_[window.front().term] : 0;
+            tight_size -= window.front().span.size() + adjacent_gap_bytes;
+            window.pop_front();
         }
-        return best.variety < wanted_.size() && match.mark.end - best.mark.end < patience_bytes;
-    });
+
+        const Span span{std::min(window.front().span.begin, match.span.begin), match.span.end};
+        if (merit > best.merit ||
+            (merit == best.merit && window.size() > 1 && span.size() < best.span.size())) {
+            best = {&passage, span, merit};
+            if (merit == full_merit_ && span.size() < tight_size) {
+                return false;
+            }
+        }
+        return span.end - best.span.end <
+               (best.merit == full_merit_ ? contented_patience_bytes : patience_bytes);
+    };
+    spotter_.each_match(passage.text, passage.section, take);
     return best;
+}
+
+std::vector<Span> SnippetMaker::marks_in(std::string_view text, std::string_view section) {
+    std::vector<Span> marks;
+    spotter_.each_match(text, section, [&](const Spotter::Match& match) {
+        Span mark = match.span;
+        while (!marks.empty() && marks.back().end >= mark.begin) {
+            mark.begin = std::min(mark.begin, marks.back().begin);
+            marks.pop_back();
+        }
+        marks.push_back(mark);
+        return true;
+    });
+    return marks;
 }
 
 Snippet SnippetMaker::make(const Document& document) {
@@ -164,8 +130,8 @@ Snippet SnippetMaker::make(const Document& document) {
     const auto merit = [](const Choice& choice) {
         const int preference = preference_of(choice.passage->section);
         const bool useful =
-            preference > 0 && (choice.variety > 0 || !choice.passage->section.starts_with("meta."));
-        return std::tuple(useful, choice.variety, preference);
+            preference > 0 && (choice.merit > 0 || !choice.passage->section.starts_with("meta."));
+        return std::tuple(useful, choice.merit, preference);
     };
     for (const Passage& passage : document.passages) {
         const Choice choice = best_in(passage);
@@ -177,16 +143,11 @@ Snippet SnippetMaker::make(const Document& document) {
         return {};
     }
 
-    Snippet snippet{excerpt(best.passage->text, best.mark)};
-    each_match(snippet.text, best.passage->section, [&](const Match& match) {
-        Mark mark = match.mark;
-        while (!snippet.marks.empty() && snippet.marks.back().end > mark.begin) {
-            mark.begin = std::min(mark.begin, snippet.marks.back().begin);
-            snippet.marks.pop_back();
-        }
-        snippet.marks.push_back(mark);
-        return true;
-    });
+    Snippet snippet{excerpt(best.passage->text, best.span)};
+    snippet.marks = marks_in(snippet.text, best.passage->section);
+    if (best.merit > 0 && best.passage->text.data() == document.first("body").data()) {
+        snippet.anchor = document.anchor_above(best.span.begin);
+    }
     return snippet;
 }
 

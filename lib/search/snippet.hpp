@@ -1,71 +1,42 @@
 // Picks the passage of a document that best shows why it matched, and marks the matches in it.
 #pragma once
 
-#include <array>
-
-#include "base/strings.hpp"
-#include "query/query.hpp"
 #include "record/document.hpp"
-#include "text/stemmer.hpp"
+#include "search/spotter.hpp"
 
 namespace ds {
 
-// Bytes from `begin` up to `end`.
-struct Mark {
-    size_t begin;
-    size_t end;
-
-    bool operator==(const Mark&) const = default;
-};
-
 struct Snippet {
     std::string text;  // plain, on one line
-    std::vector<Mark> marks;
+    std::vector<Span> marks;
+    std::string anchor;  // of the nearest heading above it that has one
 };
 
 class SnippetMaker {
 public:
-    SnippetMaker(const Query& query, Stemming stemming);
+    using Rarity = std::function<double(const Query& term)>;
+
+    // For the documents of one language, and the query as that language reads it.
+    SnippetMaker(const Query& query, Language language, const Rarity& rarity);
 
     Snippet make(const Document& document);
 
 private:
-    using StemId = int;
-    static constexpr StemId no_stem = -1;
-
-    // A word, phrase or prefix that the query asks for.
-    struct Wanted {
-        std::vector<StemId> stems;
-        std::string prefix;
-        std::string section;
-    };
-
-    struct Match {
-        size_t wanted;
-        Mark mark;
-    };
+    using Merit = uint64_t;
 
     struct Choice {
         const Passage* passage = nullptr;
-        Mark mark{0, 0};
-        size_t variety = 0;  // how many of the wanted it shows
+        Span span;
+        Merit merit = 0;  // the sum for the terms that it shows
     };
 
-    void collect(const Query& query);
-    StemId stem_of(std::string_view word);
-
-    // Stops when `visit` returns false.
-    template <class Visit>
-    void each_match(std::string_view text, std::string_view section, Visit visit);
-
+    void collect(const Query& query, const Rarity& rarity);
     Choice best_in(const Passage& passage);
+    std::vector<Span> marks_in(std::string_view text, std::string_view section);
 
-    Stemmer stemmer_;
-    std::vector<std::string> stems_;
-    std::vector<Wanted> wanted_;
-    std::array<bool, 256> first_bytes_{};
-    StringMap<StemId> known_words_;
-    size_t longest_phrase_ = 1;
+    Spotter spotter_;
+    std::vector<Merit> merits_;  // by term
+    Merit full_merit_ = 0;
 };
 
 }  // namespace ds

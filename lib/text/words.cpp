@@ -1,114 +1,44 @@
 #include "text/words.hpp"
 
-#include <unicode/bytestream.h>
-#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
-#include <unicode/uscript.h>
 
-#include "base/error.hpp"
+#include <cstring>
+
 #include "base/scan.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "text/fold.hpp"
 
 namespace ds {
 namespace {
 
-enum class Role { separator, letter, mark, word_by_itself };
-
-Role role_of(char32_t code) {
-    if (code < 0x80) {
-        return is_alnum(static_cast<char>(code)) ? Role::letter : Role::separator;
-    }
-
-    constexpr char32_t soft_hyphen = 0xAD;
-    constexpr char32_t non_joiner = 0x200C;
-    constexpr char32_t joiner = 0x200D;
-    constexpr char32_t word_joiner = 0x2060;
-    const auto c = static_cast<UChar32>(code);
-    if (u_hasBinaryProperty(c, UCHAR_GRAPHEME_EXTEND) != 0 ||
-        (U_GET_GC_MASK(c) & U_GC_M_MASK) != 0 || code == soft_hyphen || code == non_joiner ||
-        code == joiner || code == word_joiner) {
-        return Role::mark;
-    }
-    if ((U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_ND_MASK | U_GC_NL_MASK)) == 0) {
-        return Role::separator;
-    }
-
-    constexpr char32_t first_spaceless = 0x0E00;
-    if (code >= first_spaceless && u_isdigit(c) == 0) {
-        for (const UScriptCode script :
-             {USCRIPT_HAN, USCRIPT_HIRAGANA, USCRIPT_KATAKANA, USCRIPT_THAI, USCRIPT_LAO,
-              USCRIPT_KHMER, USCRIPT_MYANMAR}) {
-            if (uscript_hasScript(c, script) != 0) {
-                return Role::word_by_itself;
-            }
-        }
-    }
-    return Role::letter;
-}
-
-std::string normalise(const icu::Normalizer2* (*form)(UErrorCode&), std::string_view text) {
-    UErrorCode status = U_ZERO_ERROR;
-    std::string out;
-    icu::StringByteSink<std::string> sink(&out);
-    const icu::Normalizer2* normaliser = form(status);
-    if (normaliser != nullptr) {
-        normaliser->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())}, sink,
-                                  nullptr, status);
-    }
-    if (U_FAILURE(status) != 0) {
-        fail("cannot fold a word: {}", u_errorName(status));
-    }
-    return out;
-}
-
-// Accents, and the vowel points that Hebrew and Arabic usually go without. The marks of other
-// scripts are parts of letters.
-bool is_optional_mark(char32_t code) {
-    const bool in_range = (code >= 0x300 && code <= 0x36F) || (code >= 0x591 && code <= 0x5C7) ||
-                          (code >= 0x64B && code <= 0x65F);
-    return in_range && u_charType(static_cast<UChar32>(code)) == U_NON_SPACING_MARK;
-}
-
-// Latin letters that Unicode does not take apart, although people type them without the stroke.
-std::string_view plain_spelling(char32_t code) {
-    switch (code) {
-    case U'æ':
-        return "ae";
-    case U'œ':
-        return "oe";
-    case U'ø':
-        return "o";
-    case U'đ':
-        return "d";
-    case U'ħ':
-        return "h";
-    case U'ı':
-        return "i";
-    case U'ł':
-        return "l";
-    default:
-        return {};
-    }
-}
-
-std::string fold(std::string_view word) {
-    const std::string apart = normalise(icu::Normalizer2::getNFDInstance,
-                                        normalise(icu::Normalizer2::getNFKCCasefoldInstance, word));
-    std::string bare;
-    for (size_t at = 0; at < apart.size();) {
-        const char32_t code = next_code_point(apart, at);
-        if (const std::string_view plain = plain_spelling(code); !plain.empty()) {
-            bare += plain;
-        } else if (!is_optional_mark(code) && code != ' ') {
-            append_code_point(bare, code);
-        }
-    }
-    return normalise(icu::Normalizer2::getNFCInstance, bare);
-}
+// Enough for the longest word in any width and composition.
+constexpr size_t longest_spelling = 4 * longest_word - 1;
+constexpr size_t longest_thai_run = 4096;
 
 uint64_t bits_below(int index) {
     return index == 64 ? ~uint64_t{0} : (uint64_t{1} << index) - 1;
+}
+
+enum class Case { none, capital, small, digit };
+
+Case next_case(std::string_view text, size_t& at) {
+    if (at >= text.size()) {
+        return Case::none;
+    }
+    if (const char c = text[at]; is_ascii(c)) {
+        ++at;
+        return is_upper(c) ? Case::capital : is_alpha(c) ? Case::small : Case::digit;
+    }
+    const auto code = static_cast<UChar32>(next_code_point(text, at));
+    return u_isupper(code) != 0 ? Case::capital : u_islower(code) != 0 ? Case::small : Case::none;
+}
+
+// The capital of HTTPServer that starts a part has two small letters after it, unlike that of URLs.
+bool starts_part(Case before, std::string_view word, size_t after) {
+    return before == Case::small ||
+           (before != Case::none && next_case(word, after) == Case::small &&
+            next_case(word, after) == Case::small);
 }
 
 }  // namespace
@@ -116,11 +46,14 @@ uint64_t bits_below(int index) {
 ByteClasses scalar::classify(std::string_view text, char* lower) {
     ByteClasses classes;
     for (size_t i = 0; i < std::min<size_t>(64, text.size()); ++i) {
-        lower[i] = to_lower(text[i]);
-        classes.foreign |= static_cast<uint64_t>(!is_ascii(text[i])) << i;
-        classes.word |= static_cast<uint64_t>(is_alnum(text[i])) << i;
+        const char c = text[i];
+        lower[i] = to_lower(c);
+        classes.capital |= static_cast<uint64_t>(is_upper(c)) << i;
+        classes.small |= static_cast<uint64_t>(is_alpha(c) && !is_upper(c)) << i;
+        classes.digit |= static_cast<uint64_t>(is_digit(c)) << i;
+        classes.sign |= static_cast<uint64_t>(c == '+' || c == '#') << i;
+        classes.foreign |= static_cast<uint64_t>(!is_ascii(c)) << i;
     }
-    classes.word |= classes.foreign;
     return classes;
 }
 
@@ -139,11 +72,16 @@ ByteClasses classify(std::string_view text, char* lower) {
     ByteClasses classes;
     for (size_t i = 0; i < 64; i += sse2::width) {
         const __m128i raw = sse2::load(text.data() + i);
-        const __m128i bytes = raw | (within(raw, 'A', 'Z') & _mm_set1_epi8(0x20));
+        const __m128i capitals = within(raw, 'A', 'Z');
+        const __m128i bytes = raw | (capitals & _mm_set1_epi8(0x20));
         std::memcpy(lower + i, &bytes, sse2::width);
-        const __m128i alnum = within(bytes, 'a', 'z') | within(bytes, '0', '9');
+        // + and # differ in one bit.
+        const __m128i signs = _mm_cmpeq_epi8(raw | _mm_set1_epi8('+' ^ '#'), _mm_set1_epi8('+'));
+        classes.capital |= uint64_t{sse2::bits(capitals)} << i;
+        classes.small |= uint64_t{sse2::bits(within(raw, 'a', 'z'))} << i;
+        classes.digit |= uint64_t{sse2::bits(within(raw, '0', '9'))} << i;
+        classes.sign |= uint64_t{sse2::bits(signs)} << i;
         classes.foreign |= uint64_t{sse2::bits(raw)} << i;
-        classes.word |= uint64_t{sse2::bits(alnum | raw)} << i;
     }
     return classes;
 #else
@@ -153,11 +91,21 @@ ByteClasses classify(std::string_view text, char* lower) {
 
 bool WordScanner::next_slowly() {
     while (at_ < text_.size()) {
+        if (!is_ascii(text_[at_])) {
+            if (take_general_word()) {
+                return true;
+            }
+            continue;
+        }
         const ByteClasses classes = classify(text_.substr(at_), lower_.data());
-        const uint64_t starts = classes.word & ~(classes.word << 1);
+        const uint64_t letter = classes.capital | classes.small;
+        const uint64_t word = letter | classes.digit | classes.foreign;
+        const uint64_t starts = word & ~(word << 1);
 
-        // The fast path stops before a word that has a foreign byte or may run past the stretch.
-        const uint64_t trouble = classes.foreign | (classes.word & uint64_t{1} << 63);
+        // The fast path stops before a word that has a foreign byte or a sign, or that may run
+        // past the stretch.
+        const uint64_t trouble =
+            classes.foreign | (starts & letter & classes.sign >> 1) | (word & uint64_t{1} << 63);
         int usable = stretch;
         if (trouble != 0) {
             usable = 63 - std::countl_zero(starts & bits_below(std::countr_zero(trouble) + 1));
@@ -166,7 +114,9 @@ bool WordScanner::next_slowly() {
         base_ = at_;
         at_ += static_cast<size_t>(usable);
         starts_ = starts & bits_below(usable);
-        ends_ = ~classes.word & classes.word << 1;
+        ends_ = ~word & word << 1;
+        humps_ = (classes.capital & (classes.small << 1 | (word << 1 & classes.small >> 1))) |
+                 (classes.digit & letter << 1);
         if (starts_ != 0) {
             take_from_stretch();
             return true;
@@ -180,25 +130,99 @@ bool WordScanner::next_slowly() {
 
 // Moves past one separator or one word, whichever comes next.
 bool WordScanner::take_general_word() {
-    begin_ = at_;
-    const Role first = role_of(next_code_point(text_, at_));
-    if (first == Role::separator || first == Role::mark) {
+    const size_t begin = at_;
+    const Character first = kind_of(next_code_point(text_, at_));
+    if (first == Character::separator || first == Character::mark) {
         return false;
     }
+    const size_t first_end = at_;
     for (size_t after = at_; after < text_.size(); at_ = after) {
-        const Role role = role_of(next_code_point(text_, after));
-        if (role != Role::mark && (role != Role::letter || first != Role::letter)) {
+        const Character kind = kind_of(next_code_point(text_, after));
+        if (kind != Character::mark && (kind != Character::letter || first != kind)) {
             break;
         }
     }
-    end_ = at_;
+    span_ = {begin, at_};
 
-    const std::string_view raw = utf8_prefix(text_.substr(begin_, end_ - begin_), 4 * longest_word);
-    folded_ = find_non_ascii(raw, 0) == raw.size() ? lowered(raw) : fold(raw);
-    const size_t size = utf8_prefix(folded_, longest_word).size();
-    folded_.resize(std::max(size, readable_bytes));
-    word_ = {folded_.data(), size};
-    return size > 0;
+    if (stands_alone(first)) {
+        glued_at_ = goes_on(first) ? begin : glued_at_;
+        last_kind_ = first;
+        last_alone_end_ = at_;
+    } else if (at_ == first_end && !is_digit(text_[begin])) {
+        take_signs();
+    }
+    humped_ = !stands_alone(first);
+
+    const std::string_view raw = utf8_prefix(span_.of(text_), longest_spelling);
+    copy_.resize(raw.size() + readable_bytes);
+    std::ranges::transform(raw, copy_.begin(), to_lower);
+    spelling_ = {copy_.data(), raw.size()};
+    return true;
+}
+
+// C++11 is C++ and 11, but a#top and a++b are not names of languages.
+void WordScanner::take_signs() {
+    for (const std::string_view signs : {"++", "#", "＋＋", "＃"}) {
+        const size_t end = at_ + signs.size();
+        if (text_.substr(at_).starts_with(signs) &&
+            (end == text_.size() || !is_alpha(text_[end]))) {
+            span_.end = at_ = end;
+            return;
+        }
+    }
+}
+
+// Whether the current character belongs with the one before it.
+bool WordScanner::goes_on(Character kind) {
+    const bool touches = last_alone_end_ == span_.begin &&
+                         (kind == last_kind_ ||
+                          (is_chinese_or_japanese(kind) && is_chinese_or_japanese(last_kind_)));
+    if (kind != Character::thai) {
+        return touches;
+    }
+
+    if (thai_ends_.empty() || span_.begin >= thai_begin_ + thai_ends_.back()) {
+        const std::string_view rest = utf8_prefix(text_.substr(span_.begin), longest_thai_run);
+        thai_begin_ = span_.begin;
+        thai_ends_ = word_ends({rest.begin(), std::ranges::find_if(rest, is_ascii)});
+        return false;
+    }
+    return touches && !std::ranges::binary_search(thai_ends_, span_.begin - thai_begin_);
+}
+
+std::span<const Span> WordScanner::find_parts() {
+    const std::string_view word = span_.of(text_);
+    const std::string_view after = text_.substr(span_.end, 2);
+    const bool starts_version = is_digit(word.back()) && !is_digit(word.front()) &&
+                                after.size() == 2 && after[0] == '.' && is_digit(after[1]);
+    const size_t digits = starts_version ? word.find_last_not_of("0123456789") + 1 : 0;
+
+    parts_.clear();
+    if (word.size() > longest_word) {
+        return parts_;
+    }
+    size_t begin = 0;
+    Case before = Case::none;
+    for (size_t at = 0; at < word.size();) {
+        const size_t here = at;
+        const Case current = next_case(word, at);
+        if (here > 0 &&
+            (here == digits || (current == Case::capital && starts_part(before, word, at)))) {
+            parts_.push_back({span_.begin + std::exchange(begin, here), span_.begin + here});
+        }
+        before = current;
+    }
+    if (begin > 0) {
+        parts_.push_back({span_.begin + begin, span_.end});
+    }
+
+    // The v of a version says nothing, and neither do the bits of MiB or of encoded data.
+    if (digits == 1 && to_lower(word.front()) == 'v') {
+        parts_.erase(parts_.begin());
+    } else if (!starts_version && 2 * word.size() < 5 * parts_.size()) {
+        parts_.clear();
+    }
+    return parts_;
 }
 
 }  // namespace ds

@@ -1,26 +1,35 @@
-// Splits text into words and folds them, the same way for indexing, querying and snippets.
+// Splits text into words, the same way for indexing, querying and snippets.
 #pragma once
 
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "base/bytes.hpp"
+#include "text/script.hpp"
 
 namespace ds {
 
-// Rises whenever the same text would give other terms, which makes every index rebuild itself.
-constexpr uint32_t analyser_version = 1;
+// Bytes from `begin` up to `end`.
+struct Span {
+    size_t begin = 0;
+    size_t end = 0;
 
-// Longer words are cut to this many bytes.
-constexpr size_t longest_word = 64;
+    size_t size() const { return end - begin; }
+    std::string_view of(std::string_view text) const { return text.substr(begin, size()); }
+    bool operator==(const Span&) const = default;
+};
 
 // Bit i describes byte i of a stretch of at most 64 bytes.
 struct ByteClasses {
-    uint64_t word = 0;     // ASCII letters and digits, and all other bytes of wider characters
-    uint64_t foreign = 0;  // only the latter
+    uint64_t capital = 0;
+    uint64_t small = 0;
+    uint64_t digit = 0;
+    uint64_t sign = 0;     // + and #
+    uint64_t foreign = 0;  // not ASCII
 
     bool operator==(const ByteClasses&) const = default;
 };
@@ -32,17 +41,17 @@ namespace scalar {
 ByteClasses classify(std::string_view text, char* lower);
 }
 
-// A word is a run of letters, digits and marks. In scripts written without spaces each character
-// is a word, so that any run of them can be found as a phrase. Folding removes differences of
-// case, accent and width.
+// A word is a run of letters, digits and marks, or one letter with ++ or # after it. In Chinese,
+// Japanese, Korean and Thai each character is a word, so that any run of them is found as a phrase.
 class WordScanner {
 public:
-    // So many readable bytes start at word(), which lets a hash table load it in whole words.
+    // So many readable bytes follow spelling(), which lets a hash table load it in whole words.
     static constexpr size_t readable_bytes = 16;
 
     explicit WordScanner(std::string_view text) : text_(text) {}
 
     bool next() {
+        previous_end_ = span_.end;
         if (starts_ == 0) {
             return next_slowly();
         }
@@ -50,12 +59,28 @@ public:
         return true;
     }
 
-    // Folded; valid until the next call of next().
-    std::string_view word() const { return word_; }
+    // With its ASCII letters in lower case, but not yet folded. Valid until the next word.
+    std::string_view spelling() const { return spelling_; }
+    Span span() const { return span_; }
 
-    // Where the word stands in the text.
-    size_t begin() const { return begin_; }
-    size_t end() const { return end_; }
+    // Whether it goes on from the word before, as in max_size, 1.2, a@b, std::map or 図書.
+    bool joined() const {
+        const size_t gap = span_.begin - previous_end_;
+        const char first = text_[previous_end_];
+        if (gap == 1) {
+            return first != ' ' && previous_end_ > 0 &&
+                   (first == '_' || first == '.' || first == '-' || first == '@');
+        }
+        return gap == 0 ? glued_at_ == span_.begin
+                        : gap == 2 && (first == ':' || first == '_') && previous_end_ > 0 &&
+                              text_[previous_end_ + 1] == first;
+    }
+
+    // Where the parts of getUserName or of the python3 in python3.11 stand. Most words have none.
+    std::span<const Span> parts() { return humped_ ? find_parts() : std::span<const Span>(); }
+    std::string_view spelling(Span part) const {
+        return spelling_.substr(part.begin - span_.begin, part.size());
+    }
 
 private:
     static constexpr size_t stretch = 64;
@@ -65,13 +90,16 @@ private:
         const auto last = static_cast<size_t>(std::countr_zero(ends_));
         starts_ &= starts_ - 1;
         ends_ &= ends_ - 1;
-        word_ = {lower_.data() + first, last - first};
-        begin_ = base_ + first;
-        end_ = base_ + last;
+        humped_ = (humps_ & ((uint64_t{1} << last) - 1)) >> first != 0;
+        spelling_ = {lower_.data() + first, last - first};
+        span_ = {base_ + first, base_ + last};
     }
 
     bool next_slowly();
     bool take_general_word();
+    void take_signs();
+    bool goes_on(Character kind);
+    std::span<const Span> find_parts();
 
     std::string_view text_;
     size_t at_ = 0;  // where scanning goes on after the words of the current stretch
@@ -80,12 +108,22 @@ private:
     size_t base_ = 0;
     uint64_t starts_ = 0;
     uint64_t ends_ = 0;
+    uint64_t humps_ = 0;  // where a part may start
     std::array<char, stretch + readable_bytes> lower_{};
 
-    std::string folded_;
-    std::string_view word_;
-    size_t begin_ = 0;
-    size_t end_ = 0;
+    std::string_view spelling_;
+    Span span_;
+    size_t previous_end_ = 0;
+    bool humped_ = false;
+    std::string copy_;
+    std::vector<Span> parts_;
+
+    // For the characters that stand alone.
+    Character last_kind_ = Character::separator;
+    size_t last_alone_end_ = 0;
+    size_t glued_at_ = std::string_view::npos;
+    size_t thai_begin_ = 0;
+    std::vector<size_t> thai_ends_;
 };
 
 }  // namespace ds

@@ -84,7 +84,8 @@ TEST(Properties, ARecordSurvivesJson) {
 // Few words, some far more common than others, so that lists span many blocks and scores tie.
 class Collection {
 public:
-    explicit Collection(uint32_t seed) : random_(seed) {}
+    // A plain one has only English words with spaces between them.
+    explicit Collection(uint32_t seed, bool plain = false) : random_(seed), plain_(plain) {}
 
     size_t below(size_t limit) { return random_() % limit; }
 
@@ -102,16 +103,31 @@ public:
         return text;
     }
 
+    // Identifiers, accents and a stop word among the words.
+    std::string prose(size_t most) {
+        constexpr std::array gaps{" ", " ", " ", " ", "_", ".", " the ", "és ", "Work "};
+        std::string text;
+        for (size_t left = below(most + 1); left > 0; --left) {
+            text += word() + (plain_ ? " " : gaps.at(below(gaps.size())));
+        }
+        return text;
+    }
+
     std::string document() {
-        Fields fields{{"body", {words(below(10) == 0 ? 300 : 20)}}, {"title", {words(3)}}};
+        Fields fields{{"body", {prose(below(10) == 0 ? 300 : 20)}}, {"title", {words(3)}}};
         if (below(4) == 0) {
             fields.push_back({"headings", {words(3), words(3)}});
         }
-        return to_blob(pack_document(Record{.fields = std::move(fields)}));
+        constexpr std::array languages{"en", "en", "en", "fr", "de"};
+        return to_blob(
+            pack_document(Record{.type = below(3) == 0 ? "text/html" : "text/plain",
+                                 .lang = languages.at(plain_ ? 0 : below(languages.size())),
+                                 .fields = std::move(fields)}));
     }
 
     std::string query(size_t depth = 2) {
-        switch (below(depth == 0 ? 4 : 9)) {
+        constexpr std::array limits{"type:html", "url:u1", "-lang:fr", "lang:de", "the"};
+        switch (below(depth == 0 ? 5 : 12)) {
         case 0:
             return word();
         case 1:
@@ -121,7 +137,13 @@ public:
         case 3:
             return word().substr(0, 4 + below(3)) + "*";
         case 4:
+            return word() + (below(2) == 0 ? "_" + word() : "es");
+        case 7:
+            return "(" + words(4) + word() + " " + limits.at(below(limits.size())) + ")";
+        case 8:
+            return "(+" + query(0) + " " + query(depth - 1) + ")";
         case 5:
+        case 9:
             return "(" + query(depth - 1) + " " + query(depth - 1) + ")";
         case 6:
             return "(" + query(depth - 1) + " -" + query(0) + ")";
@@ -150,14 +172,16 @@ public:
 
 private:
     std::mt19937 random_;
+    bool plain_;
 };
 
 std::vector<std::pair<std::string, Score>> ranking(const Searcher& searcher,
                                                    const std::string& query, size_t count,
-                                                   Pruning pruning) {
+                                                   Pruning pruning,
+                                                   const SearchOptions& options = {}) {
     std::vector<std::pair<std::string, Score>> hits;
-    for (const Ranked& hit :
-         rank(searcher.snapshot(), searcher.parse(query, false), count, pruning)) {
+    Plan plan = searcher.plan(query, options);
+    for (const Ranked& hit : rank(plan, count, Order::score, pruning)) {
         hits.emplace_back(hit.url(), hit.score);
     }
     return hits;
@@ -174,8 +198,10 @@ TEST_P(Histories, PrunedRankingEqualsExhaustiveRanking) {
     for (int round = 0; round < 200; ++round) {
         const std::string query = collection.query();
         const size_t count = 1 + collection.below(20);
-        const auto expected = ranking(searcher, query, count, Pruning::none);
-        ASSERT_EQ(ranking(searcher, query, count, Pruning::by_bounds), expected) << query;
+        SearchOptions options{.any = round % 3 == 0};
+        options.weights.set(round % 5 == 0 ? "title=40,body=0.5" : "");
+        const auto expected = ranking(searcher, query, count, Pruning::none, options);
+        ASSERT_EQ(ranking(searcher, query, count, Pruning::by_bounds, options), expected) << query;
         full += expected.size() == count ? 1 : 0;
     }
     EXPECT_GT(full, 100);
@@ -198,12 +224,37 @@ TEST_P(Histories, AnyHistoryEqualsAFreshBuild) {
         const std::string query = collection.query();
         const auto expected = ranking(fresh, query, documents.size(), Pruning::none);
         ASSERT_EQ(ranking(old, query, documents.size(), Pruning::by_bounds), expected) << query;
-        ASSERT_EQ(old.count(query, false), expected.size()) << query;
+        Plan in_old = old.plan(query, {});
+        Plan in_fresh = fresh.plan(query, {});
+        ASSERT_EQ(count_matches(in_old), expected.size()) << query;
+        ASSERT_EQ(tally_matches(in_old).facets, tally_matches(in_fresh).facets) << query;
     }
 }
 
-TEST_P(Histories, APhraseFindsExactlyTheDocumentsThatHaveIt) {
+TEST_P(Histories, TheExplainedPartsAddUpToTheScore) {
     Collection collection(GetParam());
+    const ScratchFolder scratch;
+    collection.write_history(scratch.path(), 600);
+    const Searcher searcher(scratch.path());
+    size_t hits = 0;
+    for (int round = 0; round < 50; ++round) {
+        const std::string query = collection.query();
+        const SearchOptions options{.count = 3, .any = round % 2 == 0, .explain = true};
+        Plan plan = searcher.plan(query, options);
+        each_hit(plan, options, [&](const Hit& hit) {
+            double sum = 0;
+            for (const ScorePart& part : hit.explanation) {
+                sum += part.score;
+            }
+            EXPECT_NEAR(sum, hit.score, 1e-6) << query;
+            ++hits;
+        });
+    }
+    EXPECT_GT(hits, 50);
+}
+
+TEST_P(Histories, APhraseFindsExactlyTheDocumentsThatHaveIt) {
+    Collection collection(GetParam(), true);
     const ScratchFolder scratch;
     std::vector<std::string> texts;
     const auto stems = [](std::string text) {
@@ -229,7 +280,8 @@ TEST_P(Histories, APhraseFindsExactlyTheDocumentsThatHaveIt) {
         const std::string wanted = stems(phrase);
         const auto expected = std::ranges::count_if(
             texts, [&](const std::string& text) { return contains(text, wanted); });
-        ASSERT_EQ(searcher.count("\"" + phrase + "\"", false), expected) << phrase;
+        Plan plan = searcher.plan("\"" + phrase + "\"", {});
+        ASSERT_EQ(count_matches(plan), expected) << phrase;
     }
 }
 

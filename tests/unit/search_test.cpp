@@ -1,56 +1,8 @@
-#include "base/compress.hpp"
-#include "index/writer.hpp"
-#include "record/document.hpp"
-#include "search/searcher.hpp"
-#include "support.hpp"
+#include "search/suggest.hpp"
+#include "search_fixture.hpp"
 
 namespace ds {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::UnorderedElementsAre;
-
-class Search : public testing::Test {
-protected:
-    void add(const std::string& url, const std::string& body, const std::string& title = "") {
-        add(url, Fields{{"body", {body}}, {"title", {title}}});
-    }
-
-    void add(const std::string& url, Fields fields) {
-        writer_.apply(url, to_blob(pack_document(Record{.fields = std::move(fields)})));
-    }
-
-    std::vector<Hit> hits(std::string_view query, const SearchOptions& options = {}) {
-        writer_.commit(1);
-        std::vector<Hit> found;
-        Searcher(scratch_.path()).search(query, options, [&](const Hit& hit) {
-            found.push_back(hit);
-        });
-        return found;
-    }
-
-    std::vector<std::string> urls(std::string_view query, const SearchOptions& options = {}) {
-        std::vector<std::string> found;
-        for (const Hit& hit : hits(query, options)) {
-            found.push_back(hit.url);
-        }
-        return found;
-    }
-
-    std::string marked(std::string_view query) {
-        Snippet snippet = hits(query).at(0).snippet;
-        for (auto mark = snippet.marks.rbegin(); mark != snippet.marks.rend(); ++mark) {
-            snippet.text.insert(mark->end, "]").insert(mark->begin, "[");
-        }
-        return snippet.text;
-    }
-
-private:
-    ScratchFolder scratch_;
-    IndexWriter writer_{scratch_.path(), {}, size_t{1} << 20};
-};
 
 TEST_F(Search, CombinesWordsAsTheOperatorsSay) {
     add("ab", "apple banana");
@@ -105,6 +57,168 @@ TEST_F(Search, ASnippetShowsTheMatch) {
     add("u", repeat("before ", 500) + "the naïve Logs\n end " + repeat("after ", 500));
     EXPECT_THAT(marked("log naive"), HasSubstr("before the [naïve] [Logs] end after"));
     EXPECT_LT(marked("log").size(), 400);
+}
+
+TEST_F(Search, ASnippetIsThePassageWithMostOfTheQuery) {
+    add("u", "tape " + repeat("filler ", 80) + "backup " + repeat("filler ", 80) +
+                 "the backup of a tape drive " + repeat("filler ", 80));
+    EXPECT_THAT(marked("backup tape"), HasSubstr("the [backup] of a [tape] drive"));
+}
+
+TEST_F(Search, AHitLinksToTheHeadingAboveItsSnippet) {
+    add(Record{.url = "http://h/p",
+               .fields = Fields{{"body", {"preface One apple Two banana"}}, {"title", {"cherry"}}},
+               .anchors = {{8, "one"}, {18, "two words"}}});
+    EXPECT_EQ(hits("apple").at(0).link, "http://h/p#one");
+    EXPECT_EQ(hits("banana").at(0).link, "http://h/p#two%20words");
+    EXPECT_EQ(hits("preface").at(0).link, "http://h/p");
+    EXPECT_EQ(hits("cherry").at(0).link, "http://h/p");
+}
+
+TEST_F(Search, WordsThatStandCloseRankHigher) {
+    add("a far", "write " + repeat("filler ", 20) + "log");
+    add("b reversed", "log write " + repeat("filler ", 20));
+    add("c in order", "write log " + repeat("filler ", 20));
+    EXPECT_THAT(urls("write log"), ElementsAre("c in order", "b reversed", "a far"));
+}
+
+TEST_F(Search, StopWordsInASentenceAreWishesUnlessTheyAreStressed) {
+    add("bare", "restore backup now");
+    add("whole", "restore the backup");
+    EXPECT_THAT(urls("restore the backup"), ElementsAre("whole", "bare"));
+    EXPECT_THAT(urls("restore +the backup"), ElementsAre("whole"));
+    EXPECT_THAT(urls("the"), ElementsAre("whole"));
+}
+
+TEST_F(Search, ASectionIsNamedInAnyCaseAndByItsLastPart) {
+    add("song", Fields{{"MP3.Song", {"Help"}}, {"MP3.Artist", {"Beatles"}}});
+    add("text", "song help author beatles");
+    for (const std::string_view query :
+         {"Song: help", "song:help", "MP3.SONG:Help", "Song: help Author:Beatles"}) {
+        EXPECT_THAT(urls(query), ElementsAre("song")) << query;
+    }
+    EXPECT_THAT(urls("help", {.section = "body"}), ElementsAre("text"));
+}
+
+TEST_F(Search, WeightsAreGivenByNameOrAsHexadecimalDigitsFromTheRight) {
+    add("body", "backup notes", "other notes");
+    add("title", "other notes", "backup notes");
+    add("song", Fields{{"mp3.song", {"backup notes"}}});
+    const auto with = [&](std::string_view wf, std::string_view named) {
+        SearchOptions options;
+        options.weights.set_wf(wf);
+        options.weights.set(named);
+        return urls("backup", options);
+    };
+    EXPECT_THAT(with("2F", ""), ElementsAre("body", "title", "song"));
+    EXPECT_THAT(with("F0", ""), ElementsAre("title", "song"));
+    EXPECT_THAT(with("0001-0000-0000-0000-0000-0000", ""), ElementsAre("song"));
+    EXPECT_THAT(with("", "Song=9,title=0"), ElementsAre("song", "body"));
+    EXPECT_THAT(error_from([&] { with("1G", ""); }), HasSubstr("hexadecimal"));
+    EXPECT_THAT(error_from([&] { with("", "title=nan"); }), HasSubstr("from 0 to 100"));
+}
+
+class Limits : public Search {
+protected:
+    void SetUp() override {
+        const auto put = [&](const std::string& url, const std::string& type,
+                             const std::string& lang, std::string_view date,
+                             std::string_view source) {
+            add(Record{.url = url,
+                       .type = type,
+                       .lang = lang,
+                       .modified = parse_rfc3339(date),
+                       .fields = Fields{{"body", {"word"}}}},
+                source);
+        };
+        put(home, "text/html", "en-GB", "2023-12-31", "https://example.org/");
+        put(report, "application/pdf", "de", "2024-03-01", "https://wiki.example.org/");
+        put(notes, "text/plain", "", "", "file:///srv/share/");
+    }
+
+    const std::string home = "https://example.org/a/home";
+    const std::string report = "https://wiki.example.org/b/report";
+    const std::string notes = "file:///srv/share/notes.md";
+};
+
+TEST_F(Limits, NarrowBySiteUrlTypeLanguageSourceAndDate) {
+    using Urls = std::vector<std::string>;
+    for (const auto& [limit, expected] :
+         std::vector<std::pair<std::string, Urls>>{{"site:example.org", {home, report}},
+                                                   {"site:WIKI.example.org", {report}},
+                                                   {"site:ample.org", {}},
+                                                   {"-site:wiki.example.org", {notes, home}},
+                                                   {"url:https://example.org/a", {home}},
+                                                   {"site:example.org/a/", {home}},
+                                                   {"url:/srv/share", {notes}},
+                                                   {"type:pdf", {report}},
+                                                   {"type: pdf", {report}},
+                                                   {"type:text", {notes, home}},
+                                                   {"type:md", {notes}},
+                                                   {"type:pdf type:html", {home, report}},
+                                                   {"type:pdf lang:en", {}},
+                                                   {"lang:German", {report}},
+                                                   {"source:share", {notes}},
+                                                   {"after:2024", {report}},
+                                                   {"before:2024-01-01", {home}},
+                                                   {"date:2023-12..2024-03", {home, report}}}) {
+        EXPECT_THAT(urls("word " + limit), testing::UnorderedElementsAreArray(expected)) << limit;
+        EXPECT_THAT(urls(limit), testing::UnorderedElementsAreArray(expected)) << limit;
+    }
+}
+
+TEST_F(Limits, AnAddressFindsItsPage) {
+    add("mention", "see " + report);
+    EXPECT_THAT(urls(report), ElementsAre(report, "mention"));
+}
+
+TEST_F(Limits, OrdersByDatePutTheUndatedLast) {
+    EXPECT_THAT(urls("word", {.order = Order::newest}), ElementsAre(report, home, notes));
+    EXPECT_THAT(urls("word", {.count = 2, .order = Order::oldest}), ElementsAre(home, report));
+}
+
+TEST_F(Limits, FacetsCountLiveMatches) {
+    searcher();
+    remove(home);
+    Plan plan = searcher().plan("word", {});
+    const Tally tally = tally_matches(plan);
+    EXPECT_EQ(tally.total, 2);
+    EXPECT_THAT(tally[Facet::site], ElementsAre(FacetCount{"wiki.example.org", 1}));
+    EXPECT_THAT(tally[Facet::type],
+                ElementsAre(FacetCount{"application/pdf", 1}, FacetCount{"text/plain", 1}));
+}
+
+TEST_F(Search, WhatPeopleTypeIsSearchedAsText) {
+    add("u", "error: 42 at http://x/y in std::vector, 5\" disk, --dry-run and a (note)");
+    add("other", "vector std, 42");
+    for (const std::string_view query :
+         {"error: 42", "http://x/y", "std::vector", "5\" disk", "--dry-run", "“dry run”", "note)(",
+          "error AND 42", "OR error", "disk :", "disk * -"}) {
+        EXPECT_THAT(urls(query), ElementsAre("u")) << query;
+    }
+}
+
+TEST_F(Search, SuggestsOnlyWhatHasMatches) {
+    add("a", "zebra crossing backup");
+    add("b", "replication restore");
+    add("gone", "confidential");
+    searcher();
+    remove("gone");
+    for (const auto& [typed, meant] : std::vector<std::pair<std::string, std::string>>{
+             {"zebar", "zebra"},
+             {"xebra crosing", "zebra crossing"},
+             {"zebranav", "zebra"},
+             {"zebracrossing", "zebra crossing"},
+             {"body:replicaton -x", "body:replication -x"},
+             {"backup qqqq", "backup"},
+             {"confidental", ""},
+             {"qqqq", ""}}) {
+        EXPECT_EQ(did_you_mean(searcher(), typed, {}).value_or(""), meant) << typed;
+    }
+    EXPECT_THAT(completions(searcher(), "re", {}), ElementsAre("replication", "restore"));
+    EXPECT_THAT(completions(searcher(), "Zebra Cr", {}), ElementsAre("Zebra Crossing"));
+    EXPECT_THAT(completions(searcher(), "zebra re", {}), IsEmpty());
+    EXPECT_THAT(completions(searcher(), "confi", {}), IsEmpty());
 }
 
 TEST_F(Search, StraySyntaxIsToleratedAndLimitsAreNamed) {

@@ -1,0 +1,25 @@
+// The options that ds-query and ds-serve share.
+#pragma once
+
+#include "cli/command_line.hpp"
+#include "query/synonyms.hpp"
+#include "query/weights.hpp"
+
+namespace ds {
+
+class RankingOptions {
+public:
+    void add_to(CommandLine& line);
+
+    Weights weights() const;
+
+    // With those that the configuration names.
+    std::vector<SynonymList> synonyms(const Config& config) const;
+
+private:
+    std::string wf_;
+    std::vector<std::string> weights_;
+    std::vector<std::string> synonym_files_;
+};
+
+}  // namespace ds

@@ -1,0 +1,74 @@
+#include "base/log.hpp"
+#include "base/signals.hpp"
+#include "base/stream.hpp"
+#include "base/utf8.hpp"
+#include "cli/tools.hpp"
+#include "serve/assets.hpp"
+#include "serve/cgi.hpp"
+#include "serve/daemon.hpp"
+#include "serve/site.hpp"
+
+namespace ds {
+namespace {
+
+SiteSettings settings_from(const ServeOptions& options) {
+    if (!options.url.empty() && !options.url.starts_with("http://") &&
+        !options.url.starts_with("https://")) {
+        fail("--url is the page's address, such as https://search.example/, not \"{}\"",
+             options.url);
+    }
+    if (printable(options.policy) != options.policy) {
+        fail("--policy is one line of text");
+    }
+    SiteSettings settings{options.title, options.url, options.policy, options.template_file,
+                          options.ranking.weights()};
+    settings.url += settings.url.empty() || settings.url.ends_with('/') ? "" : "/";
+    return settings;
+}
+
+Exit print_template() {
+    Output output;
+    output.buffer() += assets::page;
+    output.flush();
+    return Exit::done;
+}
+
+// An index may yet be on its way, so the server starts without it.
+void warn_of_missing_indexes(Catalog& catalog) {
+    for (const std::string& domain : catalog.domains()) {
+        try {
+            catalog.searcher(domain);
+        } catch (const Error& error) {
+            warn("{}", error.what());
+        }
+    }
+}
+
+}  // namespace
+
+Exit serve_tool(const Context& context, const ServeOptions& options) {
+    if (options.print_template) {
+        return print_template();
+    }
+    std::ranges::for_each(context.arguments, check_domain_name);
+    Catalog catalog(
+        context.store.root,
+        context.arguments.empty() ? std::vector{context.store.domain} : context.arguments,
+        options.ranking.synonyms(context.load_config()));
+    const SearchSite site(catalog, settings_from(options));
+    const auto respond = [&](const WebRequest& request) { return site.respond(request); };
+    if (is_cgi()) {
+        answer_cgi(respond);
+        return Exit::done;
+    }
+
+    warn_of_missing_indexes(catalog);
+    SignalWatch signals;
+    const Daemon daemon(options.listen, options.url, respond);
+    warn("listening on {}", daemon.url());
+    while (!signals.wait(std::chrono::hours(1))) {
+    }
+    return Exit::done;
+}
+
+}  // namespace ds

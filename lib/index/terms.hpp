@@ -1,0 +1,44 @@
+// How words are spelled in a segment's dictionary. Each language has terms of its own.
+//
+// A stem has positions. A form, which is a word that differs from its stem, has none.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "text/analyser.hpp"
+
+namespace ds {
+
+// Bit i stands for the language with number i.
+using LanguageMask = uint32_t;
+
+constexpr LanguageMask mask_of(Language language) {
+    return LanguageMask{1} << static_cast<unsigned>(language);
+}
+
+template <class Visit>
+void each_language(LanguageMask mask, Visit visit) {
+    for (; mask != 0; mask &= mask - 1) {
+        visit(static_cast<Language>(std::countr_zero(mask)));
+    }
+}
+
+std::string stem_term(Language language, std::string_view stem);
+std::string form_term(Language language, const Analysis& analysis);
+
+// What the terms of all forms that start so begin with.
+std::string forms_starting(Language language, std::string_view prefix);
+
+// The same for the forms of exactly this word, which has one for each of its stems.
+std::string forms_of(Language language, std::string_view word);
+
+bool is_form_term(std::string_view term);
+
+// The stem or the form that a term spells.
+std::string_view word_in(std::string_view term);
+
+// The stem that a form's term names.
+std::string stem_in(std::string_view term);
+
+}  // namespace ds

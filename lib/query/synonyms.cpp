@@ -1,0 +1,191 @@
+#include "query/synonyms.hpp"
+
+#include "base/error.hpp"
+#include "base/utf8.hpp"
+#include "query/terms.hpp"
+
+namespace ds {
+namespace {
+
+using Kind = Query::Kind;
+
+constexpr double synonym_share = 0.8;
+constexpr size_t most_synonyms = 100;
+
+// What the first entry of a line and the others are to each other, in mnoGoSearch's words.
+enum class Mode { roundtrip, oneway, back };
+constexpr auto mode_names = names_for<Mode>("roundtrip", "oneway", "return");
+
+std::string key_of(std::span<const Word> words, Analyser& analyser) {
+    std::string key;
+    for (const Word& word : words) {
+        key += analyser.analyse(word.text, Language::english).stem + ' ';
+    }
+    return key;
+}
+
+// Entries stand between commas or tabs. On a line without those, spaces separate too.
+std::vector<Wording> entries_of(std::string_view text, bool by_spaces) {
+    std::vector<Wording> entries;
+    bool quoted = false;
+    for (size_t begin = 0, at = 0; at <= text.size(); ++at) {
+        const char c = at < text.size() ? text[at] : '\n';
+        quoted = quoted != (c == '"');
+        if (c == '\n' || (!quoted && (contains(",;\t", {&c, 1}) || (by_spaces && c == ' ')))) {
+            entries.push_back(wording_of(text.substr(begin, at - begin)));
+            entries.back().share = synonym_share;
+            begin = at + 1;
+        }
+    }
+    if (quoted) {
+        fail("a quote is not closed");
+    }
+    std::erase_if(entries, [](const Wording& entry) { return entry.words.empty(); });
+    if (entries.size() > most_synonyms) {
+        fail("a line has at most {} synonyms", most_synonyms);
+    }
+    return entries;
+}
+
+// Empty for a comment. The # of C# starts none.
+std::string content_of(std::string_view line) {
+    if (valid_utf8(line) != line || contains(line, std::string_view("\0", 1))) {
+        fail("this is not UTF-8 text; save the file as UTF-8");
+    }
+    std::string text = " " + std::string(line);
+    text.resize(std::min({text.size(), text.find(" #"), text.find("\t#")}));
+    using Substitute = std::pair<std::string_view, std::string_view>;
+    for (const auto& [from, to] : std::initializer_list<Substitute>{
+             {"“", "\""}, {"”", "\""}, {"，", ","}, {"、", ","}, {"\u00A0", " "}}) {
+        text = replaced(text, from, to);
+    }
+    return std::string(trim(text));
+}
+
+bool takes_synonyms(const Query& term) {
+    return term.kind == Kind::words && !term.quoted;
+}
+
+}  // namespace
+
+Synonyms::Synonyms(std::span<const SynonymList> lists) {
+    Analyser analyser;
+    for (const SynonymList& list : lists) {
+        add(list, analyser);
+    }
+}
+
+void Synonyms::add(const SynonymList& list, Analyser& analyser) {
+    Mode mode = Mode::roundtrip;
+    const auto add_line = [&](std::string_view line) {
+        const auto [header, value] = cut(line, ':');
+        if (line.empty() || is_one_of(lowered(trim(header)), {"language", "charset"})) {
+            return;
+        }
+        if (equals_nocase(trim(header), "mode") && !value.empty()) {
+            const auto named = mode_names.find(trim(value));
+            if (!named) {
+                fail("Mode is roundtrip, oneway or return");
+            }
+            mode = *named;
+            return;
+        }
+
+        const size_t arrow = line.find("=>");
+        const bool by_spaces = line.find_first_of(",;\t") == line.npos && arrow == line.npos;
+        std::vector<Wording> first = entries_of(line.substr(0, arrow), by_spaces);
+        std::vector<Wording> others;
+        if (arrow != line.npos) {
+            others = entries_of(line.substr(arrow + 2), false);
+        } else if (first.size() > 1) {
+            others.assign(first.begin() + (mode == Mode::roundtrip ? 0 : 1), first.end());
+            first.resize(mode == Mode::roundtrip ? first.size() : 1);
+        }
+        if (first.empty() || others.empty()) {
+            fail("a line needs at least two synonyms, as in \"car, automobile\"");
+        }
+        relate(first, others, analyser);
+        if (mode == Mode::back && arrow == line.npos) {
+            relate(others, first, analyser);
+        }
+    };
+
+    const std::string text = replaced(replaced(without_bom(list.text), "\r\n", "\n"), "\r", "\n");
+    size_t number = 1;
+    try {
+        for (std::string_view rest = text; !rest.empty(); ++number) {
+            const auto [line, after] = cut(rest, '\n');
+            add_line(content_of(line));
+            rest = after;
+        }
+    } catch (const Error& error) {
+        fail("{}:{}: {}", list.name, number, error.what());
+    }
+}
+
+void Synonyms::relate(std::span<const Wording> from, std::span<const Wording> to,
+                      Analyser& analyser) {
+    for (const Wording& entry : from) {
+        std::vector<Wording>& known = by_stems_[key_of(entry.words, analyser)];
+        most_words_ = std::max(most_words_, entry.words.size());
+        for (const Wording& synonym : to) {
+            if (synonym.words != entry.words &&
+                std::ranges::count(known, synonym.words, &Wording::words) == 0) {
+                known.push_back(synonym);
+            }
+        }
+    }
+}
+
+void Synonyms::widen(Query& query) const {
+    if (!by_stems_.empty()) {
+        Analyser analyser;
+        widen(query, analyser);
+    }
+}
+
+void Synonyms::widen(Query& query, Analyser& analyser) const {
+    for (std::vector<Query>* queries : {&query.children, &query.excluded}) {
+        std::ranges::for_each(*queries, [&](Query& child) { widen(child, analyser); });
+    }
+    if (query.typed_in_a_row) {
+        widen_row(query, analyser);
+    }
+
+    for (size_t i = 0, own = takes_synonyms(query) ? query.wordings.size() : 0; i < own; ++i) {
+        const auto found = by_stems_.find(key_of(query.wordings[i].words, analyser));
+        if (found != by_stems_.end()) {
+            std::ranges::copy(found->second, std::back_inserter(query.wordings));
+        }
+    }
+}
+
+// Where several terms together are an entry, they become one alternative and its synonyms another.
+void Synonyms::widen_row(Query& row, Analyser& analyser) const {
+    std::vector<Query>& terms = row.children;
+    for (auto first = terms.begin(); first != terms.end(); ++first) {
+        std::string key;
+        size_t words = 0;
+        auto end = first;
+        const std::vector<Wording>* synonyms = nullptr;
+        for (auto last = first; last != terms.end() && takes_synonyms(*last) &&
+                                last->section == first->section && words < most_words_;
+             ++last) {
+            key += key_of(last->typed(), analyser);
+            words += last->typed().size();
+            if (const auto found = by_stems_.find(key); last != first && found != by_stems_.end()) {
+                synonyms = &found->second;
+                end = last + 1;
+            }
+        }
+
+        if (synonyms != nullptr && !synonyms->empty()) {
+            Query typed{.kind = row.kind, .children = {first, end}, .typed_in_a_row = true};
+            Query other{Kind::words, *synonyms, first->section};
+            *first = {.kind = Kind::any, .children = {std::move(typed), std::move(other)}};
+            first = terms.erase(first + 1, end) - 1;
+        }
+    }
+}
+
+}  // namespace ds

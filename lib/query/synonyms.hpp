@@ -1,0 +1,36 @@
+// Lists of words and phrases that stand for each other; ds-query(1) gives their format.
+#pragma once
+
+#include "base/strings.hpp"
+#include "query/query.hpp"
+#include "text/analyser.hpp"
+
+namespace ds {
+
+// The text of one file.
+struct SynonymList {
+    std::string name;
+    std::string text;
+
+    bool operator==(const SynonymList&) const = default;
+};
+
+class Synonyms {
+public:
+    // Throws at the first line that makes no sense, and names it.
+    explicit Synonyms(std::span<const SynonymList> lists = {});
+
+    // Gives each term its synonyms, unless it is in quotes.
+    void widen(Query& query) const;
+
+private:
+    void add(const SynonymList& list, Analyser& analyser);
+    void relate(std::span<const Wording> from, std::span<const Wording> to, Analyser& analyser);
+    void widen(Query& query, Analyser& analyser) const;
+    void widen_row(Query& row, Analyser& analyser) const;
+
+    StringMap<std::vector<Wording>> by_stems_;
+    size_t most_words_ = 0;
+};
+
+}  // namespace ds

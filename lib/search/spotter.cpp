@@ -1,0 +1,131 @@
+#include "search/spotter.hpp"
+
+#include "text/fold.hpp"
+
+namespace ds {
+
+void Spotter::add(const Query& term) {
+    for (const Wording& wording : term.wordings) {
+        Pattern pattern{term_count_, term.section};
+        if (term.kind == Query::Kind::prefix) {
+            pattern.prefix = fold_accents(wording.words.front().text);
+            expect_start(pattern.prefix);
+        } else {
+            for (const Word& word : wording.words) {
+                pattern.steps.push_back({id_for(word.text), word.join});
+            }
+        }
+        patterns_.push_back(std::move(pattern));
+    }
+    ++term_count_;
+}
+
+Spotter::WordId Spotter::id_for(const std::string& word) {
+    Analysis analysis = analyser_.analyse(word, language_);
+    const auto same = std::ranges::find(words_, analysis.stem, &Analysis::stem);
+    if (same != words_.end()) {
+        return static_cast<WordId>(same - words_.begin());
+    }
+    // Stemming is slow, and in English it changes no more than the last two letters that it leaves.
+    const size_t kept = std::max<size_t>(analysis.stem.size(), 3) - 2;
+    expect_start(
+        std::string_view(analysis.stem).substr(0, stems_with_accents(language_) ? 0 : kept));
+    words_.push_back(std::move(analysis));
+    return words_.size() - 1;
+}
+
+void Spotter::expect_start(std::string_view start) {
+    starts_.emplace_back(start);
+    if (start.empty()) {
+        first_bytes_.fill(true);
+    } else {
+        first_bytes_[static_cast<unsigned char>(start.front())] = true;
+    }
+}
+
+// Null for a word that is plainly none of the query's.
+const Spotter::Known* Spotter::recognise(std::string_view spelling) {
+    if (is_ascii(spelling.front()) && !first_bytes_[static_cast<unsigned char>(spelling.front())]) {
+        return nullptr;
+    }
+    const auto fits = [&](std::string_view start) { return spelling.starts_with(start); };
+    if (std::ranges::none_of(starts_, fits) && std::ranges::all_of(spelling, is_ascii)) {
+        return nullptr;
+    }
+
+    auto known = known_.find(spelling);
+    if (known == known_.end()) {
+        Analysis analysis = analyser_.analyse(spelling, language_);
+        const auto same = std::ranges::find_if(words_, [&](const Analysis& word) {
+            return word.stem == analysis.stem || word.word == analysis.word;
+        });
+        const WordId id =
+            same == words_.end() ? no_word : static_cast<WordId>(same - words_.begin());
+        known = known_.emplace(spelling, Known{id, std::move(analysis.word)}).first;
+    }
+    return &known->second;
+}
+
+void Spotter::take(const Token& token, std::span<const Pattern* const> patterns) {
+    std::erase_if(trails_, [&](const Trail& trail) { return trail.index + 1 < token.index; });
+    const size_t earlier = trails_.size();
+    const auto advance = [&](Trail trail) {
+        const Step step = trail.pattern->steps[trail.steps];
+        if (step.word != token.word->id || (step.join == Join::tight && !token.joined)) {
+            return;
+        }
+        trail.index = token.index;
+        if (++trail.steps == trail.pattern->steps.size()) {
+            found_.push_back({trail.pattern->term, {trail.begin, token.span.end}});
+        } else if (std::ranges::none_of(
+                       std::span(trails_).subspan(earlier), [&](const Trail& other) {
+                           return other.pattern == trail.pattern && other.steps == trail.steps;
+                       })) {
+            trails_.push_back(trail);
+        }
+    };
+
+    for (size_t i = 0; i < earlier; ++i) {
+        advance(trails_[i]);
+    }
+    for (const Pattern* pattern : patterns) {
+        if (!pattern->steps.empty()) {
+            advance({pattern, 0, token.span.begin});
+        } else if (token.word->folded.starts_with(pattern->prefix)) {
+            found_.push_back({pattern->term, token.span});
+        }
+    }
+}
+
+void Spotter::each_match(std::string_view text, std::string_view section,
+                         const std::function<bool(const Match&)>& visit) {
+    std::vector<const Pattern*> patterns;
+    for (const Pattern& pattern : patterns_) {
+        if (pattern.section.empty() || names_section(pattern.section, section)) {
+            patterns.push_back(&pattern);
+        }
+    }
+
+    trails_.clear();
+    found_.clear();
+    size_t index = 0;
+    for (WordScanner scanner(text); !patterns.empty() && scanner.next(); ++index) {
+        if (const Known* word = recognise(scanner.spelling())) {
+            take({word, scanner.span(), index, scanner.joined()}, patterns);
+        }
+        for (const Span part : scanner.parts()) {
+            if (const Known* word = recognise(scanner.spelling(part))) {
+                take({word, part, index, true}, patterns);
+            }
+        }
+        if (!found_.empty()) {
+            std::ranges::sort(found_, {}, [](const Match& match) { return match.span.end; });
+            if (!std::ranges::all_of(found_, std::cref(visit))) {
+                return;
+            }
+            found_.clear();
+        }
+    }
+}
+
+}  // namespace ds

@@ -1,0 +1,86 @@
+// Finds the words, phrases and prefixes of a query in text of one language.
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "query/query.hpp"
+#include "text/analyser.hpp"
+#include "text/words.hpp"
+
+namespace ds {
+
+class Spotter {
+public:
+    struct Match {
+        size_t term;
+        Span span;
+    };
+
+    explicit Spotter(Language language) : language_(language) {}
+
+    // Terms are numbered from 0, in the order in which they are added.
+    void add(const Query& term);
+
+    // In the order of the matches' ends. Stops when `visit` returns false.
+    void each_match(std::string_view text, std::string_view section,
+                    const std::function<bool(const Match&)>& visit);
+
+private:
+    using WordId = size_t;
+    static constexpr WordId no_word = std::numeric_limits<WordId>::max();
+
+    struct Step {
+        WordId word;
+        Join join;
+    };
+
+    // One wording of a term: either steps or a prefix.
+    struct Pattern {
+        size_t term;
+        std::string section;
+        std::vector<Step> steps;
+        std::string prefix;
+    };
+
+    struct Known {
+        WordId id = no_word;
+        std::string folded;
+    };
+
+    struct Token {
+        const Known* word;
+        Span span;
+        size_t index;
+        bool joined;
+    };
+
+    // A pattern whose first steps have matched.
+    struct Trail {
+        const Pattern* pattern;
+        size_t steps;
+        size_t begin;
+        size_t index;  // of the last word taken
+    };
+
+    WordId id_for(const std::string& word);
+    void expect_start(std::string_view start);
+    const Known* recognise(std::string_view spelling);
+    void take(const Token& token, std::span<const Pattern* const> patterns);
+
+    Language language_;
+    Analyser analyser_;
+    std::vector<Analysis> words_;
+    std::vector<Pattern> patterns_;
+    size_t term_count_ = 0;
+
+    // An ASCII word can match only if it starts with one of these.
+    std::vector<std::string> starts_;
+    std::array<bool, 256> first_bytes_{};
+    StringMap<Known> known_;
+
+    std::vector<Trail> trails_;
+    std::vector<Match> found_;
+};
+
+}  // namespace ds

@@ -1,0 +1,158 @@
+#include "serve/daemon.hpp"
+
+#include <microhttpd.h>
+#include <netdb.h>
+#include <sys/resource.h>
+
+#include "base/file.hpp"
+#include "base/log.hpp"
+#include "base/owner.hpp"
+#include "base/strings.hpp"
+#include "url/address.hpp"
+#include "url/url.hpp"
+
+namespace ds {
+namespace {
+
+constexpr unsigned most_connections = 4000;
+constexpr unsigned idle_seconds = 30;
+
+// Room for the longest query, percent-encoded.
+constexpr size_t request_bytes = size_t{128} << 10;
+
+struct Listener {
+    Fd socket;
+    std::string host;  // as in a URL
+    bool on_loopback;
+};
+
+Listener listen_at(std::string_view text) {
+    const size_t colon = text.rfind(':');
+    const std::string port(text.substr(colon + 1));
+    const std::string host(colon == text.npos || colon == 0 ? "127.0.0.1" : text.substr(0, colon));
+    if (!to_number<uint16_t>(port)) {
+        fail("--listen is PORT or HOST:PORT, such as 8080 or 0.0.0.0:8080, not \"{}\"", text);
+    }
+
+    const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+    addrinfo* found = nullptr;
+    const std::string name = replaced(replaced(host, "[", ""), "]", "");
+    if (const int error = getaddrinfo(name.c_str(), port.c_str(), &hints, &found); error != 0) {
+        fail("cannot listen on {}: {}", text, gai_strerror(error));
+    }
+    const Owner<addrinfo, freeaddrinfo> owner(found);
+
+    Fd fd(socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    const int yes = 1;
+    if (!fd || setsockopt(fd.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
+        bind(fd.get(), found->ai_addr, found->ai_addrlen) != 0 ||
+        listen(fd.get(), SOMAXCONN) != 0) {
+        fail_errno("cannot listen on {}:{}", host, port);
+    }
+    const std::string address = address_of(*found->ai_addr).value_or(Address()).text();
+    return {std::move(fd), host, address.starts_with("127.") || address == "::1"};
+}
+
+void allow_all_descriptors() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+std::string looked_up(MHD_Connection& connection, MHD_ValueKind kind, std::string_view name) {
+    const char* value = nullptr;
+    size_t size = 0;
+    MHD_lookup_connection_value_n(&connection, kind, name.data(), name.size(), &value, &size);
+    return value == nullptr ? std::string() : std::string(value, size);
+}
+
+MHD_Result send_response(MHD_Connection& connection, WebResponse response) {
+    const Owner<MHD_Response, MHD_destroy_response> queued(MHD_create_response_from_buffer(
+        response.body.size(), response.body.data(), MHD_RESPMEM_MUST_COPY));
+    if (!queued) {
+        return MHD_NO;
+    }
+    response.headers.emplace_back("Content-Type", response.type);
+    for (const auto& [name, value] : response.headers) {
+        MHD_add_response_header(queued.get(), name.c_str(), value.c_str());
+    }
+    return MHD_queue_response(&connection, static_cast<unsigned>(response.status), queued.get());
+}
+
+// The library calls first with the headers. An answer then would close the connection, which is
+// right only if a body may follow.
+MHD_Result on_request(void* daemon, MHD_Connection* connection, const char* path,
+                      const char* method, const char* /*version*/, const char* /*body*/,
+                      size_t* body_size, void** seen) {
+    if (*seen == nullptr && is_one_of(method, {"GET", "HEAD"})) {
+        *seen = daemon;
+        return MHD_YES;
+    }
+    if (*body_size != 0) {
+        return MHD_NO;
+    }
+    try {
+        return send_response(
+            *connection, static_cast<const Daemon*>(daemon)->respond(*connection, method, path));
+    } catch (const std::exception& error) {
+        log_error(error.what());
+        return MHD_NO;
+    }
+}
+
+std::string host_in(std::string_view url) {
+    const auto parsed = parse_url(url);
+    return parsed ? parsed->host.value_or("") : "";
+}
+
+}  // namespace
+
+Daemon::Daemon(std::string_view address, std::string_view public_url, WebHandler handler)
+    : handler_(std::move(handler)) {
+    Listener listener = listen_at(address);
+    if (listener.on_loopback) {
+        known_hosts_ = {"localhost", lowered(listener.host), host_in(public_url)};
+    }
+    allow_all_descriptors();
+    daemon_ = MHD_start_daemon(
+        MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, 0, nullptr,
+        nullptr, on_request, this, MHD_OPTION_LISTEN_SOCKET, listener.socket.get(),
+        MHD_OPTION_CONNECTION_LIMIT, most_connections, MHD_OPTION_CONNECTION_TIMEOUT, idle_seconds,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, request_bytes, MHD_OPTION_END);
+    if (daemon_ == nullptr) {
+        fail_errno("cannot start the server");
+    }
+    listener.socket.release();
+    url_ = fmt::format("http://{}:{}/", listener.host,
+                       MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_BIND_PORT)->port);
+}
+
+Daemon::~Daemon() {
+    MHD_stop_daemon(daemon_);
+}
+
+bool Daemon::is_known_host(const std::string& origin) const {
+    const std::string host = host_in(origin);
+    return known_hosts_.empty() || parse_address(host) || host.ends_with(".localhost") ||
+           (!host.empty() && std::ranges::count(known_hosts_, host) > 0);
+}
+
+WebResponse Daemon::respond(MHD_Connection& connection, std::string_view method,
+                            std::string_view path) const {
+    const std::string host = looked_up(connection, MHD_HEADER_KIND, "Host");
+    const std::string origin = "http://" + (host.empty() ? "localhost" : host);
+    if (!is_known_host(origin)) {
+        return {HttpStatus::forbidden, "text/plain; charset=utf-8",
+                "this server does not know that name; behind a proxy, start it with --url\n"};
+    }
+    return handler_({.method = std::string(method),
+                     .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),
+                     .origin = origin,
+                     .parameter = [&](std::string_view name) {
+                         return looked_up(connection, MHD_GET_ARGUMENT_KIND, name);
+                     }});
+}
+
+}  // namespace ds

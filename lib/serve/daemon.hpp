@@ -1,0 +1,37 @@
+// An HTTP server with a thread for each connection, so that no visitor waits for another.
+#pragma once
+
+#include <memory>
+
+#include "serve/exchange.hpp"
+
+struct MHD_Daemon;
+struct MHD_Connection;
+
+namespace ds {
+
+// It serves from its construction to its destruction.
+class Daemon {
+public:
+    // `address` is PORT or HOST:PORT. On loopback only local names and `public_url`'s host are
+    // answered, since any web page could otherwise point its own name there and read the index.
+    Daemon(std::string_view address, std::string_view public_url, WebHandler handler);
+    Daemon(const Daemon&) = delete;
+    Daemon& operator=(const Daemon&) = delete;
+    ~Daemon();
+
+    const std::string& url() const { return url_; }
+
+    WebResponse respond(MHD_Connection& connection, std::string_view method,
+                        std::string_view path) const;
+
+private:
+    bool is_known_host(const std::string& origin) const;
+
+    WebHandler handler_;
+    std::string url_;
+    std::vector<std::string> known_hosts_;  // empty if any will do
+    MHD_Daemon* daemon_ = nullptr;
+};
+
+}  // namespace ds

@@ -1,0 +1,136 @@
+#include "serve/inquiry.hpp"
+
+#include "base/utf8.hpp"
+#include "search/suggest.hpp"
+#include "url/percent.hpp"
+#include "url/url.hpp"
+
+namespace ds {
+namespace {
+
+constexpr auto parameter_names =
+    std::to_array<std::string_view>({"q", "domain", "in", "any", "sort", "site", "type", "lang",
+                                     "source", "n", "page", "offset", "wf", "weight", "explain"});
+
+constexpr size_t longest_weights = 1024;
+
+// Whatever fails within it is the visitor's doing.
+template <class Call>
+auto blaming_visitor(Call call) {
+    try {
+        return call();
+    } catch (const Damaged&) {
+        throw;
+    } catch (const Error& error) {
+        throw WebError(HttpStatus::bad_request, error.what());
+    }
+}
+
+size_t number_from(const Parameters& parameters, std::string_view name, size_t least, size_t most,
+                   size_t otherwise) {
+    const auto number = parameters[name].empty() ? otherwise : to_number<size_t>(parameters[name]);
+    if (!number || *number < least || *number > most) {
+        fail("{} is a whole number from {} to {}", name, least, most);
+    }
+    return *number;
+}
+
+bool flag_from(const Parameters& parameters, std::string_view name) {
+    return !is_one_of(parameters[name], {"", "0", "false", "no"});
+}
+
+SearchOptions read_options(const Parameters& parameters, const Weights& weights) {
+    const auto order =
+        parameters["sort"].empty() ? Order::score : order_names.find(parameters["sort"]);
+    if (!order) {
+        fail("sort is score, date or oldest");
+    }
+    SearchOptions options{
+        .count = number_from(parameters, "n", 1, most_hits_a_page, SearchOptions().count),
+        .any = flag_from(parameters, "any"),
+        .section = lowered(parameters["in"]),
+        .weights = weights,
+        .order = *order,
+        .explain = flag_from(parameters, "explain")};
+    const size_t page = number_from(parameters, "page", 1, deepest_offset / options.count + 1, 1);
+    options.offset =
+        number_from(parameters, "offset", 0, deepest_offset, (page - 1) * options.count);
+
+    for (const Facet facet : all_facets) {
+        if (const std::string_view value = parameters[facet_names[facet]]; !value.empty()) {
+            options.limits.push_back(
+                {.facet = facet, .values = {std::string(value)}, .exact = true});
+        }
+    }
+    if (parameters["wf"].size() + parameters["weight"].size() > longest_weights) {
+        fail("the weights are longer than {} bytes", longest_weights);
+    }
+    if (!parameters["wf"].empty()) {
+        options.weights.set_wf(parameters["wf"]);
+    }
+    options.weights.set(parameters["weight"]);
+    return options;
+}
+
+}  // namespace
+
+Parameters::Parameters(const WebRequest& request) {
+    for (const std::string_view name : parameter_names) {
+        if (const std::string value = request.parameter(name); !value.empty()) {
+            values_[name] = valid_utf8(value);
+        }
+    }
+}
+
+std::string_view Parameters::operator[](std::string_view name) const {
+    const auto found = values_.find(name);
+    return found == values_.end() ? std::string_view() : found->second;
+}
+
+Parameters Parameters::with(std::string_view name, std::string_view value) const {
+    Parameters changed = *this;
+    for (const std::string_view gone :
+         std::initializer_list<std::string_view>{"page", "offset", name}) {
+        changed.values_.erase(gone);
+    }
+    if (!value.empty()) {
+        changed.values_[name] = value;
+    }
+    return changed;
+}
+
+std::string Parameters::link() const {
+    constexpr EncodeSet value_set(" \"#<>'&+=%;`\\");
+    std::string text;
+    for (const std::string_view name : parameter_names) {
+        if (const std::string_view value = (*this)[name]; !value.empty()) {
+            text += fmt::format("{}{}={}", text.empty() ? '?' : '&', name,
+                                percent_encoded(value, value_set));
+        }
+    }
+    return text.empty() ? "?" : text;
+}
+
+SearchOptions options_from(const Parameters& parameters, const Weights& weights) {
+    return blaming_visitor([&] { return read_options(parameters, weights); });
+}
+
+Results search(std::shared_ptr<const Searcher> searcher, std::string_view query,
+               const SearchOptions& options) {
+    const Query parsed = blaming_visitor([&] { return searcher->parse(query, options); });
+    Plan plan(searcher->snapshot(), parsed, options.weights);
+    Results results{.tally = tally_matches(plan)};
+    if (results.tally.total == 0) {
+        results.did_you_mean = did_you_mean(*searcher, query, options);
+    }
+    each_hit(plan, options, [&](Hit& hit) {
+        if (!is_network(scheme_of(hit.url))) {
+            hit.link.clear();
+        }
+        results.hits.push_back(std::move(hit));
+    });
+    results.searcher = std::move(searcher);
+    return results;
+}
+
+}  // namespace ds

@@ -1,0 +1,44 @@
+// A search as a request's parameters give it, and what it finds.
+#pragma once
+
+#include "search/searcher.hpp"
+#include "serve/exchange.hpp"
+
+namespace ds {
+
+constexpr size_t most_hits_a_page = 1000;
+constexpr size_t deepest_offset = 10000;
+
+// The parameters that were given, as valid UTF-8.
+class Parameters {
+public:
+    explicit Parameters(const WebRequest& request);
+
+    // Empty if it is absent.
+    std::string_view operator[](std::string_view name) const;
+
+    // A copy with one set, or removed by an empty value. Any change leads back to the first page.
+    Parameters with(std::string_view name, std::string_view value) const;
+
+    // "?q=..."
+    std::string link() const;
+
+private:
+    std::map<std::string_view, std::string> values_;
+};
+
+// Throws a WebError at a value that makes no sense. `weights` are the server's own.
+SearchOptions options_from(const Parameters& parameters, const Weights& weights);
+
+struct Results {
+    std::shared_ptr<const Searcher> searcher;  // the hits refer to it
+    std::vector<Hit> hits;                     // `link` is empty unless a browser may follow it
+    Tally tally;
+    std::optional<std::string> did_you_mean;
+};
+
+// Throws a WebError if the query is beyond a limit.
+Results search(std::shared_ptr<const Searcher> searcher, std::string_view query,
+               const SearchOptions& options);
+
+}  // namespace ds

@@ -1,0 +1,276 @@
+#include "serve/search_page.hpp"
+
+#include <unicode/locid.h>
+
+#include <kainjow/mustache.hpp>
+
+#include "base/utf8.hpp"
+#include "serve/api.hpp"
+#include "serve/assets.hpp"
+#include "url/percent.hpp"
+
+namespace ds {
+namespace {
+
+using Data = kainjow::mustache::data;
+using Object = kainjow::mustache::object;
+using List = kainjow::mustache::list;
+
+constexpr size_t shown_facet_values = 8;
+constexpr size_t shown_sections = 20;
+constexpr size_t shown_neighbour_pages = 3;
+constexpr size_t shown_address_bytes = 300;
+
+// False where it is empty, so that a template's section can ask for it.
+Data text(std::string_view value) {
+    return value.empty() ? Data(false) : Data(escaped_markup(value));
+}
+
+Data number(uint64_t value) {
+    return std::to_string(value);
+}
+
+std::string type_name(std::string_view type) {
+    using Name = std::pair<std::string_view, std::string_view>;
+    for (const auto& [part, name] :
+         std::initializer_list<Name>{{"html", "Web page"},
+                                     {"text/plain", "Text"},
+                                     {"/pdf", "PDF"},
+                                     {"markdown", "Markdown"},
+                                     {"wordprocessing", "Word"},
+                                     {"spreadsheet", "Spreadsheet"},
+                                     {"presentation", "Slides"},
+                                     {"opendocument.text", "OpenDocument text"},
+                                     {"epub", "EPUB"},
+                                     {"message/", "Message"}}) {
+        if (contains(type, part) && type != "application/xhtml+xml") {
+            return std::string(name);
+        }
+    }
+    return std::string(type);
+}
+
+std::string label_name(Facet facet, const std::string& value) {
+    if (facet != Facet::lang) {
+        return facet == Facet::type ? type_name(value) : value;
+    }
+    icu::UnicodeString name;
+    std::string out;
+    return icu::Locale(value.c_str())
+        .getDisplayLanguage(icu::Locale::getEnglish(), name)
+        .toUTF8String(out);
+}
+
+List pieces_of(const Snippet& snippet) {
+    List pieces;
+    size_t done = 0;
+    const auto add = [&](size_t end, bool marked) {
+        pieces.emplace_back(
+            Object{{"text", text(Span{done, end}.of(snippet.text))}, {"marked", marked}});
+        done = end;
+    };
+    for (const Span& mark : snippet.marks) {
+        add(mark.begin, false);
+        add(mark.end, true);
+    }
+    add(snippet.text.size(), false);
+    return pieces;
+}
+
+List hit_list(const PageView& view) {
+    List hits;
+    for (const Hit& hit : view.results->hits) {
+        const std::string address(utf8_prefix(percent_decoded(hit.url), shown_address_bytes));
+        hits.emplace_back(Object{
+            {"rank", number(view.options.offset + hits.size() + 1)},
+            {"title", text(hit.title.empty() ? address : hit.title)},
+            {"url", text(hit.url)},
+            {"address", text(address)},
+            {"link", text(hit.link)},
+            {"snippet", pieces_of(hit.snippet)},
+            {"score", fmt::format("{:.3f}", hit.score)},
+            {"type", text(type_name(hit.labels[Facet::type]))},
+            {"lang", text(hit.labels[Facet::lang])},
+            {"date", text(hit.modified ? cut(format_rfc3339(*hit.modified), 'T').first : "")},
+        });
+    }
+    return hits;
+}
+
+// Those that offer a choice, or that have been chosen from.
+List facet_list(const PageView& view) {
+    constexpr auto headings = names_for<Facet>("Site", "Type", "Language", "Source");
+    List facets;
+    for (const Facet facet : all_facets) {
+        const std::string_view name = facet_names[facet];
+        const std::string chosen(view.parameters[name]);
+        std::vector<FacetCount> counts = view.results->tally[facet];
+        if (chosen.empty() && counts.size() < 2) {
+            continue;
+        }
+        counts.resize(std::clamp<size_t>(counts.size(), 1, shown_facet_values), {chosen, 0});
+
+        List values;
+        for (const auto& [value, count] : counts) {
+            values.emplace_back(Object{
+                {"label", text(label_name(facet, value))},
+                {"count", number(count)},
+                {"chosen", value == chosen},
+                {"href", text(view.parameters.with(name, value == chosen ? "" : value).link())},
+            });
+        }
+        facets.emplace_back(Object{{"heading", text(headings[facet])}, {"values", values}});
+    }
+    return facets;
+}
+
+Data paging(const PageView& view) {
+    const size_t size = view.options.count;
+    const size_t current = view.options.offset / size + 1;
+    const size_t last =
+        std::min((view.results->tally.total + size - 1) / size, deepest_offset / size + 1);
+    if (last <= 1 && current == 1) {
+        return false;
+    }
+    const auto link = [&](size_t page) {
+        return text(view.parameters.with("page", page == 1 ? "" : std::to_string(page)).link());
+    };
+
+    List pages;
+    const size_t middle = std::min(current, last);
+    for (size_t page = middle - std::min(middle, shown_neighbour_pages + 1) + 1;
+         page <= std::min(last, middle + shown_neighbour_pages); ++page) {
+        pages.emplace_back(
+            Object{{"number", number(page)}, {"href", link(page)}, {"chosen", page == current}});
+    }
+    return Object{{"pages", pages},
+                  {"previous", current > 1 && last > 0 ? link(std::min(current - 1, last)) : false},
+                  {"next", current < last ? link(current + 1) : false}};
+}
+
+Object choice(std::string_view value, std::string_view label, std::string_view chosen) {
+    return {
+        {"value", text(value)}, {"label", text(label)}, {"chosen", equals_nocase(value, chosen)}};
+}
+
+// The commonest, without those that describe software.
+List section_list(const PageView& view) {
+    std::vector<std::pair<std::string_view, uint64_t>> sections;
+    if (view.searcher) {
+        for (const auto& [name, totals] : view.searcher->snapshot().sections()) {
+            if (default_weight(name) > 0) {
+                sections.emplace_back(name, totals.docs);
+            }
+        }
+    }
+    std::ranges::stable_sort(sections, std::greater(),
+                             [](const auto& entry) { return entry.second; });
+    sections.resize(std::min(sections.size(), shown_sections));
+
+    const std::string_view chosen = view.parameters["in"];
+    List choices{choice("", "Everywhere", chosen)};
+    for (const auto& [name, docs] : sections) {
+        choices.emplace_back(choice(name, name, chosen));
+    }
+    return choices;
+}
+
+void add_form(const PageView& view, Object& page) {
+    List domains;
+    for (const std::string& domain : view.domains) {
+        domains.emplace_back(choice(domain, domain, view.parameters["domain"]));
+    }
+    // A new query starts without the facets of the last.
+    List kept;
+    for (const std::string_view name : {"n", "wf", "weight"}) {
+        if (!view.parameters[name].empty()) {
+            kept.emplace_back(Object{{"name", text(name)}, {"value", text(view.parameters[name])}});
+        }
+    }
+    page.insert({{"query", text(utf8_prefix(view.parameters["q"], longest_query))},
+                 {"sections", section_list(view)},
+                 {"domains", domains},
+                 {"several_domains", domains.size() > 1},
+                 {"kept", kept}});
+}
+
+void add_results(const PageView& view, Object& page) {
+    const Parameters& now = view.parameters;
+    const Results& results = *view.results;
+    const auto order = [&](Order value, std::string_view label) {
+        const std::string link =
+            now.with("sort", value == Order::score ? "" : order_names[value]).link();
+        return Object{
+            {"label", text(label)}, {"href", text(link)}, {"chosen", value == view.options.order}};
+    };
+    Parameters unlimited = now.with("in", "");
+    for (const Facet facet : all_facets) {
+        unlimited = unlimited.with(facet_names[facet], "");
+    }
+
+    const bool nothing = results.tally.total == 0;
+    const List facets = facet_list(view);
+    const bool limited = !view.options.limits.empty() || !view.options.section.empty();
+    const bool several_words = contains(trim(now["q"]), " ");
+    page.insert({
+        {"total", number(results.tally.total)},
+        {"summary", text(counted(results.tally.total, "result"))},
+        {"first", number(view.options.offset + 1)},
+        {"found", !nothing},
+        {"nothing", nothing},
+        {"past_end", !nothing && results.hits.empty()},
+        {"hits", hit_list(view)},
+        {"facets", facets},
+        {"has_facets", !facets.empty()},
+        {"paging", paging(view)},
+        {"orders", List{order(Order::score, "Best first"), order(Order::newest, "Newest first")}},
+        {"did_you_mean", text(results.did_you_mean.value_or(""))},
+        {"did_you_mean_href", text(now.with("q", results.did_you_mean.value_or("")).link())},
+        {"unlimited_href", text(limited ? unlimited.link() : "")},
+        {"any_href", text(several_words && !view.options.any ? now.with("any", "1").link() : "")},
+    });
+}
+
+std::string read_template(const Path& file) {
+    const std::string bytes = read_file(file);
+    if (valid_utf8(bytes) != bytes || contains(bytes, std::string_view("\0", 1))) {
+        fail("{}: this is not UTF-8 text; save the file as UTF-8", file.string());
+    }
+    return replaced(replaced(without_bom(bytes), "\r\n", "\n"), "\r", "\n");
+}
+
+}  // namespace
+
+struct SearchPage::Template : kainjow::mustache::mustache {
+    using kainjow::mustache::mustache::mustache;
+};
+
+SearchPage::SearchPage(const Path& file)
+    : template_(std::make_unique<Template>(file.empty() ? std::string(assets::page)
+                                                        : read_template(file))) {
+    if (!template_->is_valid()) {
+        fail("{}: not a Mustache template: {}", file.string(), template_->error_message());
+    }
+    template_->set_custom_escape([](const std::string& escaped) { return escaped; });
+}
+
+SearchPage::~SearchPage() = default;
+
+std::string SearchPage::render(const PageView& view) const {
+    Object page{
+        {"name", text(view.title)},
+        {"root", text(view.root)},
+        {"error", text(view.error)},
+        {"blank", !view.results && view.error.empty()},
+        {"documents",
+         text(view.searcher ? counted(view.searcher->snapshot().doc_count(), "document") : "")}};
+    add_form(view, page);
+    if (view.results) {
+        add_results(view, page);
+    }
+    std::string out;
+    template_->render(Data(page), [&](const std::string& piece) { out += piece; });
+    return out;
+}
+
+}  // namespace ds

@@ -1,0 +1,37 @@
+// The search page, from a Mustache template. Every value is escaped, however the template asks for
+// it.
+#pragma once
+
+#include "serve/inquiry.hpp"
+
+namespace ds {
+
+// What one page shows. Without results it is only the form, perhaps with an error.
+struct PageView {
+    std::string_view title;
+    std::string_view root;
+    const Parameters& parameters;
+    std::span<const std::string> domains;
+    std::shared_ptr<const Searcher> searcher;
+    SearchOptions options;
+    std::optional<Results> results;
+    std::string error;
+};
+
+// Threads may share it.
+class SearchPage {
+public:
+    // The built-in template if the path is empty. Throws if the file is not a template.
+    explicit SearchPage(const Path& file);
+    SearchPage(const SearchPage&) = delete;
+    SearchPage& operator=(const SearchPage&) = delete;
+    ~SearchPage();
+
+    std::string render(const PageView& view) const;
+
+private:
+    struct Template;
+    std::unique_ptr<Template> template_;
+};
+
+}  // namespace ds

@@ -1,0 +1,136 @@
+#include "serve/site.hpp"
+
+#include "base/log.hpp"
+#include "search/suggest.hpp"
+#include "serve/api.hpp"
+#include "serve/assets.hpp"
+
+namespace ds {
+namespace {
+
+constexpr const char* json_type = "application/json";
+
+// Those who bring their own template expect its styles to apply.
+std::string stock_policy(bool own_template) {
+    return fmt::format(
+        "default-src 'none'; script-src 'self'; style-src 'self'{}; img-src 'self' data:; "
+        "font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'self'",
+        own_template ? " 'unsafe-inline'" : "");
+}
+
+// What to tell the visitor about the exception that is being handled.
+WebError current_failure() {
+    try {
+        throw;
+    } catch (const WebError& error) {
+        return error;
+    } catch (const std::exception& error) {
+        log_error(error.what());
+        return {HttpStatus::unavailable,
+                "the index cannot be read at the moment; the server's log says why"};
+    }
+}
+
+WebResponse asset(const char* type, std::string_view bytes) {
+    return {
+        .type = type, .body = std::string(bytes), .headers = {{"Cache-Control", "max-age=3600"}}};
+}
+
+}  // namespace
+
+SearchSite::SearchSite(Catalog& catalog, SiteSettings settings)
+    : catalog_(catalog), settings_(std::move(settings)), page_(settings_.template_file) {
+    if (settings_.policy.empty()) {
+        settings_.policy = stock_policy(!settings_.template_file.empty());
+    }
+}
+
+WebResponse SearchSite::respond(const WebRequest& request) const {
+    WebResponse response;
+    try {
+        response = route(request);
+    } catch (const std::exception&) {
+        const WebError failure = current_failure();
+        response = request.path.starts_with("api/")
+                       ? WebResponse{failure.status(), json_type, error_json(failure.what())}
+                       : WebResponse{failure.status(), "text/plain; charset=utf-8",
+                                     fmt::format("{}\n", failure.what())};
+    }
+
+    if (response.headers.empty()) {
+        response.headers.emplace_back("Cache-Control", "no-cache");
+    }
+    if (response.status == HttpStatus::method_not_allowed) {
+        response.headers.emplace_back("Allow", "GET, HEAD");
+    }
+    response.headers.insert(response.headers.end(), {{"Content-Security-Policy", settings_.policy},
+                                                     {"X-Content-Type-Options", "nosniff"},
+                                                     {"Referrer-Policy", "no-referrer"}});
+    note("{} {} /{}", static_cast<unsigned>(response.status), request.method, request.path);
+    return response;
+}
+
+WebResponse SearchSite::route(const WebRequest& request) const {
+    const std::string& path = request.path;
+    if (!is_one_of(request.method, {"GET", "HEAD"})) {
+        throw WebError(HttpStatus::method_not_allowed, "only GET and HEAD are answered");
+    }
+    if (path.empty()) {
+        return page(request);
+    }
+    if (path == "api/search") {
+        return api_search(Parameters(request));
+    }
+    if (path == "api/suggest") {
+        return api_suggest(Parameters(request));
+    }
+    if (path == "opensearch.xml") {
+        const std::string own = request.origin + (request.root.empty() ? "/" : request.root);
+        return {.type = "application/opensearchdescription+xml",
+                .body = opensearch_description(settings_.title,
+                                               settings_.url.empty() ? own : settings_.url)};
+    }
+    if (path == "page.css") {
+        return asset("text/css; charset=utf-8", assets::style);
+    }
+    if (path == "page.js") {
+        return asset("text/javascript; charset=utf-8", assets::script);
+    }
+    throw WebError(HttpStatus::not_found, "there is no such page");
+}
+
+WebResponse SearchSite::page(const WebRequest& request) const {
+    const Parameters parameters(request);
+    PageView view{settings_.title, request.root, parameters, catalog_.domains()};
+    HttpStatus status = HttpStatus::ok;
+    try {
+        view.searcher = catalog_.searcher(parameters["domain"]);
+        view.options = options_from(parameters, settings_.weights);
+        if (!trim(parameters["q"]).empty()) {
+            view.results = search(view.searcher, parameters["q"], view.options);
+        }
+    } catch (const std::exception&) {
+        const WebError failure = current_failure();
+        status = failure.status();
+        view.error = failure.what();
+    }
+    return {status, "text/html; charset=utf-8", page_.render(view)};
+}
+
+WebResponse SearchSite::api_search(const Parameters& parameters) const {
+    const SearchOptions options = options_from(parameters, settings_.weights);
+    const Results results =
+        search(catalog_.searcher(parameters["domain"]), parameters["q"], options);
+    return {.type = json_type, .body = results_json(parameters["q"], options, results)};
+}
+
+WebResponse SearchSite::api_suggest(const Parameters& parameters) const {
+    const std::vector<std::string> queries =
+        completions(*catalog_.searcher(parameters["domain"]), parameters["q"],
+                    options_from(parameters, settings_.weights));
+    return {.type = "application/x-suggestions+json",
+            .body = completions_json(parameters["q"], queries)};
+}
+
+}  // namespace ds

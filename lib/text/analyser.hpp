@@ -1,0 +1,38 @@
+// Folds words and reduces them to their Snowball stems.
+#pragma once
+
+#include <libstemmer.h>
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "base/owner.hpp"
+#include "text/language.hpp"
+
+namespace ds {
+
+// Rises whenever the same text would give other terms, which makes every index rebuild itself.
+constexpr uint32_t analyser_version = 1;
+
+struct Analysis {
+    std::string word;  // folded
+    std::string stem;
+};
+
+// Where accents guide the stemmer, one folded word can have several stems.
+constexpr bool stems_with_accents(Language language) {
+    return language != Language::none && language != Language::english;
+}
+
+class Analyser {
+public:
+    Analysis analyse(std::string_view spelling, Language language);
+
+private:
+    std::string_view stem(std::string_view word, std::string_view algorithm);
+
+    std::map<std::string_view, Owner<sb_stemmer, sb_stemmer_delete>> stemmers_;
+};
+
+}  // namespace ds
