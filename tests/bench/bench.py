@@ -5,18 +5,17 @@ import contextlib
 import json
 import os
 import shlex
-import shutil
 import socket
 import statistics
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import corpus
+import relevance
+import serving
+from harness import Report, measure, median_seconds, megabytes, output_of, run_once
 
 QUERIES = ["write ahead log", "memory", '"page table"', "socket OR pipe", "interrupt handler"]
 
@@ -79,78 +78,6 @@ http {{
     }}
 }}
 """
-
-
-@dataclass
-class Timing:
-    wall: float
-    cpu: float
-    peak_mib: float  # summed over the stages of a pipeline
-
-
-def run_once(command: str, allowed: tuple[int, ...]) -> Timing:
-    with tempfile.NamedTemporaryFile("r") as peaks:
-        meter = f"/usr/bin/time -q -a -o {peaks.name} -f %M "
-        script = " | ".join(meter + stage for stage in command.split(" | "))
-        before = os.times()
-        start = time.perf_counter()
-        result = subprocess.run(["bash", "-o", "pipefail", "-c", script], stdout=subprocess.DEVNULL)
-        wall = time.perf_counter() - start
-        after = os.times()
-        if result.returncode not in allowed:
-            raise SystemExit(f"{command}: exit status {result.returncode}")
-        cpu = sum(after[2:4]) - sum(before[2:4])
-        return Timing(wall, cpu, sum(int(line) for line in peaks) / 1024)
-
-
-def measure(command: str, output: str, rounds: int, allowed: tuple[int, ...] = (0,)) -> Timing:
-    """The round with the median wall time. Each starts without the output folder."""
-    timings = []
-    for _ in range(rounds):
-        shutil.rmtree(output, ignore_errors=True)
-        os.mkdir(output)
-        os.sync()
-        timings.append(run_once(command, allowed))
-    return sorted(timings, key=lambda timing: timing.wall)[rounds // 2]
-
-
-def median_seconds(commands: list[str], runs: int) -> list[float]:
-    with tempfile.NamedTemporaryFile("r") as report:
-        options = ["-N", "--warmup=3", f"--runs={runs}", "--export-json", report.name]
-        subprocess.run(["hyperfine", *options, *commands], capture_output=True, check=True)
-        return [result["median"] for result in json.load(report)["results"]]
-
-
-def megabytes(folder: str) -> float:
-    return sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file()) / 1e6
-
-
-def output_of(*command: str) -> str:
-    return subprocess.run(command, capture_output=True, check=True, text=True).stdout
-
-
-def documents_in(store: str) -> int:
-    stored = output_of("ds-list", "--stored", "-d", store).splitlines()
-    return sum(json.loads(line).get("op", "put") == "put" for line in stored)
-
-
-class Report:
-    def __init__(self) -> None:
-        self.missed = 0
-
-    def timing(self, name: str, timing: Timing, folder: str) -> None:
-        print(f"  {name:12} {timing.wall:7.2f} s wall {timing.cpu:7.2f} s CPU "
-              f"{timing.peak_mib:5.0f} MiB peak {megabytes(folder):6.1f} MB on disk", flush=True)
-
-    def target(self, name: str, value: float, least: float = 0, most: float = float("inf")) -> None:
-        met = least <= value <= most
-        self.missed += not met
-        bound = f"at least {least:g}" if least else f"at most {most:g}"
-        print(f"  {name}: {value:.2f} (target: {bound}; {'met' if met else 'MISSED'})", flush=True)
-
-    def require_documents(self, store: str, expected: int) -> None:
-        if (found := documents_in(store)) < expected:
-            raise SystemExit(f"{store} has {found} documents, not {expected}")
 
 
 def page_count() -> int:
@@ -294,6 +221,18 @@ def bench_sql(report: Report) -> None:
         report.target(f"MiB for ds-sql, ten times the rows {name}", peak, most=50)
 
 
+def bench_relevance(report: Report) -> None:
+    relevance.cranfield(report)
+    require_indexes(report)
+    relevance.known_items()
+
+
+def bench_serve(report: Report) -> None:
+    require_indexes(report)
+    prepare_rows()
+    serving.under_load(report, QUERIES)
+
+
 BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "index": bench_index,
     "html": bench_html,
@@ -302,6 +241,8 @@ BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "crawl": bench_crawl,
     "rows": bench_rows,
     "sql": bench_sql,
+    "relevance": bench_relevance,
+    "serve": bench_serve,
 }
 
 
@@ -315,6 +256,7 @@ def main() -> int:
 
     build = options.build.resolve()
     os.environ["PATH"] = f"{build}/bin:{build}/tests:{os.environ['PATH']}:/usr/sbin"
+    os.environ.setdefault("DS_TEST_DATA", str(Path("../shared/data").resolve()))
     os.environ["no_proxy"] = "127.0.0.1"
     (build / "bench").mkdir(exist_ok=True)
     os.chdir(build / "bench")
