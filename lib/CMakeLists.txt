@@ -22,7 +22,8 @@ ds_library(parse ds_record ds_config with_expat LibArchive::LibArchive)
 ds_library(index ds_record ds_query)
 
 ds_library(ledger ds_policy with_sqlite)
-ds_library(net ds_policy CURL::libcurl)
+ds_library(net ds_policy)
+target_include_directories(ds_net SYSTEM PUBLIC ${CURL_INCLUDE_DIRS})
 ds_library(exec ds_policy)
 ds_library(sql ds_policy with_sqlite PostgreSQL::PostgreSQL ${DS_MARIADB})
 
@@ -36,7 +37,8 @@ ds_library(serve ds_search ${DS_MICROHTTPD})
 
 # A tool must be able to take some files of these without the libraries that the others need.
 set_target_properties(ds_record ds_cli PROPERTIES UNITY_BUILD OFF)
-set_source_files_properties(base/process.cpp base/programs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(base/lazy.cpp base/process.cpp base/programs.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 foreach(ending html css js)
     file(READ serve/page.${ending} asset_${ending})

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/compress.hpp"
+#include "base/pages.hpp"
 #include "base/utf8.hpp"
 #include "text/words.hpp"
 
@@ -45,6 +46,7 @@ std::string language_code_of(const Document& document) {
 
 Batch::Batch(const IndexSettings& settings, size_t memory_budget) : settings_(settings) {
     tokens_.reserve(memory_budget / bytes_per_word);
+    prefer_huge_pages(std::as_bytes(std::span(tokens_.data(), tokens_.capacity())));
 }
 
 void Batch::add(std::string url, std::string blob, const Provenance& provenance) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <numeric>
 
+#include "base/pages.hpp"
 #include "index/batch.hpp"
 #include "index/segment_writer.hpp"
 
@@ -23,8 +24,11 @@ struct PlacedRun {
 
 struct Occurrence {
     uint32_t run;
-    Position position : 31;
-    uint32_t plain : 1;
+    // No bit fields: writing one reads first, which would make each fresh page fault twice.
+    uint32_t packed;
+
+    Position position() const { return packed >> 1; }
+    bool is_plain() const { return (packed & 1) != 0; }
 };
 
 struct TermIds {
@@ -146,6 +150,7 @@ private:
     void scatter() {
         const size_t count = count_occurrences();
         occurrences_ = std::make_unique_for_overwrite<Occurrence[]>(count);
+        prefer_huge_pages(std::as_bytes(std::span(occurrences_.get(), count)));
         last_ = occurrences_.get() + std::max<size_t>(count, 1) - 1;
         for (uint32_t run = 0; run < runs_.size(); ++run) {
             uint32_t words = 0;
@@ -158,8 +163,8 @@ private:
                 words += whole ? 1 : 0;
                 const Position position = (words - 1) << index_shift | (token & both_joins);
                 const TermIds terms = word_terms_[token >> Batch::word_shift];
-                const Occurrence occurrence{run, position & 0x7FFFFFFF,
-                                            whole && terms.form == no_term};
+                const bool plain = whole && terms.form == no_term;
+                const Occurrence occurrence{run, position << 1 | (plain ? 1 : 0)};
                 occurrences_[ends_[terms.stem]++] = occurrence;
                 if (whole && terms.form != no_term) {
                     occurrences_[ends_[terms.form]++] = occurrence;
@@ -179,9 +184,9 @@ private:
             for (uint32_t previous = 0; next != occurrences.end() && next->run == run;
                  ++next, ++count) {
                 if (with_positions) {
-                    put_varint(postings.positions(), next->position - previous);
-                    previous = next->position;
-                    plain |= next->plain != 0;
+                    put_varint(postings.positions(), next->position() - previous);
+                    previous = next->position();
+                    plain |= next->is_plain();
                 }
             }
 

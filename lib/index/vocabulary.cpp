@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/pages.hpp"
 #include "index/terms.hpp"
 
 namespace ds {
@@ -36,7 +37,10 @@ WordId Vocabulary::insert(std::string_view spelling, Language language) {
 }
 
 void Vocabulary::grow() {
-    const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
+    const std::vector<Slot> old = std::exchange(slots_, {});
+    slots_.reserve(2 * old.size());
+    prefer_huge_pages(std::as_bytes(std::span(slots_.data(), slots_.capacity())));
+    slots_.resize(2 * old.size());
     --shift_;
     for (const Slot& slot : old) {
         if (slot.kind != 0) {

@@ -17,13 +17,13 @@ std::optional<std::string> revealed(const std::optional<Secret>& secret) {
 
 void set(CURL* handle, CURLoption option, const std::optional<std::string>& text) {
     if (text) {
-        curl_easy_setopt(handle, option, text->c_str());
+        curl::easy_setopt(handle, option, text->c_str());
     }
 }
 
 void set(CURL* handle, CURLoption option, const Path& path) {
     if (!path.empty()) {
-        curl_easy_setopt(handle, option, path.c_str());
+        curl::easy_setopt(handle, option, path.c_str());
     }
 }
 
@@ -65,10 +65,10 @@ Access::Access(const SourceSettings& settings)
 }
 
 void Access::load_cookies(const Path& file) {
-    cookies_.reset(curl_share_init());
-    curl_share_setopt(cookies_.get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
-    const Owner<CURL, curl_easy_cleanup> loader(curl_easy_init());
-    curl_easy_setopt(loader.get(), CURLOPT_SHARE, cookies_.get());
+    cookies_.reset(curl::share_init());
+    curl::share_setopt(cookies_.get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
+    const Owner<CURL, curl::easy_cleanup> loader(curl::easy_init());
+    curl::easy_setopt(loader.get(), CURLOPT_SHARE, cookies_.get());
 
     const std::string text = read_file(file);
     for (const std::string_view given : split(without_bom(text), "\r\n")) {
@@ -82,7 +82,7 @@ void Access::load_cookies(const Path& file) {
                 "tabs between",
                 file.string());
         }
-        curl_easy_setopt(loader.get(), CURLOPT_COOKIELIST, line.c_str());
+        curl::easy_setopt(loader.get(), CURLOPT_COOKIELIST, line.c_str());
     }
 }
 
@@ -102,7 +102,7 @@ void Access::find_proxy_ports() {
 void Access::apply_transport(CURL* handle) const {
     if (proxy_) {
         // The environment's exceptions belong to the environment's proxy.
-        curl_easy_setopt(handle, CURLOPT_NOPROXY, "");
+        curl::easy_setopt(handle, CURLOPT_NOPROXY, "");
     }
     set(handle, CURLOPT_PROXY, proxy_);
     set(handle, CURLOPT_PROXYUSERPWD, proxy_login_);
@@ -113,26 +113,26 @@ void Access::apply_credentials(CURL* handle) const {
     const Credentials& credentials = settings_.credentials;
     if (login_) {
         const auto [user, password] = cut(*login_, ':');
-        curl_easy_setopt(handle, CURLOPT_USERNAME, std::string(user).c_str());
-        curl_easy_setopt(handle, CURLOPT_PASSWORD, std::string(password).c_str());
-        curl_easy_setopt(
+        curl::easy_setopt(handle, CURLOPT_USERNAME, std::string(user).c_str());
+        curl::easy_setopt(handle, CURLOPT_PASSWORD, std::string(password).c_str());
+        curl::easy_setopt(
             handle, CURLOPT_HTTPAUTH,
             credentials.scheme == AuthScheme::digest ? CURLAUTH_DIGEST : CURLAUTH_BASIC);
     } else if (!credentials.netrc.empty()) {
         set(handle, CURLOPT_NETRC_FILE, credentials.netrc);
-        curl_easy_setopt(handle, CURLOPT_NETRC, long{CURL_NETRC_OPTIONAL});
-        curl_easy_setopt(handle, CURLOPT_HTTPAUTH, CURLAUTH_BASIC | CURLAUTH_DIGEST);
+        curl::easy_setopt(handle, CURLOPT_NETRC, long{CURL_NETRC_OPTIONAL});
+        curl::easy_setopt(handle, CURLOPT_HTTPAUTH, CURLAUTH_BASIC | CURLAUTH_DIGEST);
     }
     if (cookies_) {
-        curl_easy_setopt(handle, CURLOPT_SHARE, cookies_.get());
+        curl::easy_setopt(handle, CURLOPT_SHARE, cookies_.get());
         // Sharing cookies does not yet send them.
-        curl_easy_setopt(handle, CURLOPT_COOKIEFILE, "");
+        curl::easy_setopt(handle, CURLOPT_COOKIEFILE, "");
     }
     set(handle, CURLOPT_SSLCERT, credentials.client_certificate);
     set(handle, CURLOPT_SSLKEY, credentials.client_key);
     if (!credentials.client_certificate.empty()) {
         // Without any password OpenSSL would ask the terminal for one.
-        curl_easy_setopt(handle, CURLOPT_KEYPASSWD, key_password_.value_or("").c_str());
+        curl::easy_setopt(handle, CURLOPT_KEYPASSWD, key_password_.value_or("").c_str());
     }
 }
 

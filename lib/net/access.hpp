@@ -1,10 +1,9 @@
 // How requests get through: proxy, certificate authority, and a source's credentials.
 #pragma once
 
-#include <curl/curl.h>
-
 #include "base/owner.hpp"
 #include "config/config.hpp"
+#include "net/curl.hpp"
 
 namespace ds {
 
@@ -32,7 +31,7 @@ private:
     std::optional<std::string> key_password_;
     std::vector<std::string> headers_;
     std::vector<uint16_t> proxy_ports_;
-    Owner<CURLSH, curl_share_cleanup> cookies_;
+    Owner<CURLSH, curl::share_cleanup> cookies_;
 };
 
 }  // namespace ds

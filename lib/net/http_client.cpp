@@ -33,16 +33,16 @@ struct HttpClient::Transfer {
     size_t header_bytes = 0;
     std::optional<Address> refused;
     std::array<char, CURL_ERROR_SIZE> error{};
-    Owner<curl_slist, curl_slist_free_all> headers;
-    Owner<CURL, curl_easy_cleanup> handle{curl_easy_init()};
+    Owner<curl_slist, curl::slist_free_all> headers;
+    Owner<CURL, curl::easy_cleanup> handle{curl::easy_init()};
 
     template <class Value>
     void set(CURLoption option, Value value) {
-        curl_easy_setopt(handle.get(), option, value);
+        curl::easy_setopt(handle.get(), option, value);
     }
 
     void add_header(const std::string& line) {
-        headers.reset(curl_slist_append(headers.release(), line.c_str()));
+        headers.reset(curl::slist_append(headers.release(), line.c_str()));
     }
 
     void configure();
@@ -152,7 +152,7 @@ void HttpClient::Transfer::configure() {
 }
 
 void HttpClient::Transfer::explain(CURLcode result) {
-    const std::string message = error.front() != '\0' ? error.data() : curl_easy_strerror(result);
+    const std::string message = error.front() != '\0' ? error.data() : curl::easy_strerror(result);
     response = {.status = status::unavailable};
     if (refused) {
         response.status = status::forbidden;
@@ -172,16 +172,16 @@ void HttpClient::Transfer::explain(CURLcode result) {
     }
 }
 
-HttpClient::HttpClient() : multi_(curl_multi_init()) {
+HttpClient::HttpClient() : multi_(curl::multi_init()) {
     if (!multi_) {
         fail("cannot start libcurl");
     }
-    curl_multi_setopt(multi_.get(), CURLMOPT_MAXCONNECTS, kept_connections);
+    curl::multi_setopt(multi_.get(), CURLMOPT_MAXCONNECTS, kept_connections);
 }
 
 HttpClient::~HttpClient() {
     for (const auto& [handle, transfer] : transfers_) {
-        curl_multi_remove_handle(multi_.get(), handle);
+        curl::multi_remove_handle(multi_.get(), handle);
     }
 }
 
@@ -190,22 +190,22 @@ void HttpClient::start(Request request, Done done) {
     std::unique_ptr<Transfer> transfer(new Transfer{std::move(request), std::move(done), access});
     transfer->configure();
     CURL* handle = transfer->handle.get();
-    if (const CURLMcode result = curl_multi_add_handle(multi_.get(), handle); result != CURLM_OK) {
-        fail("cannot start a transfer: {}", curl_multi_strerror(result));
+    if (const CURLMcode result = curl::multi_add_handle(multi_.get(), handle); result != CURLM_OK) {
+        fail("cannot start a transfer: {}", curl::multi_strerror(result));
     }
     transfers_.emplace(handle, std::move(transfer));
 }
 
 bool HttpClient::finish_transfers() {
     int count = 0;
-    if (const CURLMcode result = curl_multi_perform(multi_.get(), &count); result != CURLM_OK) {
-        fail("libcurl failed: {}", curl_multi_strerror(result));
+    if (const CURLMcode result = curl::multi_perform(multi_.get(), &count); result != CURLM_OK) {
+        fail("libcurl failed: {}", curl::multi_strerror(result));
     }
     bool any = false;
-    while (const CURLMsg* message = curl_multi_info_read(multi_.get(), &count)) {
+    while (const CURLMsg* message = curl::multi_info_read(multi_.get(), &count)) {
         const CURLcode result = message->data.result;
         const auto transfer = std::move(transfers_.extract(message->easy_handle).mapped());
-        curl_multi_remove_handle(multi_.get(), transfer->handle.get());
+        curl::multi_remove_handle(multi_.get(), transfer->handle.get());
         if (result != CURLE_OK && !transfer->response.truncated) {
             transfer->explain(result);
         }
@@ -220,8 +220,8 @@ void HttpClient::poll(int fd, std::chrono::milliseconds longest) {
         return;
     }
     curl_waitfd input{fd, CURL_WAIT_POLLIN, 0};
-    curl_multi_poll(multi_.get(), &input, fd < 0 ? 0 : 1, static_cast<int>(longest.count()),
-                    nullptr);
+    curl::multi_poll(multi_.get(), &input, fd < 0 ? 0 : 1, static_cast<int>(longest.count()),
+                     nullptr);
 }
 
 }  // namespace ds

@@ -45,7 +45,7 @@ private:
     bool finish_transfers();
 
     std::map<const SourceSettings*, Access> access_;
-    Owner<CURLM, curl_multi_cleanup> multi_;
+    Owner<CURLM, curl::multi_cleanup> multi_;
     std::map<CURL*, std::unique_ptr<Transfer>> transfers_;
 };
 
