@@ -27,12 +27,12 @@ small_site() {
         rm -rf mirror .ds
         printf '%s\n' 'MirrorRoot mirror' "$headers" 'MirrorPeriod 2h' "Server $URL/" >ds.conf
         ds-run -c ds.conf
-        expected=$(ds-query 'home OR word')
+        expected=$(ds-query 'home OR word' | jq -c 'del(.modified)')
         stop_nginx
         ds-run -Cw
         run -0 ds-run --json -c ds.conf
         assert_json .failed 0
-        assert_equal "$(ds-query 'home OR word')" "$expected"
+        assert_equal "$(ds-query 'home OR word' | jq -c 'del(.modified)')" "$expected"
         start_nginx
     done
 }

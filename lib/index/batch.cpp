@@ -90,7 +90,7 @@ void Batch::add_passage(const Passage& passage, Language language, size_t first_
         tokens_.push_back(vocabulary_.add(scanner.spelling(), language) << word_shift |
                           joined * joined_to_previous);
         tokens_[std::exchange(previous, tokens_.size() - 1)] |= joined * joined_to_next;
-        for (const Span part : scanner.parts()) {
+        for (const Span part : scanner.parts_and_runs()) {
             tokens_.push_back(vocabulary_.add(scanner.spelling(part), language) << word_shift |
                               part_flag | both_joins);
         }

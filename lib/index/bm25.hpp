@@ -26,7 +26,7 @@ constexpr double bm25_k1 = 1.2;
 constexpr double bm25_b = 0.75;
 
 // The share of its score that a word keeps where only another form of it occurs.
-constexpr double other_form_share = 0.9;
+constexpr double other_form_share = 0.8;
 
 struct SectionTotals {
     uint64_t docs = 0;  // that have the section

@@ -65,19 +65,28 @@ const WordEntry& Lexicon::look_up(const std::string& word) {
     return entry;
 }
 
-// The stems that documents gave the word when they spelled it with other accents.
+// The stems that documents gave the word, or its plural or singular, with other accents.
 std::vector<std::string> Lexicon::other_stems(Language language, std::string_view word) const {
     std::set<std::string> stems;
+    constexpr size_t shortest_inflected = 6;
+    std::vector<std::string> spellings{std::string(word)};
+    if (word.size() >= shortest_inflected && word.ends_with('s')) {
+        spellings.emplace_back(word.substr(0, word.size() - 1));
+    } else if (word.size() >= shortest_inflected) {
+        spellings.push_back(spellings.front() + "s");
+    }
     for (const LiveSegment& live : snapshot_.segments()) {
         if (!stems_with_accents(language) || !speaks(live, language)) {
             continue;
         }
-        each_term_starting(live, forms_of(language, word),
-                           [&](std::string_view term, const TermInfo& info) {
-                               if (live.docs_with(info) > 0) {
-                                   stems.insert(stem_in(term));
-                               }
-                           });
+        for (const std::string& spelling : spellings) {
+            each_term_starting(live, forms_of(language, spelling),
+                               [&](std::string_view term, const TermInfo& info) {
+                                   if (live.docs_with(info) > 0) {
+                                       stems.insert(stem_in(term));
+                                   }
+                               });
+        }
         if (has_plain(live, language, word)) {
             stems.emplace(word);
         }

@@ -162,6 +162,8 @@ private:
             return begin(template_);
         case Role::heading:
             return begin(heading_);
+        case Role::annotation:
+            return begin(unshown_);
         case Role::foreign:
             tokens_.allow_cdata(true);
             return begin(foreign_);

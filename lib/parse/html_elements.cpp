@@ -19,7 +19,8 @@ constexpr auto groups = std::to_array<Group>({
      "address article aside blockquote body button caption center details dialog div dl fieldset "
      "figcaption figure footer form head header label legend noscript ol pre q section select "
      "sub summary sup table tbody tfoot thead ul "},
-    {Role::plain, Layout::item, "dd dt li option p rp rt td th tr "},
+    {Role::plain, Layout::item, "dd dt li option p td th tr "},
+    {Role::annotation, Layout::phrase, "rp rt "},
     {Role::plain, Layout::empty, "br col embed hr img param source track "},
     {Role::plain, Layout::marker, "wbr "},
     {Role::anchor, Layout::phrase, "a "},

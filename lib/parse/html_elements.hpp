@@ -11,6 +11,7 @@ namespace ds::html {
 enum class Role : uint8_t {
     plain,
     anchor,
+    annotation,  // of ruby
     base,
     foreign,  // svg, math
     frame,

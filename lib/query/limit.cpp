@@ -83,7 +83,7 @@ std::string label_value(Facet facet, std::string_view value) {
     switch (facet) {
     case Facet::site:
         value.remove_prefix(std::min(value.find_first_not_of("*."), value.size()));
-        return std::string(site_of(normalise("ftps://" + lowered(value)).value_or("")));
+        return std::string(site_of(normalise("ftp://" + lowered(value)).value_or("")));
     case Facet::type:
         value.remove_prefix(value.starts_with('.') ? 1 : 0);
         return lowered(value.substr(0, value.find("/*")));

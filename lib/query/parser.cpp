@@ -42,6 +42,13 @@ struct Limits {
         std::ranges::move(other.excluded, std::back_inserter(excluded));
     }
 
+    bool empty() const { return wanted.empty() && excluded.empty(); }
+
+    bool shares_name_with(const Limits& other) const {
+        return std::ranges::any_of(
+            wanted, [&](const auto& one) { return other.wanted.contains(one.first); });
+    }
+
     Part applied_to(Part words) {
         Queries all;
         append(all, std::move(words));
@@ -51,6 +58,40 @@ struct Limits {
         return combine(Kind::all, std::move(all), std::move(excluded));
     }
 };
+
+// What stands between two ORs.
+struct Alternative {
+    Part words;
+    Limits limits;
+};
+
+// In "backup site:a OR site:b" the OR is between the limits alone.
+void add_alternative(std::vector<Alternative>& all, Alternative next) {
+    if (!all.empty() && all.back().limits.shares_name_with(next.limits) &&
+        !(all.back().words && next.words)) {
+        all.back().limits.take_from(next.limits);
+        if (next.words) {
+            all.back().words = std::move(next.words);
+        }
+    } else {
+        all.push_back(std::move(next));
+    }
+}
+
+// In "backup OR restore type:pdf" the limit is meant for both.
+Part any_of(std::vector<Alternative> all) {
+    const auto is_limited = [](const Alternative& one) { return !one.limits.empty(); };
+    Limits common;
+    if (const auto limited = std::ranges::find_if(all, is_limited);
+        std::ranges::count_if(all, is_limited) == 1 && limited->words) {
+        std::swap(common, limited->limits);
+    }
+    Queries children;
+    for (Alternative& one : all) {
+        append(children, one.limits.applied_to(std::move(one.words)));
+    }
+    return common.applied_to(combine(Kind::any, std::move(children)));
+}
 
 bool has_small_letter(std::string_view text) {
     return std::ranges::any_of(text, [](char c) { return is_alpha(c) && !is_upper(c); });
@@ -63,53 +104,26 @@ public:
           syntax_(syntax),
           shouts_(!has_small_letter(text) && split(text, " ").size() > 3) {}
 
-    // A limit holds for all the alternatives beside it, unless they are nothing but limits.
     Part alternatives(const std::string& section, size_t depth) {
         if (depth > deepest_query) {
             fail("the query has more than {} levels of parentheses", deepest_query);
         }
-        Queries children;
-        std::vector<Limits> limits;
+        std::vector<Alternative> all;
         do {
-            append(children, sequence(section, depth, limits.emplace_back()));
+            add_alternative(all, sequence(section, depth));
         } while (take_keyword("OR"));
-
-        if (children.empty()) {
-            for (Limits& alternative : limits) {
-                append(children, alternative.applied_to({}));
-            }
-            return combine(Kind::any, std::move(children));
-        }
-        Limits all;
-        std::ranges::for_each(limits, [&](Limits& some) { all.take_from(some); });
-        return all.applied_to(combine(Kind::any, std::move(children)));
+        return any_of(std::move(all));
     }
 
 private:
-    Part sequence(const std::string& section, size_t depth, Limits& limits) {
+    Alternative sequence(const std::string& section, size_t depth) {
         Queries wanted;
         Queries excluded;
+        Limits limits;
         while (!(rest_ = trim(rest_)).empty() && !at_keyword("OR") &&
                !(depth > 0 && rest_[0] == ')')) {
-            if (take(")") || take_keyword("AND")) {
-                continue;
-            }
-            const bool negated = take_keyword("NOT") || (!rest_.starts_with("--") && take("-"));
-            const bool required = !negated && take("+");
-
-            const std::string name = name_before_colon();
-            if (Part part = limit(name)) {
-                (negated ? limits.excluded : limits.wanted[name]).push_back(std::move(*part));
-                continue;
-            }
-            Queries found = terms(take_section(name) ? name : section, depth, negated || required);
-            for (Query& term : found) {
-                term.stress = required ? Query::Stress::required : term.stress;
-            }
-            if (negated) {
-                append(excluded, combine(Kind::all, std::move(found)));
-            } else {
-                std::ranges::move(found, std::back_inserter(wanted));
+            if (!take(")") && !take_keyword("AND")) {
+                take_item(section, depth, wanted, excluded, limits);
             }
         }
 
@@ -121,7 +135,28 @@ private:
         } else {
             row = std::move(wanted);
         }
-        return combine(Kind::all, std::move(row), std::move(excluded));
+        return {combine(Kind::all, std::move(row), std::move(excluded)), std::move(limits)};
+    }
+
+    void take_item(const std::string& section, size_t depth, Queries& wanted, Queries& excluded,
+                   Limits& limits) {
+        const bool negated = take_keyword("NOT") || (!rest_.starts_with("--") && take("-"));
+        const bool required = !negated && take("+");
+
+        const std::string name = name_before_colon();
+        if (Part part = limit(name)) {
+            (negated ? limits.excluded : limits.wanted[name]).push_back(std::move(*part));
+            return;
+        }
+        Queries found = terms(take_section(name) ? name : section, depth, negated || required);
+        for (Query& term : found) {
+            term.stress = required ? Query::Stress::required : term.stress;
+        }
+        if (negated) {
+            append(excluded, combine(Kind::all, std::move(found)));
+        } else {
+            std::ranges::move(found, std::back_inserter(wanted));
+        }
     }
 
     // Empty unless something follows the colon, and that is not the rest of std::map or http://x.
@@ -148,16 +183,33 @@ private:
         const std::string_view before = rest_;
         const bool spaced = is_space(rest_[name.size() + 1]);
         rest_ = trim(rest_.substr(name.size() + 1));
-        const std::string_view value = take_quoted().value_or("");
-        const std::string_view text = value.empty() ? take_chunk() : value;
+        std::vector<std::string_view> values;
+        if (take("(")) {
+            const auto [group, after] = cut(rest_, ')');
+            values = split(group, " \t,\"");
+            std::erase(values, "OR");
+            rest_ = after;
+        } else {
+            const std::string_view quoted = take_quoted().value_or("");
+            values.push_back(quoted.empty() ? take_chunk() : quoted);
+        }
 
+        Queries meanings;
+        for (const std::string_view value : values) {
+            append(meanings, limit_to(name, value, spaced));
+        }
+        rest_ = meanings.empty() ? before : rest_;
+        return combine(Kind::any, std::move(meanings));
+    }
+
+    // After a space, as in "type: error", it counts only if it is plausible.
+    Part limit_to(const std::string& name, std::string_view text, bool spaced) {
         const std::optional<Limit> found = parse_limit(name, text);
         const bool doubtful = spaced && found &&
                               (found->kind == Limit::Kind::label
                                    ? !syntax_.is_label(*found)
                                    : found->kind == Limit::Kind::url && !contains(text, "/"));
         if (!found || doubtful) {
-            rest_ = before;
             return std::nullopt;
         }
 
@@ -271,9 +323,9 @@ private:
         return present;
     }
 
-    // With nothing after it, a keyword is a word to search for.
+    // All by itself, a keyword is a word to search for.
     bool at_keyword(std::string_view keyword) const {
-        return next_chunk() == keyword && rest_.size() > keyword.size();
+        return next_chunk() == keyword && (rest_.size() > keyword.size() || word_count_ > 0);
     }
 
     bool take_keyword(std::string_view keyword) {
@@ -289,7 +341,8 @@ private:
     size_t prefix_count_ = 0;
 };
 
-// Keyboards and word processors substitute these for what the language expects.
+}  // namespace
+
 std::string with_plain_marks(std::string_view text) {
     using Substitute = std::pair<std::string_view, std::string_view>;
     std::string plain = valid_utf8(text);
@@ -308,8 +361,6 @@ std::string with_plain_marks(std::string_view text) {
     }
     return plain;
 }
-
-}  // namespace
 
 Query parse_query(std::string_view text, const QuerySyntax& syntax) {
     if (text.size() > longest_query) {

@@ -29,4 +29,7 @@ constexpr size_t deepest_query = 32;
 // Stray quotes, brackets and operators are tolerated. Throws only beyond the limits above.
 Query parse_query(std::string_view text, const QuerySyntax& syntax);
 
+// Keyboards and word processors substitute other quotes, colons and spaces for those of a query.
+std::string with_plain_marks(std::string_view text);
+
 }  // namespace ds

@@ -9,7 +9,7 @@ namespace {
 
 using Kind = Query::Kind;
 
-constexpr double synonym_share = 0.8;
+constexpr double synonym_share = 0.7;
 constexpr size_t most_synonyms = 100;
 
 // What the first entry of a line and the others are to each other, in mnoGoSearch's words.
@@ -62,6 +62,33 @@ std::string content_of(std::string_view line) {
     return std::string(trim(text));
 }
 
+struct Relation {
+    std::vector<Wording> from;
+    std::vector<Wording> to;
+    bool both_ways = false;
+};
+
+Relation relation_on(std::string line, Mode mode) {
+    if (const size_t colon = line.find(": "); colon != line.npos && !contains(line, "=>")) {
+        line.replace(colon, 1, "=>");
+    }
+    const size_t arrow = line.find("=>");
+    const bool by_spaces = line.find_first_of(",;\t") == line.npos && arrow == line.npos;
+    Relation relation{entries_of(line.substr(0, arrow), by_spaces)};
+    std::vector<Wording>& from = relation.from;
+    if (arrow != line.npos) {
+        relation.to = entries_of(line.substr(arrow + 2), false);
+    } else if (from.size() > 1) {
+        relation.to.assign(from.begin() + (mode == Mode::roundtrip ? 0 : 1), from.end());
+        from.resize(mode == Mode::roundtrip ? from.size() : 1);
+        relation.both_ways = mode == Mode::back;
+    }
+    if (from.empty() || relation.to.empty()) {
+        fail("a line needs at least two synonyms, as in \"car, automobile\"");
+    }
+    return relation;
+}
+
 bool takes_synonyms(const Query& term) {
     return term.kind == Kind::words && !term.quoted;
 }
@@ -91,22 +118,10 @@ void Synonyms::add(const SynonymList& list, Analyser& analyser) {
             return;
         }
 
-        const size_t arrow = line.find("=>");
-        const bool by_spaces = line.find_first_of(",;\t") == line.npos && arrow == line.npos;
-        std::vector<Wording> first = entries_of(line.substr(0, arrow), by_spaces);
-        std::vector<Wording> others;
-        if (arrow != line.npos) {
-            others = entries_of(line.substr(arrow + 2), false);
-        } else if (first.size() > 1) {
-            others.assign(first.begin() + (mode == Mode::roundtrip ? 0 : 1), first.end());
-            first.resize(mode == Mode::roundtrip ? first.size() : 1);
-        }
-        if (first.empty() || others.empty()) {
-            fail("a line needs at least two synonyms, as in \"car, automobile\"");
-        }
-        relate(first, others, analyser);
-        if (mode == Mode::back && arrow == line.npos) {
-            relate(others, first, analyser);
+        const Relation relation = relation_on(std::string(line), mode);
+        relate(relation.from, relation.to, analyser);
+        if (relation.both_ways) {
+            relate(relation.to, relation.from, analyser);
         }
     };
 

@@ -12,7 +12,7 @@ int64_t birth_mark(RunLog& log, SourceId source) {
 }
 
 void remove_page(RunLog& log, const Page& page, std::string_view why) {
-    log.save(Absence{page.url, {}, because(code::unlinked, std::move(why)), 0, now()});
+    log.save(Absence{page.url, {}, because(code::unlinked, why), 0, now()});
     log.ledger().erase(page);
 }
 

@@ -47,7 +47,7 @@ std::string describe_word(const std::string& word, const Document& document,
         };
         for (WordScanner scanner(passage.text); scanner.next();) {
             take(scanner.spelling());
-            for (const Span part : scanner.parts()) {
+            for (const Span part : scanner.parts_and_runs()) {
                 take(scanner.spelling(part));
             }
         }

@@ -42,8 +42,19 @@ std::string excerpt(std::string_view text, Span core) {
     const size_t begin = cut_near(text, core.begin - before, core.begin);
     const size_t end = cut_near(text, core.end + after, core.end);
     const bool more = !trim(text.substr(end, snippet_bytes)).empty();
-    return (begin > 0 ? "… " : "") + collapse_spaces(text.substr(begin, end - begin)) +
+    return (begin > 0 ? "… " : "") +
+           collapse_spaces(replaced(text.substr(begin, end - begin), "\u00A0", " ")) +
            (more ? " …" : "");
+}
+
+void remove_doubtful_hyphens(Snippet& snippet) {
+    for (size_t at = 0; (at = snippet.text.find(doubtful_hyphen, at)) != std::string::npos;) {
+        snippet.text.erase(at, doubtful_hyphen.size());
+        for (Span& mark : snippet.marks) {
+            mark.begin -= mark.begin > at ? doubtful_hyphen.size() : 0;
+            mark.end -= mark.end > at ? doubtful_hyphen.size() : 0;
+        }
+    }
 }
 
 // The title is shown anyway, and headings are part of the body.
@@ -145,6 +156,7 @@ Snippet SnippetMaker::make(const Document& document) {
 
     Snippet snippet{excerpt(best.passage->text, best.span)};
     snippet.marks = marks_in(snippet.text, best.passage->section);
+    remove_doubtful_hyphens(snippet);
     if (best.merit > 0 && best.passage->text.data() == document.first("body").data()) {
         snippet.anchor = document.anchor_above(best.span.begin);
     }

@@ -57,7 +57,9 @@ const Spotter::Known* Spotter::recognise(std::string_view spelling) {
     if (known == known_.end()) {
         Analysis analysis = analyser_.analyse(spelling, language_);
         const auto same = std::ranges::find_if(words_, [&](const Analysis& word) {
-            return word.stem == analysis.stem || word.word == analysis.word;
+            return word.stem == analysis.stem || word.word == analysis.word ||
+                   (stems_with_accents(language_) &&
+                    (word.word + 's' == analysis.word || word.word == analysis.word + 's'));
         });
         const WordId id =
             same == words_.end() ? no_word : static_cast<WordId>(same - words_.begin());
@@ -113,7 +115,7 @@ void Spotter::each_match(std::string_view text, std::string_view section,
         if (const Known* word = recognise(scanner.spelling())) {
             take({word, scanner.span(), index, scanner.joined()}, patterns);
         }
-        for (const Span part : scanner.parts()) {
+        for (const Span part : scanner.parts_and_runs()) {
             if (const Known* word = recognise(scanner.spelling(part))) {
                 take({word, part, index, true}, patterns);
             }

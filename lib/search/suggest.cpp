@@ -183,6 +183,9 @@ std::vector<std::string> variations(std::string_view text, std::span<const Typed
     Edits removals;
     for (const Typed& word : doubted) {
         const Span chunk = chunk_at(text, word.span);
+        if (contains(chunk.of(text), "\"")) {
+            continue;
+        }
         if (unknown == 0) {
             removals.clear();
         }
@@ -194,6 +197,11 @@ std::vector<std::string> variations(std::string_view text, std::span<const Typed
             texts.push_back(edited(text, removals));
         }
     }
+    // Where every word is known, their order is the likeliest mistake.
+    if (contains(text, "\"")) {
+        texts.insert(unknown == 0 ? texts.begin() : texts.end(),
+                     collapse_spaces(replaced(text, "\"", "")));
+    }
     return texts;
 }
 
@@ -201,7 +209,7 @@ std::vector<std::string> variations(std::string_view text, std::span<const Typed
 
 std::optional<std::string> did_you_mean(const Searcher& searcher, std::string_view text,
                                         const SearchOptions& options) {
-    const std::string clean = collapse_spaces(valid_utf8(text));
+    const std::string clean = collapse_spaces(with_plain_marks(text));
     Lexicon lexicon(searcher.snapshot());
     const std::vector<Typed> words = words_of(clean, searcher.parse(text, options), lexicon);
     for (std::string& other : variations(clean, words, lexicon)) {

@@ -183,7 +183,7 @@ void add_form(const PageView& view, Object& page) {
     // A new query starts without the facets of the last.
     List kept;
     for (const std::string_view name : {"n", "wf", "weight"}) {
-        if (!view.parameters[name].empty()) {
+        if (!view.parameters[name].empty() && view.error.empty()) {
             kept.emplace_back(Object{{"name", text(name)}, {"value", text(view.parameters[name])}});
         }
     }
@@ -235,6 +235,9 @@ std::string read_template(const Path& file) {
     const std::string bytes = read_file(file);
     if (valid_utf8(bytes) != bytes || contains(bytes, std::string_view("\0", 1))) {
         fail("{}: this is not UTF-8 text; save the file as UTF-8", file.string());
+    }
+    if (trim(without_bom(bytes)).empty()) {
+        fail("{}: the template is empty", file.string());
     }
     return replaced(replaced(without_bom(bytes), "\r\n", "\n"), "\r", "\n");
 }

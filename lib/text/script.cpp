@@ -18,13 +18,15 @@ bool is_mark(char32_t code) {
     constexpr char32_t non_joiner = 0x200C;
     constexpr char32_t joiner = 0x200D;
     constexpr char32_t word_joiner = 0x2060;
+    constexpr char32_t invisible_separator = 0x2063;
     // The vowel and the final consonant of a Korean syllable that is spelled in parts.
     const bool ends_syllable = code >= 0x1160 && code <= 0x11FF;
 
     const auto c = static_cast<UChar32>(code);
     return (U_GET_GC_MASK(c) & U_GC_M_MASK) != 0 ||
            u_hasBinaryProperty(c, UCHAR_GRAPHEME_EXTEND) != 0 || ends_syllable ||
-           code == soft_hyphen || code == non_joiner || code == joiner || code == word_joiner;
+           code == soft_hyphen || code == non_joiner || code == joiner || code == word_joiner ||
+           code == invisible_separator;
 }
 
 Character look_up(char32_t code) {

@@ -7,6 +7,10 @@
 
 namespace ds {
 
+// Stands in a word for a hyphen at the end of a printed line, which may or may not belong to it.
+// The word is then found whole and by its two parts. It is U+2063, which no font shows.
+constexpr std::string_view doubtful_hyphen = "\u2063";
+
 // Those from `ideograph` on are indexed a character at a time.
 enum class Character : uint8_t {
     separator,

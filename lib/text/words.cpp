@@ -206,8 +206,10 @@ std::span<const Span> WordScanner::find_parts() {
     for (size_t at = 0; at < word.size();) {
         const size_t here = at;
         const Case current = next_case(word, at);
-        if (here > 0 &&
-            (here == digits || (current == Case::capital && starts_part(before, word, at)))) {
+        if (word.substr(here, at - here) == doubtful_hyphen && here > begin && at < word.size()) {
+            parts_.push_back({span_.begin + std::exchange(begin, at), span_.begin + here});
+        } else if (here > begin && (here == digits ||
+                                    (current == Case::capital && starts_part(before, word, at)))) {
             parts_.push_back({span_.begin + std::exchange(begin, here), span_.begin + here});
         }
         before = current;
@@ -221,6 +223,18 @@ std::span<const Span> WordScanner::find_parts() {
         parts_.erase(parts_.begin());
     } else if (!starts_version && 2 * word.size() < 5 * parts_.size()) {
         parts_.clear();
+    }
+    return parts_;
+}
+
+std::span<const Span> WordScanner::find_runs() {
+    const size_t count = find_parts().size();
+    for (size_t i = 1; i < count && count > 2; ++i) {
+        parts_.push_back({parts_[i - 1].begin, parts_[i].end});
+    }
+    const size_t letters = span_.of(text_).find_last_not_of("0123456789") + 1;
+    if (count > 1 && letters < span_.size() && span_.begin + letters > parts_[count - 1].begin) {
+        parts_.push_back({span_.begin, span_.begin + letters});
     }
     return parts_;
 }

@@ -78,6 +78,10 @@ public:
 
     // Where the parts of getUserName or of the python3 in python3.11 stand. Most words have none.
     std::span<const Span> parts() { return humped_ ? find_parts() : std::span<const Span>(); }
+    // Also what people type as one word: the username of getUserName, the iphone of iPhone15.
+    std::span<const Span> parts_and_runs() {
+        return humped_ ? find_runs() : std::span<const Span>();
+    }
     std::string_view spelling(Span part) const {
         return spelling_.substr(part.begin - span_.begin, part.size());
     }
@@ -100,6 +104,7 @@ private:
     void take_signs();
     bool goes_on(Character kind);
     std::span<const Span> find_parts();
+    std::span<const Span> find_runs();
 
     std::string_view text_;
     size_t at_ = 0;  // where scanning goes on after the words of the current stretch

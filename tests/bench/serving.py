@@ -64,7 +64,7 @@ def under_load(report: Report, queries: list[str]) -> None:
             writer = threading.Thread(target=write_until, args=(done, "served", commits))
             with contextlib.ExitStack() as stack:
                 for _ in range(IDLE_CONNECTIONS):
-                    stack.enter_context(socket.create_connection(("127.0.0.1", urlsplit(url).port)))
+                    stack.enter_context(socket.create_connection(("127.0.0.1", urlsplit(url).port or 80)))
                 if writing:
                     writer.start()
                     stack.callback(writer.join)

@@ -5,6 +5,9 @@
 The index is the one that tests/serve.bats makes.
 """
 
+# Debian's selenium has few annotations.
+# mypy: allow-untyped-calls
+
 import sys
 from collections.abc import Callable
 
@@ -71,7 +74,7 @@ def hostile(browser: Chrome) -> None:
     assert len(texts(browser, ".hits li")) == 5
     assert not browser.find_elements(By.CSS_SELECTOR, "body script, body img, [onerror], [onclick]")
     links = browser.find_elements(By.CSS_SELECTOR, ".hits a")
-    assert sorted(link.get_property("protocol") for link in links) == ["ftp:", "https:"]
+    assert sorted(str(link.get_property("protocol")) for link in links) == ["ftp:", "https:"]
     assert browser.get_log("browser") == []
 
 

@@ -36,6 +36,10 @@ std::vector<std::string> links(const Record& record) {
     return found;
 }
 
+TEST(Html, RubyDoesNotBreakTheWordThatItAnnotates) {
+    EXPECT_EQ(body("<ruby>漢<rp>(</rp><rt>かん</rt><rp>)</rp>字<rt>じ</ruby>です"), "漢字です");
+}
+
 TEST(Html, BlocksPartWordsAndInlineElementsDoNot) {
     EXPECT_EQ(body("<dt>Port</dt><dd>eighty</dd>"), "Port eighty");
     EXPECT_EQ(body("<td>a<td>b<br>c<li>d"), "a b c d");

@@ -18,6 +18,53 @@ TEST_F(Search, CombinesWordsAsTheOperatorsSay) {
     EXPECT_THAT(urls("apple plum"), IsEmpty());
 }
 
+TEST_F(Search, ALimitBelongsToItsSideOfAnOrUnlessItIsTheOnlyOne) {
+    add_in("de", "de apple", "apple");
+    add_in("de", "de plum", "plum");
+    add_in("fr", "fr apple", "apple");
+    add_in("fr", "fr plum", "plum");
+    add_in("it", "it plum", "plum");
+    EXPECT_THAT(urls("apple lang:de OR plum lang:fr"), UnorderedElementsAre("de apple", "fr plum"));
+    EXPECT_THAT(urls("lang:it OR apple"), UnorderedElementsAre("it plum", "de apple", "fr apple"));
+    EXPECT_THAT(urls("apple OR plum lang:de"), UnorderedElementsAre("de apple", "de plum"));
+    for (const std::string_view query :
+         {"plum lang:it OR lang:fr", "lang:it OR lang:fr plum", "plum lang:(it OR fr)"}) {
+        EXPECT_THAT(urls(query), UnorderedElementsAre("it plum", "fr plum")) << query;
+    }
+}
+
+TEST_F(Search, AnOperatorAtTheEndIsPassedOver) {
+    add("u", "zebra");
+    for (const std::string_view query : {"zebra OR", "zebra AND", "zebra NOT"}) {
+        EXPECT_THAT(urls(query), ElementsAre("u")) << query;
+    }
+}
+
+TEST_F(Search, NeighbouringPartsAreFoundAsOneWord) {
+    add("u", "getUserName myJavaScriptLib OAuth2 read\u2063only");
+    for (const std::string_view query :
+         {"username", "javascript", "oauth", "readonly", "\"read only\""}) {
+        EXPECT_THAT(urls(query), ElementsAre("u")) << query;
+    }
+    EXPECT_THAT(marked("username only"),
+                HasSubstr("get[UserName] myJavaScriptLib OAuth2 read[only]"));
+}
+
+TEST_F(Search, AWordWithoutItsAccentsFindsItsPlural) {
+    add_in("fr", "u", "activités sécurité");
+    EXPECT_EQ(marked("activite securites"), "[activités] [sécurité]");
+}
+
+TEST_F(Search, AHostMayBeTypedInItsOwnScript) {
+    add("https://www.xn--bcher-kva.de/", "word");
+    EXPECT_EQ(urls("word site:bücher.de").size(), 1);
+}
+
+TEST_F(Search, APhraseInTheWrongOrderSuggestsItsWords) {
+    add("u", "zebra crossing");
+    EXPECT_EQ(did_you_mean(searcher(), "“crossing zebra”", {}), "crossing zebra");
+}
+
 TEST_F(Search, APhraseKeepsItsOrderAndSpansNoTwoValues) {
     add("phrase", "to any point in time");
     add("scattered", "in time, a point");
