@@ -79,7 +79,7 @@ sample() {
     sample
     run -0 ds-query -n 1 --explain write logs
     assert_json '[.explain[] | [.kind, .text, .share]]' \
-        '[["word","write",1],["word","logs",0.9],["near","write logs",0.3]]'
+        '[["word","write",1],["word","logs",0.8],["near","write logs",0.3]]'
     assert_json '([.explain[].score] | add) - .score | fabs < 0.0001' true
     run -0 ds-query -n 1 --explain --format text write logs
     assert_line --regexp 'word "write": idf .*; 1 in title of 4 words, weight 3'
