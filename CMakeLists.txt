@@ -48,8 +48,14 @@ ds_dependency(with_stemmer stemmer)
 ds_dependency(with_xxhash xxhash)
 ds_dependency(with_zstd zstd)
 ds_dependency(with_boost_process boost_filesystem)
+find_library(DS_TAGLIB tag REQUIRED)
+
+# Only the headers of these are needed: lib/base/lazy.hpp loads them when they are first called.
 find_package(CURL REQUIRED)
 find_package(LibArchive REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GMIME REQUIRED gmime-3.0)
+
 find_package(PostgreSQL REQUIRED)
 find_library(DS_MARIADB mariadb REQUIRED)
 find_library(DS_MICROHTTPD microhttpd REQUIRED)

@@ -38,6 +38,7 @@ demo: all
 
 test:
 	@$(setup) build test
+	@$(if $(filter no,$(SETUP)),true,.ci/unpack-package sn '$(BUILD)/sn')
 	@$(configure) -DDS_TESTS=ON >/dev/null
 	@$(compile) tools/all unit-tests
 	@DS_BUILD='$(abspath $(BUILD))' tests/run

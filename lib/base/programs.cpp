@@ -52,6 +52,7 @@ void Programs::start(const Program& program, Done done) {
                   .environment = program.environment,
                   .folder = program.folder.empty() ? Path(program.words.front()).parent_path()
                                                    : program.folder,
+                  .input = program.input,
                   .output = output.writer.get(),
                   .errors = errors.writer.get()};
     launch.environment.insert({{"PATH", "/usr/local/bin:/usr/bin:/bin"}, {"LANG", "C.UTF-8"}});
@@ -89,9 +90,10 @@ bool Programs::Run::is_over() {
         result.output.resize(program.output_limit);
     } else if (result.timed_out) {
         result.failure =
-            result.with_errors(fmt::format("{} was stopped after {} s (DocTimeOut)",
-                                           program.words.front(), program.time_limit.count()));
+            result.with_errors(fmt::format("{} was stopped after {} s ({})", program.words.front(),
+                                           program.time_limit.count(), program.time_directive));
     } else if (ending && !ending->is_success()) {
+        result.status = ending->status;
         result.failure = result.with_errors(program.words.front() + " " + ending->text());
     }
     return true;

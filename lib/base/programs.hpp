@@ -15,13 +15,16 @@ struct Program {
     Environment environment;  // besides PATH and LANG
     Seconds time_limit{0};
     size_t output_limit = 0;
-    Path folder;  // to run in; empty for the program's own
+    Path folder;     // to run in; empty for the program's own
+    int input = -1;  // negative for none
+    std::string_view time_directive = "DocTimeOut";
 };
 
 struct ProgramResult {
     std::string output;
     bool cut = false;  // it was stopped at the output limit
     bool timed_out = false;
+    int status = 0;
     std::string errors;   // the end of its standard error, on one line
     std::string failure;  // empty if it ended well or was cut
 

@@ -31,6 +31,21 @@ std::string format_http_date(Time time) {
     return format_utc(time, "%a, %d %b %Y %H:%M:%S GMT");
 }
 
+std::string format_time_digits(Time time) {
+    return format_utc(time, "%Y%m%d%H%M%S");
+}
+
+std::optional<Time> parse_time_digits(std::string_view text) {
+    constexpr size_t digits = 14;
+    const std::string terminated(text);
+    std::tm parts{};
+    const char* rest = text.size() == digits && std::ranges::all_of(text, is_digit)
+                           ? strptime(terminated.c_str(), "%4Y%2m%2d%2H%2M%2S", &parts)
+                           : nullptr;
+    return rest != nullptr && *rest == '\0' ? std::optional(from_unix(timegm(&parts)))
+                                            : std::nullopt;
+}
+
 std::optional<Time> parse_http_date(std::string_view text) {
     const std::string terminated(text);
     for (const char* format : {"%a, %d %b %Y %T", "%A, %d-%b-%y %T", "%a %b %d %T %Y"}) {

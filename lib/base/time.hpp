@@ -27,6 +27,10 @@ std::string format_http_date(Time time);
 // In any of the three forms of RFC 9110, 5.6.7.
 std::optional<Time> parse_http_date(std::string_view text);
 
+// YYYYMMDDHHMMSS.
+std::string format_time_digits(Time time);
+std::optional<Time> parse_time_digits(std::string_view text);
+
 // Also takes a bare date, and a time without seconds, as sitemaps write them.
 std::optional<Time> parse_rfc3339(std::string_view text);
 

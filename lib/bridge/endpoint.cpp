@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 #include "base/programs.hpp"
-#include "net/http_client.hpp"
+#include "net/client.hpp"
 #include "url/percent.hpp"
 
 namespace ds {
@@ -26,7 +26,7 @@ std::string ask_server(const Source& bridge, const std::string& argument) {
     url->query = url->query.value_or("").empty() ? argument : *url->query + "&" + argument;
 
     std::optional<Response> response;
-    HttpClient client;
+    Client client;
     client.start({.url = url->text(),
                   .settings = &bridge.settings,
                   .limit = largest_feed,

@@ -9,13 +9,6 @@ namespace {
 constexpr size_t date_digits = 14;
 constexpr size_t quoted_bytes = 80;
 
-// The feed does not say which time zone it is in.
-std::optional<Time> time_of(std::string_view digits) {
-    return parse_rfc3339(fmt::format("{}-{}-{}T{}:{}:{}Z", digits.substr(0, 4), digits.substr(4, 2),
-                                     digits.substr(6, 2), digits.substr(8, 2), digits.substr(10, 2),
-                                     digits.substr(12, 2)));
-}
-
 }  // namespace
 
 std::optional<FeedEntry> parse_feed_line(std::string_view line) {
@@ -52,7 +45,7 @@ std::optional<FeedEntry> parse_feed_line(std::string_view line) {
     }
     return FeedEntry{.url = url.value_or(""),
                      .op = line.front() == '-' ? Op::remove : Op::put,
-                     .time = undated ? std::nullopt : time_of(digits)};
+                     .time = undated ? std::nullopt : parse_time_digits(digits)};
 }
 
 Record record_for(const FeedEntry& entry) {

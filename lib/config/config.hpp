@@ -4,11 +4,13 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "base/file.hpp"
 #include "base/names.hpp"
 #include "base/time.hpp"
+#include "config/command.hpp"
 #include "config/lexer.hpp"
 #include "config/pattern.hpp"
 #include "config/secret.hpp"
@@ -17,9 +19,9 @@
 
 namespace ds {
 
-enum class Method { allow, disallow, href_only, check_only, skip };
-inline constexpr auto method_names =
-    names_for<Method>("Allow", "Disallow", "HrefOnly", "CheckOnly", "Skip");
+enum class Method { allow, disallow, href_only, check_only, skip, check_mp3, check_mp3_only };
+inline constexpr auto method_names = names_for<Method>("Allow", "Disallow", "HrefOnly", "CheckOnly",
+                                                       "Skip", "CheckMP3", "CheckMP3Only");
 
 enum class AuthScheme { basic, digest };
 
@@ -66,6 +68,7 @@ struct SourceSettings {
     DeleteLimit max_delete;
     bool detect_clones = true;
     bool hidden_files = false;
+    bool news_extensions = false;
 
     bool robots = true;
     bool robots_stated = false;  // only then is robots.txt asked about URLs outside any source
@@ -147,6 +150,16 @@ struct TypeRule {
     Pattern pattern;
 };
 
+struct Converter {
+    Pattern from;
+    std::string to;                  // perhaps with a charset parameter
+    std::optional<Command> command;  // without one, the body is only taken for that type
+    Location where;
+};
+
+// It reads PDF where no Mime line does.
+constexpr std::string_view pdf_program = "pdftotext";
+
 struct SectionSettings {
     size_t number = 1;  // 0: not indexed
     size_t stored_bytes = 0;
@@ -161,6 +174,7 @@ struct Config {
     std::vector<Alias> aliases;
     std::vector<Alias> reverse_aliases;
     std::vector<TypeRule> types;
+    std::vector<Converter> converters;
     std::vector<Secret> databases;                                 // from DBAddr
     std::map<std::string, SectionSettings, std::less<>> sections;  // by lower-case name
 
@@ -169,6 +183,8 @@ struct Config {
     size_t max_doc_size = size_t{64} << 20;
     size_t index_memory = size_t{96} << 20;
     size_t connections = 32;
+    Seconds parser_timeout{300};
+    size_t parser_jobs = std::max(4U, std::thread::hardware_concurrency());
 
     // As they stand at the end; they serve URLs that no source covers.
     SourceSettings settings;

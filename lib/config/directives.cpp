@@ -47,6 +47,21 @@ void read_type(Arguments& a, Config& config) {
     }
 }
 
+void read_converter(Arguments& a, Config& config) {
+    const PatternOptions options = a.pattern_options();
+    Converter converter{Pattern(a.word(), options, a.where()), a.word(), {}, a.where()};
+    if (!contains(converter.to, "/")) {
+        a.reject(fmt::format("\"{}\" is not a media type such as text/plain", converter.to));
+    }
+    if (a.left() > 0) {
+        converter.command.emplace(a.word(), std::filesystem::absolute(a.folder() / "."), a.where());
+    }
+    if (a.left() > 0 && a.word() != "${HTTP.Content}") {
+        a.reject("the command is one argument, in quotes, and its input is always the body");
+    }
+    config.converters.push_back(std::move(converter));
+}
+
 void read_section(Arguments& a, Config& config) {
     const std::string name = a.word();
     SectionSettings section{a.number(0, 255), a.number(0, billion)};
@@ -165,6 +180,8 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"HrefOnly", filter_usage, read_filter<Method::href_only>},
     {"CheckOnly", filter_usage, read_filter<Method::check_only>},
     {"Skip", filter_usage, read_filter<Method::skip>},
+    {"CheckMP3", filter_usage, read_filter<Method::check_mp3>},
+    {"CheckMP3Only", filter_usage, read_filter<Method::check_mp3_only>},
     {"IndexIf", content_usage, read_content_filter<true>},
     {"NoIndexIf", content_usage, read_content_filter<false>},
     {"Alias", alias_usage, [](A& a, Config& c) { c.aliases.push_back(read_alias(a)); }},
@@ -172,6 +189,9 @@ constexpr auto types = std::to_array<DirectiveType>({
      [](A& a, Config& c) { c.reverse_aliases.push_back(read_alias(a)); }},
 
     {"AddType", "[NoCase] [Regex] TYPE PATTERN...", read_type},
+    {"Mime", "[NoCase] [Regex] FROM TO [\"COMMAND\"]", read_converter},
+    {"ParserTimeOut", "TIME", [](A& a, Config& c) { c.parser_timeout = a.duration(Seconds(1)); }},
+    {"ParserJobs", "NUMBER", [](A& a, Config& c) { c.parser_jobs = a.number(1, 512); }},
     {"Section", "NAME NUMBER LENGTH [html]", read_section},
     {"Stemming", "yes|no",
 [](A& a, Config& c) { c.stemming = a.yes_or_no(); }},
@@ -188,6 +208,7 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"MaxDelete", "[SHARE%] [COUNT]", read_max_delete},
     {"DetectClones", "yes|no", [](A& a, S& s) { s.detect_clones = a.yes_or_no(); }},
     {"HiddenFiles", "yes|no", [](A& a, S& s) { s.hidden_files = a.yes_or_no(); }},
+    {"NewsExtensions", "yes|no", [](A& a, S& s) { s.news_extensions = a.yes_or_no(); }},
 
     {"Robots", "yes|no",
      [](A& a, S& s) {
@@ -229,13 +250,12 @@ constexpr auto types = std::to_array<DirectiveType>({
 });
 
 constexpr std::string_view legacy_names =
-    "Affix AlnumFactor AliasProg BrowserCharset Category CheckMP3 CheckMP3Only CollectLinks "
+    "Affix AlnumFactor AliasProg BrowserCharset Category CollectLinks "
     "CrawlerThreads CrossWords CustomLog CVSIgnore DeleteBad DeleteNoServer Follow "
     "FollowSymLinks ForceIISCharset1251 GuesserUseMeta ImportEnv Index IndexCacheSize "
     "IndexerThreads Limit LoadChineseList LoadThaiList LangMapFile LangMapUpdate LoadTagInfo "
-    "LoadURLInfo Locale LocalCharset LogLevel MaxDocPerSite MaxWordLength Mime MinWordLength "
-    "NetErrorDelayTime NewsExtensions NumberFactor ParserTimeOut PopRankFeedBack "
-    "PopRankSkipSameSite "
+    "LoadURLInfo Locale LocalCharset LogLevel MaxDocPerSite MaxWordLength MinWordLength "
+    "NetErrorDelayTime NumberFactor PopRankFeedBack PopRankSkipSameSite "
     "PopRankUseShowCnt PopRankUseTracking RemoteFileNameCharset ReverseAliasProg SaveSectionSize "
     "Segmenter ServerTable ServerWeight Spell StopwordFile Suggest SyslogFacility Tag "
     "URLDataThreshold URLSelectCacheSize URLSelectSkipLock UseCookie UseCRC32URLId "

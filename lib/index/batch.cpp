@@ -6,6 +6,7 @@
 #include "base/pages.hpp"
 #include "base/utf8.hpp"
 #include "text/words.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
@@ -31,6 +32,13 @@ bool cut_to_stored_lengths(Document& document, const IndexSettings& settings) {
     }
     std::erase_if(document.passages, [](const Passage& passage) { return passage.text.empty(); });
     return changed;
+}
+
+// A hit without a title shows its file's name, which is how people know a PDF or an Office file.
+// The name is no part of the document, so that copies fold and a renamed file has only moved.
+bool goes_by_its_name(const Document& document) {
+    return document.type.starts_with("application/") && document.first("title").empty() &&
+           document.first("url.file").empty();
 }
 
 }  // namespace
@@ -61,6 +69,9 @@ void Batch::add(std::string url, std::string blob, const Provenance& provenance)
             if (settings_.number_of(passage.section) != 0U) {
                 add_passage(passage, language, first_run);
             }
+        }
+        if (goes_by_its_name(document) && settings_.number_of("url.file") != 0U) {
+            add_passage({"url.file", file_name(url)}, language, first_run);
         }
         if (cut_to_stored_lengths(document, settings_)) {
             blob = to_blob(pack_document(document));

@@ -52,6 +52,12 @@ uint64_t labels_of(const Page& page) {
 }  // namespace
 
 Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad) {
+    // A converter that has gone missing must not cost the text that it once gave.
+    if (record.op == Op::put && record.reason && may_be_mended(*record.reason) &&
+        old.has_document() && !old.reason && !old.digest.empty() && old.digest == record.digest) {
+        return plan_update(old, {.url = record.url, .op = Op::keep, .reason = record.reason}, time,
+                           Seconds(0));
+    }
     const std::string packed = record.op == Op::put ? pack_document(record) : "";
     Update update{next_state(old, record, document_hash(record, packed), time, hold_bad)};
     if (update.page.has_document() && update.page.hash != old.hash) {

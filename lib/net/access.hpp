@@ -16,6 +16,8 @@ public:
     void apply_transport(CURL* handle) const;
     void apply_credentials(CURL* handle) const;
 
+    // As user:password.
+    const std::optional<std::string>& login() const { return login_; }
     const std::vector<std::string>& headers() const { return headers_; }
     // Of the proxies that are configured or in the environment.
     const std::vector<uint16_t>& proxy_ports() const { return proxy_ports_; }

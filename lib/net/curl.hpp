@@ -17,6 +17,7 @@ namespace ds::curl {
 DS_CURL(easy_cleanup);
 DS_CURL(easy_getinfo);
 DS_CURL(easy_init);
+DS_CURL(easy_perform);
 DS_CURL(easy_recv);
 DS_CURL(easy_send);
 DS_CURL(easy_setopt);

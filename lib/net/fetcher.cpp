@@ -2,6 +2,7 @@
 
 #include "net/file_fetch.hpp"
 #include "net/mirror.hpp"
+#include "net/tag_fetch.hpp"
 #include "policy/clearance.hpp"
 #include "policy/following.hpp"
 #include "url/identity.hpp"
@@ -64,8 +65,12 @@ void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
     const Scheme scheme = scheme_of(route.url);
     if (scheme == Scheme::file) {
         fetch_file(record, route, verdict, scope.config(), options_.store);
-    } else if (!is_http(scheme) || !parse_url(route.url)) {
-        record.give_up(Op::keep, because(code::scheme, "it is not an http, https or file URL"));
+    } else if (const auto url = parse_url(route.url); !is_network(scheme) || !url) {
+        record.give_up(Op::keep, because(code::scheme, "it is not a URL that ds can fetch"));
+    } else if (url->host.value_or("").empty()) {
+        record.give_up(Op::keep,
+                       because(code::scheme,
+                               fmt::format("it names no server, as {}://host/ does", url->scheme)));
     } else {
         Request request = previous != nullptr && scope.is_open()
                               ? redirected(previous->request, route.url, scope)
@@ -81,7 +86,8 @@ void Fetcher::check_robots(const std::shared_ptr<Job>& job) {
     const Request& request = job->request;
     const SourceSettings& settings = *request.settings;
     const bool asked_for = job->record.rel == rel::robots;
-    if (!asked_for && (!settings.robots || (job->scope.is_open() && !settings.robots_stated))) {
+    if (!is_http(scheme_of(request.url)) ||
+        (!asked_for && (!settings.robots || (job->scope.is_open() && !settings.robots_stated)))) {
         return get(job);
     }
     if (!asked_for) {
@@ -111,14 +117,27 @@ void Fetcher::check_robots(const std::shared_ptr<Job>& job) {
 }
 
 void Fetcher::get(const std::shared_ptr<Job>& job) {
-    web().get(job->request, [this, job](Response response) { finish(*job, std::move(response)); });
+    const bool listed = is_ftp(scheme_of(job->record.via)) && job->record.via.ends_with('/');
+    Get ask = [this, listed](Request request, Done done) {
+        if (is_ftp(scheme_of(request.url))) {
+            web().ftp().get(std::move(request), !listed, std::move(done));
+        } else {
+            web().get(std::move(request), std::move(done));
+        }
+    };
+    Done done = [this, job](Response response) { finish(*job, std::move(response)); };
+    if (job->verdict.tags == Tags::no) {
+        ask(job->request, std::move(done));
+    } else {
+        fetch_tags(std::move(ask), job->request, job->verdict.tags, std::move(done));
+    }
 }
 
 void Fetcher::finish(Job& job, Response response) {
     Record record = std::move(job.record);
     add_response(record, std::move(response), job.scope.config(), *job.request.settings);
     reduce_to_check(record, job.verdict);
-    if (!options_.follow_redirects || !record.links || !record.reason) {
+    if (!options_.follow_redirects || !record.reason || record.reason->code != code::redirect) {
         return emit_(record);
     }
 

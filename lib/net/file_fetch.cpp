@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "net/folder.hpp"
+#include "policy/audio_tags.hpp"
 #include "policy/media_type.hpp"
 #include "policy/response.hpp"
 #include "url/identity.hpp"
@@ -45,17 +46,32 @@ void add_listing(Record& record, Fd folder, const Path& path, const ListingRules
     std::vector<Link> links;
     links.reserve(entries->size());
     for (FolderEntry& entry : *entries) {
-        links.push_back({.url = record.url + entry.segment(),
-                         .rel = std::string(rel::entry),
-                         .etag = std::move(entry.etag)});
+        links.push_back({.url = entry.segment(), .etag = std::move(entry.etag)});
     }
-    record.status = status::ok;
-    record.links = std::move(links);
-    record.give_up(Op::remove, because(code::listing, "it is a folder"));
+    add_entries(record, std::move(links));
 }
 
-void add_content(Record& record, const Fd& file, const Config& config, const Verdict& verdict) {
-    auto bytes = read_up_to(file.get(), config.max_doc_size + 1);
+// Its start and its end, unless it must be read whole.
+std::optional<std::string> read_tags(int file, size_t size, size_t limit, Tags tags) {
+    const auto piece = [&](size_t at, size_t count) {
+        lseek(file, static_cast<off_t>(at), SEEK_SET);
+        return read_up_to(file, count).value_or("");
+    };
+    const size_t head = head_size(piece(0, usual_tag_bytes));
+    const std::string bytes = head + id3v1_bytes < std::min(size, limit)
+                                  ? piece(0, head) + piece(size - id3v1_bytes, id3v1_bytes)
+                                  : "";
+    lseek(file, 0, SEEK_SET);
+    return bytes.size() != head + id3v1_bytes || needs_whole(bytes, tags) ? std::nullopt
+                                                                          : std::optional(bytes);
+}
+
+void add_content(Record& record, const Fd& file, size_t size, const Config& config,
+                 const Verdict& verdict) {
+    auto bytes = verdict.tags == Tags::no
+                     ? std::nullopt
+                     : read_tags(file.get(), size, config.max_doc_size, verdict.tags);
+    bytes = bytes ? std::move(bytes) : read_up_to(file.get(), config.max_doc_size + 1);
     if (!bytes) {
         return refuse_by_errno(record);
     }
@@ -64,6 +80,7 @@ void add_content(Record& record, const Fd& file, const Config& config, const Ver
     record.status = status::ok;
     add_body(record, std::move(*bytes), truncated);
     assign_type(record, {}, config, config.settings_of(verdict.source));
+    reduce_to_tags(record, verdict.tags);
 }
 
 }  // namespace
@@ -102,7 +119,7 @@ void fetch_file(Record& record, const Route& route, const Verdict& verdict, cons
         record.status = status::not_modified;
         record.op = Op::keep;
     } else {
-        add_content(record, file, config, verdict);
+        add_content(record, file, static_cast<size_t>(facts.st_size), config, verdict);
     }
 }
 

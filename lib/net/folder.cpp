@@ -43,6 +43,12 @@ bool is_left_out(std::string_view name, const Path& folder, const ListingRules& 
             std::filesystem::equivalent(folder / name, rules.store, ignored));
 }
 
+bool is_maildir(int folder) {
+    return std::ranges::all_of(std::array{"cur/", "new/", "tmp/"}, [&](const char* name) {
+        return faccessat(folder, name, F_OK, 0) == 0;
+    });
+}
+
 std::optional<FolderEntry> examine(const dirent& entry, int folder, const Path& path,
                                    const ListingRules& rules) {
     const std::string name = static_cast<const char*>(entry.d_name);
@@ -110,6 +116,11 @@ std::optional<std::vector<FolderEntry>> list_folder(Fd folder, const Path& path,
     }
     const int descriptor = folder.release();
 
+    // A Maildir's own folders start with a dot, and tmp holds what is not yet delivered.
+    const bool maildir = is_maildir(descriptor);
+    ListingRules own = rules;
+    own.hidden_files |= maildir;
+
     std::vector<FolderEntry> entries;
     while (true) {
         errno = 0;
@@ -117,10 +128,11 @@ std::optional<std::vector<FolderEntry>> list_folder(Fd folder, const Path& path,
         if (entry == nullptr) {
             break;
         }
-        if (is_left_out(static_cast<const char*>(entry->d_name), path, rules)) {
+        if (is_left_out(static_cast<const char*>(entry->d_name), path, own)) {
             continue;
         }
-        if (auto listed = examine(*entry, descriptor, path, rules)) {
+        auto listed = examine(*entry, descriptor, path, rules);
+        if (listed && (!maildir || (listed->folder && listed->name != "tmp"))) {
             entries.push_back(std::move(*listed));
         }
     }

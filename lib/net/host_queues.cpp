@@ -29,7 +29,7 @@ bool may_pass_soon(const Response& response) {
 
 }  // namespace
 
-void HostQueues::add(Request request, HttpClient::Done done) {
+void HostQueues::add(Request request, Done done) {
     ++unfinished_;
     enqueue({std::move(request), std::move(done)});
 }

@@ -5,7 +5,7 @@
 #include <deque>
 #include <list>
 
-#include "net/http_client.hpp"
+#include "net/client.hpp"
 
 namespace ds {
 
@@ -16,7 +16,7 @@ public:
     explicit HostQueues(size_t connections) : connections_(connections) {}
 
     // `done` is called from a later work().
-    void add(Request request, HttpClient::Done done);
+    void add(Request request, Done done);
     // What the host's robots.txt asks for between two requests.
     void set_delay(std::string_view origin, Pause delay);
 
@@ -28,7 +28,7 @@ public:
 private:
     struct Job {
         Request request;
-        HttpClient::Done done;
+        Done done;
         size_t tries = 0;
     };
 
@@ -55,7 +55,7 @@ private:
     StringMap<Host> hosts_;
     std::list<Host*> busy_;  // those with waiting jobs, the longest unserved first
     std::multimap<Clock::time_point, Job> retries_;
-    HttpClient client_;
+    Client client_;
 };
 
 }  // namespace ds

@@ -31,12 +31,15 @@ Request redirected(const Request& request, std::string target, const Scope& scop
             .guard = named ? nullptr : &scope};
 }
 
-void Web::get(Request request, HttpClient::Done done) {
+void Web::get(Request request, Done done) {
+    if (!is_http(scheme_of(request.url))) {
+        return queues_.add(std::move(request), std::move(done));
+    }
     const MirrorSettings& mirror = request.settings->mirror;
     if (auto response = read_mirror(mirror, request.url, request.limit)) {
         return done(std::move(*response));
     }
-    if (request.head || (mirror.root.empty() && mirror.headers_root.empty())) {
+    if (request.head || request.range || (mirror.root.empty() && mirror.headers_root.empty())) {
         return queues_.add(std::move(request), std::move(done));
     }
     if (mirror_lacks(mirror, request.url)) {

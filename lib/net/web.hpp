@@ -1,6 +1,7 @@
 // Gets responses from the mirror or the web, and asks robots.txt first.
 #pragma once
 
+#include "net/ftp.hpp"
 #include "net/host_queues.hpp"
 #include "policy/robots.hpp"
 
@@ -18,10 +19,14 @@ class Web {
 public:
     using WithRules = std::function<void(const SiteRules&)>;
 
-    explicit Web(size_t connections) : queues_(connections) {}
+    explicit Web(size_t connections)
+        : queues_(connections), ftp_([this](Request request, Done done) {
+              queues_.add(std::move(request), std::move(done));
+          }) {}
 
-    // Both may call back at once, or from a later work().
-    void get(Request request, HttpClient::Done done);
+    // All may call back at once, or from a later work().
+    void get(Request request, Done done);
+    Ftp& ftp() { return ftp_; }
     // `like` is a request to that site.
     void with_rules(const Request& like, const Scope& scope, WithRules use);
 
@@ -42,6 +47,7 @@ private:
     StringMap<Site> sites_;  // by user agent and origin
     size_t awaiting_rules_ = 0;
     HostQueues queues_;
+    Ftp ftp_;
 };
 
 // The request for where a redirect leads: credentials stay behind if it leaves their origin, and

@@ -1,10 +1,12 @@
-// What a parser finds in a body.
+// What a parser finds in a body, and how it says that it cannot read one.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "record/record.hpp"
+#include "text/charset.hpp"
 
 namespace ds {
 
@@ -25,6 +27,40 @@ struct Content {
     // It only points at other documents, as a sitemap does, and is none itself.
     bool listing = false;
     std::vector<std::string> warnings;
+
+    std::string type;  // as it turned out to be
+    std::optional<Charset> charset;
+    std::optional<Time> modified;
+    std::optional<Reason> reason;  // why some of it could not be read
+
+    // Those of an mbox, which are documents of their own.
+    std::vector<std::string> messages;
+
+    // Leaves out a value that is only white space.
+    void add(std::string_view section, std::string_view text);
 };
+
+// The document is then indexed by its name.
+class Unreadable : public Error {
+public:
+    Unreadable(std::string_view code, const std::string& message) : Error(message), code_(code) {}
+
+    Reason reason() const { return because(code_, what()); }
+
+private:
+    std::string_view code_;
+};
+
+// What the listing had before must not count as gone.
+class BrokenListing : public Error {
+public:
+    using Error::Error;
+};
+
+template <class... Args>
+[[noreturn]] void unreadable(std::string_view code, fmt::format_string<Args...> format,
+                             Args&&... args) {
+    throw Unreadable(code, fmt::format(format, std::forward<Args>(args)...));
+}
 
 }  // namespace ds

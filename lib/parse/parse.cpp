@@ -1,95 +1,46 @@
 #include "parse/parse.hpp"
 
+#include "base/hash.hpp"
 #include "base/utf8.hpp"
-#include "parse/gzip.hpp"
 #include "parse/html.hpp"
 #include "parse/links.hpp"
+#include "parse/mail.hpp"
+#include "parse/reader.hpp"
 #include "parse/robots_directives.hpp"
-#include "parse/xml.hpp"
-#include "record/json.hpp"
 #include "url/identity.hpp"
 #include "url/percent.hpp"
 
 namespace ds {
 namespace {
 
-Content extract_plain(std::string_view text) {
-    Content content;
-    add_value(content.fields, "body", std::string(text));
-    return content;
+bool is_sitemap(const Record& record) {
+    return record.rel == rel::sitemap || record.url.ends_with("sitemap.xml.gz");
 }
 
-// XML that lists nothing is not read, but can still be found by its name.
-Content extract_xml(std::string_view text) {
-    return extract_xml_listing(text).value_or(Content());
-}
-
-std::optional<Charset> never_declared(std::string_view /*bytes*/) {
-    return std::nullopt;
-}
-
-struct Parser {
-    std::string_view type;  // "text/" stands for all that start so
-    Content (*extract)(std::string_view text);
-    std::optional<Charset> (*declared_charset)(std::string_view bytes);
-};
-
-constexpr auto parsers = std::to_array<Parser>({
-    {"text/html", extract_html, declared_html_charset},
-    {"application/xhtml+xml", extract_xhtml, declared_html_charset},
-    {"application/xml", extract_xml, declared_xml_charset},
-    {"text/xml", extract_xml, declared_xml_charset},
-    {"application/rss+xml", extract_xml, declared_xml_charset},
-    {"application/rdf+xml", extract_xml, declared_xml_charset},
-    {"application/atom+xml", extract_xml, declared_xml_charset},
-    {"text/", extract_plain, never_declared},
-});
-
-constexpr Parser sitemap_parser{"", extract_sitemap, declared_xml_charset};
-
-// Servers give sitemaps any type and any name, packed or not.
-const Parser* find_parser(const Record& record) {
-    if (record.rel == rel::sitemap || record.url.ends_with("sitemap.xml.gz")) {
-        return &sitemap_parser;
-    }
-    const auto* found = std::ranges::find_if(parsers, [&](const Parser& parser) {
-        return parser.type.ends_with('/') ? record.type.starts_with(parser.type)
-                                          : record.type == parser.type;
-    });
-    return found == parsers.end() ? nullptr : found;
-}
-
-Content read_body(std::string bytes, const Parser& parser, Record& record, const Config& config,
+// Throws BrokenListing.
+Content read_body(std::string_view bytes, const Record& record, const Config& config,
                   const SourceSettings& settings) {
-    // ds-fetch has decoded what it gets; programs and rows give their bodies as they are.
-    if (is_gzip(bytes) && (&parser == &sitemap_parser ||
-                           contains(first_value(record.headers, "content-encoding"), "gzip"))) {
-        bytes = gunzip(bytes, config.max_doc_size);
+    Reader reader(record, config, settings);
+    Body body{bytes, {record.type, record.charset}, record.url};
+    if (is_sitemap(record)) {
+        return reader.read_sitemap(body);
     }
-
-    std::string_view text = bytes;
-    std::optional<Charset> declared = take_bom(text);
-    declared = declared ? declared : find_charset(record.charset);
-    declared = declared ? declared : parser.declared_charset(text);
-    const Charset charset = declared.value_or(settings.remote_charset);
-    record.charset = charset.name;
-
-    Decoded decoded;
-    if (charset != utf8_charset || !is_valid_utf8(text)) {
-        decoded = decode(text, charset);
-        text = decoded.text;
+    try {
+        // ds-fetch has decoded what it gets; programs and rows give their bodies as they are.
+        std::string unpacked;
+        if (type_by_signature(bytes) == media::gzip &&
+            contains(first_value(record.headers, "content-encoding"), "gzip")) {
+            body.bytes = unpacked = reader.unpack_gzip(bytes);
+        }
+        return reader.read(body);
+    } catch (const Unreadable& error) {
+        Content content{.reason = error.reason()};
+        if (record.truncated && content.reason->code == code::malformed) {
+            content.reason =
+                because(code::size, "it is larger than MaxDocSize, and cannot be read in part");
+        }
+        return content;
     }
-    Content content = parser.extract(text);
-    record.links = resolve_links(content, record.url, charset);
-
-    // A body that was cut may well end within a character.
-    if (decoded.errors > (record.truncated && text.ends_with(replacement_utf8) ? 1 : 0)) {
-        content.warnings.push_back(fmt::format(
-            "{} not valid {}; {}", counted(decoded.errors, "byte sequence"), charset.name,
-            declared ? "the document declares that charset, which overrides RemoteCharset"
-                     : "set RemoteCharset to the charset of this source"));
-    }
-    return content;
 }
 
 // The parts of the URL that a Section line asks for.
@@ -130,7 +81,14 @@ bool has_signin_title(const Fields& fields) {
 
 void take_content(Record& record, Content content, const Config& config,
                   const SourceSettings& settings) {
-    record.signin = content.signin || has_signin_title(content.fields);
+    record.type = content.type.empty() ? record.type : content.type;
+    record.modified = content.modified ? content.modified : record.modified;
+    if (content.charset || !content.links.empty()) {
+        record.links = resolve_links(content, record.url, content.charset.value_or(utf8_charset));
+    }
+    record.charset = content.charset.value_or(utf8_charset).name;
+    record.signin =
+        content.signin || (contains(record.type, "html") && has_signin_title(content.fields));
     std::ranges::move(content.warnings, std::back_inserter(record.warnings));
     for (const std::string& lang : {content.lang, record.lang, settings.default_lang}) {
         if (!trim(lang).empty()) {
@@ -140,16 +98,19 @@ void take_content(Record& record, Content content, const Config& config,
     }
 
     if (content.listing) {
-        return record.give_up(Op::remove, because(code::listing, "it only lists other URLs"));
+        return record.give_up(
+            Op::remove,
+            because(code::listing, record.type == media::mbox ? "each of its messages is a document"
+                                                              : "it only lists other URLs"));
     }
     if (content.fields.empty()) {
-        add_value(content.fields, "url.file", file_name(record.url));
-        if (!record.reason) {
-            record.reason = because(
-                code::type,
-                fmt::format("no parser reads {}, so only its name is indexed", record.type));
-        }
+        content.reason = content.reason.value_or(because(code::empty, "it has no text"));
+        content.reason->message += ", so only its name is indexed";
     }
+    if (content.reason && find_field(content.fields, "body") == nullptr) {
+        add_value(content.fields, "url.file", file_name(record.url));
+    }
+    record.reason = record.reason ? record.reason : content.reason;
 
     // Sections that an earlier stage set stand.
     Fields fields = std::move(record.fields).value_or(Fields());
@@ -176,6 +137,32 @@ void take_content(Record& record, Content content, const Config& config,
                            because(code::redirect, "its meta refresh leads to " + moved->url));
         }
     }
+}
+
+// A record that asks for one message of an mbox gets only that.
+std::vector<Record> messages_of(const Record& whole, std::vector<std::string> messages) {
+    const std::string box(without_message(whole.url));
+    std::vector<Record> parts;
+    StringSet urls;
+    for (std::string& bytes : messages) {
+        std::string url = box + std::string(message_mark) + message_key(bytes);
+        url += urls.contains(url) ? "." + digest_of(bytes) : "";
+        if (!urls.insert(url).second || (box != whole.url && url != whole.url)) {
+            continue;
+        }
+        Record& part = parts.emplace_back(
+            Record{.url = std::move(url),
+                   .ticket = whole.ticket,
+                   .part = box == whole.url ? std::optional(std::ssize(parts)) : std::nullopt,
+                   .depth = whole.depth,
+                   .via = box,
+                   .status = whole.status,
+                   .type = std::string(media::message),
+                   .fields = whole.fields,
+                   .unknown = whole.unknown});
+        part.set_body(std::move(bytes));
+    }
+    return parts;
 }
 
 bool holds_markup(const Field& field, const Config& config) {
@@ -206,27 +193,38 @@ bool needs_parsing(const Record& record, const Config& config) {
     return record.body || has_markup_fields(record, config);
 }
 
-void parse_record(Record& record, const Config& config, const SourceSettings& settings) {
+bool is_slow_to_parse(const Record& record, const Config& config) {
+    return record.body && !is_sitemap(record) && !is_quickly_read(record.type, config);
+}
+
+std::vector<Record> parse_record(Record& record, const Config& config,
+                                 const SourceSettings& settings) {
     if (record.fields && has_markup_fields(record, config)) {
         strip_markup(*record.fields, config);
     }
     if (!record.body) {
-        return;
+        return {};
     }
-    std::string bytes = std::move(*record.body);
-    record.body.reset();
+    const std::string bytes = *std::exchange(record.body, std::nullopt);
 
     Content content;
-    if (const Parser* parser = find_parser(record)) {
-        try {
-            content = read_body(std::move(bytes), *parser, record, config, settings);
-        } catch (const Error& error) {
-            // Only listings and packed bodies can be malformed. What they had must not count as
-            // gone.
-            return record.give_up(Op::keep, because(code::malformed, error.what()));
-        }
+    try {
+        content = read_body(bytes, record, config, settings);
+    } catch (const BrokenListing& error) {
+        record.give_up(Op::keep, because(code::malformed, error.what()));
+        return {};
     }
+    std::vector<Record> parts = messages_of(record, std::move(content.messages));
+    for (Record& part : parts) {
+        parse_record(part, config, settings);
+    }
+    if (parts.size() == 1 && parts.front().url == record.url) {
+        record = std::move(parts.front());
+        return {};
+    }
+    record.parts = parts.empty() ? record.parts : std::ssize(parts);
     take_content(record, std::move(content), config, settings);
+    return parts;
 }
 
 }  // namespace ds

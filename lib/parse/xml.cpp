@@ -1,77 +1,32 @@
 #include "parse/xml.hpp"
 
-#include <expat.h>
-
-#include "base/error.hpp"
-#include "base/owner.hpp"
+#include "parse/xml_reader.hpp"
+#include "text/text_builder.hpp"
 #include "url/url.hpp"
 
 namespace ds {
 namespace {
 
-constexpr size_t deepest_element = 256;
-
-// Expat reads no external entity unless it is given a handler for them, and it limits expansion.
-class ListingReader {
+class ListingReader : public XmlReader {
 public:
-    std::optional<Content> read(std::string_view text) {
-        XML_SetUserData(parser_.get(), this);
-        XML_SetElementHandler(parser_.get(), on_start, on_end);
-        XML_SetCharacterDataHandler(parser_.get(), on_text);
-
-        const XML_Status status =
-            XML_Parse(parser_.get(), text.data(), static_cast<int>(text.size()), 1);
-        if (!content_.listing) {
-            return std::nullopt;
-        }
-        if (status != XML_STATUS_OK) {
-            fail("malformed XML at line {}: {}", XML_GetCurrentLineNumber(parser_.get()),
-                 XML_ErrorString(XML_GetErrorCode(parser_.get())));
-        }
-        return std::move(content_);
-    }
+    Content content;
 
 private:
-    static void on_start(void* reader, const char* name, const char** attributes) {
-        static_cast<ListingReader*>(reader)->start(name, attributes);
-    }
-
-    static void on_end(void* reader, const char* /*name*/) {
-        static_cast<ListingReader*>(reader)->end();
-    }
-
-    static void on_text(void* reader, const char* text, int size) {
-        static_cast<ListingReader*>(reader)->text_.append(text, static_cast<size_t>(size));
-    }
-
-    void start(std::string_view name, const char** attributes) {
-        path_.emplace_back(name.substr(name.find(':') + 1));
+    void start(std::string_view name) override {
         text_.clear();
-        if (path_.size() == 1) {
-            content_.listing =
-                is_one_of(path_[0], {"urlset", "sitemapindex", "rss", "RDF", "feed"});
+        if (depth() == 1) {
+            content.listing = is_one_of(name, {"urlset", "sitemapindex", "rss", "RDF", "feed"});
         }
-        if (!content_.listing || path_.size() > deepest_element) {
-            XML_StopParser(parser_.get(), XML_FALSE);
-        } else if (is_at("entry", "link")) {
-            read_atom_link(attributes);
-        }
-    }
-
-    void read_atom_link(const char** attributes) {
-        std::string_view href;
-        std::string_view relation = "alternate";
-        for (; *attributes != nullptr; attributes += 2) {
-            const std::string_view key = attributes[0];
-            href = key == "href" ? attributes[1] : href;
-            relation = key == "rel" ? attributes[1] : relation;
-        }
-        if (relation == "alternate") {
-            add(href, "");
+        if (!content.listing) {
+            stop();
+        } else if (is_at("entry", "link") && is_one_of(attribute("rel"), {"", "alternate"})) {
+            add(attribute("href"), "");
         }
     }
 
-    void end() {
+    void text(std::string_view piece) override { text_ += piece; }
+
+    void end(std::string_view /*name*/) override {
         if (is_at("url", "loc")) {
             add(text_, rel::listed);
         } else if (is_at("sitemap", "loc")) {
@@ -79,23 +34,71 @@ private:
         } else if (is_at("item", "link")) {
             add(text_, "");
         }
-        path_.pop_back();
     }
 
     bool is_at(std::string_view parent, std::string_view name) const {
-        return path_.size() >= 2 && path_.back() == name && path_[path_.size() - 2] == parent;
+        return element() == name && element(1) == parent;
     }
 
     void add(std::string_view href, std::string_view relation) {
         if (!trim(href).empty()) {
-            content_.links.push_back({std::string(trim(href)), relation});
+            content.links.push_back({std::string(trim(href)), relation});
         }
     }
 
-    Owner<XML_ParserStruct, XML_ParserFree> parser_{XML_ParserCreate("UTF-8")};
-    Content content_;
-    std::vector<std::string> path_;
     std::string text_;
+};
+
+// Nothing for other kinds of XML.
+std::optional<Content> extract_listing(std::string_view text) {
+    ListingReader reader;
+    try {
+        reader.read_utf8(text);
+    } catch (const Unreadable& error) {
+        if (reader.content.listing) {
+            throw BrokenListing(error.what());
+        }
+    }
+    return reader.content.listing ? std::optional(std::move(reader.content)) : std::nullopt;
+}
+
+// Data files often keep their content in attributes.
+class XmlTextReader : public XmlReader {
+public:
+    Content take() {
+        Content content;
+        content.add("title", title_);
+        content.add("body", body_.take());
+        content.add("attributes", attributes_.take());
+        return content;
+    }
+
+private:
+    void start(std::string_view /*name*/) override {
+        body_.separate();
+        start_ = body_.size();
+        for (const auto& [name, value] : attributes()) {
+            if (!name.starts_with("xml") && !name.starts_with("xsi:")) {
+                attributes_.append(value);
+                attributes_.separate();
+            }
+        }
+    }
+
+    void text(std::string_view piece) override { body_.append(piece); }
+
+    void end(std::string_view name) override {
+        constexpr size_t deepest_title = 3;
+        if (title_.empty() && equals_nocase(name, "title") && depth() <= deepest_title) {
+            title_ = body_.since(start_);
+        }
+        body_.separate();
+    }
+
+    TextBuilder body_;
+    TextBuilder attributes_;
+    std::string title_;
+    size_t start_ = 0;
 };
 
 }  // namespace
@@ -111,13 +114,18 @@ std::optional<Charset> declared_xml_charset(std::string_view bytes) {
     return charset ? std::optional(as_self_declared(*charset)) : std::nullopt;
 }
 
-std::optional<Content> extract_xml_listing(std::string_view text) {
-    // Templates often leave a blank line before the declaration, where XML allows none.
-    return ListingReader().read(trim(text));
+// Templates often leave a blank line before the declaration, where XML allows none.
+Content extract_xml(std::string_view text) {
+    if (auto listing = extract_listing(trim(text))) {
+        return std::move(*listing);
+    }
+    XmlTextReader reader;
+    reader.read_utf8(trim(text));
+    return reader.take();
 }
 
 Content extract_sitemap(std::string_view text) {
-    if (auto content = extract_xml_listing(text)) {
+    if (auto content = extract_listing(trim(text))) {
         return std::move(*content);
     }
     Content content{.listing = true};
@@ -127,7 +135,7 @@ Content extract_sitemap(std::string_view text) {
         }
     }
     if (trim(text).starts_with('<') || content.links.empty()) {
-        fail("this is neither an XML sitemap nor a list of URLs");
+        throw BrokenListing("this is neither an XML sitemap nor a list of URLs");
     }
     return content;
 }

@@ -1,5 +1,6 @@
 #include "policy/clearance.hpp"
 
+#include "policy/audio_tags.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -57,6 +58,7 @@ std::optional<Clearance> clear_for_fetch(Record& record, const Scope& scope) {
 }
 
 void reduce_to_check(Record& record, const Verdict& verdict) {
+    reduce_to_tags(record, verdict.tags);
     if (verdict.method == Method::check_only && record.op == Op::put && verdict.reason) {
         record.size.reset();
         record.digest.clear();

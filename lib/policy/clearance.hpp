@@ -22,7 +22,7 @@ struct Clearance {
 // fetched, it gets its outcome and the result is nothing.
 std::optional<Clearance> clear_for_fetch(Record& record, const Scope& scope);
 
-// Under CheckOnly, takes the body off a record that was fetched.
+// Under CheckOnly, takes the body off a record that was fetched; under CheckMP3, all but its tags.
 void reduce_to_check(Record& record, const Verdict& verdict);
 
 }  // namespace ds

@@ -79,6 +79,20 @@ void add_body(Record& record, std::string bytes, bool truncated) {
     record.set_body(std::move(bytes));
 }
 
+void add_entries(Record& record, std::vector<Link> entries) {
+    const std::string_view folder =
+        std::string_view(record.url).substr(0, record.url.rfind('/') + 1);
+    for (Link& entry : entries) {
+        entry.url.insert(0, folder);
+        entry.rel = rel::entry;
+    }
+    record.status = status::ok;
+    record.links = std::move(entries);
+    record.give_up(Op::remove, because(code::listing, is_news(scheme_of(record.url))
+                                                          ? "it lists groups or articles"
+                                                          : "it is a folder"));
+}
+
 void add_redirect(Record& record, std::string target) {
     if (target == record.url) {
         return record.give_up(Op::keep, because(code::http, "it redirects to itself"));
@@ -110,12 +124,17 @@ void add_response(Record& record, Response response, const Config& config,
     }
     if (const bool passing = is_transient(response.status) || response.status / 100 == 3;
         passing || response.status / 100 != 2) {
-        return record.give_up(passing ? Op::keep : Op::remove,
-                              because(code::http, describe_status(response.status)));
+        return record.give_up(
+            passing ? Op::keep : Op::remove,
+            response.refusal.value_or(because(code::http, describe_status(response.status))));
+    }
+    if (response.entries) {
+        return add_entries(record, std::move(*response.entries));
     }
     add_body(record, std::move(response.body), response.truncated);
     const std::string_view declared = first_value(record.headers, "content-type");
-    assign_type(record, settings.use_remote_type ? declared : "", config, settings);
+    assign_type(record, settings.use_remote_type || is_news(scheme_of(record.url)) ? declared : "",
+                config, settings);
 }
 
 }  // namespace ds

@@ -13,6 +13,10 @@ struct Response {
     bool truncated = false;
     // Set if no whole answer came. The status is then one that stands for the failure.
     std::optional<Reason> failure;
+    // Why the status is no success, where the protocol is not HTTP.
+    std::optional<Reason> refusal;
+    // Of an FTP folder or a list of news, with names that are relative to its URL.
+    std::optional<std::vector<Link>> entries;
 
     // A status line starts the headers afresh. Cookies are left out.
     void add_header_line(std::string_view line);
@@ -28,6 +32,8 @@ bool is_transient(int64_t code);
 void add_response(Record& record, Response response, const Config& config,
                   const SourceSettings& settings);
 void add_body(Record& record, std::string bytes, bool truncated);
+// Makes the record a listing. The entries' names are relative to its URL.
+void add_entries(Record& record, std::vector<Link> entries);
 void add_redirect(Record& record, std::string target);
 
 }  // namespace ds

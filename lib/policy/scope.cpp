@@ -27,6 +27,15 @@ Reason reason_for(Method method, const std::string& line, const Location& where)
     }
 }
 
+Verdict verdict_for(const Source* source, Method method, const std::string& line,
+                    const Location& where) {
+    if (method == Method::check_mp3 || method == Method::check_mp3_only) {
+        return {.source = source,
+                .tags = method == Method::check_mp3 ? Tags::or_whole : Tags::or_nothing};
+    }
+    return {source, method, reason_for(method, line, where)};
+}
+
 // What the operator wrote of an alias's target bounds what a URL can make of it.
 std::optional<Route> alias_route(const std::string& result, std::string_view target) {
     const std::string_view literal = cut(target, '$').first;
@@ -130,6 +139,7 @@ bool Scope::covers(const Source& source, std::string_view url) const {
 }
 
 const Source* Scope::source_of(std::string_view url) const {
+    url = without_message(url);
     const auto found = std::ranges::find_if(
         config_.sources, [&](const Source& source) { return covers(source, url); });
     return found == config_.sources.end() ? nullptr : &*found;
@@ -137,7 +147,7 @@ const Source* Scope::source_of(std::string_view url) const {
 
 Verdict Scope::judge_by_filters(std::string_view url, const Source* source) const {
     for (const UrlFilter& filter : config_.filters) {
-        if (!filter.pattern.matches_url(url)) {
+        if (!filter.pattern.matches_url(without_message(url))) {
             continue;
         }
         if (filter.method == Method::allow) {
@@ -145,7 +155,7 @@ Verdict Scope::judge_by_filters(std::string_view url, const Source* source) cons
         }
         const std::string line =
             fmt::format("{} {}", method_names[filter.method], filter.pattern.describe());
-        return {source, filter.method, reason_for(filter.method, line, filter.where)};
+        return verdict_for(source, filter.method, line, filter.where);
     }
     return {source};
 }
@@ -176,7 +186,7 @@ Verdict Scope::judge(std::string_view url, std::string_view relation) const {
     }
     if (source != nullptr && source->method != Method::allow &&
         (!rel::is_guide(relation) || source->method == Method::disallow)) {
-        return {source, source->method, reason_for(source->method, source->name, source->where)};
+        return verdict_for(source, source->method, source->name, source->where);
     }
     return rel::is_guide(relation) ? Verdict{source} : judge_by_filters(url, source);
 }

@@ -7,10 +7,14 @@
 
 namespace ds {
 
+// Whether only an MP3's tags are fetched, and what becomes of a file that has none.
+enum class Tags { no, or_whole, or_nothing };
+
 struct Verdict {
     const Source* source = nullptr;
-    Method method = Method::allow;
-    std::optional<Reason> reason;  // for every method but Allow
+    Method method = Method::allow;  // CheckMP3 and CheckMP3Only are Allow with `tags`
+    std::optional<Reason> reason;   // for every method but Allow
+    Tags tags = Tags::no;
 };
 
 struct Route {

@@ -63,14 +63,17 @@ constexpr bool is_guide(std::string_view relation) {
 // The statuses that ds gives or treats specially.
 namespace status {
 constexpr int64_t ok = 200;
+constexpr int64_t partial = 206;
 constexpr int64_t moved = 301;
 constexpr int64_t not_modified = 304;
 constexpr int64_t client_error = 400;
 constexpr int64_t unauthorized = 401;
 constexpr int64_t forbidden = 403;
 constexpr int64_t not_found = 404;
+constexpr int64_t bad_range = 416;
 constexpr int64_t too_many_requests = 429;
 constexpr int64_t server_error = 500;
+constexpr int64_t not_implemented = 501;
 constexpr int64_t unavailable = 503;
 constexpr int64_t timed_out = 504;
 }  // namespace status
@@ -80,15 +83,21 @@ namespace code {
 constexpr std::string_view address = "address";
 constexpr std::string_view check_only = "checkonly";
 constexpr std::string_view content = "content";
+constexpr std::string_view converter = "converter";
 constexpr std::string_view database = "database";
 constexpr std::string_view dropped = "dropped";
+constexpr std::string_view empty = "empty";
+constexpr std::string_view encrypted = "encrypted";
 constexpr std::string_view file = "file";
+constexpr std::string_view ftp = "ftp";
 constexpr std::string_view hops = "hops";
 constexpr std::string_view href_only = "hrefonly";
 constexpr std::string_view http = "http";
 constexpr std::string_view listing = "listing";
 constexpr std::string_view malformed = "malformed";
+constexpr std::string_view missing = "missing";
 constexpr std::string_view network = "network";
+constexpr std::string_view news = "news";
 constexpr std::string_view nofollow = "nofollow";
 constexpr std::string_view noindex = "noindex";
 constexpr std::string_view program = "program";
@@ -98,6 +107,7 @@ constexpr std::string_view robots = "robots";
 constexpr std::string_view rule = "rule";
 constexpr std::string_view scheme = "scheme";
 constexpr std::string_view scope = "scope";
+constexpr std::string_view size = "size";
 constexpr std::string_view skip = "skip";
 constexpr std::string_view timeout = "timeout";
 constexpr std::string_view tls = "tls";
@@ -135,6 +145,12 @@ struct Reason {
     // The message, behind the rule's place if there is one.
     std::string text() const { return rule.empty() ? message : rule + ": " + message; }
 };
+
+// Whether a document that was indexed with this reason may yet be read, with another converter
+// or more time.
+inline bool may_be_mended(const Reason& reason) {
+    return is_one_of(reason.code, {code::missing, code::converter, code::timeout});
+}
 
 // A reason in the name of the running tool.
 Reason because(std::string_view code, std::string_view message, std::string_view rule = {});

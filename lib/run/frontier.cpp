@@ -22,6 +22,14 @@ std::vector<Link> latest_links(RunLog& log, PageId page) {
     return log.ledger().links(page);
 }
 
+// An FTP listing may give only the start of a file's validator, with the minute or the day of its
+// time. That will do if the file was seen when this time had long passed.
+bool vouches_for(std::string_view listed, const Page& page) {
+    using namespace std::chrono_literals;
+    return listed == page.etag || (is_ftp(scheme_of(page.url)) && page.etag.starts_with(listed) &&
+                                   page.modified && page.checked > *page.modified + 1h);
+}
+
 // Whether `url` is among the redirects that led to the page.
 bool closes_loop(Ledger& ledger, const std::string& url, Page page) {
     for (int64_t step = 0; step < longest_chain && page.rel == rel::redirect; ++step) {
@@ -219,7 +227,7 @@ bool Frontier::is_due(const Page& page, const Verdict& verdict, std::string_view
         return true;
     }
     if (!etag.empty()) {
-        return etag != page.etag || run_.refetch;
+        return !vouches_for(etag, page) || run_.refetch;
     }
     const Seconds period = scope_.config().settings_of(verdict.source).period;
     return period <= Seconds(0) || now() - *page.checked >= period || *page.checked > now();
@@ -260,7 +268,7 @@ void Frontier::reach(const std::string& url, const std::string& via, const Step&
     if (fed) {
         return rest(page, visit, Outcome::rested);
     }
-    const bool outdated = page.recipe != scope_.recipe(url, step.verdict);
+    const bool outdated = page.recipe != scope_.recipe(page, step.verdict);
     visit.refetch = outdated || run_.refetch;
     if (run_.attempt > 0) {
         log_.drop_held(page.id);

@@ -174,6 +174,10 @@ Ruling judge_proposals(std::span<const Proposal> proposals, const SourceFacts& f
 }
 
 uint64_t likeness_of(const Record& record, uint64_t hash) {
+    // Files that are known only by their names are alike if their bytes are.
+    if (hash != 0 && record.reason && !record.digest.empty()) {
+        return hash64(record.digest) | 1;
+    }
     const bool form = hash != 0 && record.signin && record.fields &&
                       first_value(*record.fields, "body").size() <= longest_form;
     return form ? hash64(first_value(*record.fields, "title")) | 1 : hash;

@@ -79,7 +79,8 @@ void Intake::settle(const Record& record) {
                                     record.body ? "ds-parse" : "a fetcher, or ds-parse,"));
     }
 
-    const auto entry_id = entry_id_in(record.ticket);
+    // A feed's entry stands for an mbox, not for the messages within it.
+    const auto entry_id = record.part ? std::nullopt : entry_id_in(record.ticket);
     if (visit) {
         settler_->settle(*visit, record);
     } else if (auto entry = entry_id ? FeedLog(ledger_).entry(*entry_id) : std::nullopt) {

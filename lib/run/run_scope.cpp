@@ -1,6 +1,7 @@
 #include "run/run_scope.hpp"
 
 #include "base/hash.hpp"
+#include "config/media_types.hpp"
 #include "config/sources.hpp"
 #include "parse/parse.hpp"
 
@@ -23,6 +24,10 @@ std::string shared_recipe(const Config& config, const RunState& run) {
     for (const TypeRule& rule : config.types) {
         text += fmt::format("type {} {}\n", rule.type, rule.pattern.describe());
     }
+    for (const Converter& converter : config.converters) {
+        text += fmt::format("mime {} {} {}\n", converter.from.describe(), converter.to,
+                            converter.command ? converter.command->text() : "");
+    }
     for (const ContentFilter& filter : config.content_filters) {
         text +=
             fmt::format("if {} {} {}\n", filter.index, filter.section, filter.pattern.describe());
@@ -36,10 +41,31 @@ std::string shared_recipe(const Config& config, const RunState& run) {
 }
 
 uint64_t recipe_for(const std::string& shared, const SourceSettings& settings) {
-    return hash64(fmt::format(
-        "{}{} {} {} {} {} {} {} {} {}", shared, settings.htdb.list, settings.htdb.document,
-        settings.htdb.rows, settings.remote_charset.name, settings.use_remote_type,
-        settings.default_type, settings.default_lang, settings.robots, settings.agent_name()));
+    return hash64(fmt::format("{}{} {} {} {} {} {} {} {} {} {}", shared, settings.news_extensions,
+                              settings.htdb.list, settings.htdb.document, settings.htdb.rows,
+                              settings.remote_charset.name, settings.use_remote_type,
+                              settings.default_type, settings.default_lang, settings.robots,
+                              settings.agent_name()));
+}
+
+// It changes when a converter is installed or replaced, or given more time.
+uint64_t converter_state(const Config& config) {
+    std::string text = std::to_string(config.parser_timeout.count());
+    const auto add = [&](std::string_view name, const Path& folder) {
+        std::error_code ignored;
+        const Path program = find_program(name, folder).value_or(Path());
+        text += fmt::format(
+            " {} {}", program.string(),
+            std::filesystem::last_write_time(program, ignored).time_since_epoch().count());
+    };
+    add(pdf_program, {});
+    for (const Converter& converter : config.converters) {
+        for (const std::string& name :
+             converter.command ? converter.command->programs() : std::span<const std::string>()) {
+            add(name, converter.command->folder());
+        }
+    }
+    return hash64(text);
 }
 
 }  // namespace
@@ -84,8 +110,18 @@ uint64_t RunScope::recipe(const std::string& url, const Verdict& verdict) const 
     const bool may_alias =
         !config_.aliases.empty() || (verdict.source != nullptr && !verdict.source->alias.empty());
     const auto route = may_alias ? scope_.route(url, verdict.source) : std::nullopt;
-    return (of_source + static_cast<uint64_t>(verdict.method)) ^
+    return (of_source + static_cast<uint64_t>(verdict.method) +
+            (static_cast<uint64_t>(verdict.tags) << 8)) ^
            (route && route->aliased ? hash64(route->url) : 0);
+}
+
+uint64_t RunScope::recipe(const Page& page, const Verdict& verdict) const {
+    // An mbox does not know which of its messages had trouble.
+    const bool troubled = page.type == media::mbox || (page.reason && may_be_mended(*page.reason));
+    if (troubled && !converters_) {
+        converters_ = converter_state(config_);
+    }
+    return recipe(page.url, verdict) ^ (troubled ? *converters_ : 0);
 }
 
 }  // namespace ds

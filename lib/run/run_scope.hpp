@@ -26,12 +26,14 @@ public:
     }
 
     // A hash of every setting that bears on what is stored for the URL.
+    uint64_t recipe(const Page& page, const Verdict& verdict) const;
     uint64_t recipe(const std::string& url, const Verdict& verdict) const;
 
 private:
     Config config_;
     Scope scope_;
-    std::vector<SourceId> ids_;      // in the order of the sources
+    std::vector<SourceId> ids_;  // in the order of the sources
+    mutable std::optional<uint64_t> converters_;
     std::vector<uint64_t> recipes_;  // likewise, and then that for no source
 };
 

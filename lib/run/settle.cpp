@@ -14,7 +14,9 @@ void remark_on(RunLog& log, const Page& page, const Visit& visit) {
     };
     if (page.failure && start) {
         remark(RemarkKind::unread, page.url, *page.failure);
-    } else if (page.failure && page.rel == rel::entry && page.url.ends_with('/')) {
+    } else if (page.failure && page.rel == rel::entry &&
+               (page.url.ends_with('/') ||
+                (is_news(scheme_of(page.url)) && page.links_hash != 0 && !page.has_document()))) {
         remark(page.links_hash != 0 ? RemarkKind::unread_folder : RemarkKind::unread_leaf, page.url,
                *page.failure);
     } else if (page.failure && page.failure->code == code::database) {
@@ -78,9 +80,12 @@ void Settler::settle_page(const Page& old, Visit visit, const Record& record) {
         const bool renamed = record.reason && record.reason->code == code::renamed;
         page.recipe = renamed || page.rel == rel::part
                           ? 0
-                          : scope.recipe(page.url, scope.scope().judge(page.url, page.rel));
+                          : scope.recipe(page, scope.scope().judge(page.url, page.rel));
     }
     visit.outcome = stage(log_, old, update, record, frontier_.run().number);
+    if (record.status == status::not_modified && visit.outcome == Outcome::passed) {
+        visit.outcome = Outcome::rested;
+    }
     visit.page = page.id;
     log_.save(visit);
     if (old.id != 0) {

@@ -75,7 +75,7 @@ Seconds longest_fetch(const Config& config) {
     for (const Source& source : config.sources) {
         longest = std::max(longest, of(source.settings));
     }
-    return longest;
+    return longest + config.parser_timeout;
 }
 
 // False if nothing was committed within that time.

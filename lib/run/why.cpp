@@ -29,7 +29,7 @@ Fate fate_for(const Reason& reason) {
     if (among({code::redirect, code::renamed})) {
         return Fate::redirected;
     }
-    if (among({code::http, code::file})) {
+    if (among({code::http, code::file, code::ftp, code::news})) {
         return Fate::failed;
     }
     if (reason.code == code::noindex) {

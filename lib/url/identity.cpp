@@ -41,6 +41,9 @@ Url normalised(Url url) {
     url.password.clear();
     url.fragment.reset();
 
+    if (url.host && url.path.empty() && is_network(scheme_of(url.scheme + ":"))) {
+        url.path = "/";
+    }
     if (url.scheme == "file") {
         url.query.reset();
         if (contains(url.path, "%") || contains(url.path, "|")) {
@@ -64,7 +67,7 @@ std::optional<std::string> normalise(std::string_view text, const Url* base) {
 
 std::string identity_of(std::string_view key) {
     auto url = scheme_of(key) == Scheme::other ? std::nullopt : normalise(key);
-    return url ? std::move(*url) : std::string(key);
+    return url ? std::move(*url).append(key.substr(without_message(key).size())) : std::string(key);
 }
 
 std::string file_url(std::string_view path) {
@@ -84,7 +87,7 @@ std::optional<std::string> file_path(const Url& url) {
 }
 
 std::string file_name(std::string_view url) {
-    const std::string_view path = cut(url, '?').first;
+    const std::string_view path = cut(without_message(url), '?').first;
     return valid_utf8(percent_decoded(path.substr(path.rfind('/') + 1)));
 }
 
@@ -101,7 +104,7 @@ std::string url_from_argument(std::string_view argument) {
     if (!parsed) {
         fail("\"{}\" is not a valid URL", argument);
     }
-    std::string url = normalised(*parsed).text();
+    std::string url = identity_of(argument);
     if (!parsed->user.empty() || !parsed->password.empty()) {
         fail("{}: records never carry a login; give it with AuthBasic or Netrc instead", url);
     }

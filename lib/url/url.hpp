@@ -24,6 +24,14 @@ constexpr bool is_http(Scheme scheme) {
     return scheme == Scheme::http || scheme == Scheme::https;
 }
 
+constexpr bool is_ftp(Scheme scheme) {
+    return scheme == Scheme::ftp || scheme == Scheme::ftps;
+}
+
+constexpr bool is_news(Scheme scheme) {
+    return scheme == Scheme::news || scheme == Scheme::nntp;
+}
+
 // The scheme that a URL, or a pattern for URLs, spells out at its start.
 Scheme scheme_of(std::string_view url);
 

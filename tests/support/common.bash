@@ -6,7 +6,7 @@ bats_load_library bats-assert
 
 ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
 PATH=${DS_BUILD:-$ROOT/build}/bin:$PATH:/usr/sbin
-export BATS_TEST_TIMEOUT=120
+export BATS_TEST_TIMEOUT=120 DOCUMENTS=$ROOT/tests/fixtures/documents
 
 setup() {
     unset DS_STORE DS_CONFIG DS_DOMAIN DS_OPTIONS http_proxy https_proxy all_proxy no_proxy
@@ -50,13 +50,12 @@ are_gone() {
     [[ $(ps -o state= -p "$*") != *[RSD]* ]]
 }
 
-# Runs a command that file permissions hold for, even as root.
+# Before a command, these make file permissions hold for it even as root.
+without_privileges=()
+((EUID != 0)) || without_privileges=(setpriv '--bounding-set=-dac_override,-dac_read_search' --inh-caps=-all)
+
 unprivileged() {
-    if ((EUID == 0)); then
-        setpriv --bounding-set=-dac_override,-dac_read_search --inh-caps=-all "$@"
-    else
-        "$@"
-    fi
+    "${without_privileges[@]}" "$@"
 }
 
 # put FILE TEXT. Each write gets a later time, since web servers see only whole seconds.

@@ -18,6 +18,7 @@ start_nginx() {
             echo "${kind}_temp_path $home/$kind;"
         done
         echo "log_format plain '\$request_uri \$status \$request_method \$connection \$server_protocol \$server_addr \$http_user_agent';"
+        echo "log_format sizes \$bytes_sent;"
         echo "access_log $BATS_TEST_TMPDIR/requests plain;"
         echo "server { listen 127.0.0.1:$PORT ${LISTEN:-}; root $PWD/site; ${1:-} } }"
     } >"$home/conf"
@@ -68,4 +69,49 @@ make_certificates() {
         openssl req -x509 "${key[@]}" -subj "/CN=$name" -addext subjectAltName=IP:127.0.0.1 \
             -CA ca.pem -CAkey ca.key -keyout "$name.key" -out "$name.pem" 2>/dev/null
     done
+}
+
+is_listening() {
+    [[ $(</proc/net/tcp) == *"0100007F:$(printf %04X "$PORT") 00000000:0000 0A"* ]]
+}
+
+# start_vsftpd [SETTING]...: serves site/ to anybody. It has LIST, and no MLSD.
+start_vsftpd() {
+    local conf=$BATS_TEST_TMPDIR/vsftpd.conf
+    PORT=$(free_port)
+    printf '%s\n' listen=YES listen_address=127.0.0.1 "listen_port=$PORT" run_as_launching_user=YES \
+        anonymous_enable=YES no_anon_password=YES "anon_root=$PWD/site" port_enable=NO seccomp_sandbox=NO \
+        isolate=NO isolate_network=NO xferlog_enable=YES log_ftp_protocol=YES \
+        "vsftpd_log_file=$BATS_TEST_TMPDIR/requests" "$@" >"$conf"
+    spawn "${without_privileges[@]}" vsftpd "$conf"
+    eventually is_listening
+    URL=ftp://127.0.0.1:$PORT
+}
+
+# start_pyftpdlib [FLAG]...: the same, with MLSD.
+start_pyftpdlib() {
+    PORT=$(free_port)
+    spawn "${without_privileges[@]}" /usr/bin/python3 -m pyftpdlib -D -i 127.0.0.1 -p "$PORT" -d site "$@" \
+        2>>"$BATS_TEST_TMPDIR/requests"
+    eventually is_listening
+    URL=ftp://127.0.0.1:$PORT
+}
+
+# start_sn GROUP...: a news server. Its programs are then on the PATH.
+start_sn() {
+    local programs=${DS_BUILD:-$ROOT/build}/sn/usr/sbin group
+    [[ -d $programs ]] || skip "sn is not unpacked; make test does that"
+    PATH=$programs:$PATH
+    export SNROOT=$BATS_TEST_TMPDIR/spool
+    mkdir "$SNROOT"
+    echo news.example.org >"$SNROOT/.me"
+    snprimedb -i
+    for group in "$@"; do
+        snnewgroup "$group"
+    done
+    PORT=$(free_port)
+    spawn socat "TCP-LISTEN:$PORT,bind=127.0.0.1,reuseaddr,fork" \
+        "EXEC:python3 $ROOT/tests/support/nntp_gate.py $BATS_TEST_TMPDIR/requests,nofork" 2>/dev/null
+    eventually is_listening
+    URL=news://127.0.0.1:$PORT
 }

@@ -1,6 +1,7 @@
-#include "net/http_client.hpp"
+#include "net/transfer.hpp"
 
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 
 #include "base/bytes.hpp"
 #include "base/utf8.hpp"
@@ -9,13 +10,12 @@ namespace ds {
 namespace {
 
 constexpr long receive_buffer = 256L << 10;
-constexpr long kept_connections = 512;
 constexpr size_t most_header_bytes = size_t{1} << 20;
 constexpr size_t most_reserved = size_t{16} << 20;
 
 bool is_tls_error(CURLcode result) {
     return result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CERTPROBLEM ||
-           result == CURLE_SSL_CACERT_BADFILE;
+           result == CURLE_SSL_CACERT_BADFILE || result == CURLE_USE_SSL_FAILED;
 }
 
 // IPv4 and IPv6 have the port in the same place.
@@ -25,46 +25,18 @@ uint16_t port_of(const sockaddr& address) {
 
 }  // namespace
 
-struct HttpClient::Transfer {
-    Request request;
-    Done done;
-    const Access& access;
-    Response response;
-    size_t header_bytes = 0;
-    std::optional<Address> refused;
-    std::array<char, CURL_ERROR_SIZE> error{};
-    Owner<curl_slist, curl::slist_free_all> headers;
-    Owner<CURL, curl::easy_cleanup> handle{curl::easy_init()};
-
-    template <class Value>
-    void set(CURLoption option, Value value) {
-        curl::easy_setopt(handle.get(), option, value);
-    }
-
-    void add_header(const std::string& line) {
-        headers.reset(curl::slist_append(headers.release(), line.c_str()));
-    }
-
-    void configure();
-    void add_request_headers();
-    void check_behind_proxy();
-    void explain(CURLcode result);
-
-    static size_t on_header(const char* bytes, size_t /*one*/, size_t size, Transfer* self);
-    static size_t on_body(const char* bytes, size_t /*one*/, size_t size, Transfer* self);
-    static curl_socket_t on_socket(Transfer* self, curlsocktype /*purpose*/, curl_sockaddr* target);
-};
-
-size_t HttpClient::Transfer::on_header(const char* bytes, size_t /*one*/, size_t size,
-                                       Transfer* self) {
+size_t Transfer::on_header(const char* bytes, size_t /*one*/, size_t size, Transfer* self) {
     self->header_bytes += size;
-    self->response.add_header_line({bytes, size});
+    if (is_ftp(scheme_of(self->request.url))) {
+        self->replies.add({bytes, size});
+    } else {
+        self->response.add_header_line({bytes, size});
+    }
     return self->header_bytes > most_header_bytes ? 0 : size;
 }
 
 // This is the only cap that holds for chunked and compressed bodies too.
-size_t HttpClient::Transfer::on_body(const char* bytes, size_t /*one*/, size_t size,
-                                     Transfer* self) {
+size_t Transfer::on_body(const char* bytes, size_t /*one*/, size_t size, Transfer* self) {
     Response& response = self->response;
     if (response.body.empty()) {
         const auto announced = to_number<size_t>(first_value(response.headers, "content-length"));
@@ -78,8 +50,7 @@ size_t HttpClient::Transfer::on_body(const char* bytes, size_t /*one*/, size_t s
 }
 
 // The address is checked here, where no later answer from DNS can change it.
-curl_socket_t HttpClient::Transfer::on_socket(Transfer* self, curlsocktype /*purpose*/,
-                                              curl_sockaddr* target) {
+curl_socket_t Transfer::on_socket(Transfer* self, curlsocktype /*purpose*/, curl_sockaddr* target) {
     const auto address = address_of(target->addr);
     const bool to_proxy = std::ranges::count(self->access.proxy_ports(), port_of(target->addr)) > 0;
     if (address && !to_proxy && !self->request.guard->may_connect(*address)) {
@@ -92,7 +63,7 @@ curl_socket_t HttpClient::Transfer::on_socket(Transfer* self, curlsocktype /*pur
 }
 
 // A proxy makes the connection itself, so all that can be done is to look the host up first.
-void HttpClient::Transfer::check_behind_proxy() {
+void Transfer::check_behind_proxy() {
     const auto url = parse_url(request.url);
     for (const Address& address : resolve_host(url ? url->host.value_or("") : "")) {
         if (!request.guard->may_connect(address)) {
@@ -102,7 +73,61 @@ void HttpClient::Transfer::check_behind_proxy() {
     }
 }
 
-void HttpClient::Transfer::add_request_headers() {
+// An FTP server sends until it is cut off, as fast as the buffers at both ends fill.
+int Transfer::narrow_socket(Transfer* /*self*/, curl_socket_t socket, curlsocktype /*purpose*/) {
+    constexpr int window = 4096;
+    constexpr int segment = 536;
+    setsockopt(socket, SOL_SOCKET, SO_RCVBUF, &window, sizeof window);
+    setsockopt(socket, IPPROTO_TCP, TCP_MAXSEG, &segment, sizeof segment);
+    return CURL_SOCKOPT_OK;
+}
+
+void Transfer::configure_ftp() {
+    const std::string url =
+        explicit_tls ? "ftp" + request.url.substr(request.url.find(':')) : request.url;
+    set(CURLOPT_URL, url.c_str());
+    set(CURLOPT_PROTOCOLS_STR, "ftp,ftps");
+    set(CURLOPT_USE_SSL, long{explicit_tls ? CURLUSESSL_ALL : CURLUSESSL_NONE});
+    set(CURLOPT_HTTPPROXYTUNNEL, 1L);
+    set(CURLOPT_FTP_FILEMETHOD, long{CURLFTPMETHOD_SINGLECWD});
+    set(CURLOPT_SERVER_RESPONSE_TIMEOUT, long{request.settings->read_timeout.count()});
+    set(CURLOPT_FILETIME, 1L);
+    if (request.machine_listing) {
+        set(CURLOPT_CUSTOMREQUEST, "MLSD");
+    }
+    if (request.range) {
+        set(CURLOPT_SOCKOPTFUNCTION, narrow_socket);
+    }
+    if (request.with_credentials) {
+        access.apply_credentials(handle.get());
+    }
+    if (scheme_of(request.url) == Scheme::ftps) {
+        if (!line) {
+            line.reset(curl::share_init());
+            curl::share_setopt(line.get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT);
+            curl::share_setopt(line.get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
+        }
+        set(CURLOPT_SHARE, line.get());
+    }
+}
+
+// Any scheme of libcurl's will do that has no greeting of its own.
+void Transfer::configure_news() {
+    constexpr uint16_t nntp_port = 119;
+    const Url url = parse_url(request.url).value_or(Url());
+    set(CURLOPT_URL,
+        fmt::format("telnet://{}:{}", url.host.value_or(""), url.port.value_or(nntp_port)).c_str());
+    set(CURLOPT_PROTOCOLS_STR, "telnet");
+    set(CURLOPT_HTTPPROXYTUNNEL, 1L);
+    set(CURLOPT_CONNECT_ONLY, 1L);
+}
+
+void Transfer::configure_http() {
+    set(CURLOPT_URL, request.url.c_str());
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_PIPEWAIT, request.url.starts_with("https:") ? 1L : 0L);
+    // A range would count compressed bytes.
+    set(CURLOPT_ACCEPT_ENCODING, request.range ? nullptr : "");
     if (request.with_credentials) {
         access.apply_credentials(handle.get());
         for (const std::string& header : access.headers()) {
@@ -117,15 +142,14 @@ void HttpClient::Transfer::add_request_headers() {
     set(CURLOPT_HTTPHEADER, headers.get());
 }
 
-void HttpClient::Transfer::configure() {
+void Transfer::configure() {
     const SourceSettings& settings = *request.settings;
-    set(CURLOPT_URL, request.url.c_str());
-    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    if (const auto& range = request.range) {
+        set(CURLOPT_RANGE, fmt::format("{}-{}", range->begin, range->end - 1).c_str());
+    }
     set(CURLOPT_PATH_AS_IS, 1L);
     set(CURLOPT_NOBODY, request.head ? 1L : 0L);
     set(CURLOPT_USERAGENT, settings.user_agent.c_str());
-    set(CURLOPT_ACCEPT_ENCODING, "");
-    set(CURLOPT_PIPEWAIT, request.url.starts_with("https:") ? 1L : 0L);
     set(CURLOPT_BUFFERSIZE, receive_buffer);
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
@@ -148,10 +172,20 @@ void HttpClient::Transfer::configure() {
         }
     }
     access.apply_transport(handle.get());
-    add_request_headers();
+    const Scheme scheme = scheme_of(request.url);
+    is_ftp(scheme) ? configure_ftp() : is_news(scheme) ? configure_news() : configure_http();
 }
 
-void HttpClient::Transfer::explain(CURLcode result) {
+void Transfer::conclude(CURLcode result) {
+    const bool answered = is_ftp(scheme_of(request.url))
+                              ? !refused && replies.conclude(result, request, response)
+                              : result == CURLE_OK || response.truncated;
+    if (!answered) {
+        explain(result);
+    }
+}
+
+void Transfer::explain(CURLcode result) {
     const std::string message = error.front() != '\0' ? error.data() : curl::easy_strerror(result);
     response = {.status = status::unavailable};
     if (refused) {
@@ -170,58 +204,6 @@ void HttpClient::Transfer::explain(CURLcode result) {
     } else {
         response.failure = because(code::network, message);
     }
-}
-
-HttpClient::HttpClient() : multi_(curl::multi_init()) {
-    if (!multi_) {
-        fail("cannot start libcurl");
-    }
-    curl::multi_setopt(multi_.get(), CURLMOPT_MAXCONNECTS, kept_connections);
-}
-
-HttpClient::~HttpClient() {
-    for (const auto& [handle, transfer] : transfers_) {
-        curl::multi_remove_handle(multi_.get(), handle);
-    }
-}
-
-void HttpClient::start(Request request, Done done) {
-    const Access& access = access_.try_emplace(request.settings, *request.settings).first->second;
-    std::unique_ptr<Transfer> transfer(new Transfer{std::move(request), std::move(done), access});
-    transfer->configure();
-    CURL* handle = transfer->handle.get();
-    if (const CURLMcode result = curl::multi_add_handle(multi_.get(), handle); result != CURLM_OK) {
-        fail("cannot start a transfer: {}", curl::multi_strerror(result));
-    }
-    transfers_.emplace(handle, std::move(transfer));
-}
-
-bool HttpClient::finish_transfers() {
-    int count = 0;
-    if (const CURLMcode result = curl::multi_perform(multi_.get(), &count); result != CURLM_OK) {
-        fail("libcurl failed: {}", curl::multi_strerror(result));
-    }
-    bool any = false;
-    while (const CURLMsg* message = curl::multi_info_read(multi_.get(), &count)) {
-        const CURLcode result = message->data.result;
-        const auto transfer = std::move(transfers_.extract(message->easy_handle).mapped());
-        curl::multi_remove_handle(multi_.get(), transfer->handle.get());
-        if (result != CURLE_OK && !transfer->response.truncated) {
-            transfer->explain(result);
-        }
-        transfer->done(std::move(transfer->response));
-        any = true;
-    }
-    return any;
-}
-
-void HttpClient::poll(int fd, std::chrono::milliseconds longest) {
-    if (finish_transfers()) {
-        return;
-    }
-    curl_waitfd input{fd, CURL_WAIT_POLLIN, 0};
-    curl::multi_poll(multi_.get(), &input, fd < 0 ? 0 : 1, static_cast<int>(longest.count()),
-                     nullptr);
 }
 
 }  // namespace ds

@@ -1,0 +1,36 @@
+// What is asked of a server, by any protocol.
+#pragma once
+
+#include <functional>
+
+#include "policy/response.hpp"
+#include "policy/scope.hpp"
+
+namespace ds {
+
+// From `begin` up to `end`.
+struct Range {
+    size_t begin = 0;
+    size_t end = 0;
+};
+
+struct Request {
+    std::string url;
+    const SourceSettings* settings = nullptr;
+    size_t limit = 0;  // of decoded bytes
+    bool head = false;
+    bool with_credentials = false;
+    // Decides which addresses may be connected to. Null for a host that the operator named.
+    const Scope* guard = nullptr;
+    std::string etag;
+    std::optional<Time> modified;
+    std::optional<Range> range;
+    bool machine_listing = false;  // MLSD, not LIST
+};
+
+constexpr size_t longest_listing = size_t{256} << 20;
+
+using Done = std::function<void(Response)>;
+using Get = std::function<void(Request, Done)>;
+
+}  // namespace ds

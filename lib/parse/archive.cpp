@@ -1,0 +1,154 @@
+#include "parse/archive.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <array>
+#include <clocale>
+
+#include "base/lazy.hpp"
+#include "base/owner.hpp"
+#include "parse/content.hpp"
+
+namespace ds {
+namespace {
+
+namespace libarchive {
+#define DS_ARCHIVE(name) DS_LAZY("libarchive.so.13", archive_, name)
+DS_ARCHIVE(entry_is_encrypted);
+DS_ARCHIVE(entry_pathname);
+DS_ARCHIVE(entry_size);
+DS_ARCHIVE(error_string);
+DS_ARCHIVE(read_data);
+DS_ARCHIVE(read_free);
+DS_ARCHIVE(read_new);
+DS_ARCHIVE(read_next_header);
+DS_ARCHIVE(read_open_memory);
+DS_ARCHIVE(read_support_filter_gzip);
+DS_ARCHIVE(read_support_format_empty);
+DS_ARCHIVE(read_support_format_raw);
+DS_ARCHIVE(read_support_format_zip_seekable);
+#undef DS_ARCHIVE
+}  // namespace libarchive
+
+constexpr size_t most_members = 100'000;
+
+enum class Packing { gzip, zip };
+
+class Unpacker {
+public:
+    Unpacker(std::string_view bytes, Packing packing) : packing_(packing) {
+        if (packing == Packing::zip) {
+            libarchive::read_support_format_zip_seekable(reader_.get());
+        } else {
+            libarchive::read_support_filter_gzip(reader_.get());
+            libarchive::read_support_format_raw(reader_.get());
+            libarchive::read_support_format_empty(reader_.get());
+        }
+        if (libarchive::read_open_memory(reader_.get(), bytes.data(), bytes.size()) != ARCHIVE_OK) {
+            give_up();
+        }
+    }
+
+    // Null at the end.
+    archive_entry* next() {
+        // libarchive gives names in the charset of the thread's locale.
+        static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+        const locale_t before = uselocale(utf8);
+        archive_entry* entry = nullptr;
+        const int result = libarchive::read_next_header(reader_.get(), &entry);
+        const char* name = result == ARCHIVE_OK ? libarchive::entry_pathname(entry) : nullptr;
+        name_ = name == nullptr ? "" : name;
+        uselocale(before);
+
+        if (result < ARCHIVE_WARN) {
+            give_up();
+        }
+        return result == ARCHIVE_EOF ? nullptr : entry;
+    }
+
+    const std::string& name() const { return name_; }
+
+    std::string read(Allowance& allowance) {
+        std::string out;
+        std::array<char, 65536> piece;
+        while (const la_ssize_t size =
+                   libarchive::read_data(reader_.get(), piece.data(), piece.size())) {
+            if (size < 0) {
+                give_up();
+            }
+            allowance.take(static_cast<size_t>(size));
+            out.append(piece.data(), static_cast<size_t>(size));
+        }
+        return out;
+    }
+
+private:
+    [[noreturn]] void give_up() const {
+        const char* cause = libarchive::error_string(reader_.get());
+        unreadable(code::malformed, "its {} data is cut short or damaged ({})",
+                   packing_ == Packing::zip ? "zip" : "gzip",
+                   trim(cause == nullptr ? "no cause is given" : cause));
+    }
+
+    Packing packing_;
+    Owner<archive, libarchive::read_free> reader_{libarchive::read_new()};
+    std::string name_;
+};
+
+}  // namespace
+
+void Allowance::take(size_t bytes) {
+    if (bytes > left_) {
+        left_ = 0;
+        unreadable(code::size,
+                   "it unpacks to more than {} bytes, the limit that follows from MaxDocSize",
+                   limit_);
+    }
+    left_ -= bytes;
+}
+
+std::string gunzip(std::string_view bytes, Allowance& allowance) {
+    Unpacker unpacker(bytes, Packing::gzip);
+    return unpacker.next() == nullptr ? "" : unpacker.read(allowance);
+}
+
+Zip::Zip(std::string_view bytes, Allowance& allowance) : bytes_(bytes), allowance_(allowance) {
+    Unpacker unpacker(bytes, Packing::zip);
+    while (archive_entry* entry = unpacker.next()) {
+        if (libarchive::entry_is_encrypted(entry) != 0) {
+            unreadable(code::encrypted, "it is encrypted");
+        }
+        if (members_.size() == most_members) {
+            unreadable(code::size, "it holds more than {} files", most_members);
+        }
+        members_.push_back({unpacker.name(), static_cast<size_t>(libarchive::entry_size(entry))});
+    }
+}
+
+bool Zip::has(std::string_view name) const {
+    return std::ranges::count(members_, name, &Member::name) > 0;
+}
+
+Zip::Files Zip::unpack(const std::function<bool(std::string_view name)>& wanted) const {
+    // An honest bomb is refused without unpacking any of it.
+    Allowance announced = allowance_;
+    for (const Member& member : members_) {
+        announced.take(wanted(member.name) ? member.size : 0);
+    }
+
+    Files files;
+    for (Unpacker unpacker(bytes_, Packing::zip); unpacker.next() != nullptr;) {
+        if (wanted(unpacker.name())) {
+            files[unpacker.name()] = unpacker.read(allowance_);
+        }
+    }
+    return files;
+}
+
+std::string Zip::unpack(std::string_view name) const {
+    return std::move(
+        unpack([&](std::string_view other) { return other == name; })[std::string(name)]);
+}
+
+}  // namespace ds

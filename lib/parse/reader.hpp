@@ -1,0 +1,58 @@
+// Reads one record's body with the converter or parser for its type, and likewise whatever is
+// packed or attached within it.
+#pragma once
+
+#include "config/media_types.hpp"
+#include "parse/archive.hpp"
+#include "parse/content.hpp"
+#include "parse/convert.hpp"
+
+namespace ds {
+
+struct Body {
+    std::string_view bytes;
+    MediaType type;
+    std::string name;  // a URL, or the name of a file
+};
+
+// Whether it is text that needs no converter, and so takes little time.
+bool is_quickly_read(std::string_view type, const Config& config);
+
+class Reader {
+public:
+    // All three must outlive it.
+    Reader(const Record& record, const Config& config, const SourceSettings& settings);
+
+    // Both throw Unreadable or BrokenListing.
+    Content read(Body body);
+    // Servers give sitemaps any type and any name, packed or not.
+    Content read_sitemap(Body body);
+
+    const Record& record() const { return record_; }
+    const Config& config() const { return config_; }
+    const SourceSettings& settings() const { return settings_; }
+    Allowance& allowance() { return allowance_; }
+    Conversion conversion(const Body& body) const;
+
+    std::string unpack_gzip(std::string_view bytes);
+
+private:
+    struct TextParser;
+
+    Content read_by_type(const Body& body);
+    Content read_text(const Body& body, const TextParser& parser) const;
+    Content read_converted(const Body& body, const Converter& converter);
+    static const TextParser* text_parser_for(std::string_view type);
+
+    friend bool is_quickly_read(std::string_view type, const Config& config);
+
+    const Record& record_;
+    const Config& config_;
+    const SourceSettings& settings_;
+    Allowance allowance_;
+    Clock::time_point deadline_;
+    size_t depth_ = 0;
+    std::vector<const Converter*> converting_;  // none is given its own output
+};
+
+}  // namespace ds
