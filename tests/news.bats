@@ -49,7 +49,7 @@ small_spool() {
 @test "an article that is gone is removed, and an outage removes none" {
     small_spool
     ds-run "$URL/local.test"
-    sncancel -i '<one@example.org>' || snscan -n local.test
+    sncancel -i '<one@example.org>'
     ds-run
     assert_hits word a%2Fb%25c@example.org
     stop "$pid"

@@ -10,6 +10,7 @@ namespace ds {
 namespace {
 
 constexpr long receive_buffer = 256L << 10;
+constexpr size_t most_narrowly_read = size_t{16} << 10;
 constexpr size_t most_header_bytes = size_t{1} << 20;
 constexpr size_t most_reserved = size_t{16} << 20;
 
@@ -75,7 +76,7 @@ void Transfer::check_behind_proxy() {
 
 // An FTP server sends until it is cut off, as fast as the buffers at both ends fill.
 int Transfer::narrow_socket(Transfer* /*self*/, curl_socket_t socket, curlsocktype /*purpose*/) {
-    constexpr int window = 4096;
+    constexpr int window = 1024;
     constexpr int segment = 536;
     setsockopt(socket, SOL_SOCKET, SO_RCVBUF, &window, sizeof window);
     setsockopt(socket, IPPROTO_TCP, TCP_MAXSEG, &segment, sizeof segment);
@@ -95,7 +96,7 @@ void Transfer::configure_ftp() {
     if (request.machine_listing) {
         set(CURLOPT_CUSTOMREQUEST, "MLSD");
     }
-    if (request.range) {
+    if (request.range && request.range->end - request.range->begin <= most_narrowly_read) {
         set(CURLOPT_SOCKOPTFUNCTION, narrow_socket);
     }
     if (request.with_credentials) {
