@@ -77,7 +77,7 @@ void Transfer::check_behind_proxy() {
 // An FTP server sends until it is cut off, as fast as the buffers at both ends fill.
 int Transfer::narrow_socket(Transfer* /*self*/, curl_socket_t socket, curlsocktype /*purpose*/) {
     constexpr int window = 1024;
-    constexpr int segment = 536;
+    constexpr int segment = 256;
     setsockopt(socket, SOL_SOCKET, SO_RCVBUF, &window, sizeof window);
     setsockopt(socket, IPPROTO_TCP, TCP_MAXSEG, &segment, sizeof segment);
     return CURL_SOCKOPT_OK;

@@ -6,7 +6,7 @@
 namespace ds {
 
 // Most tags without a picture fit into so many bytes at the start.
-constexpr size_t usual_tag_bytes = 4096;
+constexpr size_t usual_tag_bytes = 2048;
 constexpr size_t id3v1_bytes = 128;
 
 // How much of the start holds the ID3v2 tag and what was looked at to find it.
