@@ -78,7 +78,7 @@ if(DS_TESTS)
 endif()
 
 include(GNUInstallDirs)
-foreach(section 1 5 7)
+foreach(section 1 3 5 7)
     install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section}
             FILES_MATCHING PATTERN "*.${section}")
 endforeach()

@@ -20,6 +20,7 @@ ds_library(query ds_text ds_url)
 ds_library(policy ds_record ds_config)
 ds_library(parse ds_record ds_config with_expat ${DS_TAGLIB})
 target_include_directories(ds_parse SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS} ${GMIME_INCLUDE_DIRS})
+ds_library(raf ds_record ds_config)
 ds_library(index ds_record ds_query)
 
 ds_library(ledger ds_policy with_sqlite)
@@ -40,6 +41,15 @@ ds_library(serve ds_search ${DS_MICROHTTPD})
 set_target_properties(ds_record ds_cli PROPERTIES UNITY_BUILD OFF)
 set_source_files_properties(base/lazy.cpp base/process.cpp base/programs.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Plug-ins written for the Sun ONE robot include its headers by these names.
+install(FILES raf/robotapi.h DESTINATION include/ds)
+foreach(header cscinfo.h csinfo.h soif.h libcs/log.h libcs/pblock.h)
+    file(CONFIGURE OUTPUT include/${header} CONTENT "#include <robotapi.h>\n")
+endforeach()
+install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include/ DESTINATION include/ds)
+configure_file(raf/ds-robotapi.pc.in ds-robotapi.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ds-robotapi.pc DESTINATION share/pkgconfig)
 
 foreach(ending html css js)
     file(READ serve/page.${ending} asset_${ending})

@@ -167,3 +167,12 @@ take() {
     run -75 ds-run
     assert_hits entry7 docs/7.xml
 }
+
+@test "XML and JSON that are not quite clean are read all the same" {
+    put docs/farm.xml '<feed><kind>barley</kind></feed>'
+    put docs/book.xml '<book>caf&eacute;</book>'
+    put docs/broken.xml '<a>AT&T lines</a>'
+    put docs/log.jsonl $'{"t": "Gr\\u00fc\\u00dfe\\nsecond"}\n{"id": 12345678901234567890123}'
+    index docs
+    assert_hits 'barley OR café OR lines OR "grüße second"' docs/book.xml docs/broken.xml docs/farm.xml docs/log.jsonl
+}

@@ -134,3 +134,36 @@ END
     assert_why a.eml 'it has no headers'
     assert_why b.mbox 'does not start with "From "'
 }
+
+@test "a local mbox may be larger than MaxDocSize" {
+    mkdir docs
+    mapfile -t ids < <(seq 1500)
+    (mbox first && seq 300000 && mbox "${ids[@]}") >docs/Inbox
+    ds-run -o 'MaxDocSize 64K' docs
+    assert_count note 1501
+    assert_hits text1500 'docs/Inbox#message=1500@example.org'
+    mbox "${ids[@]:1}" >docs/Inbox
+    ds-run -o 'MaxDocSize 64K'
+    assert_count note 1499
+}
+
+@test "an mbox that is damaged or cut keeps its messages" {
+    mkdir site
+    mbox a b c | gzip >site/a.mbox.gz
+    mbox d e f >site/b.mbox
+    page site/index.html home a.mbox.gz b.mbox
+    start_nginx
+    ds-run "$URL/"
+    truncate -s -10 site/a.mbox.gz
+    run -75 ds-run -o 'MaxDocSize 300'
+    assert_output --partial "cannot read all of $URL/b.mbox"
+    assert_count note 6
+}
+
+@test "a plain part stands in for HTML without text, and a mislabelled attachment goes by its name" {
+    printf '%s\n' 'From: a@b' 'Content-Type: multipart/mixed; boundary=o' '' --o 'Content-Type: multipart/alternative; boundary=i' '' \
+        --i 'Content-Type: text/plain; format=flowed; delsp=yes' '' 'super ' 'nova' --i 'Content-Type: text/html' '' '<img src=x>' --i-- \
+        --o 'Content-Type: application/vnd.ms-excel; name=a.csv' '' 'toner,4' --o-- >a.eml
+    index a.eml
+    assert_hits 'supernova toner' a.eml
+}

@@ -62,7 +62,7 @@ blocks() {
 }
 
 @test "every directive is in ds.conf(5)" {
-    mapfile -t directives < <(sed -nE 's/^    \{"([A-Za-z0-9]+)",.*/\1/p' "$ROOT/lib/config/directives.cpp")
+    mapfile -t directives < <(sed -nE 's/^    \{"([-A-Za-z0-9]+)",.*/\1/p' "$ROOT/lib/config/directives.cpp")
     ((${#directives[@]} > 40))
     for directive in "${directives[@]}"; do
         grep -q "^\.It Cm $directive\b" "$ROOT/man/ds.conf.5" || fail "$directive"

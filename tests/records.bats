@@ -83,6 +83,6 @@ load support/common
     record a one | DS_STORE=elsewhere ds-index --domain second
     run -0 ds-query -d elsewhere --domain second --format url one
     assert_output a
-    run -2 ds-query -d elsewhere one
+    run -2 ds-query -d elsewhere --domain default one
     run -2 ds-index --domain ../up </dev/null
 }

@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
     line.flag("--batch", options.batch, "Read one query a line from standard input");
     line.option("--format", "FORMAT", options.format, "json, text, url or soif");
     line.flag("--no-snippet", options.no_snippet, "Leave snippets out");
+    line.allow_several_domains();
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::query_tool(context, options); });
 }

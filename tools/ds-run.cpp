@@ -17,6 +17,8 @@ int main(int argc, char** argv) {
     line.flag("--finish", options.finish, "Only finish the open run");
     line.flag("-C,--clear", options.clear, "Remove the named sources, or all documents");
     line.flag("-w,--yes", options.dont_ask, "Do not ask before -C");
+    line.flag("--list-hooks", options.list_hooks, "List the cmdHook scripts in a folder");
+    line.allow_several_domains();
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::run_tool(context, options); });
 }

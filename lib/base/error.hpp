@@ -12,6 +12,10 @@ namespace ds {
 
 enum class Exit { done = 0, no_match = 1, fatal = 2, incomplete = 75 };
 
+constexpr Exit worse_of(Exit a, Exit b) {
+    return a == Exit::done || b == Exit::fatal ? b : a;
+}
+
 class Error : public std::runtime_error {
 public:
     explicit Error(const std::string& message, Exit exit = Exit::fatal)

@@ -4,8 +4,16 @@
 
 namespace ds {
 
-SignalWatch::SignalWatch() {
+void hold_signal(int signal) {
+    sigset_t held;
+    sigemptyset(&held);
+    sigaddset(&held, signal);
+    pthread_sigmask(SIG_BLOCK, &held, nullptr);
+}
+
+SignalWatch::SignalWatch(int waking) : waking_(waking) {
     sigemptyset(&watched_);
+    sigaddset(&watched_, waking);
     sigaddset(&watched_, SIGCHLD);
     sigaddset(&watched_, SIGINT);
     sigaddset(&watched_, SIGTERM);
@@ -25,7 +33,8 @@ SignalWatch::~SignalWatch() {
 bool SignalWatch::wait(std::chrono::milliseconds longest) {
     const timespec time{longest.count() / 1000, longest.count() % 1000 * 1'000'000};
     const int received = sigtimedwait(&watched_, nullptr, &time);
-    return received > 0 && received != SIGCHLD;
+    woken_ = woken_ || received == waking_;
+    return received > 0 && received != SIGCHLD && received != waking_;
 }
 
 }  // namespace ds

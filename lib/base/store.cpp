@@ -8,6 +8,20 @@
 
 namespace ds {
 
+std::vector<std::string> stored_domains(const Path& root) {
+    std::vector<std::string> names;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(root, ignored)) {
+        const Store store{root, entry.path().filename()};
+        if (std::filesystem::exists(store.index(), ignored) ||
+            std::filesystem::exists(store.ledger(), ignored)) {
+            names.push_back(store.domain);
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
 void check_domain_name(std::string_view name) {
     const auto is_allowed = [](char c) {
         return is_alnum(c) || !is_ascii(c) || contains("-_.", {&c, 1});
@@ -22,8 +36,8 @@ Fd lock_store(const Store& store, Role role) {
     constexpr int attempts = 50;
     constexpr std::chrono::milliseconds pause(10);
 
-    constexpr auto files = names_for<Role>("lock", "run.lock", "bridge.lock");
-    constexpr auto tools = names_for<Role>("ds-index", "ds-run", "ds-bridge");
+    constexpr auto files = names_for<Role>("lock", "run.lock", "bridge.lock", "host.lock");
+    constexpr auto tools = names_for<Role>("ds-index", "ds-run", "ds-bridge", "ds-run");
 
     make_folders(store.folder());
     for (int attempt = 0; attempt < attempts; ++attempt) {

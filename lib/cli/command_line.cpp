@@ -44,21 +44,30 @@ private:
 }  // namespace
 
 Config Context::load_config() const {
-    Config config = ds::load_config(config_file, overrides, read_file);
+    Config config = ds::load_config(config_file, overrides, read_file, store.domain);
     for (const std::string& warning : within_run ? std::vector<std::string>() : config.warnings) {
         warn("{}", warning);
     }
     return config;
 }
 
+std::vector<Store> Context::stores() const {
+    std::vector<Store> all;
+    for (const std::string& domain : domains.empty() ? stored_domains(store.root) : domains) {
+        all.push_back({store.root, domain});
+    }
+    return all.empty() ? std::vector{store} : all;
+}
+
 struct CommandLine::Parser {
     CLI::App app;
+    bool takes_domains = false;
     bool takes_arguments = false;
     bool quiet = false;
     bool verbose = false;
     std::string store = variable("DS_STORE", Store().root.native());
     std::string config = variable("DS_CONFIG");
-    std::string domain = variable("DS_DOMAIN", Store().domain);
+    std::vector<std::string> domains;
     std::vector<std::string> overrides;
 
     void add_common_options();
@@ -74,7 +83,10 @@ void CommandLine::Parser::add_common_options() {
         ->type_name("FILE");
     repeatable(common(app.add_option("-o,--option", overrides, "One more line of configuration")))
         ->type_name("LINE");
-    common(app.add_option("--domain", domain, "The domain within the store"))->type_name("NAME");
+    repeatable(common(app.add_option("--domain", domains,
+                                     takes_domains ? "Only these domains of the store"
+                                                   : "The domain within the store")))
+        ->type_name("NAME");
     common(app.add_flag("-q,--quiet", quiet, "Print only errors"));
     common(app.add_flag("-v,--verbose", verbose, "Print more"));
     common(app.set_help_flag("-h,--help", "Print this help"));
@@ -101,13 +113,24 @@ std::vector<std::string> CommandLine::Parser::arguments() const {
 }
 
 Context CommandLine::Parser::context() const {
-    check_domain_name(domain);
+    std::vector<std::string> names;
+    const std::string list = domains.empty() ? variable("DS_DOMAIN") : join(domains, ",");
+    for (const std::string_view name : split(list, ",")) {
+        if (std::ranges::count(names, name) == 0) {
+            names.emplace_back(name);
+        }
+    }
+    std::ranges::for_each(names.empty() ? domains : names, check_domain_name);
+    if (names.size() > 1 && !takes_domains) {
+        fail("this tool works on one domain at a time");
+    }
     if (store.empty()) {
         fail("-d needs a folder");
     }
-    Context context{.store = {store, domain},
+    Context context{.store = {store, names.empty() ? Store().domain : names.front()},
                     .config_file = config,
                     .arguments = arguments(),
+                    .domains = names,
                     .within_run = !variable("DS_RUN").empty(),
                     .dry_run = variable("DS_RUN") == "dry"};
     const std::string inherited = variable("DS_OPTIONS");
@@ -129,6 +152,10 @@ CommandLine::CommandLine(const std::string& tool, const std::string& arguments,
 }
 
 CommandLine::~CommandLine() = default;
+
+void CommandLine::allow_several_domains() {
+    parser_->takes_domains = true;
+}
 
 void CommandLine::flag(const std::string& names, bool& target, const std::string& help) {
     parser_->app.add_flag(names, target, help);

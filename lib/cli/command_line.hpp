@@ -15,11 +15,15 @@ struct Context {
     Path config_file;
     std::vector<std::string> overrides;
     std::vector<std::string> arguments;
-    bool within_run = false;  // as a stage that ds-run started
+    std::vector<std::string> domains;  // those that were named; the store has the first
+    bool within_run = false;           // as a stage that ds-run started
     bool dry_run = false;
 
     // Prints the configuration's warnings, unless ds-run has done so.
     Config load_config() const;
+
+    // The domains that were named, or else all that the store has.
+    std::vector<Store> stores() const;
 };
 
 class CommandLine {
@@ -38,6 +42,8 @@ public:
     void list(const std::string& names, const std::string& value, std::vector<std::string>& target,
               const std::string& help);
     void number(const std::string& names, std::optional<size_t>& target, const std::string& help);
+
+    void allow_several_domains();
 
     // Gives the exit code.
     int run(int argc, char** argv, const std::function<Exit(Context&)>& body);

@@ -1,4 +1,5 @@
 #include <malloc.h>
+#include <unistd.h>
 
 #include "cli/stage.hpp"
 #include "cli/tools.hpp"
@@ -9,12 +10,25 @@ namespace {
 
 class IndexStage : public Stage {
 public:
-    IndexStage(const Context& context, const Config& config)
+    IndexStage(const Context& context, const Config& config, bool receipts)
         : intake_(context.store, config,
-                  context.dry_run ? std::nullopt : std::optional(IndexFeed::Start::as_it_is)) {}
+                  context.dry_run ? std::nullopt : std::optional(IndexFeed::Start::as_it_is)) {
+        // Indexing goes on when nobody reads them any more.
+        if (receipts) {
+            intake_.give_receipts([](std::string_view lines) { write_all(STDOUT_FILENO, lines); });
+        }
+    }
 
 private:
-    void take(Record& record, std::string_view /*line*/) override { intake_.take(record); }
+    void take(Record& record, std::string_view /*line*/) override {
+        // It was fetched only for its links, and no ds-filter came after that.
+        if (auto denial = record.metadata ? carried_denial(*record.metadata, carried::not_indexed)
+                                          : std::nullopt;
+            denial && record.op == Op::put) {
+            record.give_up(Op::remove, std::move(*denial));
+        }
+        intake_.take(record);
+    }
 
     void idle(const LineReader& input) override {
         intake_.idle([&](std::chrono::milliseconds wait) { return input.readable(wait); });
@@ -35,7 +49,7 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     if (!options.check && !options.rebuild) {
-        return IndexStage(context, config).run();
+        return IndexStage(context, config, options.receipts).run();
     }
 
     Ledger ledger(context.store.ledger(), Ledger::IfMissing::fail);

@@ -132,6 +132,19 @@ void list_due(const Context& context, const Config& config, bool follow, Output&
     }
 }
 
+void list_stored(const Context& context, bool with_fields, Lister& lister) {
+    const std::vector<Store> stores = context.stores();
+    for (const Store& store : stores) {
+        Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
+        each_stored_record(ledger, with_fields, [&](Record& record) {
+            if (stores.size() > 1) {
+                JsonWriter(record.unknown.emplace_back(Unknown{"domain"}).json).value(store.domain);
+            }
+            lister.emit(record);
+        });
+    }
+}
+
 }  // namespace
 
 Exit list_tool(const Context& context, const ListOptions& options) {
@@ -146,9 +159,7 @@ Exit list_tool(const Context& context, const ListOptions& options) {
     if (options.due) {
         list_due(context, config, options.follow, lister.output());
     } else if (options.stored) {
-        Ledger ledger(context.store.ledger(), Ledger::IfMissing::fail);
-        each_stored_record(ledger, options.fields,
-                           [&](const Record& record) { lister.emit(record); });
+        list_stored(context, options.fields, lister);
     } else if (context.arguments.empty()) {
         fail("name URLs, files or folders; or - for standard input, --due or --stored");
     } else {

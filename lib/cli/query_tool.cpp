@@ -40,13 +40,32 @@ SearchOptions search_for(const QueryOptions& options, const HitStyle& style) {
     return search;
 }
 
+// A domain whose first run has not come far enough has no index, and is no reason to find nothing.
+std::vector<Store> searched_stores(const Context& context) {
+    std::vector<Store> stores = context.stores();
+    const auto lacks_index = [](const Store& store) {
+        return !std::filesystem::exists(manifest_path(store.index()));
+    };
+    if (context.domains.empty() && stores.size() > 1 && !std::ranges::all_of(stores, lacks_index)) {
+        std::erase_if(stores, lacks_index);
+    }
+    return stores;
+}
+
+std::vector<Path> indexes_of(std::span<const Store> stores) {
+    std::vector<Path> folders(stores.size());
+    std::ranges::transform(stores, folders.begin(), find_index);
+    return folders;
+}
+
 class Answerer {
 public:
-    Answerer(const Store& store, const QueryOptions& options, const Config& config)
-        : options_(options),
+    Answerer(std::vector<Store> stores, const QueryOptions& options, const Config& config)
+        : stores_(std::move(stores)),
+          options_(options),
           style_(style_for(options)),
           search_(search_for(options, style_)),
-          searcher_(find_index(store), options.ranking.synonyms(config)) {
+          searcher_(indexes_of(stores_), options.ranking.synonyms(config)) {
         for (const std::string& name : search_.weights.names()) {
             if (!searcher_.has_section(name)) {
                 warn("no document has a section \"{}\"", name);
@@ -100,7 +119,10 @@ private:
             return print_facets(tally_matches(plan));
         }
         size_t rank = search_.offset;
-        each_hit(plan, search_, [&](const Hit& hit) {
+        each_hit(plan, search_, [&](Hit& hit) {
+            if (stores_.size() > 1 || stores_.front().domain != Store().domain) {
+                hit.domain = stores_[hit.index].domain;
+            }
             format_hit(hit, ++rank, style_, output_.buffer());
             output_.end_line();
             matched_ = true;
@@ -137,6 +159,7 @@ private:
         }
     }
 
+    std::vector<Store> stores_;
     const QueryOptions& options_;
     HitStyle style_;
     SearchOptions search_;
@@ -155,7 +178,7 @@ Exit query_tool(const Context& context, const QueryOptions& options) {
     require_exclusive({options.count_only, options.facets, options.explain},
                       "--count, --facets and --explain");
 
-    Answerer answerer(context.store, options, context.load_config());
+    Answerer answerer(searched_stores(context), options, context.load_config());
     bool all_good = true;
     if (options.batch) {
         all_good = answerer.answer_lines();

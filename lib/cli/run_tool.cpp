@@ -1,38 +1,88 @@
 #include <unistd.h>
 
+#include "base/json_writer.hpp"
+#include "base/log.hpp"
+#include "base/signals.hpp"
 #include "base/stream.hpp"
+#include "base/utf8.hpp"
+#include "cli/run_plan.hpp"
 #include "cli/tools.hpp"
-#include "run/driver.hpp"
+#include "run/completion.hpp"
+#include "run/indexer_host.hpp"
 #include "run/remembered.hpp"
 
 namespace ds {
 namespace {
 
-void print_pipeline(const Context& context, const Config& config, const RunOptions& options) {
+RunOptions run_options(const Context& context, const CrawlOptions& options) {
+    RunOptions run{.start = {context.arguments, options.all_due, options.refetch, options.budget,
+                             options.pipe},
+                   .force = options.force,
+                   .skip_lost = skips_lost(options.lost),
+                   .dry_run = options.dry_run,
+                   .full = options.full,
+                   .overrides = context.overrides};
+    inherit_flags(run);
+    return run;
+}
+
+bool has_indexer(const Config& config) {
+    return config.indexer && !is_within_indexer();
+}
+
+void print_pipeline(const PlannedRun& planned, const RunOptions& options) {
+    const auto& [store, file, config] = planned;
     std::vector<std::string> flags;
-    if (context.store.root != Store().root) {
-        flags.insert(flags.end(), {"-d", context.store.root});
+    if (store.root != Store().root) {
+        flags.insert(flags.end(), {"-d", store.root});
     }
-    if (context.store.domain != Store().domain) {
-        flags.insert(flags.end(), {"--domain", context.store.domain});
+    if (store.domain != Store().domain) {
+        flags.insert(flags.end(), {"--domain", store.domain});
     }
-    if (!context.config_file.empty()) {
-        flags.insert(flags.end(), {"-c", context.config_file});
+    if (!file.empty()) {
+        flags.insert(flags.end(), {"-c", file});
     }
     Output output;
-    for (const std::string& line : describe_run(config, options, flags)) {
+    for (const std::string& line : has_indexer(config)
+                                       ? std::vector{describe_indexer(store, config)}
+                                       : describe_run(config, options, flags)) {
         output.line(line);
     }
     output.flush();
 }
 
-void confirm_clearing(const Context& context) {
+Exit print_hooks(const Context& context) {
+    Output output;
+    for (const std::string& folder :
+         context.arguments.empty() ? std::vector<std::string>{"."} : context.arguments) {
+        for (const auto& [path, description] : list_hooks(folder)) {
+            if (Output::is_terminal()) {
+                output.buffer() +=
+                    fmt::format("{}\t{}", printable(path.native()), printable(description));
+            } else {
+                JsonWriter(output.buffer())
+                    .begin_object()
+                    .member("path", valid_utf8(path.native()))
+                    .optional("description", description)
+                    .end_object();
+            }
+            output.end_line();
+        }
+    }
+    output.flush();
+    return Exit::done;
+}
+
+void confirm_clearing(const Context& context, std::span<const PlannedRun> plan) {
     const std::string what = context.arguments.empty()
                                  ? "every document"
                                  : "the documents of " + join(context.arguments, ", ");
+    std::vector<std::string> folders;
+    std::ranges::transform(plan, std::back_inserter(folders),
+                           [](const PlannedRun& run) { return run.store.folder(); });
     if (isatty(STDIN_FILENO) == 1) {
         write_all(STDERR_FILENO,
-                  fmt::format("Remove {} from {}? [y/N] ", what, context.store.folder().string()));
+                  fmt::format("Remove {} from {}? [y/N] ", what, join(folders, ", ")));
     }
     LineReader input(STDIN_FILENO);
     const auto answer = input.next();
@@ -41,61 +91,141 @@ void confirm_clearing(const Context& context) {
     }
 }
 
-Exit run_with_config(const Context& context, const CrawlOptions& options) {
-    const Config config = context.load_config();
-    const RunOptions run{.start = {context.arguments, options.all_due, options.refetch,
-                                   options.budget, options.pipe},
-                         .force = options.force,
-                         .skip_lost = skips_lost(options.lost),
-                         .json = options.json,
-                         .dry_run = options.dry_run,
-                         .full = options.full,
-                         .overrides = context.overrides};
+// One pass over the planned runs, with their hooks.
+class Round {
+public:
+    Round(const CrawlOptions& options, const RunOptions& run) : options_(options), run_(run) {}
 
-    if (options.print) {
-        print_pipeline(context, config, run);
-        return Exit::done;
-    }
-    if (options.clear) {
-        if (!options.dont_ask && !options.force) {
-            confirm_clearing(context);
+    Exit carry_out(std::span<const PlannedRun> plan) {
+        several_ = plan.front().store.domain != plan.back().store.domain;
+        std::string blocked;
+        for (const PlannedRun& planned : plan) {
+            if (planned.store.domain == blocked) {
+                continue;
+            }
+            take(planned);
+            if (was_interrupted()) {
+                return exit_;
+            }
+            // A run that is still open can be resumed only if no other begins.
+            blocked = !run_.dry_run && is_run_open(planned.store) ? planned.store.domain : "";
         }
-        return run_clear(context.store, config, run);
+        if (common_ != nullptr) {
+            call_hook(*common_, summaries_);
+        }
+        return exit_;
     }
-    if (options.start) {
-        return run_start(context.store, config, run);
+
+    bool was_interrupted() const { return !summaries_.empty() && summaries_.back().interrupted; }
+
+private:
+    Summary run(const PlannedRun& planned) const {
+        const auto& [store, file, config] = planned;
+        if (options_.finish) {
+            return run_finish(store, config, run_);
+        }
+        if (has_indexer(config) && run_.dry_run) {
+            return {.domain = store.domain, .warnings = {"its Indexer is left out of a dry run"}};
+        }
+        return has_indexer(config) ? host_indexer(store, config, run_)
+                                   : run_whole(store, config, run_);
     }
-    return options.finish ? run_finish(context.store, config, run)
-                          : run_whole(context.store, config, run);
+
+    // One domain's failure does not stop the others.
+    Summary run_apart(const PlannedRun& planned) const {
+        try {
+            return run(planned);
+        } catch (const Error& error) {
+            if (!several_ && planned.config.on_completion == OnCompletion::quit) {
+                throw;
+            }
+            return {.domain = planned.store.domain,
+                    .problems = {error.what()},
+                    .fatal = error.exit() == Exit::fatal};
+        }
+    }
+
+    void take(const PlannedRun& planned) {
+        const Summary& summary = summaries_.emplace_back(run_apart(planned));
+        exit_ = worse_of(exit_, summary.exit());
+        if (is_within_indexer()) {
+            return leave_result(summary);
+        }
+        log_summary(summary, several_ ? summary.domain + ": " : "");
+        if (options_.json) {
+            Output output;
+            encode(summary, output.buffer());
+            output.end_line();
+            output.flush();
+        }
+        if (!planned.config.hook || run_.dry_run || summary.interrupted) {
+            return;
+        }
+        if (planned.config.hook->is_common) {
+            common_ = &planned;
+        } else {
+            call_hook(planned, {&summary, 1});
+        }
+    }
+
+    void call_hook(const PlannedRun& planned, std::span<const Summary> summaries) {
+        exit_ =
+            worse_of(exit_, run_hook(planned.store, planned.config, summaries) ? Exit::done
+                                                                               : Exit::incomplete);
+    }
+
+    const CrawlOptions& options_;
+    const RunOptions& run_;
+    bool several_ = false;
+    std::vector<Summary> summaries_;
+    const PlannedRun* common_ = nullptr;
+    Exit exit_ = Exit::done;
+};
+
+Exit run_rounds(std::span<const PlannedRun> plan, const CrawlOptions& options,
+                const RunOptions& run) {
+    const bool once = options.finish || options.dry_run || is_within_indexer();
+    if (plan.front().config.on_completion != OnCompletion::quit) {
+        // A wake-up that comes during a run is for the wait after it.
+        hold_signal(SIGUSR1);
+    }
+    for (size_t runs = 1;; ++runs) {
+        Round round(options, run);
+        const Exit exit = round.carry_out(plan);
+        if (once || round.was_interrupted() ||
+            !goes_on(plan.front().store, plan.front().config, runs)) {
+            return exit;
+        }
+    }
 }
 
 }  // namespace
 
 Exit run_tool(Context& context, const CrawlOptions& options) {
-    require_exclusive(
-        {options.print, options.start, options.finish, options.clear, options.dry_run},
-        "--print, --start, --finish, --dry-run and -C");
+    require_exclusive({options.print, options.start, options.finish, options.clear, options.dry_run,
+                       options.list_hooks},
+                      "--print, --start, --finish, --dry-run, --list-hooks and -C");
     require_exclusive({options.finish, !context.arguments.empty()}, "--finish and arguments");
-
-    if (!context.config_file.empty() || options.start || options.clear) {
-        return run_with_config(context, options);
-    }
-    // Sources that -o defines would pass from one remembered configuration to the next.
-    if (options.finish || (context.arguments.empty() && !context.load_config().sources.empty())) {
-        context.config_file = last_config(context.store);
-        return run_with_config(context, options);
+    if (options.list_hooks) {
+        return print_hooks(context);
     }
 
-    Exit worst = Exit::done;
-    for (const Path& file : remembered_configs(context.store, context.arguments)) {
-        context.config_file = file;
-        const Exit exit = run_with_config(context, options);
-        worst = worst == Exit::done || exit == Exit::fatal ? exit : worst;
-        if (!options.print && !options.dry_run && is_run_open(context.store)) {
-            break;
+    const RunOptions run = run_options(context, options);
+    const std::vector<PlannedRun> plan = plan_runs(context, options);
+    if (options.clear && !options.dont_ask && !options.force) {
+        confirm_clearing(context, plan);
+    }
+    if (!options.print && !options.clear && !options.start && !plan.empty()) {
+        return run_rounds(plan, options, run);
+    }
+    for (const PlannedRun& planned : plan) {
+        if (options.print) {
+            print_pipeline(planned, run);
+        } else {
+            (options.clear ? run_clear : run_start)(planned.store, planned.config, run);
         }
     }
-    return worst;
+    return Exit::done;
 }
 
 }  // namespace ds

@@ -17,6 +17,7 @@ struct ListOptions {
 struct IndexOptions {
     bool check = false;
     bool rebuild = false;
+    bool receipts = false;
 };
 
 struct QueryOptions {
@@ -48,6 +49,7 @@ struct CrawlOptions {
     bool start = false;
     bool finish = false;
     bool clear = false;
+    bool list_hooks = false;
     bool dont_ask = false;
     bool dry_run = false;
     bool force = false;

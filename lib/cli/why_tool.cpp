@@ -1,5 +1,7 @@
+#include "base/log.hpp"
 #include "base/stream.hpp"
 #include "cli/tools.hpp"
+#include "config/load.hpp"
 #include "run/remembered.hpp"
 #include "run/why.hpp"
 
@@ -10,19 +12,42 @@ Exit why_tool(Context& context, bool json) {
     if (arguments.empty()) {
         fail("name a URL or a file");
     }
-    if (const Path last = last_config(context.store);
-        context.config_file.empty() && std::filesystem::exists(last)) {
-        context.config_file = last;
-    }
     const auto word =
         arguments.size() > 1 ? std::optional(join(arguments.subspan(1), " ")) : std::nullopt;
-    const Explanation explanation =
-        explain(context.store, context.load_config(), arguments.front(), word);
+    const std::vector<Store> stores = context.stores();
+    std::vector<Explanation> explanations;
+    for (const Store& store : stores) {
+        Context own = context;
+        own.store = store;
+        if (const Path last = last_config(store);
+            own.config_file.empty() && std::filesystem::exists(last)) {
+            own.config_file = last;
+        }
+        Config config;
+        try {
+            config = own.load_config();
+        } catch (const UnknownDomain& error) {
+            note("{}", error.what());
+        }
+        explanations.push_back(explain(store, config, arguments.front(), word));
+        if (stores.size() > 1) {
+            explanations.back().facts.emplace_back("domain", store.domain);
+        }
+    }
 
+    // A domain that does not cover the URL has nothing to add to one that does.
+    const auto is_telling = [](const Explanation& one) {
+        return one.known && one.fate != Fate::out_of_scope;
+    };
+    if (std::ranges::any_of(explanations, is_telling)) {
+        std::erase_if(explanations, std::not_fn(is_telling));
+    }
     Output output;
-    output.line(json ? as_json(explanation) : as_text(explanation));
+    for (const Explanation& explanation : explanations) {
+        output.line(json ? as_json(explanation) : as_text(explanation));
+    }
     output.flush();
-    return explanation.known ? Exit::done : Exit::no_match;
+    return std::ranges::any_of(explanations, &Explanation::known) ? Exit::done : Exit::no_match;
 }
 
 }  // namespace ds

@@ -13,6 +13,7 @@
 #include "config/command.hpp"
 #include "config/lexer.hpp"
 #include "config/pattern.hpp"
+#include "config/robot.hpp"
 #include "config/secret.hpp"
 #include "text/charset.hpp"
 #include "url/address.hpp"
@@ -30,6 +31,7 @@ struct Credentials {
     std::optional<Secret> login;  // user:password
     AuthScheme scheme = AuthScheme::basic;
     std::vector<Secret> headers;
+    std::string language_cookie;
     Path cookie_file;
     Path netrc;
     Path client_certificate;
@@ -166,6 +168,18 @@ struct SectionSettings {
     bool html = false;
 };
 
+// A program of the operator's that ds-run starts.
+struct Helper {
+    std::vector<std::string> words;
+    Path folder;
+    Location where;
+    bool is_common = true;  // it stands outside the Domain blocks
+};
+
+enum class OnCompletion { quit, idle, loop };
+inline constexpr auto on_completion_names = names_for<OnCompletion>("quit", "idle", "loop");
+
+// For one domain.
 struct Config {
     std::vector<Source> sources;
     std::vector<StartUrl> starts;
@@ -185,6 +199,17 @@ struct Config {
     size_t connections = 32;
     Seconds parser_timeout{300};
     size_t parser_jobs = std::max(4U, std::thread::hardware_concurrency());
+
+    RobotConfig robot;
+    std::vector<std::string> domains;  // all that have a block
+    bool enable_indexing = true;
+    std::string language_cookie;  // name=value
+    std::optional<Helper> indexer;
+    Seconds indexer_timeout = std::chrono::hours(24);
+    std::optional<Helper> hook;
+    Seconds hook_timeout = std::chrono::hours(1);
+    OnCompletion on_completion = OnCompletion::quit;
+    Seconds loop_delay{1};
 
     // As they stand at the end; they serve URLs that no source covers.
     SourceSettings settings;

@@ -157,6 +157,51 @@ void read_listing_query(Arguments& a, SourceSettings& settings) {
     settings.htdb.*query = a.word();
 }
 
+std::optional<Helper> read_helper(Arguments& a) {
+    const Path program = a.path();
+    if (program.empty()) {
+        return std::nullopt;
+    }
+    Helper helper{{std::filesystem::absolute(program).lexically_normal()},
+                  std::filesystem::absolute(a.folder() / "."),
+                  a.where()};
+    while (a.left() > 0) {
+        helper.words.push_back(a.word());
+    }
+    return helper;
+}
+
+void read_indexer(Arguments& a, Config& config) {
+    if (config.indexer) {
+        a.where().reject("a domain can have only one Indexer, and there is one at {}",
+                         config.indexer->where.text());
+    }
+    config.indexer = read_helper(a);
+    if (!config.indexer) {
+        a.reject("the program is missing");
+    }
+}
+
+void read_language_cookie(Arguments& a, Config& config) {
+    std::string cookie = a.word();
+    cookie += !contains(cookie, "=") && a.left() > 0 ? "=" + a.word() : "";
+    if (cookie.starts_with('=') || !contains(cookie, "=") || contains(cookie, ";") ||
+        printable(cookie) != cookie) {
+        a.reject("a cookie is a name, an equals sign and a value");
+    }
+    config.language_cookie = cookie;
+}
+
+void read_on_completion(Arguments& a, Config& config) {
+    const std::string word = a.word();
+    const auto choice =
+        equals_nocase(word, "shutdown") ? OnCompletion::quit : on_completion_names.find(word);
+    if (!choice) {
+        a.reject(fmt::format("\"{}\" is not quit, idle or loop", word));
+    }
+    config.on_completion = *choice;
+}
+
 constexpr std::string_view filter_usage = "[NoMatch] [NoCase] [Regex] PATTERN...";
 constexpr std::string_view content_usage = "[NoMatch] [NoCase] [Regex] SECTION PATTERN...";
 constexpr std::string_view alias_usage = "[Regex] [NoCase] FROM TO";
@@ -165,7 +210,22 @@ using A = Arguments;
 using S = SourceSettings;
 
 constexpr auto types = std::to_array<DirectiveType>({
-    {"Include", "FILE", ReadInclude{}},
+    {"Include", "FILE", Structure::include},
+    {"Domain", "NAME", Structure::domain},
+    {"EndDomain", "", Structure::end_domain},
+
+    {"EnableIndexing", "yes|no", [](A& a, Config& c) { c.enable_indexing = a.yes_or_no(); }},
+    {"LanguageCookie", "NAME=VALUE", read_language_cookie},
+    {"Indexer", "PROGRAM [ARGUMENT...]", read_indexer},
+    {"IndexerTimeOut", "TIME", [](A& a, Config& c) { c.indexer_timeout = a.duration(Seconds(1)); }},
+    {"cmdHook", "[PROGRAM [ARGUMENT...]]", [](A& a, Config& c) { c.hook = read_helper(a); }},
+    {"cmd-hook", "[PROGRAM [ARGUMENT...]]", [](A& a, Config& c) { c.hook = read_helper(a); }},
+    {"HookTimeOut", "TIME", [](A& a, Config& c) { c.hook_timeout = a.duration(Seconds(1)); }},
+    {"onCompletion", "quit|idle|loop", read_on_completion},
+    {"LoopDelay", "TIME", [](A& a, Config& c) { c.loop_delay = a.duration(Seconds(0)); }},
+    {"enumeration-filter", "NAME", [](A& a, Config& c) { c.robot.enumerator = {a.word(), a.where()}; }},
+    {"generation-filter", "NAME", [](A& a, Config& c) { c.robot.generator = {a.word(), a.where()}; }},
+    {"LogLevel", "NUMBER", [](A& a, Config& c) { c.robot.log_level = a.number(0, 100); }},
 
     {"Server", "[METHOD] [page|path|site|world|urllist] URL [ALIAS]", read_server},
     {"Realm", "[METHOD] [site|world] [NoMatch] [NoCase] [Regex] PATTERN [ALIAS]", read_realm},
@@ -254,7 +314,7 @@ constexpr std::string_view legacy_names =
     "CrawlerThreads CrossWords CustomLog CVSIgnore DeleteBad DeleteNoServer Follow "
     "FollowSymLinks ForceIISCharset1251 GuesserUseMeta ImportEnv Index IndexCacheSize "
     "IndexerThreads Limit LoadChineseList LoadThaiList LangMapFile LangMapUpdate LoadTagInfo "
-    "LoadURLInfo Locale LocalCharset LogLevel MaxDocPerSite MaxWordLength MinWordLength "
+    "LoadURLInfo Locale LocalCharset MaxDocPerSite MaxWordLength MinWordLength "
     "NetErrorDelayTime NumberFactor PopRankFeedBack PopRankSkipSameSite "
     "PopRankUseShowCnt PopRankUseTracking RemoteFileNameCharset ReverseAliasProg SaveSectionSize "
     "Segmenter ServerTable ServerWeight Spell StopwordFile Suggest SyslogFacility Tag "
@@ -281,10 +341,13 @@ bool is_legacy_directive(std::string_view name) {
 
 std::string_view nearest_directive(std::string_view name) {
     const std::u32string typed = code_points(lowered(name.substr(0, 64)));
-    const auto distance = [&](const DirectiveType& type) {
-        return edit_distance(typed, code_points(lowered(type.name)));
+    const auto distance = [&](std::string_view known) {
+        return edit_distance(typed, code_points(lowered(known)));
     };
-    return std::ranges::min(types, {}, distance).name;
+    std::vector<std::string_view> names(filter_phase_names.words.begin(),
+                                        filter_phase_names.words.end());
+    std::ranges::transform(types, std::back_inserter(names), &DirectiveType::name);
+    return std::ranges::min(names, {}, distance);
 }
 
 }  // namespace ds

@@ -12,13 +12,13 @@ namespace ds {
 using ReadGlobal = void (*)(Arguments&, Config&);
 using ReadSetting = void (*)(Arguments&, SourceSettings&);
 
-// The loader itself follows Include.
-struct ReadInclude {};
+// The loader itself acts on these.
+enum class Structure { include, domain, end_domain };
 
 struct DirectiveType {
     std::string_view name;
     std::string_view usage;
-    std::variant<ReadGlobal, ReadSetting, ReadInclude> read;
+    std::variant<ReadGlobal, ReadSetting, Structure> read;
 };
 
 std::span<const DirectiveType> directive_types();

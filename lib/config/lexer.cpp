@@ -2,6 +2,7 @@
 
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "config/robot.hpp"
 
 namespace ds {
 namespace {
@@ -48,7 +49,67 @@ std::vector<std::string> split_words(std::string_view line, const Location& wher
     return words;
 }
 
+// Takes a value in quotes off the line.
+std::string take_quoted_value(std::string_view& line, const Location& where) {
+    const char quote = line.front();
+    std::string value;
+    for (size_t at = 1; at < line.size(); ++at) {
+        if (line[at] == quote) {
+            line.remove_prefix(at + 1);
+            return value;
+        }
+        at += line[at] == '\\' && line.substr(at + 1).starts_with(quote) ? 1 : 0;
+        value += line[at];
+    }
+    where.reject("the quote {} is never closed", quote);
+}
+
+// The settings of robot.conf are written name=value, and the lines of filter.conf have pairs.
+std::vector<std::string> split_line(std::string_view line, const Location& where) {
+    const std::string_view name = line.substr(0, line.find_first_of(" \t="));
+    const std::string_view rest = trim(line.substr(name.size()));
+    const std::string key = lowered(name);
+    if (rest.starts_with('=') &&
+        is_one_of(key, {"cmdhook", "cmd-hook", "oncompletion", "enumeration-filter",
+                        "generation-filter", "loglevel"})) {
+        return split_words(fmt::format("{} {}", name, rest.substr(1)), where);
+    }
+    if (!filter_phase_names.find(name) && key != "<filter") {
+        return split_words(line, where);
+    }
+    if (valid_utf8(line) != line) {
+        where.reject("the line is not valid UTF-8; save the file as UTF-8");
+    }
+    std::vector<std::string> words =
+        key == "<filter" ? std::vector{std::string(rest.substr(0, rest.find('>') + 1))}
+                         : split_parameters(rest, where);
+    words.emplace(words.begin(), name);
+    return words;
+}
+
 }  // namespace
+
+std::vector<std::string> split_parameters(std::string_view line, const Location& where) {
+    std::vector<std::string> words;
+    for (line = trim(line); !line.empty() && line.front() != '#'; line = trim(line)) {
+        const auto take_up_to = [&](std::string_view ends) {
+            const std::string_view taken = line.substr(0, line.find_first_of(ends));
+            reject_lookalikes(taken, where);
+            line.remove_prefix(taken.size());
+            return std::string(taken);
+        };
+        std::string& word = words.emplace_back(take_up_to(" \t="));
+        if (trim(line).starts_with('=')) {
+            const bool spaced = is_space(line.front());
+            line = trim(line).substr(1);
+            line = spaced || trim(line).starts_with('"') ? trim(line) : line;
+            word += '=' + (line.starts_with('"') || line.starts_with('\'')
+                               ? take_quoted_value(line, where)
+                               : take_up_to(" \t"));
+        }
+    }
+    return words;
+}
 
 std::string Location::text() const {
     return line == 0 ? file : fmt::format("{}:{}", file, line);
@@ -71,7 +132,7 @@ std::vector<Directive> lex_config(std::string_view text, std::string_view file) 
             ++number;
         }
 
-        std::vector<std::string> words = split_words(line, where);
+        std::vector<std::string> words = split_line(line, where);
         if (!words.empty()) {
             directives.push_back({where, words.front(), {words.begin() + 1, words.end()}});
         }

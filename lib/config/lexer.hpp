@@ -30,6 +30,9 @@ struct Directive {
     std::vector<std::string> arguments;
 };
 
+// The words of name=value pairs. A value may stand in quotes, within which \" is a quote.
+std::vector<std::string> split_parameters(std::string_view line, const Location& where);
+
 // `file` is only for locations. Throws at an unclosed quote, and on text that is not UTF-8.
 std::vector<Directive> lex_config(std::string_view text, std::string_view file);
 

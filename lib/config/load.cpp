@@ -2,6 +2,7 @@
 
 #include "base/utf8.hpp"
 #include "config/directives.hpp"
+#include "url/percent.hpp"
 
 namespace ds {
 namespace {
@@ -10,11 +11,17 @@ constexpr size_t deepest_include = 16;
 
 class Loader {
 public:
-    explicit Loader(const ReadFile& read) : read_(read) {}
+    Loader(const ReadFile& read, std::string domain) : read_(read), domain_(std::move(domain)) {}
 
     void read_file(const Path& file) {
         config_.file = std::filesystem::absolute(file).lexically_normal();
         apply(lex_config(read_(file), file.native()), file.parent_path());
+        leave_block();
+        if (!config_.domains.empty() && domain_ != Store().domain &&
+            std::ranges::count(config_.domains, domain_) == 0) {
+            throw UnknownDomain(fmt::format("{} has no \"Domain {}\", only {}", file.string(),
+                                            domain_, join(config_.domains, ", ")));
+        }
     }
 
     void read_overrides(std::span<const std::string> lines) {
@@ -28,16 +35,92 @@ public:
             apply(directives, {});
         }
 
+        leave_block();
+        put_new_rules_first(before);
+    }
+
+    Config take() {
+        for (Source& source : config_.sources) {
+            set_language(source.settings);
+        }
+        set_language(config_.settings);
+        return std::move(config_);
+    }
+
+private:
+    void put_new_rules_first(const Config& before) {
         move_new_to_front(config_.filters, before.filters);
         move_new_to_front(config_.content_filters, before.content_filters);
         move_new_to_front(config_.aliases, before.aliases);
         move_new_to_front(config_.reverse_aliases, before.reverse_aliases);
         move_new_to_front(config_.types, before.types);
+        move_new_to_front(config_.converters, before.converters);
     }
 
-    Config take() { return std::move(config_); }
+    // One URL has a body for each language, so each has a mirror of its own.
+    void set_language(SourceSettings& settings) const {
+        settings.credentials.language_cookie = config_.language_cookie;
+        for (Path* root : {&settings.mirror.root, &settings.mirror.headers_root}) {
+            if (!root->empty() && !config_.language_cookie.empty()) {
+                *root /= percent_encoded(config_.language_cookie, file_name_set);
+            }
+        }
+    }
 
-private:
+    // A block inherits rules and settings. The sources outside the blocks are the default domain's.
+    void enter_block(const std::string& name, const Location& where) {
+        leave_block();
+        try {
+            check_domain_name(name);
+        } catch (const Error& error) {
+            where.reject("{}", error.what());
+        }
+        if (std::ranges::count(config_.domains, name) > 0) {
+            where.reject("there is a \"Domain {}\" already", name);
+        }
+        config_.domains.push_back(block_ = name);
+        if (name != domain_) {
+            return;
+        }
+        if (name != Store().domain) {
+            config_.sources.clear();
+            config_.starts.clear();
+        }
+        before_block_ = config_;
+    }
+
+    void leave_block() {
+        robot_.finish();
+        if (std::exchange(block_, {}) == domain_) {
+            put_new_rules_first(before_block_);
+            if (config_.hook && (!before_block_.hook ||
+                                 before_block_.hook->where.text() != config_.hook->where.text())) {
+                config_.hook->is_common = false;
+            }
+        }
+    }
+
+    void act_on(Structure structure, Arguments& arguments) {
+        if (structure == Structure::include) {
+            include(arguments.folder() / arguments.word(), arguments.where());
+        } else if (structure == Structure::domain) {
+            enter_block(arguments.word(), arguments.where());
+        } else if (block_.empty()) {
+            arguments.reject("no Domain is open");
+        } else {
+            leave_block();
+        }
+    }
+
+    bool is_foreign(const DirectiveType& type) const {
+        const bool is_source =
+            is_one_of(type.name, {"Server", "Realm", "Subnet", "Bridge", "URL", "Sitemap"});
+        const bool left_own =
+            std::ranges::count(config_.domains, domain_) > 0 && domain_ != Store().domain;
+        return block_.empty() ? is_source && left_own && overridden_sources_ == 0
+                              : block_ != domain_;
+    }
+
     template <class Rule>
     static void move_new_to_front(std::vector<Rule>& rules, const std::vector<Rule>& old) {
         std::rotate(rules.begin(), rules.begin() + std::ssize(old), rules.end());
@@ -47,12 +130,20 @@ private:
         for (const Directive& directive : directives) {
             const DirectiveType* type = find_directive(directive.name);
             if (type == nullptr) {
-                pass_over(directive);
+                RobotConfig unused;
+                if (!robot_.read(directive, folder,
+                                 block_.empty() || block_ == domain_ ? config_.robot : unused)) {
+                    pass_over(directive);
+                }
                 continue;
             }
 
             Arguments arguments(directive, type->usage, folder);
-            if (const auto* global = std::get_if<ReadGlobal>(&type->read)) {
+            if (const auto* structure = std::get_if<Structure>(&type->read)) {
+                act_on(*structure, arguments);
+            } else if (is_foreign(*type)) {
+                continue;
+            } else if (const auto* global = std::get_if<ReadGlobal>(&type->read)) {
                 (*global)(arguments, config_);
             } else if (const auto* setting = std::get_if<ReadSetting>(&type->read)) {
                 for (Source& source : std::span(config_.sources).first(overridden_sources_)) {
@@ -60,8 +151,6 @@ private:
                     (*setting)(again, source.settings);
                 }
                 (*setting)(arguments, config_.settings);
-            } else {
-                include(folder / arguments.word(), directive.where);
             }
             if (arguments.left() > 0) {
                 arguments.reject("too many arguments");
@@ -99,7 +188,11 @@ private:
     }
 
     const ReadFile& read_;
+    std::string domain_;
     Config config_;
+    RobotReader robot_;
+    std::string block_;  // the Domain that is open
+    Config before_block_;
     size_t overridden_sources_ = 0;
     size_t depth_ = 0;
     StringSet warned_;
@@ -107,8 +200,9 @@ private:
 
 }  // namespace
 
-Config load_config(const Path& file, std::span<const std::string> lines, const ReadFile& read) {
-    Loader loader(read);
+Config load_config(const Path& file, std::span<const std::string> lines, const ReadFile& read,
+                   const std::string& domain) {
+    Loader loader(read, domain);
     if (!file.empty()) {
         loader.read_file(file);
     }

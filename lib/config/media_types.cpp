@@ -1,6 +1,7 @@
 #include "config/media_types.hpp"
 
 #include "base/utf8.hpp"
+#include "text/mbox.hpp"
 
 namespace ds {
 namespace {
@@ -23,6 +24,7 @@ constexpr auto extensions = std::to_array<Extensions>({
     {" css ", "text/css"},
     {" js ", "text/javascript"},
     {" json ", "application/json"},
+    {" jsonl ndjson ", "application/x-ndjson"},
     {" xml ", "application/xml"},
     {" rss ", "application/rss+xml"},
     {" atom ", "application/atom+xml"},
@@ -43,6 +45,7 @@ constexpr auto extensions = std::to_array<Extensions>({
     {" epub ", "application/epub+zip"},
     {" eml ", media::message},
     {" mbox ", media::mbox},
+    {" soif ", media::soif},
     {" gz ", media::gzip},
     {" zip ", media::zip},
     {" tar tgz ", "application/x-tar"},
@@ -61,13 +64,6 @@ bool is_maildir_message(std::string_view path) {
     return (folder.ends_with("/cur/") || folder.ends_with("/new/")) && seconds.size() == 10 &&
            std::ranges::all_of(seconds, is_digit) &&
            std::ranges::count(path.substr(folder.size()), '.') > 1;
-}
-
-// Empty unless the line is a header.
-std::string_view header_name(std::string_view line) {
-    const std::string_view name = cut(line, ':').first;
-    const auto fits = [](char c) { return is_alnum(c) || c == '-' || c == '_' || c == '.'; };
-    return name.size() < line.size() && std::ranges::all_of(name, fits) ? name : "";
 }
 
 // Notes and memos start with From: and Subject: too, but lack what a mail program adds.
@@ -150,6 +146,11 @@ std::string_view type_by_content(std::string_view bytes) {
             return "text/html";
         }
     }
+    for (const std::string_view object : {"@DOCUMENT {", "@FILE {", "@UPDATE {", "@DELETE {"}) {
+        if (trim(start).starts_with(object)) {
+            return media::soif;
+        }
+    }
     if (starts_mbox_entry(bytes)) {
         return media::mbox;
     }
@@ -158,15 +159,6 @@ std::string_view type_by_content(std::string_view bytes) {
     }
     const auto is_control = [](char c) { return static_cast<unsigned char>(c) < 7; };
     return !marked && std::ranges::any_of(start, is_control) ? media::binary : media::plain;
-}
-
-// Not every program escapes "From " in a body, so the line must have a time and precede a header.
-bool starts_mbox_entry(std::string_view text) {
-    const auto [line, rest] = cut(text.substr(0, sniffed_bytes), '\n');
-    const size_t colon = line.rfind(':');
-    const bool timed = colon != line.npos && colon > 0 && is_digit(line[colon - 1]);
-    return line.starts_with("From ") && (timed || split(line, " \r").size() <= 2) &&
-           !header_name(cut(rest, '\n').first).empty();
 }
 
 }  // namespace ds

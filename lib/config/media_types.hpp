@@ -14,6 +14,7 @@ constexpr std::string_view mp3 = "audio/mpeg";
 constexpr std::string_view old_office = "application/x-ole-storage";
 constexpr std::string_view pdf = "application/pdf";
 constexpr std::string_view plain = "text/plain";
+constexpr std::string_view soif = "application/index.obj.harvest-soif-1";
 constexpr std::string_view zip = "application/zip";
 }  // namespace media
 
@@ -32,8 +33,5 @@ std::string_view type_by_signature(std::string_view bytes);
 
 // Never empty.
 std::string_view type_by_content(std::string_view bytes);
-
-// Whether a message in an mbox starts here.
-bool starts_mbox_entry(std::string_view text);
 
 }  // namespace ds

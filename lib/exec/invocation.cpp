@@ -95,6 +95,7 @@ Environment cgi_environment(const Record& record, const Url& target, const Locat
         {"HTTP_HOST", host + (asked.port ? fmt::format(":{}", *asked.port) : "")},
         {"HTTP_USER_AGENT", settings.user_agent},
         {"HTTP_ACCEPT", "*/*"},
+        {"HTTP_COOKIE", settings.credentials.language_cookie},
         {"REDIRECT_STATUS", "200"},  // php-cgi refuses to run without it
     };
     if (secure) {

@@ -24,7 +24,9 @@ bool is_better(const Entry& first, const Entry& second) {
     if (first.precedence != second.precedence || a.score != b.score) {
         return std::pair(first.precedence, a.score) > std::pair(second.precedence, b.score);
     }
-    return a.segment == b.segment ? a.doc < b.doc : a.url() < b.url();
+    return a.segment == b.segment
+               ? a.doc < b.doc
+               : std::pair(a.url(), a.segment_index) < std::pair(b.url(), b.segment_index);
 }
 
 class TopList {

@@ -6,22 +6,44 @@
 
 namespace ds {
 
-Snapshot::Snapshot(const Path& folder) : manifest_(read_manifest(folder)) {
+Manifest Snapshot::open(const Path& folder) {
+    Manifest manifest = read_manifest(folder);
+    std::vector<LiveSegment> opened;
     // A writer may commit, and remove segments, between the reading of the manifest and of them.
-    while (segments_.size() < manifest_.segments.size()) {
+    while (opened.size() < manifest.segments.size()) {
         try {
-            segments_.emplace_back(folder, manifest_.segments[segments_.size()]);
+            opened.emplace_back(folder, manifest.segments[opened.size()]);
         } catch (const Damaged&) {
             Manifest newer = read_manifest(folder);
             const auto key = [](const SegmentEntry& entry) {
                 return std::pair(entry.number, entry.identity);
             };
-            if (std::ranges::equal(newer.segments, manifest_.segments, {}, key, key)) {
+            if (std::ranges::equal(newer.segments, manifest.segments, {}, key, key)) {
                 throw;
             }
-            manifest_ = std::move(newer);
-            segments_.clear();
+            manifest = std::move(newer);
+            opened.clear();
         }
+    }
+    std::ranges::move(opened, std::back_inserter(segments_));
+    return manifest;
+}
+
+Snapshot::Snapshot(std::span<const Path> folders) {
+    manifest_ = open(folders.front());
+    folders_.resize(segments_.size());
+    for (size_t i = 1; i < folders.size(); ++i) {
+        Manifest other = open(folders[i]);
+        folders_.resize(segments_.size(), i);
+        if (other.settings.analyser != manifest_.settings.analyser) {
+            fail("{} and {} were built by different versions of ds; run \"ds-index --rebuild\"",
+                 folders.front().string(), folders[i].string());
+        }
+        manifest_.settings.sections.merge(other.settings.sections);
+        std::ranges::copy_if(other.synonyms, std::back_inserter(manifest_.synonyms),
+                             [&](const SynonymList& list) {
+                                 return std::ranges::count(manifest_.synonyms, list) == 0;
+                             });
     }
 
     for (const LiveSegment& live : segments_) {

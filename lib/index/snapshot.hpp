@@ -9,9 +9,14 @@ namespace ds {
 
 class Snapshot {
 public:
-    explicit Snapshot(const Path& folder);
+    explicit Snapshot(const Path& folder) : Snapshot(std::span(&folder, 1)) {}
+    // Several indexes as one, with common statistics.
+    explicit Snapshot(std::span<const Path> folders);
 
+    // Of the first index, with the synonyms and the sections of all.
     const Manifest& manifest() const { return manifest_; }
+    // Which of the folders a segment is from.
+    size_t folder_of(size_t segment) const { return folders_[segment]; }
     std::span<const LiveSegment> segments() const { return segments_; }
     uint64_t doc_count() const { return doc_count_; }
     LanguageMask languages() const { return languages_; }
@@ -20,7 +25,10 @@ public:
     const std::map<std::string_view, SectionTotals>& sections() const { return sections_; }
 
 private:
+    Manifest open(const Path& folder);
+
     Manifest manifest_;
+    std::vector<size_t> folders_;
     std::vector<LiveSegment> segments_;
     uint64_t doc_count_ = 0;
     LanguageMask languages_ = 0;

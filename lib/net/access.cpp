@@ -51,6 +51,12 @@ Access::Access(const SourceSettings& settings)
     for (const Secret& header : credentials.headers) {
         headers_.push_back(header.reveal());
     }
+    // libcurl sends no other cookie beside a Cookie header.
+    for (std::string& header : headers_) {
+        header += starts_with_nocase(header, "cookie:") && !credentials.language_cookie.empty()
+                      ? "; " + credentials.language_cookie
+                      : "";
+    }
     // libcurl would pass over a missing file, or blame the server for it.
     for (const Path& file : {settings.ca_file, credentials.netrc, credentials.client_certificate,
                              credentials.client_key}) {
@@ -122,6 +128,9 @@ void Access::apply_credentials(CURL* handle) const {
         set(handle, CURLOPT_NETRC_FILE, credentials.netrc);
         curl::easy_setopt(handle, CURLOPT_NETRC, long{CURL_NETRC_OPTIONAL});
         curl::easy_setopt(handle, CURLOPT_HTTPAUTH, CURLAUTH_BASIC | CURLAUTH_DIGEST);
+    }
+    if (!credentials.language_cookie.empty()) {
+        curl::easy_setopt(handle, CURLOPT_COOKIE, credentials.language_cookie.c_str());
     }
     if (cookies_) {
         curl::easy_setopt(handle, CURLOPT_SHARE, cookies_.get());

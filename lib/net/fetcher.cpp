@@ -64,7 +64,7 @@ void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
     const Route& route = clearance->route;
     const Scheme scheme = scheme_of(route.url);
     if (scheme == Scheme::file) {
-        fetch_file(record, route, verdict, scope.config(), options_.store);
+        fetch_file(record, route, verdict, scope.config(), options_.store, emit_);
     } else if (const auto url = parse_url(route.url); !is_network(scheme) || !url) {
         record.give_up(Op::keep, because(code::scheme, "it is not a URL that ds can fetch"));
     } else if (url->host.value_or("").empty()) {
@@ -154,6 +154,7 @@ void Fetcher::finish(Job& job, Response response) {
         record.via = job.redirects == 0 ? record.url : record.via;
         record.url = target;
         record.etag.clear();
+        record.metadata.reset();
         record.modified.reset();
         return start(std::move(record), job.scope, &job);
     }

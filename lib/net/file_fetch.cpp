@@ -1,10 +1,13 @@
 #include "net/file_fetch.hpp"
 
 #include "base/error.hpp"
+#include "config/media_types.hpp"
 #include "net/folder.hpp"
+#include "net/mbox_fetch.hpp"
 #include "policy/audio_tags.hpp"
 #include "policy/media_type.hpp"
 #include "policy/response.hpp"
+#include "text/mbox.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -66,6 +69,16 @@ std::optional<std::string> read_tags(int file, size_t size, size_t limit, Tags t
                                                                           : std::optional(bytes);
 }
 
+bool is_large_mbox(std::string_view url, int file, size_t size, const Config& config) {
+    if (size <= config.max_doc_size || without_message(url) != url ||
+        !is_one_of(type_by_name(url, config), {"", media::mbox})) {
+        return false;
+    }
+    const bool starts_so = starts_mbox_entry(read_up_to(file, mbox_lookahead).value_or(""));
+    lseek(file, 0, SEEK_SET);
+    return starts_so;
+}
+
 void add_content(Record& record, const Fd& file, size_t size, const Config& config,
                  const Verdict& verdict) {
     auto bytes = verdict.tags == Tags::no
@@ -86,7 +99,7 @@ void add_content(Record& record, const Fd& file, size_t size, const Config& conf
 }  // namespace
 
 void fetch_file(Record& record, const Route& route, const Verdict& verdict, const Config& config,
-                const Path& store) {
+                const Path& store, const std::function<void(const Record&)>& emit) {
     record.fetched = now();
     const auto path = path_of(route.url);
     if (!path) {
@@ -118,6 +131,10 @@ void fetch_file(Record& record, const Route& route, const Verdict& verdict, cons
     } else if (record.etag == known) {
         record.status = status::not_modified;
         record.op = Op::keep;
+    } else if (is_large_mbox(record.url, file.get(), static_cast<size_t>(facts.st_size), config)) {
+        if (!fetch_mbox(record, file.get(), config.max_doc_size, emit)) {
+            refuse_by_errno(record);
+        }
     } else {
         add_content(record, file, static_cast<size_t>(facts.st_size), config, verdict);
     }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "record/record.hpp"
+#include "record/parts.hpp"
 #include "text/charset.hpp"
 
 namespace ds {
@@ -33,8 +33,8 @@ struct Content {
     std::optional<Time> modified;
     std::optional<Reason> reason;  // why some of it could not be read
 
-    // Those of an mbox, which are documents of their own.
-    std::vector<std::string> messages;
+    std::string levels;  // of the headings
+    std::vector<Part> parts;
 
     // Leaves out a value that is only white space.
     void add(std::string_view section, std::string_view text);

@@ -13,6 +13,7 @@ namespace ds {
 namespace {
 
 constexpr int not_found_by_shell = 127;
+constexpr int broken_pipe_in_shell = 141;
 constexpr size_t longest_extension = 10;
 
 std::string_view package_of(std::string_view program) {
@@ -118,7 +119,8 @@ Converted convert(const Command& command, const Conversion& conversion) {
         refuse_as_missing(missing.empty() ? "that " + command.text() + " calls" : missing.back(),
                           conversion.type);
     }
-    if (!result.failure.empty()) {
+    // As where a pipeline ends in head.
+    if (!result.failure.empty() && result.status != broken_pipe_in_shell) {
         throw Unreadable(result.timed_out ? code::timeout : code::converter, result.failure);
     }
     return command.names_output() ? read_output_file(values.output, conversion.output_limit, *path)

@@ -161,6 +161,7 @@ private:
         case Role::template_content:
             return begin(template_);
         case Role::heading:
+            heading_level_ = heading_ ? heading_level_ : tokens_.data().back();
             return begin(heading_);
         case Role::annotation:
             return begin(unshown_);
@@ -226,6 +227,7 @@ private:
         }
         if (!text.empty() && !navigation_) {
             headings_.emplace_back(utf8_prefix(text, longest_heading));
+            content_.levels += heading_level_;
             if (!heading_id_ && last_id_ && last_id_->at + 1 >= heading_.start) {
                 heading_id_ = last_id_->attribute;
             }
@@ -338,6 +340,7 @@ private:
     Region anchor_;
     size_t deepest_region_ = 0;
     size_t anchor_link_ = 0;
+    char heading_level_ = '1';
     bool foreign_holds_html_ = false;
 };
 

@@ -26,25 +26,39 @@ void add_json(simdjson::dom::element value, Prose& prose) {
     prose.separate();
 }
 
+// For JSON Lines, comments, and numbers that are too large: only the strings are decoded.
+void add_loosely(std::string_view text, simdjson::dom::parser& parser, Prose& prose) {
+    while (!text.empty()) {
+        const size_t open = std::min(text.find('"'), text.size());
+        size_t end = open + 1;
+        while (end < text.size() && text[end] != '"' && text[end] != '\n') {
+            end += text[end] == '\\' ? 2 : 1;
+        }
+        const std::string_view literal = text.substr(open, end + 1 - open);
+        std::string_view value;
+        const bool decoded =
+            parser.parse(literal.data(), literal.size()).get(value) == simdjson::SUCCESS;
+        prose.add(text.substr(0, open));
+        prose.add(decoded ? value : literal);
+        text.remove_prefix(open + literal.size());
+    }
+}
+
 }  // namespace
 
 Content extract_json(std::string_view text) {
     simdjson::dom::parser parser;
     simdjson::dom::element root;
-    if (const auto error = parser.parse(text.data(), text.size()).get(root);
-        error != simdjson::SUCCESS) {
-        Content content = extract_plain(text);
-        content.warnings.push_back(fmt::format("it is read as plain text, not as JSON: {}",
-                                               simdjson::error_message(error)));
-        return content;
-    }
-
     Content content;
-    if (std::string_view title; root["title"].get(title) == simdjson::SUCCESS) {
-        content.add("title", title);
-    }
     Prose prose;
-    add_json(root, prose);
+    if (parser.parse(text.data(), text.size()).get(root) != simdjson::SUCCESS) {
+        add_loosely(text, parser, prose);
+    } else {
+        if (std::string_view title; root["title"].get(title) == simdjson::SUCCESS) {
+            content.add("title", title);
+        }
+        add_json(root, prose);
+    }
     prose.move_to(content);
     return content;
 }

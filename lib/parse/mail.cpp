@@ -1,15 +1,13 @@
 #include "parse/mail.hpp"
 
-#include "base/hash.hpp"
 #include "parse/message.hpp"
 #include "parse/prose.hpp"
+#include "text/mbox.hpp"
 #include "url/percent.hpp"
 #include "url/url.hpp"
 
 namespace ds {
 namespace {
-
-constexpr size_t longest_key = 250;
 
 // The last of the ids in angle brackets, without them.
 std::string_view last_id(std::string_view ids) {
@@ -55,6 +53,9 @@ std::optional<Content> read_part(const MessagePart& part, Reader& reader, Conten
 void add_parts(const Message& message, Reader& reader, Content& content) {
     Prose prose;
     for (const MessagePart& part : message.parts) {
+        if (part.is_stand_in && prose.size() > 0) {
+            continue;
+        }
         content.add("msg.attachment", part.name);
         const std::optional<Content> inner = read_part(part, reader, content);
         if (inner && part.name.empty()) {
@@ -115,27 +116,11 @@ Content extract_mbox(const Body& body, Reader& /*reader*/) {
 
     Content content{.listing = true};
     while (!rest.empty()) {
-        rest = cut(rest, '\n').second;
-        size_t end = rest.find("\nFrom ");
-        while (end != rest.npos && !starts_mbox_entry(rest.substr(end + 1))) {
-            end = rest.find("\nFrom ", end + 1);
-        }
-        content.messages.emplace_back(trim(rest.substr(0, end)));
-        content.messages.back() += '\n';
-        rest = end == rest.npos ? "" : rest.substr(end + 1);
+        const size_t end = std::min(find_mbox_entry(rest), rest.size());
+        content.parts.push_back({.message = message_in(rest.substr(0, end))});
+        rest.remove_prefix(end);
     }
     return content;
-}
-
-std::string message_key(std::string_view bytes) {
-    const std::string head =
-        "\n" + std::string(bytes.substr(0, std::min(bytes.find("\n\n"), bytes.find("\n\r\n"))));
-    const size_t at = find_nocase(head, "\nmessage-id:");
-    const std::string_view value =
-        at == head.npos ? "" : trim(cut(std::string_view(head).substr(at), ':').second);
-    const std::string_view id = last_id(cut(value, '\n').first);
-    return id.empty() || id.size() > longest_key ? digest_of(bytes)
-                                                 : percent_encoded(id, file_name_set);
 }
 
 }  // namespace ds

@@ -9,7 +9,4 @@ namespace ds {
 Content extract_message(const Body& body, Reader& reader);
 Content extract_mbox(const Body& body, Reader& reader);
 
-// What tells a message from the others of its mbox, whichever of them come and go.
-std::string message_key(std::string_view bytes);
-
 }  // namespace ds

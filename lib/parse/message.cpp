@@ -99,6 +99,12 @@ public:
             message_.parts.push_back({{type, std::string(label)},
                                       valid_utf8(view_of(gmime::part_get_filename(part))),
                                       content_of(part)});
+            // RFC 3676: the space at the end of such a line is no part of the text.
+            if (equals_nocase(view_of(gmime::object_get_content_type_parameter(object, "delsp")),
+                              "yes")) {
+                std::string& text = message_.parts.back().bytes;
+                text = replaced(replaced(text, " \r\n", ""), " \n", "");
+            }
         }
     }
 
@@ -126,6 +132,13 @@ private:
             best = kind == "text/html" || kind.starts_with("multipart/") ? other : best;
         }
         collect(best);
+        const size_t before = message_.parts.size();
+        if (GMimeObject* first = gmime::multipart_get_part(several, 0); first != best) {
+            collect(first);
+        }
+        for (MessagePart& part : std::span(message_.parts).subspan(before)) {
+            part.is_stand_in = true;
+        }
     }
 
     void collect_forwarded(GMimeMessage* inner) {

@@ -10,6 +10,7 @@ struct MessagePart {
     MediaType type;
     std::string name;  // of an attached file
     std::string bytes;
+    bool is_stand_in = false;  // for an alternative before it, in case that has no text
 };
 
 struct Message {
@@ -17,8 +18,7 @@ struct Message {
     std::optional<Time> date;
     bool encrypted = false;
 
-    // Of alternatives only one is here. A forwarded message adds its own, after a part with its
-    // sender and subject.
+    // A forwarded message adds its own, after a part with its sender and subject.
     std::vector<MessagePart> parts;
 
     std::string_view header(std::string_view name) const { return first_value(headers, name); }

@@ -6,7 +6,7 @@
 namespace ds {
 namespace {
 
-using Part = Zip::Files::value_type;
+using ZipFile = Zip::Files::value_type;
 
 // Whether the name is the stem, perhaps a number, and ".xml".
 bool is_numbered(std::string_view name, std::string_view stem) {
@@ -15,14 +15,14 @@ bool is_numbered(std::string_view name, std::string_view stem) {
 }
 
 // By their numbers.
-std::vector<const Part*> parts_like(const Zip::Files& files, std::string_view stem) {
-    std::vector<const Part*> parts;
-    for (const Part& file : files) {
+std::vector<const ZipFile*> parts_like(const Zip::Files& files, std::string_view stem) {
+    std::vector<const ZipFile*> parts;
+    for (const ZipFile& file : files) {
         if (is_numbered(file.first, stem)) {
             parts.push_back(&file);
         }
     }
-    std::ranges::stable_sort(parts, {}, [](const Part* part) { return part->first.size(); });
+    std::ranges::stable_sort(parts, {}, [](const ZipFile* part) { return part->first.size(); });
     return parts;
 }
 
@@ -163,7 +163,7 @@ Content extract_ooxml(const Zip& zip, Allowance& allowance) {
     Prose prose;
     const auto read_all = [&](XmlReader&& reader, std::span<const std::string_view> stems) {
         for (const std::string_view stem : stems) {
-            for (const Part* part : parts_like(files, stem)) {
+            for (const ZipFile* part : parts_like(files, stem)) {
                 reader.read(part->second);
             }
         }

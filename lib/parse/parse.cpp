@@ -1,10 +1,8 @@
 #include "parse/parse.hpp"
 
-#include "base/hash.hpp"
 #include "base/utf8.hpp"
 #include "parse/html.hpp"
 #include "parse/links.hpp"
-#include "parse/mail.hpp"
 #include "parse/reader.hpp"
 #include "parse/robots_directives.hpp"
 #include "url/identity.hpp"
@@ -99,9 +97,8 @@ void take_content(Record& record, Content content, const Config& config,
 
     if (content.listing) {
         return record.give_up(
-            Op::remove,
-            because(code::listing, record.type == media::mbox ? "each of its messages is a document"
-                                                              : "it only lists other URLs"));
+            Op::remove, because(code::listing, record.parts ? "each of its parts is a document"
+                                                            : "it only lists other URLs"));
     }
     if (content.fields.empty()) {
         content.reason = content.reason.value_or(because(code::empty, "it has no text"));
@@ -117,6 +114,7 @@ void take_content(Record& record, Content content, const Config& config,
     const auto given = std::ssize(fields);
     if (find_field(fields, "body") == nullptr) {
         record.anchors = std::move(content.anchors);
+        record.levels = std::move(content.levels);
     }
     for (Field& field : content.fields) {
         if (std::ranges::count(fields.begin(), fields.begin() + given, field.name, &Field::name) ==
@@ -137,32 +135,6 @@ void take_content(Record& record, Content content, const Config& config,
                            because(code::redirect, "its meta refresh leads to " + moved->url));
         }
     }
-}
-
-// A record that asks for one message of an mbox gets only that.
-std::vector<Record> messages_of(const Record& whole, std::vector<std::string> messages) {
-    const std::string box(without_message(whole.url));
-    std::vector<Record> parts;
-    StringSet urls;
-    for (std::string& bytes : messages) {
-        std::string url = box + std::string(message_mark) + message_key(bytes);
-        url += urls.contains(url) ? "." + digest_of(bytes) : "";
-        if (!urls.insert(url).second || (box != whole.url && url != whole.url)) {
-            continue;
-        }
-        Record& part = parts.emplace_back(
-            Record{.url = std::move(url),
-                   .ticket = whole.ticket,
-                   .part = box == whole.url ? std::optional(std::ssize(parts)) : std::nullopt,
-                   .depth = whole.depth,
-                   .via = box,
-                   .status = whole.status,
-                   .type = std::string(media::message),
-                   .fields = whole.fields,
-                   .unknown = whole.unknown});
-        part.set_body(std::move(bytes));
-    }
-    return parts;
 }
 
 bool holds_markup(const Field& field, const Config& config) {
@@ -214,9 +186,12 @@ std::vector<Record> parse_record(Record& record, const Config& config,
         record.give_up(Op::keep, because(code::malformed, error.what()));
         return {};
     }
-    std::vector<Record> parts = messages_of(record, std::move(content.messages));
-    for (Record& part : parts) {
-        parse_record(part, config, settings);
+    std::vector<Record> parts;
+    PartMaker maker(record);
+    for (Part& given : std::exchange(content.parts, {})) {
+        if (auto part = maker.make(std::move(given))) {
+            parse_record(parts.emplace_back(std::move(*part)), config, settings);
+        }
     }
     if (parts.size() == 1 && parts.front().url == record.url) {
         record = std::move(parts.front());

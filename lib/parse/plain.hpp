@@ -10,7 +10,7 @@ Content extract_plain(std::string_view text);
 // Also finds the title and the headings.
 Content extract_markdown(std::string_view text);
 
-// Its keys and values, without their escapes. What is not JSON after all is plain text.
+// Its keys and values, without their escapes.
 Content extract_json(std::string_view text);
 
 }  // namespace ds

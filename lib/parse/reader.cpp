@@ -7,6 +7,7 @@
 #include "parse/package.hpp"
 #include "parse/pdf.hpp"
 #include "parse/plain.hpp"
+#include "parse/summaries.hpp"
 #include "parse/xml.hpp"
 #include "record/json.hpp"
 
@@ -77,14 +78,17 @@ constexpr auto byte_parsers = std::to_array<ByteParser>({
     {"message/global", extract_message},
     {"message/news", extract_message},
     {media::mbox, extract_mbox},
+    {media::soif, extract_soif},
+    {"application/soif", extract_soif},
 });
 
-// Servers and mail programs say these of what they do not know.
-bool is_vague(std::string_view type) {
-    return is_one_of(type, {"", media::binary, "binary/octet-stream", "application/download",
-                            "application/force-download", "application/x-download"});
+const ByteParser* byte_parser_for(std::string_view type) {
+    const auto* found = std::ranges::find_if(
+        byte_parsers, [&](const ByteParser& parser) { return is_of_type(type, parser.type); });
+    return found == byte_parsers.end() ? nullptr : found;
 }
 
+// Servers and mail programs say octet-stream of anything, and ms-excel of CSV.
 MediaType sharpened(const Body& body, const Config& config) {
     std::string_view type = type_by_name(body.name, config);
     if (type.empty()) {
@@ -125,7 +129,7 @@ const Reader::TextParser* Reader::text_parser_for(std::string_view type) {
         {"application/*+xml", extract_xml, declared_xml_charset},
         {"application/json", extract_json},
         {"application/*+json", extract_json},
-        {"application/x-ndjson", extract_plain},
+        {"application/x-ndjson", extract_json},
         {"text/markdown", extract_markdown},
         {"text/x-markdown", extract_markdown},
         {"text/*", extract_plain},
@@ -173,6 +177,10 @@ Content Reader::read_text(const Body& body, const TextParser& parser) const {
     }
     Content content = parser.extract(text);
     content.charset = charset;
+    if (!declared && !body.type.charset.empty()) {
+        content.warnings.push_back(fmt::format("its charset \"{}\" is unknown, so it is read as {}",
+                                               printable(body.type.charset), charset.name));
+    }
 
     // A body that was cut may well end within a character.
     if (decoded.errors > (record_.truncated && text.ends_with(replacement_utf8) ? 1 : 0)) {
@@ -210,6 +218,11 @@ Content Reader::read_converted(const Body& body, const Converter& converter) {
     return content;
 }
 
+bool Reader::can_read(std::string_view type) const {
+    return text_parser_for(type) != nullptr || byte_parser_for(type) != nullptr ||
+           converter_for(type, config_, converting_) != nullptr;
+}
+
 Content Reader::read_by_type(const Body& body) {
     const std::string& type = body.type.essence;
     if (const Converter* converter = converter_for(type, config_, converting_)) {
@@ -223,10 +236,8 @@ Content Reader::read_by_type(const Body& body) {
         }
         return read_text(body, *parser);
     }
-    for (const ByteParser& parser : byte_parsers) {
-        if (is_of_type(type, parser.type)) {
-            return parser.extract(body, *this);
-        }
+    if (const ByteParser* parser = byte_parser_for(type)) {
+        return parser->extract(body, *this);
     }
     unreadable(code::type, "no parser reads {}", type);
 }
@@ -237,9 +248,10 @@ Content Reader::read(Body body) {
     if (depth_ > deepest_nesting) {
         unreadable(code::size, "it is packed or attached more than {} deep", deepest_nesting);
     }
-    if (is_vague(body.type.essence) &&
-        converter_for(body.type.essence, config_, converting_) == nullptr) {
-        body.type = sharpened(body, config_);
+    if (!can_read(body.type.essence)) {
+        MediaType sharp = sharpened(body, config_);
+        body.type = can_read(sharp.essence) || body.type.essence == media::binary ? std::move(sharp)
+                                                                                  : body.type;
     }
     if (body.bytes.empty() && body.type.essence != media::mbox) {
         unreadable(code::empty, "it is empty");

@@ -39,6 +39,7 @@ public:
 private:
     struct TextParser;
 
+    bool can_read(std::string_view type) const;
     Content read_by_type(const Body& body);
     Content read_text(const Body& body, const TextParser& parser) const;
     Content read_converted(const Body& body, const Converter& converter);

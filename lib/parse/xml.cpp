@@ -1,5 +1,6 @@
 #include "parse/xml.hpp"
 
+#include "parse/html.hpp"
 #include "parse/xml_reader.hpp"
 #include "text/text_builder.hpp"
 #include "url/url.hpp"
@@ -10,12 +11,21 @@ namespace {
 class ListingReader : public XmlReader {
 public:
     Content content;
+    bool doubtful = false;  // other XML has such a root too
+
+    bool is_listing() const { return content.listing && (!doubtful || !content.links.empty()); }
 
 private:
     void start(std::string_view name) override {
         text_.clear();
         if (depth() == 1) {
+            const auto names_feed = [](const XmlAttribute& one) {
+                return contains(one.value, "/rss/") ||
+                       find_nocase(one.value, "/atom") != std::string::npos;
+            };
             content.listing = is_one_of(name, {"urlset", "sitemapindex", "rss", "RDF", "feed"});
+            doubtful =
+                is_one_of(name, {"RDF", "feed"}) && std::ranges::none_of(attributes(), names_feed);
         }
         if (!content.listing) {
             stop();
@@ -55,11 +65,11 @@ std::optional<Content> extract_listing(std::string_view text) {
     try {
         reader.read_utf8(text);
     } catch (const Unreadable& error) {
-        if (reader.content.listing) {
+        if (reader.is_listing()) {
             throw BrokenListing(error.what());
         }
     }
-    return reader.content.listing ? std::optional(std::move(reader.content)) : std::nullopt;
+    return reader.is_listing() ? std::optional(std::move(reader.content)) : std::nullopt;
 }
 
 // Data files often keep their content in attributes.
@@ -120,8 +130,13 @@ Content extract_xml(std::string_view text) {
         return std::move(*listing);
     }
     XmlTextReader reader;
-    reader.read_utf8(trim(text));
-    return reader.take();
+    try {
+        reader.read_utf8(trim(text));
+        return reader.take();
+    } catch (const Unreadable& error) {
+        // HTML's tokenizer takes any markup.
+        return {.fields = extract_xhtml(text).fields, .warnings = {error.what()}};
+    }
 }
 
 Content extract_sitemap(std::string_view text) {

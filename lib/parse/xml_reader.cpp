@@ -4,6 +4,7 @@
 
 #include "base/owner.hpp"
 #include "parse/content.hpp"
+#include "parse/html_tokenizer.hpp"
 
 namespace ds {
 namespace {
@@ -66,8 +67,12 @@ struct XmlReader::Callbacks {
         });
     }
 
-    static void on_unknown_entity(void* data, const char* /*name*/, int /*is_parameter*/) {
-        on_text(data, " ", 1);
+    // DocBook and its like take HTML's names from a DTD that is not read.
+    static void on_unknown_entity(void* data, const char* name, int /*is_parameter*/) {
+        const std::string reference = fmt::format("&{};", name);
+        const std::string text = html::Attribute{"", reference}.value();
+        on_text(data, text == reference ? " " : text.c_str(),
+                text == reference ? 1 : static_cast<int>(text.size()));
     }
 };
 
@@ -75,6 +80,7 @@ void XmlReader::parse(std::string_view bytes, const char* charset) {
     const Owner<XML_ParserStruct, XML_ParserFree> parser(XML_ParserCreate(charset));
     parser_ = parser.get();
     XML_SetUserData(parser_, this);
+    XML_UseForeignDTD(parser_, XML_TRUE);
     XML_SetElementHandler(parser_, Callbacks::on_start, Callbacks::on_end);
     XML_SetCharacterDataHandler(parser_, Callbacks::on_text);
     XML_SetSkippedEntityHandler(parser_, Callbacks::on_unknown_entity);

@@ -17,6 +17,7 @@ Record as_request(Record record) {
             .lang = record.status ? "" : std::move(record.lang),
             .etag = std::move(record.etag),
             .modified = record.rel == rel::changed ? std::nullopt : record.modified,
+            .metadata = std::move(record.metadata),
             .unknown = std::move(record.unknown)};
 }
 

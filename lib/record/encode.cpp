@@ -101,6 +101,9 @@ void encode(const Record& record, std::string& out) {
 
     write_response(json, record);
     write_remarks(json, record);
+    if (record.metadata) {
+        write_fields(json.key("metadata"), *record.metadata, false);
+    }
     write_unknown(json, record.unknown);
 
     // The long parts come last, so that the start of a line tells what it is.
@@ -110,6 +113,7 @@ void encode(const Record& record, std::string& out) {
     if (!record.anchors.empty()) {
         write_anchors(json.key("anchors"), record.anchors);
     }
+    json.optional("levels", record.levels);
     if (record.links) {
         write_links(json.key("links"), *record.links);
     }

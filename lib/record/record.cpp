@@ -30,6 +30,20 @@ Reason because(std::string_view code, std::string_view message, std::string_view
     return {std::string(tool_name()), std::string(code), valid_utf8(message), valid_utf8(rule)};
 }
 
+void carry_denial(Fields& metadata, std::string_view name, const std::optional<Reason>& denial) {
+    if (denial) {
+        metadata.push_back({std::string(name), {denial->message, denial->rule}});
+    }
+}
+
+std::optional<Reason> carried_denial(const Fields& metadata, std::string_view name) {
+    const Field* field = find_field(metadata, name);
+    if (field == nullptr || field->values.size() != 2) {
+        return std::nullopt;
+    }
+    return Reason{"ds-filter", std::string(code::rule), field->values[0], field->values[1]};
+}
+
 void Record::set_body(std::string bytes) {
     size = static_cast<int64_t>(bytes.size());
     digest = digest_of(bytes);
@@ -42,6 +56,7 @@ void Record::give_up(Op outcome, Reason why) {
     body.reset();
     fields.reset();
     anchors.clear();
+    levels.clear();
 }
 
 }  // namespace ds

@@ -84,6 +84,7 @@ constexpr std::string_view address = "address";
 constexpr std::string_view check_only = "checkonly";
 constexpr std::string_view content = "content";
 constexpr std::string_view converter = "converter";
+constexpr std::string_view crash = "crash";
 constexpr std::string_view database = "database";
 constexpr std::string_view dropped = "dropped";
 constexpr std::string_view empty = "empty";
@@ -100,6 +101,7 @@ constexpr std::string_view network = "network";
 constexpr std::string_view news = "news";
 constexpr std::string_view nofollow = "nofollow";
 constexpr std::string_view noindex = "noindex";
+constexpr std::string_view plugin = "plugin";
 constexpr std::string_view program = "program";
 constexpr std::string_view redirect = "redirect";
 constexpr std::string_view renamed = "renamed";
@@ -155,6 +157,15 @@ inline bool may_be_mended(const Reason& reason) {
 // A reason in the name of the running tool.
 Reason because(std::string_view code, std::string_view message, std::string_view rule = {});
 
+// The denials that a record's metadata can hold.
+namespace carried {
+constexpr std::string_view not_indexed = "not_indexed";
+constexpr std::string_view not_followed = "not_followed";
+}  // namespace carried
+
+void carry_denial(Fields& metadata, std::string_view name, const std::optional<Reason>& denial);
+std::optional<Reason> carried_denial(const Fields& metadata, std::string_view name);
+
 struct Record {
     std::string url;
     Op op = Op::put;
@@ -182,7 +193,9 @@ struct Record {
 
     std::optional<Fields> fields;
     std::vector<Anchor> anchors;
+    std::string levels;  // a digit for each of the headings
     std::optional<std::vector<Link>> links;
+    std::optional<Fields> metadata;  // what a filter's MetaData phase left for its later ones
     bool signin = false;
     std::optional<Reason> reason;
     std::vector<std::string> warnings;

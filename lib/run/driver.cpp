@@ -15,9 +15,7 @@
 #include "url/identity.hpp"
 
 namespace ds {
-namespace {
 
-// Options go through the environment, since they may hold secrets.
 Environment environment_for(const Store& store, const Config& config, const RunOptions& options) {
     const char* path = std::getenv("PATH");
     return {{"DS_STORE", std::filesystem::absolute(store.root)},
@@ -28,6 +26,8 @@ Environment environment_for(const Store& store, const Config& config, const RunO
             {"DS_RUN", options.dry_run ? "dry" : "yes"},
             {"PATH", own_folder().string() + ":" + (path != nullptr ? path : "/usr/bin:/bin")}};
 }
+
+namespace {
 
 Stages feed_stages(const Source& bridge, const Config& config, const RunOptions& options) {
     return choose_stages(bridge_stage(bridge, options.full ? std::vector<std::string>{"--full"}
@@ -82,18 +82,20 @@ public:
     void start() { start_run(log_, config_, options_.start); }
 
     // Feeds come first, since the pages that they list are theirs and not the crawl's.
-    Exit run(SignalWatch& signals) {
+    Summary run(SignalWatch& signals) {
         lock_store(store_, Role::writer);
         for (const Source& source : config_.sources) {
             if (source.kind == SourceKind::bridge && !exchange(source, signals)) {
-                throw Error("interrupted; run again to resume", Exit::incomplete);
+                return {.domain = store_.domain,
+                        .problems = {"interrupted; run again to resume"},
+                        .interrupted = true};
             }
         }
         start();
         return conclude(crawl(signals));
     }
 
-    Exit conclude(const std::optional<Stop>& stop) {
+    Summary conclude(const std::optional<Stop>& stop) {
         const Fd lock = lock_store(store_, Role::writer);
         Output output;
         FinishOptions finish{.force = options_.force, .skip_lost = options_.skip_lost && !stop};
@@ -115,13 +117,10 @@ public:
             publish();
         }
         output.flush();
-        log_summary(summary);
-        if (options_.json) {
-            encode(summary, output.buffer());
-            output.end_line();
-            output.flush();
-        }
-        return fatal_ || (stop && stop->exit == Exit::fatal) ? Exit::fatal : summary.exit();
+        summary.domain = store_.domain;
+        summary.fatal = summary.fatal || (stop && stop->exit == Exit::fatal);
+        summary.interrupted = stop && stop->interrupted;
+        return summary;
     }
 
     size_t clear() {
@@ -149,7 +148,7 @@ private:
         if (stop) {
             feeds_.problems.push_back(
                 fmt::format("the exchange with {} is incomplete: {}", bridge.name, stop->message));
-            fatal_ = fatal_ || stop->exit == Exit::fatal;
+            feeds_.fatal = feeds_.fatal || stop->exit == Exit::fatal;
         }
 
         FeedLog feed(ledger_);
@@ -193,12 +192,11 @@ private:
     RunLog log_;
     Environment environment_;
     Summary feeds_;
-    bool fatal_ = false;
 };
 
 }  // namespace
 
-Exit run_whole(const Store& store, const Config& config, const RunOptions& options) {
+Summary run_whole(const Store& store, const Config& config, const RunOptions& options) {
     SignalWatch signals;
     if (!options.dry_run) {
         return Driver(store, config, options, Ledger::IfMissing::create).run(signals);
@@ -211,23 +209,34 @@ Exit run_whole(const Store& store, const Config& config, const RunOptions& optio
     return Driver(copy, config, options, Ledger::IfMissing::create).run(signals);
 }
 
-Exit run_start(const Store& store, const Config& config, const RunOptions& options) {
+void run_start(const Store& store, const Config& config, const RunOptions& options) {
     Driver(store, config, options, Ledger::IfMissing::create).start();
-    return Exit::done;
 }
 
-Exit run_finish(const Store& store, const Config& config, const RunOptions& options) {
+Summary run_finish(const Store& store, const Config& config, const RunOptions& options) {
     return Driver(store, config, options, Ledger::IfMissing::fail).conclude(std::nullopt);
 }
 
-Exit run_clear(const Store& store, const Config& config, const RunOptions& options) {
+void run_clear(const Store& store, const Config& config, const RunOptions& options) {
     const bool exists = std::filesystem::exists(store.ledger());
     const size_t documents =
         exists ? Driver(store, config, options, Ledger::IfMissing::fail).clear() : 0;
     if (wants_summary()) {
         warn("{} removed", counted(documents, "document"));
     }
-    return Exit::done;
+}
+
+std::string describe_indexer(const Store& store, const Config& config) {
+    const Environment all = environment_for(store, config, {});
+    std::string line;
+    for (const char* name : {"DS_STORE", "DS_DOMAIN", "DS_CONFIG"}) {
+        line += fmt::format("{}={} ", name, shell_word(all.at(name)));
+    }
+    line += "DS_LANGUAGE_COOKIE=" + shell_word(config.language_cookie);
+    for (const std::string& word : config.indexer->words) {
+        line += " " + shell_word(word);
+    }
+    return line;
 }
 
 std::vector<std::string> describe_run(Config config, const RunOptions& options,

@@ -1,6 +1,7 @@
 // Runs the pipelines until nothing is due: each bridge's exchange, then start, rounds and finish.
 #pragma once
 
+#include "base/process.hpp"
 #include "base/store.hpp"
 #include "run/finish.hpp"
 #include "run/start.hpp"
@@ -11,17 +12,21 @@ struct RunOptions {
     StartOptions start;
     bool force = false;
     bool skip_lost = false;
-    bool json = false;
     bool dry_run = false;
     bool full = false;                   // ask bridges for everything
     std::vector<std::string> overrides;  // the -o lines, for the stages
 };
 
-// Each holds the store's run lock, and prints the summary if there is one.
-Exit run_whole(const Store& store, const Config& config, const RunOptions& options);
-Exit run_start(const Store& store, const Config& config, const RunOptions& options);
-Exit run_finish(const Store& store, const Config& config, const RunOptions& options);
-Exit run_clear(const Store& store, const Config& config, const RunOptions& options);
+// Each holds the store's run lock.
+Summary run_whole(const Store& store, const Config& config, const RunOptions& options);
+void run_start(const Store& store, const Config& config, const RunOptions& options);
+Summary run_finish(const Store& store, const Config& config, const RunOptions& options);
+void run_clear(const Store& store, const Config& config, const RunOptions& options);
+
+// What a stage needs to know. Options go through the environment, since they may hold secrets.
+Environment environment_for(const Store& store, const Config& config, const RunOptions& options);
+
+std::string describe_indexer(const Store& store, const Config& config);
 
 // The pipelines as a shell would take them. Every tool gets `flags`.
 std::vector<std::string> describe_run(Config config, const RunOptions& options,

@@ -2,6 +2,7 @@
 
 #include "record/json.hpp"
 #include "run/feed_settle.hpp"
+#include "run/receipts.hpp"
 #include "run/summary.hpp"
 
 namespace ds {
@@ -60,7 +61,7 @@ void Intake::begin() {
     }
 }
 
-void Intake::settle(const Record& record) {
+Outcome Intake::settle(const Record& record) {
     // A table's rows all have one ticket.
     if (!record.part || record.ticket != ticket_) {
         ticket_ = record.part ? record.ticket : "";
@@ -82,21 +83,27 @@ void Intake::settle(const Record& record) {
     // A feed's entry stands for an mbox, not for the messages within it.
     const auto entry_id = record.part ? std::nullopt : entry_id_in(record.ticket);
     if (visit) {
-        settler_->settle(*visit, record);
-    } else if (auto entry = entry_id ? FeedLog(ledger_).entry(*entry_id) : std::nullopt) {
+        return settler_->settle(*visit, record);
+    }
+    if (auto entry = entry_id ? FeedLog(ledger_).entry(*entry_id) : std::nullopt) {
         fed_sources_.insert(entry->source);
         settle_entry(log_, std::move(*entry), record);
-    } else {
-        ++plain_outcomes_.at(static_cast<size_t>(write_plainly(ledger_, record)));
-        if (progress_.due()) {
-            progress_.show(describe_outcomes(plain_outcomes_));
-        }
+        return FeedLog(ledger_).entry(*entry_id).value_or(FeedEntry()).outcome;
     }
+    const Outcome outcome = write_plainly(ledger_, record);
+    ++plain_outcomes_.at(static_cast<size_t>(outcome));
+    if (progress_.due()) {
+        progress_.show(describe_outcomes(plain_outcomes_));
+    }
+    return outcome;
 }
 
 void Intake::take(const Record& record) {
     begin();
-    settle(record);
+    const Outcome outcome = settle(record);
+    if (write_receipts_) {
+        write_receipts(record, outcome, receipts_);
+    }
     if (record.reason && record.reason->code != code::listing) {
         note("{}: {}", record.url, record.reason->text());
     }
@@ -130,6 +137,9 @@ void Intake::commit() {
     const auto start = Clock::now();
     ledger_.commit();
     commit_time_ = Clock::now() - start;
+    if (write_receipts_) {
+        write_receipts_(std::exchange(receipts_, {}));
+    }
     if (feed_) {
         feed_->catch_up();
     }

@@ -14,6 +14,11 @@ public:
     // Without `start` only the ledger is written. Takes the store's writer lock.
     Intake(const Store& store, const Config& config, std::optional<IndexFeed::Start> start);
 
+    // From now on each page's events are written there, once they are committed.
+    void give_receipts(std::function<void(std::string_view)> write) {
+        write_receipts_ = std::move(write);
+    }
+
     // Throws BadRecord.
     void take(const Record& record);
     // Commits, and then publishes, as the input stays idle. `readable` waits that long for it.
@@ -22,7 +27,7 @@ public:
 
 private:
     void begin();
-    void settle(const Record& record);
+    Outcome settle(const Record& record);
     void commit();
     void publish();
 
@@ -45,6 +50,8 @@ private:
 
     std::array<size_t, outcome_count> plain_outcomes_{};
     Progress progress_;
+    std::function<void(std::string_view)> write_receipts_;
+    std::string receipts_;
 };
 
 }  // namespace ds

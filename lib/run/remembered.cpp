@@ -37,10 +37,32 @@ std::vector<Path> remembered_configs(const Store& store,
     // A run that is still open can be resumed only if it comes first.
     std::ranges::stable_partition(
         files, [last = log.state().config](const Path& file) { return file == last; });
-    return files.empty() ? std::vector{Path()} : files;
+    return files.empty() ? std::vector{Path(sources.empty() ? log.state().config : "")} : files;
+}
+
+bool remembers_runs(const Store& store) {
+    if (!std::filesystem::exists(store.ledger())) {
+        return false;
+    }
+    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
+    RunLog log(ledger);
+    return !log.sources().empty() || !log.state().config.empty();
+}
+
+void remember_config(const Store& store, const Path& file) {
+    Ledger ledger(store.ledger(), Ledger::IfMissing::create);
+    RunLog log(ledger);
+    ledger.begin();
+    RunState run = log.state();
+    run.config = file;
+    log.save(run);
+    ledger.commit();
 }
 
 bool is_run_open(const Store& store) {
+    if (!std::filesystem::exists(store.ledger())) {
+        return false;
+    }
     Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
     return RunLog(ledger).state().phase != Phase::finished;
 }

@@ -9,6 +9,12 @@ namespace ds {
 
 bool is_run_open(const Store& store);
 
+// Whether a bare ds-run has anything to do in this domain.
+bool remembers_runs(const Store& store);
+
+// For a run that has no sources to remember it by.
+void remember_config(const Store& store, const Path& file);
+
 // The configuration file of the store's last run, if there was one.
 Path last_config(const Store& store);
 

@@ -19,6 +19,11 @@ Config with_arguments(Config config, RunLog& log) {
     return config;
 }
 
+int64_t stamp_of(const Path& file) {
+    std::error_code ignored;
+    return std::filesystem::last_write_time(file, ignored).time_since_epoch().count();
+}
+
 std::string shared_recipe(const Config& config, const RunState& run) {
     std::string text = fmt::format("{} {} {}\n", parser_version, config.max_doc_size, run.pipeline);
     for (const TypeRule& rule : config.types) {
@@ -31,6 +36,16 @@ std::string shared_recipe(const Config& config, const RunState& run) {
     for (const ContentFilter& filter : config.content_filters) {
         text +=
             fmt::format("if {} {} {}\n", filter.index, filter.section, filter.pattern.describe());
+    }
+    text += config.language_cookie + config.robot.enumerator.name + config.robot.generator.name;
+    for (const FilterCall& call : config.robot.calls) {
+        text +=
+            fmt::format("\n{} {} {}", call.block, filter_phase_names[call.phase], call.function);
+        for (const auto& [name, value] : call.parameters) {
+            const bool is_file = is_one_of(name, {"shlib", "config", "file", "summarizer"});
+            text +=
+                fmt::format(" {}={} {}", name, value, is_file ? stamp_of(call.folder / value) : 0);
+        }
     }
     for (const auto& [name, section] : config.sections) {
         if (section.html || name.starts_with("url.")) {
@@ -52,11 +67,8 @@ uint64_t recipe_for(const std::string& shared, const SourceSettings& settings) {
 uint64_t converter_state(const Config& config) {
     std::string text = std::to_string(config.parser_timeout.count());
     const auto add = [&](std::string_view name, const Path& folder) {
-        std::error_code ignored;
         const Path program = find_program(name, folder).value_or(Path());
-        text += fmt::format(
-            " {} {}", program.string(),
-            std::filesystem::last_write_time(program, ignored).time_since_epoch().count());
+        text += fmt::format(" {} {}", program.string(), stamp_of(program));
     };
     add(pdf_program, {});
     for (const Converter& converter : config.converters) {

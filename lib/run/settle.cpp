@@ -1,5 +1,6 @@
 #include "run/settle.hpp"
 
+#include "config/media_types.hpp"
 #include "run/staging.hpp"
 #include "url/identity.hpp"
 
@@ -19,6 +20,11 @@ void remark_on(RunLog& log, const Page& page, const Visit& visit) {
                 (is_news(scheme_of(page.url)) && page.links_hash != 0 && !page.has_document()))) {
         remark(page.links_hash != 0 ? RemarkKind::unread_folder : RemarkKind::unread_leaf, page.url,
                *page.failure);
+    } else if (page.truncated && page.type == media::mbox) {
+        remark(RemarkKind::unread_leaf, "all of " + page.url,
+               {.message = "it is larger than MaxDocSize"});
+    } else if (page.failure && page.failure->code == code::crash) {
+        remark(RemarkKind::unread_leaf, page.url, *page.failure);
     } else if (page.failure && page.failure->code == code::database) {
         remark(RemarkKind::unread_leaf, "rows from the database", *page.failure);
     } else if (start && !page.has_document() && page.reason &&
@@ -72,7 +78,7 @@ void give_up_on(RunLog& log, Visit visit) {
     }
 }
 
-void Settler::settle_page(const Page& old, Visit visit, const Record& record) {
+Outcome Settler::settle_page(const Page& old, Visit visit, const Record& record) {
     const RunScope& scope = frontier_.scope();
     Update update = plan_update(old, record, now(), scope.settings(old.source).hold_bad);
     Page& page = update.page;
@@ -93,12 +99,13 @@ void Settler::settle_page(const Page& old, Visit visit, const Record& record) {
     }
     remark_on(log_, page, visit);
     frontier_.follow(page, visit, record.op != Op::keep && record.links ? &*record.links : nullptr);
+    return visit.outcome;
 }
 
 // The record is one of several that were made of a ticket's URL, or was given another URL.
-void Settler::settle_part(const Page& whole, const Visit& visit, const Record& record) {
+Outcome Settler::settle_part(const Page& whole, const Visit& visit, const Record& record) {
     if (!visit.trail) {
-        return;
+        return Outcome::passed;
     }
     Page part = log_.ledger().find(identity_of(record.url));
     if (part.source != whole.source || part.depth != whole.depth || part.via != whole.url ||
@@ -111,10 +118,10 @@ void Settler::settle_part(const Page& whole, const Visit& visit, const Record& r
             log_.ledger().save(part);
         }
     }
-    settle_page(part, {.attempt = visit.attempt, .trail = visit.trail}, record);
+    return settle_page(part, {.attempt = visit.attempt, .trail = visit.trail}, record);
 }
 
-void Settler::settle(Visit visit, const Record& record) {
+Outcome Settler::settle(Visit visit, const Record& record) {
     visit.attempt = frontier_.run().attempt;
     if (record.part) {
         if (whole_.id != visit.page) {
@@ -139,7 +146,7 @@ void Settler::settle(Visit visit, const Record& record) {
         }
         settle_page(page, visit, rest);
     }
-    settle_part(page, visit, record);
+    return settle_part(page, visit, record);
 }
 
 size_t Settler::skip_lost() {

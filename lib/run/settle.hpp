@@ -22,15 +22,15 @@ public:
 
     // Settles the visit and follows the links. What would change or remove a document is held
     // until the end of the run.
-    void settle(Visit visit, const Record& record);
+    Outcome settle(Visit visit, const Record& record);
     // Settles every outstanding ticket as if its document were to be kept, and gives their number.
     size_t skip_lost();
     // Must come before a commit.
     void wrap_up();
 
 private:
-    void settle_page(const Page& old, Visit visit, const Record& record);
-    void settle_part(const Page& whole, const Visit& visit, const Record& record);
+    Outcome settle_page(const Page& old, Visit visit, const Record& record);
+    Outcome settle_part(const Page& whole, const Visit& visit, const Record& record);
 
     RunLog& log_;
     Frontier frontier_;

@@ -16,18 +16,6 @@ constexpr int grep_found_nothing = 1;
 constexpr int not_executable = 126;
 constexpr int not_found = 127;
 
-std::string shell_word(std::string_view word) {
-    const auto is_plain = [](char c) { return is_alnum(c) || contains("%+,-./:=@_", {&c, 1}); };
-    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
-        return std::string(word);
-    }
-    std::string text = "'";
-    for (const char c : word) {
-        text += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    }
-    return text + "'";
-}
-
 bool ends_with_index(std::string_view commands) {
     const auto words = split(commands.substr(commands.rfind('|') + 1), " \t\n");
     return !words.empty() && Path(words.front()).filename() == "ds-index";
@@ -109,6 +97,13 @@ std::optional<Stop> judge_ending(const StageSpec& stage, const Ending& ending) {
 
 }  // namespace
 
+std::string shell_word(std::string_view word) {
+    const auto is_plain = [](char c) { return is_alnum(c) || contains("%+,-./:=@_", {&c, 1}); };
+    return !word.empty() && std::ranges::all_of(word, is_plain)
+               ? std::string(word)
+               : "'" + replaced(word, "'", "'\\''") + "'";
+}
+
 StageSpec list_stage(const std::string& own) {
     return own.empty() ? StageSpec{"ds-list", {"--due", "--follow"}}
                        : StageSpec{"ds-list", {"--due"}};
@@ -121,6 +116,9 @@ StageSpec bridge_stage(const Source& bridge, std::vector<std::string> flags) {
 
 Stages choose_stages(StageSpec first, const Config& config, const std::string& own) {
     Stages stages{std::move(first)};
+    if (config.robot.has(FilterPhase::metadata)) {
+        stages.push_back({"ds-filter", {"--mark"}});
+    }
     if (own.empty()) {
         const std::set<FetcherKind> needed = needed_fetchers(config);
         for (const auto& [kind, name] :

@@ -22,6 +22,8 @@ Stages choose_stages(StageSpec first, const Config& config, const std::string& o
 StageSpec list_stage(const std::string& own);
 StageSpec bridge_stage(const Source& bridge, std::vector<std::string> flags);
 
+std::string shell_word(std::string_view word);
+
 // As a shell would take it. Every tool gets `flags`.
 std::string describe_stages(Stages stages, const std::vector<std::string>& flags);
 

@@ -23,6 +23,16 @@ void require_existing(const std::string& url) {
     }
 }
 
+// Such a filter would let more through in each run if it saw only what had changed.
+bool counts_resources(const RobotConfig& robot) {
+    return std::ranges::any_of(robot.calls, [](const FilterCall& call) {
+        return call.function == "filter-by-max" &&
+               std::ranges::any_of(call.parameters, [](const Parameter& one) {
+                   return is_one_of(lowered(one.value), {"objects", "hosts"});
+               });
+    });
+}
+
 class SourceChooser {
 public:
     SourceChooser(RunLog& log, const Config& config)
@@ -105,7 +115,7 @@ void start_run(RunLog& log, const Config& config, const StartOptions& options) {
 
     RunState run{.number = last.number + 1,
                  .phase = Phase::crawling,
-                 .all_due = options.all_due,
+                 .all_due = options.all_due || counts_resources(config.robot),
                  .refetch = options.refetch,
                  .pipeline = options.pipeline,
                  .config = config.file,

@@ -3,6 +3,7 @@
 #include "base/compress.hpp"
 #include "base/json_writer.hpp"
 #include "record/document.hpp"
+#include "run/summary.hpp"
 
 namespace ds {
 namespace {
@@ -23,7 +24,8 @@ void add_content(Record& record, std::string_view blob) {
 }  // namespace
 
 void each_stored_record(Ledger& ledger, bool with_fields,
-                        const std::function<void(const Record&)>& emit) {
+                        const std::function<void(Record&)>& emit) {
+    RunLog log(ledger);
     ledger.each_page([&](const Page& page) {
         // A page that is only queued has no state to tell of.
         if (page.rel == rel::robots || (!page.checked && !page.failure)) {
@@ -39,6 +41,10 @@ void each_stored_record(Ledger& ledger, bool with_fields,
         if (!page.duplicate_of.empty()) {
             JsonWriter(record.unknown.emplace_back(Unknown{"duplicate_of"}).json)
                 .value(page.duplicate_of);
+        }
+        if (const auto visit = log.visit(page.id)) {
+            JsonWriter(record.unknown.emplace_back(Unknown{"outcome"}).json)
+                .value(outcome_name(visit->outcome));
         }
         emit(record);
     });

@@ -6,7 +6,6 @@
 namespace ds {
 
 // In the order of their URLs, with their links, and with their fields if those are asked for.
-void each_stored_record(Ledger& ledger, bool with_fields,
-                        const std::function<void(const Record&)>& emit);
+void each_stored_record(Ledger& ledger, bool with_fields, const std::function<void(Record&)>& emit);
 
 }  // namespace ds

@@ -44,6 +44,7 @@ void Summary::add(const Summary& other) {
     std::ranges::transform(outcomes, other.outcomes, outcomes.begin(), std::plus());
     problems.insert(problems.end(), other.problems.begin(), other.problems.end());
     warnings.insert(warnings.end(), other.warnings.begin(), other.warnings.end());
+    fatal = fatal || other.fatal;
 }
 
 std::string_view outcome_name(Outcome outcome) {
@@ -60,7 +61,7 @@ std::string describe_outcomes(const std::array<size_t, outcome_count>& outcomes)
     return parts.empty() ? "no documents" : join(parts, ", ");
 }
 
-void log_summary(const Summary& summary) {
+void log_summary(const Summary& summary, std::string_view prefix) {
     std::vector<std::string> warnings = summary.warnings;
     for (const Remark& trap : summary.traps) {
         warnings.push_back(fmt::format("trap: {} ({})", trap.subject,
@@ -71,11 +72,12 @@ void log_summary(const Summary& summary) {
             warnings.push_back(describe_sitemap(sitemap));
         }
     }
-    log_some(warnings, [](const std::string& message) { warn("{}", message); });
-    log_some(summary.problems, log_error);
+    log_some(warnings, [&](const std::string& message) { warn("{}{}", prefix, message); });
+    log_some(summary.problems,
+             [&](const std::string& message) { log_error(std::string(prefix) + message); });
 
     if (wants_summary() || !summary.problems.empty()) {
-        warn("{} in {} s; {} in the index{}{}", describe_outcomes(summary.outcomes),
+        warn("{}{} in {} s; {} in the index{}{}", prefix, describe_outcomes(summary.outcomes),
              summary.took.count(), counted(summary.documents, "document"),
              summary.duplicates > 0 ? " and " + counted(summary.duplicates, "duplicate") : "",
              summary.due > 0 ? fmt::format("; {} still due", summary.due) : "");
@@ -84,7 +86,7 @@ void log_summary(const Summary& summary) {
 
 void encode(const Summary& summary, std::string& out) {
     JsonWriter json(out);
-    json.begin_object().member("run", summary.run);
+    json.begin_object().member("domain", summary.domain).member("run", summary.run);
     json.member("complete", summary.problems.empty() && summary.due == 0);
     json.member("seconds", summary.took.count()).member("documents", summary.documents);
     for (const Outcome outcome : reported) {

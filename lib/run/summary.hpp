@@ -6,6 +6,7 @@
 namespace ds {
 
 struct Summary {
+    std::string domain;
     int64_t run = 0;
     Seconds took{0};
     size_t documents = 0;  // that can be found now, in the whole domain
@@ -16,12 +17,16 @@ struct Summary {
     std::vector<std::string> warnings;
     std::vector<Remark> traps;
     std::vector<Remark> sitemaps;
+    bool fatal = false;  // one of the problems will not pass by itself
+    bool interrupted = false;
 
     size_t& operator[](Outcome outcome) { return outcomes.at(static_cast<size_t>(outcome)); }
     size_t operator[](Outcome outcome) const { return outcomes.at(static_cast<size_t>(outcome)); }
     // Its outcomes, problems and warnings.
     void add(const Summary& other);
-    Exit exit() const { return problems.empty() ? Exit::done : Exit::incomplete; }
+    Exit exit() const {
+        return fatal ? Exit::fatal : problems.empty() ? Exit::done : Exit::incomplete;
+    }
 };
 
 // Such as "3 added, 1 changed, 20 unchanged".
@@ -30,8 +35,10 @@ std::string describe_outcomes(const std::array<size_t, outcome_count>& outcomes)
 std::string_view outcome_name(Outcome outcome);
 
 // Problems and warnings go to standard error, and so do the counts if somebody is watching.
-void log_summary(const Summary& summary);
+void log_summary(const Summary& summary, std::string_view prefix);
 
 void encode(const Summary& summary, std::string& out);
+// Its counts, problems and warnings. Throws unless it is a JSON object.
+Summary decode_summary(std::string_view line);
 
 }  // namespace ds

@@ -40,7 +40,17 @@ private:
             const Page page = log_.ledger().find(url);
             const auto visit =
                 log_.visit(page.rel == rel::part ? log_.ledger().find(page.via).id : page.id);
-            known->second = visit && visit->trail ? visit->outcome : Outcome::removed;
+            // A cut or damaged mbox says nothing of the messages that could not be read.
+            const Page next = latest(log_, page);
+            const bool flawed =
+                next.truncated ||
+                (next.reason && is_one_of(next.reason->code, {code::malformed, code::size}));
+            const bool listing = next.reason && next.reason->code == code::listing;
+            if (visit && visit->trail) {
+                known->second = flawed                                          ? Outcome::failed
+                                : listing && visit->outcome == Outcome::removed ? Outcome::passed
+                                                                                : visit->outcome;
+            }
         }
         return known->second;
     }
@@ -81,11 +91,10 @@ void sweep_page(Frontier& frontier, PageId id, const SourceEntry& source) {
     log.ledger().erase(page);
 }
 
-// The summary has counted it, so a later finish of the same run must not count it again.
-void release_in_run(RunLog& log, PageId id) {
+void release_in_run(RunLog& log, PageId id, Outcome outcome) {
     release(log, id);
     if (auto visit = log.visit(id)) {
-        visit->outcome = Outcome::passed;
+        visit->outcome = outcome;
         log.save(*visit);
     }
 }
@@ -124,7 +133,7 @@ SweepResult sweep_source(Frontier& frontier, const SourceEntry& source, bool rea
         if (!stays && pending[i].swept) {
             sweep_page(frontier, pending[i].page, source);
         } else if (!stays) {
-            release_in_run(log, pending[i].page);
+            release_in_run(log, pending[i].page, outcome);
         }
         ++summary[outcome];
         result.removed += outcome == Outcome::removed ? 1 : 0;

@@ -53,6 +53,10 @@ void format_text(const Hit& hit, size_t rank, const HitStyle& style, std::string
         fmt::format("{:>2}. {}\n    {}\n", number,
                     painted(hit.title.empty() ? hit.url : hit.title, "1"), painted(hit.link, "36"));
 
+    if (!hit.domain.empty()) {
+        out.insert(out.size() - 1, fmt::format("  ({})", hit.domain));
+    }
+
     const std::string_view text = hit.snippet.text;
     if (!text.empty()) {
         out += "    ";
@@ -76,6 +80,9 @@ void format_soif(const Hit& hit, const HitStyle& style, std::string& out) {
     out += fmt::format("@DOCUMENT {{ {}\n", printable(hit.url));
     if (style.query) {
         attribute("query", std::to_string(*style.query));
+    }
+    if (!hit.domain.empty()) {
+        attribute("domain", hit.domain);
     }
     attribute("title", hit.title);
     attribute("score", fmt::format("{:.7g}", hit.score));
@@ -103,6 +110,7 @@ void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json) {
     for (const Facet facet : {Facet::type, Facet::lang, Facet::source}) {
         json.optional(facet_names[facet], hit.labels[facet]);
     }
+    json.optional("domain", hit.domain);
     if (hit.modified) {
         json.member("modified", format_rfc3339(*hit.modified));
     }

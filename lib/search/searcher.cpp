@@ -32,6 +32,11 @@ Path find_index(const Store& store) {
             return folder;
         }
     }
+    if (const std::vector<std::string> others = stored_domains(store.root);
+        !others.empty() && std::ranges::count(others, store.domain) == 0) {
+        fail("{} has no domain \"{}\", only {}", store.root.string(), store.domain,
+             join(others, ", "));
+    }
     if (std::filesystem::exists(store.ledger())) {
         fail("{} has no index yet; \"ds-index --rebuild\" makes one", store.folder().string());
     }
@@ -52,10 +57,11 @@ std::vector<SynonymList> read_synonyms(std::span<const Path> files) {
     return lists;
 }
 
-Searcher::Searcher(const Path& folder, std::span<const SynonymList> synonyms)
-    : snapshot_(folder), synonyms_(synonyms.empty() ? snapshot_.manifest().synonyms : synonyms) {
+Searcher::Searcher(std::span<const Path> folders, std::span<const SynonymList> synonyms)
+    : snapshot_(folders), synonyms_(synonyms.empty() ? snapshot_.manifest().synonyms : synonyms) {
     if (snapshot_.manifest().settings.analyser != analyser_version) {
-        fail("{} was built by another version of ds; run \"ds-index --rebuild\"", folder.string());
+        fail("{} was built by another version of ds; run \"ds-index --rebuild\"",
+             folders.front().string());
     }
 }
 
@@ -100,7 +106,8 @@ void each_hit(Plan& plan, const SearchOptions& options, const std::function<void
         Hit hit{.url = std::string(ranked.url()),
                 .score = points(ranked.score),
                 .labels = ranked.labels(),
-                .modified = ranked.modified()};
+                .modified = ranked.modified(),
+                .index = plan.snapshot().folder_of(ranked.segment_index)};
         if (options.titles || options.snippets) {
             StoredReader stored = ranked.segment->stored();
             const Document document = unpack_document(from_blob(stored.blob(ranked.doc), buffer));

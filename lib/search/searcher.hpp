@@ -17,6 +17,8 @@ struct Hit {
     Labels labels;     // valid as long as the searcher
     std::optional<Time> modified;
     std::vector<ScorePart> explanation;
+    size_t index = 0;         // which of the searcher's it is from
+    std::string_view domain;  // empty where there is only the default one
 };
 
 struct SearchOptions {
@@ -42,7 +44,9 @@ std::vector<SynonymList> read_synonyms(std::span<const Path> files);
 class Searcher {
 public:
     // Without `synonyms`, those that the index holds apply.
-    explicit Searcher(const Path& folder, std::span<const SynonymList> synonyms = {});
+    explicit Searcher(std::span<const Path> folders, std::span<const SynonymList> synonyms = {});
+    explicit Searcher(const Path& folder, std::span<const SynonymList> synonyms = {})
+        : Searcher(std::span(&folder, 1), synonyms) {}
 
     const Snapshot& snapshot() const { return snapshot_; }
 

@@ -65,6 +65,19 @@ HTDBDoc "SELECT title, body FROM t WHERE id = $1"
 Server htdb:/
 """
 
+FILTER_CONFIG = """\
+MetaData fn=filter-by-prefix src=path deny=/private/
+MetaData fn=filter-by-regex src=url deny="[.](iso|tmp)$"
+MetaData fn=filter-by-max src=depth value=10
+Data fn=assign-source dst=type src=content-type
+Data fn=filter-by-exact src=type deny=text/css
+Enumerate fn=enumerate-urls max=100000 type=text/html
+Generate fn=extract-html-meta truncate=1000
+Generate fn=generate-md5
+Generate fn=generate-by-regex src=path match=python dst=team value=python
+Generate fn=extract-source src=protocol
+"""
+
 NGINX_CONFIG = """\
 daemon off; master_process off; pid {work}/nginx.pid;
 events {{}}
@@ -101,6 +114,15 @@ def bench_index(report: Report) -> None:
     report.target("times as fast as omindex", omega.wall / ours.wall, least=12)
     report.target("times as fast as swish-e", swish.wall / ours.wall, least=2.5)
     report.target("MiB for the whole pipeline", ours.peak_mib, most=400)
+
+
+def bench_filter(report: Report) -> None:
+    print("DOCS, the pipeline with ten built-in filter directives")
+    Path("filter.conf").write_text(FILTER_CONFIG)
+    command = "ds-list docs | ds-fetch | ds-parse | ds-filter{} | ds-index -q -d filtered"
+    pairs = [[measure(command.format(flag), "filtered", 1).wall for flag in ("", " -c filter.conf")] for _ in range(9)]
+    report.require_documents("filtered", page_count())
+    report.target("percent more time", 100 * statistics.median(filtered / bare - 1 for bare, filtered in pairs), least=-100, most=10)
 
 
 def bench_html(report: Report) -> None:
@@ -235,6 +257,7 @@ def bench_serve(report: Report) -> None:
 
 BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "index": bench_index,
+    "filter": bench_filter,
     "html": bench_html,
     "query": bench_query,
     "rerun": bench_rerun,

@@ -74,7 +74,7 @@ class Report:
     def target(self, name: str, value: float, least: float = 0, most: float = float("inf")) -> None:
         met = least <= value <= most
         self.missed += not met
-        bound = f"at least {least:g}" if least else f"at most {most:g}"
+        bound = f"at least {least:g}" if most == float("inf") else f"at most {most:g}"
         print(f"  {name}: {value:.3g} (target: {bound}; {'met' if met else 'MISSED'})", flush=True)
 
     def require_documents(self, store: str, expected: int) -> None:

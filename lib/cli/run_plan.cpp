@@ -1,0 +1,84 @@
+#include "cli/run_plan.hpp"
+
+#include "base/log.hpp"
+#include "cli/robot_rules.hpp"
+#include "config/load.hpp"
+#include "run/remembered.hpp"
+
+namespace ds {
+namespace {
+
+// Without names: those of the configuration, or else those that the store remembers.
+std::vector<std::string> domains_for(const Context& context, const CrawlOptions& options) {
+    if (!context.domains.empty()) {
+        return context.domains;
+    }
+    const std::string stock = Store().domain;
+    const Config config = load_config(context.config_file, context.overrides, read_file);
+    const bool one_only = !context.arguments.empty() || options.start || options.finish;
+    std::vector<std::string> names = config.domains;
+    if (one_only || !config.sources.empty() || config.indexer) {
+        std::erase_if(names, [&](const std::string& name) { return one_only || name == stock; });
+        names.insert(names.begin(), stock);
+    } else if (context.config_file.empty() && names.empty() && !options.clear) {
+        names = stored_domains(context.store.root);
+        std::erase_if(names, [&](const std::string& name) {
+            return !remembers_runs({context.store.root, name});
+        });
+    }
+    return names.empty() ? std::vector{stock} : names;
+}
+
+std::vector<Path> files_for(const Context& context, const CrawlOptions& options) {
+    if (!context.config_file.empty() || options.start || options.clear) {
+        return {context.config_file};
+    }
+    // Sources that -o defines would pass from one remembered configuration to the next.
+    if (options.finish || (context.arguments.empty() &&
+                           !load_config({}, context.overrides, read_file).sources.empty())) {
+        return {last_config(context.store)};
+    }
+    return remembered_configs(context.store, context.arguments);
+}
+
+}  // namespace
+
+std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& options) {
+    std::vector<PlannedRun> plan;
+    StringSet warned;
+    const auto warn_once = [&](const std::string& warning) {
+        if (warned.insert(warning).second) {
+            warn("{}", warning);
+        }
+    };
+
+    for (const std::string& domain : domains_for(context, options)) {
+        Context own = context;
+        own.store.domain = domain;
+        for (const Path& file : files_for(own, options)) {
+            PlannedRun run{own.store, file};
+            try {
+                run.config = load_config(file, context.overrides, read_file, domain);
+            } catch (const UnknownDomain&) {
+                if (!context.domains.empty()) {
+                    throw;
+                }
+                warn_once(
+                    fmt::format("the domain {} has left {}; \"ds-run -C --domain {}\" empties it",
+                                domain, file.string(), domain));
+                continue;
+            }
+            std::ranges::for_each(run.config.warnings, warn_once);
+            std::ranges::for_each(Robot(run.config, rules_loader(run.config)).warnings(),
+                                  warn_once);
+            if (run.config.enable_indexing || options.clear) {
+                plan.push_back(std::move(run));
+            } else if (!context.domains.empty() || wants_summary()) {
+                warn("{} is left as it is: EnableIndexing no", domain);
+            }
+        }
+    }
+    return plan;
+}
+
+}  // namespace ds

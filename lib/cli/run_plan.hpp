@@ -1,0 +1,17 @@
+// Which domains ds-run works on, and with which configurations.
+#pragma once
+
+#include "cli/tools.hpp"
+
+namespace ds {
+
+struct PlannedRun {
+    Store store;
+    Path file;  // as it was named
+    Config config;
+};
+
+// Every configuration is read and checked before anything runs. Those of one domain are adjacent.
+std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& options);
+
+}  // namespace ds

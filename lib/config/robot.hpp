@@ -1,0 +1,61 @@
+// The lines of a filter.conf, as values. lib/raf gives them their meaning.
+#pragma once
+
+#include "base/file.hpp"
+#include "base/names.hpp"
+#include "config/lexer.hpp"
+
+namespace ds {
+
+enum class FilterPhase { init, setup, metadata, data, enumerate, generate, shutdown };
+inline constexpr auto filter_phase_names = names_for<FilterPhase>(
+    "Init", "Setup", "MetaData", "Data", "Enumerate", "Generate", "Shutdown");
+
+struct Parameter {
+    std::string name;  // in lower case
+    std::string value;
+};
+
+struct FilterCall {
+    FilterPhase phase;
+    std::string function;
+    std::vector<Parameter> parameters;
+    std::string block;  // empty for a bare directive
+    Location where;
+    Path folder;
+};
+
+struct FilterBlock {
+    std::string name;
+    Location where;
+};
+
+struct RobotConfig {
+    std::vector<FilterCall> calls;
+    std::vector<FilterBlock> blocks;
+    // As enumeration-filter and generation-filter choose them.
+    FilterBlock enumerator;
+    FilterBlock generator;
+    size_t log_level = 1;
+
+    bool has(FilterPhase phase) const {
+        return std::ranges::count(calls, phase, &FilterCall::phase) > 0;
+    }
+    bool calls_function(std::string_view name) const {
+        return std::ranges::count(calls, name, &FilterCall::function) > 0;
+    }
+};
+
+// Reads the lines of <Filter> blocks and of phases.
+class RobotReader {
+public:
+    // False if the line is none of those.
+    bool read(const Directive& directive, const Path& folder, RobotConfig& config);
+    // Throws if a block is still open.
+    void finish() const;
+
+private:
+    FilterBlock open_;
+};
+
+}  // namespace ds

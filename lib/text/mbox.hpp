@@ -1,0 +1,22 @@
+// Where the headers and the messages of mail start.
+#pragma once
+
+#include <string_view>
+
+namespace ds {
+
+// Empty unless the line is a header.
+std::string_view header_name(std::string_view line);
+
+// So much of the text decides starts_mbox_entry().
+constexpr size_t mbox_lookahead = 1024;
+
+bool starts_mbox_entry(std::string_view text);
+
+// The offset of the first entry after `from`, or npos.
+size_t find_mbox_entry(std::string_view text, size_t from = 0);
+
+// The entry without its first line and the blank ones at its end.
+std::string message_in(std::string_view entry);
+
+}  // namespace ds
