@@ -32,10 +32,11 @@ ds_library(sql ds_policy with_sqlite PostgreSQL::PostgreSQL ${DS_MARIADB})
 ds_library(search ds_index)
 ds_library(run ds_ledger ds_search)
 ds_library(bridge ds_run ds_net)
+ds_library(sites ds_ledger ds_net ds_parse)
 
 # Each tool links the rest of what its own part of this needs.
 ds_library(cli ds_config)
-ds_library(serve ds_search ${DS_MICROHTTPD})
+ds_library(serve ds_search ds_sites ${DS_MICROHTTPD})
 
 # A tool must be able to take some files of these without the libraries that the others need.
 set_target_properties(ds_record ds_cli PROPERTIES UNITY_BUILD OFF)

@@ -25,6 +25,7 @@ ds_tool(ds-index ds_run)
 ds_tool(ds-run ds_run ds_raf)
 ds_tool(ds-why ds_run)
 ds_tool(ds-serve ds_serve)
+ds_tool(ds-sites ds_sites)
 
 # Starting is most of what one search costs.
 ds_tool(ds-query ds_search)

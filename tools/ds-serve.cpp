@@ -13,6 +13,8 @@ int main(int argc, char** argv) {
     line.option("--template", "FILE", options.template_file, "A Mustache template for the page");
     line.flag("--print-template", options.print_template, "Print the built-in template");
     line.option("--policy", "TEXT", options.policy, "Another content security policy");
+    line.number("--searches", options.searches, "So many at once (default: twice the processors)");
+    line.number("--queue", options.queue, "So many more may wait (default: 1024)");
     options.ranking.add_to(line);
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::serve_tool(context, options); });

@@ -139,6 +139,19 @@ void replace_file(const Path& path, std::string_view bytes, Durability durabilit
     file.commit(durability);
 }
 
+Fd nameless_file() {
+    const ScratchFolder scratch;
+    return open_file(scratch.path() / "spool", O_RDWR | O_CREAT);
+}
+
+Fd file_in_memory(std::string_view bytes) {
+    Fd file(memfd_create("bytes", MFD_CLOEXEC));
+    if (!file || !write_all(file.get(), bytes) || lseek(file.get(), 0, SEEK_SET) != 0) {
+        fail_errno("cannot make a file in memory");
+    }
+    return file;
+}
+
 ScratchFolder::ScratchFolder() {
     std::string name =
         std::filesystem::absolute(std::filesystem::temp_directory_path() / "ds.XXXXXX");

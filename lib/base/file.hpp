@@ -68,6 +68,10 @@ private:
 
 void replace_file(const Path& path, std::string_view bytes, Durability durability);
 
+// Neither leaves anything behind, however this process ends. The first lies under TMPDIR.
+Fd nameless_file();
+Fd file_in_memory(std::string_view bytes);
+
 // A private folder under TMPDIR, which is removed with all that is in it.
 class ScratchFolder {
 public:

@@ -36,8 +36,9 @@ Fd lock_store(const Store& store, Role role) {
     constexpr int attempts = 50;
     constexpr std::chrono::milliseconds pause(10);
 
-    constexpr auto files = names_for<Role>("lock", "run.lock", "bridge.lock", "host.lock");
-    constexpr auto tools = names_for<Role>("ds-index", "ds-run", "ds-bridge", "ds-run");
+    constexpr auto files =
+        names_for<Role>("lock", "run.lock", "bridge.lock", "host.lock", "sites.lock");
+    constexpr auto tools = names_for<Role>("ds-index", "ds-run", "ds-bridge", "ds-run", "ds-sites");
 
     make_folders(store.folder());
     for (int attempt = 0; attempt < attempts; ++attempt) {

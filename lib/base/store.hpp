@@ -24,7 +24,7 @@ void check_domain_name(std::string_view name);
 
 // Whoever changes documents is the writer. A run starts writers, one after another.
 // The host of an Indexer starts runs.
-enum class Role { writer, run, bridge, host };
+enum class Role { writer, run, bridge, host, sites };
 
 // Throws, for exit 75, if another process has that role.
 Fd lock_store(const Store& store, Role role);

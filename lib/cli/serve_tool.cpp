@@ -23,6 +23,11 @@ SiteSettings settings_from(const ServeOptions& options) {
     SiteSettings settings{options.title, options.url, options.policy, options.template_file,
                           options.ranking.weights()};
     settings.url += settings.url.empty() || settings.url.ends_with('/') ? "" : "/";
+    settings.searches = options.searches.value_or(settings.searches);
+    settings.queue = options.queue.value_or(settings.queue);
+    if (settings.searches == 0) {
+        fail("--searches is at least 1");
+    }
     return settings;
 }
 

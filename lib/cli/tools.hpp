@@ -41,6 +41,8 @@ struct ServeOptions {
     std::string template_file;
     std::string policy;
     bool print_template = false;
+    std::optional<size_t> searches;
+    std::optional<size_t> queue;
     RankingOptions ranking;
 };
 
@@ -70,6 +72,18 @@ struct BridgeOptions {
     std::string lost = "fail";
 };
 
+struct SitesOptions {
+    std::string listing;
+    bool force = false;
+    std::string type = "sub";
+    std::vector<std::string> match_domains;
+    std::vector<std::string> match_paths;
+    std::string sort = "none";
+    std::optional<size_t> count;
+    std::string format;
+    std::string sendmail;
+};
+
 Exit list_tool(const Context& context, const ListOptions& options);
 Exit fetch_tool(const Context& context, bool follow_redirects);
 Exit exec_tool(const Context& context, const std::vector<std::string>& allowed);
@@ -81,6 +95,7 @@ Exit index_tool(const Context& context, const IndexOptions& options);
 Exit query_tool(const Context& context, const QueryOptions& options);
 Exit run_tool(Context& context, const CrawlOptions& options);
 Exit serve_tool(const Context& context, const ServeOptions& options);
+Exit sites_tool(const Context& context, const SitesOptions& options);
 Exit why_tool(Context& context, bool json);
 
 }  // namespace ds

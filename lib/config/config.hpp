@@ -200,6 +200,9 @@ struct Config {
     Seconds parser_timeout{300};
     size_t parser_jobs = std::max(4U, std::thread::hardware_concurrency());
 
+    std::optional<Secret> site_secret;
+    std::string site_mail_from = "archie";
+
     RobotConfig robot;
     std::vector<std::string> domains;  // all that have a block
     bool enable_indexing = true;

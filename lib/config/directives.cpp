@@ -225,6 +225,8 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"LoopDelay", "TIME", [](A& a, Config& c) { c.loop_delay = a.duration(Seconds(0)); }},
     {"enumeration-filter", "NAME", [](A& a, Config& c) { c.robot.enumerator = {a.word(), a.where()}; }},
     {"generation-filter", "NAME", [](A& a, Config& c) { c.robot.generator = {a.word(), a.where()}; }},
+    {"SiteSecret", "[SECRET]", [](A& a, Config& c) { c.site_secret = a.secret_phrase(); }},
+    {"SiteMailFrom", "ADDRESS", [](A& a, Config& c) { c.site_mail_from = a.word(); }},
     {"LogLevel", "NUMBER", [](A& a, Config& c) { c.robot.log_level = a.number(0, 100); }},
 
     {"Server", "[METHOD] [page|path|site|world|urllist] URL [ALIAS]", read_server},

@@ -50,6 +50,13 @@ std::string ledger_schema(uint64_t id) {
                             failed, UNIQUE (source, url));
         CREATE INDEX due ON entry (source) WHERE outcome = 0;
 
+        -- The FTP sites of ds-sites, and their listings in blocks.
+        CREATE TABLE site (host PRIMARY KEY, root, primary_name, address, method, file, guarded,
+                           updated, files, folders, links, listing) WITHOUT ROWID;
+        CREATE TABLE name_keys (id INTEGER PRIMARY KEY, listing, keys);
+        CREATE INDEX block ON name_keys (listing);
+        CREATE TABLE name_details (id INTEGER PRIMARY KEY, details);
+
         CREATE TRIGGER forget AFTER DELETE ON page BEGIN
             DELETE FROM outlink WHERE page = old.id;
             DELETE FROM visit WHERE page = old.id;

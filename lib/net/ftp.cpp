@@ -8,9 +8,6 @@
 namespace ds {
 namespace {
 
-// A semicolon would start ";type=".
-constexpr EncodeSet ftp_name_set(" \"#<>?^`{}%/\\|;");
-
 // The path is decoded on its way into commands, where it could end one or leave its folder.
 bool is_safe_path(std::string_view url) {
     const std::string path = percent_decoded(url.substr(origin_of(url).size())) + "/";
@@ -86,9 +83,11 @@ void Ftp::list(Request request, Done done) {
     request.head = false;
     request.range.reset();
     request.limit = longest_listing;
-    request.machine_listing = !without_mlsd_.contains(origin_of(request.url));
+    request.list_command =
+        without_mlsd_.contains(origin_of(request.url)) ? ListCommand::plain : ListCommand::machine;
     transfer_(request, [this, request, done](Response response) {
-        if (response.status == status::not_implemented && request.machine_listing) {
+        if (response.status == status::not_implemented &&
+            request.list_command == ListCommand::machine) {
             without_mlsd_.emplace(origin_of(request.url));
             return list(request, done);
         }
@@ -124,8 +123,9 @@ void Ftp::add_entries(const Request& request, Response& response) {
     std::vector<Link> entries;
     const Time today = now();
     for (const std::string_view line : split(response.body, "\r\n")) {
-        const auto file =
-            request.machine_listing ? parse_mlsd_line(line) : parse_list_line(line, today);
+        const auto file = request.list_command == ListCommand::machine
+                              ? parse_mlsd_line(line)
+                              : parse_list_line(line, today);
         if (!file && !starts_with_nocase(line, "total") && !trim(line).empty()) {
             return give_up(fmt::format("a line of its listing is in no known form: \"{}\"",
                                        printable(line.substr(0, 200))));
@@ -134,7 +134,7 @@ void Ftp::add_entries(const Request& request, Response& response) {
             continue;
         }
         const bool folder = file->kind == ListedFile::Kind::folder;
-        std::string segment = percent_encoded(file->name, ftp_name_set) + (folder ? "/" : "");
+        std::string segment = percent_encoded(file->name, ftp_path_set) + (folder ? "/" : "");
         if (!folder || !leads_back_up(request.url + segment, file->unique)) {
             entries.push_back({.url = std::move(segment), .etag = listed_etag(*file)});
         }

@@ -71,7 +71,7 @@ bool FtpReplies::conclude(CURLcode result, const Request& request, Response& res
         result == CURLE_OPERATION_TIMEDOUT) {
         return false;
     }
-    if (request.machine_listing && result != CURLE_REMOTE_ACCESS_DENIED) {
+    if (request.list_command == ListCommand::machine && result != CURLE_REMOTE_ACCESS_DENIED) {
         return refuse(status::not_implemented);
     }
     // One code stands for what is gone and for what is locked, and only the first may be deleted.

@@ -14,6 +14,9 @@ struct Range {
     size_t end = 0;
 };
 
+// LIST, MLSD and LIST -lR.
+enum class ListCommand { plain, machine, recursive };
+
 struct Request {
     std::string url;
     const SourceSettings* settings = nullptr;
@@ -25,7 +28,8 @@ struct Request {
     std::string etag;
     std::optional<Time> modified;
     std::optional<Range> range;
-    bool machine_listing = false;  // MLSD, not LIST
+    ListCommand list_command = ListCommand::plain;
+    int spool = -1;  // a file that takes the body, which the response then lacks
 };
 
 constexpr size_t longest_listing = size_t{256} << 20;

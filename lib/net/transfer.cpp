@@ -39,6 +39,10 @@ size_t Transfer::on_header(const char* bytes, size_t /*one*/, size_t size, Trans
 // This is the only cap that holds for chunked and compressed bodies too.
 size_t Transfer::on_body(const char* bytes, size_t /*one*/, size_t size, Transfer* self) {
     Response& response = self->response;
+    if (self->request.spool >= 0) {
+        response.truncated = (self->spooled_bytes += size) > self->request.limit;
+        return !response.truncated && write_all(self->request.spool, {bytes, size}) ? size : 0;
+    }
     if (response.body.empty()) {
         const auto announced = to_number<size_t>(first_value(response.headers, "content-length"));
         response.body.reserve(
@@ -93,8 +97,9 @@ void Transfer::configure_ftp() {
     set(CURLOPT_FTP_FILEMETHOD, long{CURLFTPMETHOD_SINGLECWD});
     set(CURLOPT_SERVER_RESPONSE_TIMEOUT, long{request.settings->read_timeout.count()});
     set(CURLOPT_FILETIME, 1L);
-    if (request.machine_listing) {
-        set(CURLOPT_CUSTOMREQUEST, "MLSD");
+    if (request.list_command != ListCommand::plain) {
+        set(CURLOPT_CUSTOMREQUEST,
+            request.list_command == ListCommand::machine ? "MLSD" : "LIST -lR");
     }
     if (request.range && request.range->end - request.range->begin <= most_narrowly_read) {
         set(CURLOPT_SOCKOPTFUNCTION, narrow_socket);
@@ -145,6 +150,10 @@ void Transfer::configure_http() {
 
 void Transfer::configure() {
     const SourceSettings& settings = *request.settings;
+    if (request.spool >= 0 &&
+        (ftruncate(request.spool, 0) != 0 || lseek(request.spool, 0, SEEK_SET) != 0)) {
+        fail_errno("cannot empty a temporary file");
+    }
     if (const auto& range = request.range) {
         set(CURLOPT_RANGE, fmt::format("{}-{}", range->begin, range->end - 1).c_str());
     }

@@ -21,6 +21,7 @@ struct Transfer {
     Response response;
     FtpReplies replies;
     size_t header_bytes = 0;
+    size_t spooled_bytes = 0;
     std::optional<Address> refused;
     std::array<char, CURL_ERROR_SIZE> error{};
     Owner<curl_slist, curl::slist_free_all> headers;

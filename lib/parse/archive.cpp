@@ -8,6 +8,7 @@
 
 #include "base/lazy.hpp"
 #include "base/owner.hpp"
+#include "base/stream.hpp"
 #include "parse/content.hpp"
 
 namespace ds {
@@ -23,7 +24,10 @@ DS_ARCHIVE(read_data);
 DS_ARCHIVE(read_free);
 DS_ARCHIVE(read_new);
 DS_ARCHIVE(read_next_header);
+DS_ARCHIVE(read_open_fd);
 DS_ARCHIVE(read_open_memory);
+DS_ARCHIVE(read_support_filter_compress);
+DS_ARCHIVE(read_support_filter_zstd);
 DS_ARCHIVE(read_support_filter_gzip);
 DS_ARCHIVE(read_support_format_empty);
 DS_ARCHIVE(read_support_format_raw);
@@ -33,19 +37,20 @@ DS_ARCHIVE(read_support_format_zip_seekable);
 
 constexpr size_t most_members = 100'000;
 
-enum class Packing { gzip, zip };
+constexpr size_t piece_bytes = size_t{64} << 10;
+
+enum class Packing { stream, zip };
 
 class Unpacker {
 public:
-    Unpacker(std::string_view bytes, Packing packing) : packing_(packing) {
-        if (packing == Packing::zip) {
-            libarchive::read_support_format_zip_seekable(reader_.get());
-        } else {
-            libarchive::read_support_filter_gzip(reader_.get());
-            libarchive::read_support_format_raw(reader_.get());
-            libarchive::read_support_format_empty(reader_.get());
-        }
+    Unpacker(std::string_view bytes, Packing packing) : Unpacker(packing) {
         if (libarchive::read_open_memory(reader_.get(), bytes.data(), bytes.size()) != ARCHIVE_OK) {
+            give_up();
+        }
+    }
+
+    explicit Unpacker(int file) : Unpacker(Packing::stream) {
+        if (libarchive::read_open_fd(reader_.get(), file, piece_bytes) != ARCHIVE_OK) {
             give_up();
         }
     }
@@ -69,25 +74,42 @@ public:
 
     const std::string& name() const { return name_; }
 
+    // Appends the next piece, and gives its size.
+    size_t read_piece(std::string& out) {
+        std::array<char, piece_bytes> piece;
+        const la_ssize_t size = libarchive::read_data(reader_.get(), piece.data(), piece.size());
+        if (size < 0) {
+            give_up();
+        }
+        out.append(piece.data(), static_cast<size_t>(size));
+        return static_cast<size_t>(size);
+    }
+
     std::string read(Allowance& allowance) {
         std::string out;
-        std::array<char, 65536> piece;
-        while (const la_ssize_t size =
-                   libarchive::read_data(reader_.get(), piece.data(), piece.size())) {
-            if (size < 0) {
-                give_up();
-            }
-            allowance.take(static_cast<size_t>(size));
-            out.append(piece.data(), static_cast<size_t>(size));
+        while (const size_t size = read_piece(out)) {
+            allowance.take(size);
         }
         return out;
     }
 
 private:
+    explicit Unpacker(Packing packing) : packing_(packing) {
+        if (packing == Packing::zip) {
+            libarchive::read_support_format_zip_seekable(reader_.get());
+            return;
+        }
+        libarchive::read_support_filter_gzip(reader_.get());
+        libarchive::read_support_filter_compress(reader_.get());
+        libarchive::read_support_filter_zstd(reader_.get());
+        libarchive::read_support_format_raw(reader_.get());
+        libarchive::read_support_format_empty(reader_.get());
+    }
+
     [[noreturn]] void give_up() const {
         const char* cause = libarchive::error_string(reader_.get());
         unreadable(code::malformed, "its {} data is cut short or damaged ({})",
-                   packing_ == Packing::zip ? "zip" : "gzip",
+                   packing_ == Packing::zip ? "zip" : "packed",
                    trim(cause == nullptr ? "no cause is given" : cause));
     }
 
@@ -109,8 +131,31 @@ void Allowance::take(size_t bytes) {
 }
 
 std::string gunzip(std::string_view bytes, Allowance& allowance) {
-    Unpacker unpacker(bytes, Packing::gzip);
+    Unpacker unpacker(bytes, Packing::stream);
     return unpacker.next() == nullptr ? "" : unpacker.read(allowance);
+}
+
+void each_unpacked_line(int file, size_t longest,
+                        const std::function<void(std::string_view)>& take) {
+    Unpacker unpacker(file);
+    std::string text;
+    for (bool more = unpacker.next() != nullptr; more;) {
+        size_t searched = text.size();
+        more = unpacker.read_piece(text) > 0;
+        text += more || text.empty() ? "" : "\n";
+        text.reserve(text.size() + LineReader::padding);
+
+        size_t start = 0;
+        for (size_t end = 0;
+             (end = text.find('\n', searched)) != std::string::npos && end - start <= longest;
+             searched = start = end + 1) {
+            take(std::string_view(text).substr(
+                start, end - start - (end > start && text[end - 1] == '\r' ? 1 : 0)));
+        }
+        if (text.erase(0, start).size() > longest) {
+            unreadable(code::size, "a line is longer than {} bytes", longest);
+        }
+    }
 }
 
 Zip::Zip(std::string_view bytes, Allowance& allowance) : bytes_(bytes), allowance_(allowance) {

@@ -23,6 +23,11 @@ private:
 
 std::string gunzip(std::string_view bytes, Allowance& allowance);
 
+// Streams a file that is plain, or packed by gzip, compress or zstd. Lines come without their ends,
+// and with room for a vector parser to overrun them.
+void each_unpacked_line(int file, size_t longest,
+                        const std::function<void(std::string_view)>& take);
+
 class Zip {
 public:
     using Files = std::map<std::string, std::string, std::less<>>;

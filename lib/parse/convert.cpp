@@ -1,7 +1,6 @@
 #include "parse/convert.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 
 #include <mutex>
 
@@ -57,15 +56,6 @@ std::string safe_extension(std::string_view name) {
     const bool safe = contains(name, ".") && extension.size() <= longest_extension &&
                       std::ranges::all_of(extension, is_alnum);
     return safe ? "." + std::string(extension) : "";
-}
-
-// It leaves nothing behind, however this process ends.
-Fd file_in_memory(std::string_view bytes) {
-    Fd file(memfd_create("body", MFD_CLOEXEC));
-    if (!file || !write_all(file.get(), bytes) || lseek(file.get(), 0, SEEK_SET) != 0) {
-        fail_errno("cannot hand a body to its converter");
-    }
-    return file;
 }
 
 Converted read_output_file(const Path& path, size_t limit, const std::string& program) {

@@ -203,7 +203,9 @@ std::optional<Message> parse_message(std::string_view bytes, Charset charset) {
     if (GDateTime* date = gmime::message_get_date(parsed.get())) {
         message.date = from_unix(gmime::date_time_to_unix(date));
     }
-    PartCollector(message, charset).collect(gmime::message_get_mime_part(parsed.get()));
+    GMimeObject* top = gmime::message_get_mime_part(parsed.get());
+    message.type = top == nullptr ? "" : essence_of(top);
+    PartCollector(message, charset).collect(top);
     return message;
 }
 

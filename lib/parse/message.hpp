@@ -15,6 +15,7 @@ struct MessagePart {
 
 struct Message {
     Fields headers;  // by lower-case name, unfolded and decoded
+    std::string type;
     std::optional<Time> date;
     bool encrypted = false;
 

@@ -13,12 +13,17 @@ Catalog::Catalog(const Path& store, std::vector<std::string> domains,
       synonyms_(std::move(synonyms)),
       opened_(domains_.size()) {}
 
-std::shared_ptr<const Searcher> Catalog::searcher(std::string_view domain) {
-    const auto name = domain.empty() ? domains_.begin() : std::ranges::find(domains_, domain);
-    if (name == domains_.end()) {
+Store Catalog::store(std::string_view domain) const {
+    if (!domain.empty() && std::ranges::count(domains_, domain) == 0) {
         throw WebError(HttpStatus::not_found, "there is no such domain here");
     }
-    const Path folder = find_index({store_, *name});
+    return {store_, domain.empty() ? domains_.front() : std::string(domain)};
+}
+
+std::shared_ptr<const Searcher> Catalog::searcher(std::string_view domain) {
+    const Store chosen = store(domain);
+    const auto name = std::ranges::find(domains_, chosen.domain);
+    const Path folder = find_index(chosen);
     struct stat file {};
     if (stat(manifest_path(folder).c_str(), &file) != 0) {
         fail_errno("cannot read {}", manifest_path(folder).string());

@@ -18,6 +18,7 @@ public:
 
     // Throws a WebError for a domain that is not served.
     std::shared_ptr<const Searcher> searcher(std::string_view domain);
+    Store store(std::string_view domain) const;
 
 private:
     // Every commit replaces the manifest with another file.

@@ -263,6 +263,7 @@ std::string SearchPage::render(const PageView& view) const {
     Object page{
         {"name", text(view.title)},
         {"root", text(view.root)},
+        {"has_files", view.has_files},
         {"error", text(view.error)},
         {"blank", !view.results && view.error.empty()},
         {"documents",

@@ -12,6 +12,7 @@ struct PageView {
     std::string_view root;
     const Parameters& parameters;
     std::span<const std::string> domains;
+    bool has_files = false;  // FTP sites, whose names can be searched
     std::shared_ptr<const Searcher> searcher;
     SearchOptions options;
     std::optional<Results> results;

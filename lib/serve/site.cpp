@@ -4,6 +4,7 @@
 #include "search/suggest.hpp"
 #include "serve/api.hpp"
 #include "serve/assets.hpp"
+#include "serve/file_search.hpp"
 
 namespace ds {
 namespace {
@@ -40,7 +41,11 @@ WebResponse asset(const char* type, std::string_view bytes) {
 }  // namespace
 
 SearchSite::SearchSite(Catalog& catalog, SiteSettings settings)
-    : catalog_(catalog), settings_(std::move(settings)), page_(settings_.template_file) {
+    : catalog_(catalog),
+      settings_(std::move(settings)),
+      page_(settings_.template_file),
+      has_files_(has_ftp_sites(catalog.store(""))),
+      queuer_(settings_.searches, settings_.queue) {
     if (settings_.policy.empty()) {
         settings_.policy = stock_policy(!settings_.template_file.empty());
     }
@@ -58,8 +63,11 @@ WebResponse SearchSite::respond(const WebRequest& request) const {
                                      fmt::format("{}\n", failure.what())};
     }
 
-    if (response.headers.empty()) {
+    if (response.headers.empty() || response.headers.front().first != "Cache-Control") {
         response.headers.emplace_back("Cache-Control", "no-cache");
+    }
+    if (response.status == HttpStatus::unavailable) {
+        response.headers.emplace_back("Retry-After", "2");
     }
     if (response.status == HttpStatus::method_not_allowed) {
         response.headers.emplace_back("Allow", "GET, HEAD");
@@ -76,14 +84,13 @@ WebResponse SearchSite::route(const WebRequest& request) const {
     if (!is_one_of(request.method, {"GET", "HEAD"})) {
         throw WebError(HttpStatus::method_not_allowed, "only GET and HEAD are answered");
     }
-    if (path.empty()) {
-        return page(request);
+    if (is_one_of(path, {"", "api/search", "api/suggest", "files", "api/files"})) {
+        return in_turn(request);
     }
-    if (path == "api/search") {
-        return api_search(Parameters(request));
-    }
-    if (path == "api/suggest") {
-        return api_suggest(Parameters(request));
+    if (path == "api/queue") {
+        const auto [running, waiting] = queuer_.load();
+        return {.type = json_type,
+                .body = fmt::format(R"({{"running":{},"waiting":{}}})", running, waiting)};
     }
     if (path == "opensearch.xml") {
         const std::string own = request.origin + (request.root.empty() ? "/" : request.root);
@@ -100,9 +107,27 @@ WebResponse SearchSite::route(const WebRequest& request) const {
     throw WebError(HttpStatus::not_found, "there is no such page");
 }
 
+WebResponse SearchSite::in_turn(const WebRequest& request) const {
+    const std::string& path = request.path;
+    const Queuer::Turn turn(queuer_);
+    WebResponse response;
+    if (path.ends_with("files")) {
+        const Store store = catalog_.store(request.parameter("domain"));
+        response = path == "files"
+                       ? file_search_page(request, store, settings_.title, turn.position())
+                       : file_search_json(request, store, turn.position());
+    } else {
+        response = path.empty()           ? page(request)
+                   : path == "api/search" ? api_search(Parameters(request))
+                                          : api_suggest(Parameters(request));
+    }
+    response.headers.emplace_back("Queue-Position", std::to_string(turn.position()));
+    return response;
+}
+
 WebResponse SearchSite::page(const WebRequest& request) const {
     const Parameters parameters(request);
-    PageView view{settings_.title, request.root, parameters, catalog_.domains()};
+    PageView view{settings_.title, request.root, parameters, catalog_.domains(), has_files_};
     HttpStatus status = HttpStatus::ok;
     try {
         view.searcher = catalog_.searcher(parameters["domain"]);

@@ -1,7 +1,10 @@
 // The routes of the search page and its API. Nothing here writes.
 #pragma once
 
+#include <thread>
+
 #include "serve/catalog.hpp"
+#include "serve/queuer.hpp"
 #include "serve/search_page.hpp"
 
 namespace ds {
@@ -12,6 +15,8 @@ struct SiteSettings {
     std::string policy;  // in place of the stock content security policy
     Path template_file;
     Weights weights;
+    size_t searches = 2 * std::max(1U, std::thread::hardware_concurrency());
+    size_t queue = 1024;
 };
 
 // Threads may share it.
@@ -24,6 +29,7 @@ public:
 
 private:
     WebResponse route(const WebRequest& request) const;
+    WebResponse in_turn(const WebRequest& request) const;
     WebResponse page(const WebRequest& request) const;
     WebResponse api_search(const Parameters& parameters) const;
     WebResponse api_suggest(const Parameters& parameters) const;
@@ -31,6 +37,8 @@ private:
     Catalog& catalog_;
     SiteSettings settings_;
     SearchPage page_;
+    bool has_files_;
+    mutable Queuer queuer_;
 };
 
 }  // namespace ds

@@ -26,6 +26,9 @@ std::optional<Address> address_of(const sockaddr& socket_address);
 // Asks the system's resolver, and waits for it. Empty if the host is unknown.
 std::vector<Address> resolve_host(const std::string& host);
 
+// The name that an alias stands for, in lower case. Empty if the host is unknown.
+std::string primary_name_of(const std::string& host);
+
 // Loopback, private, link-local and the other ranges that lead into the local network.
 bool is_internal(const Address& address);
 

@@ -35,6 +35,9 @@ inline constexpr EncodeSet userinfo_set(" \"#<>?^`{}/:;=@[\\]|");
 // For a file's name, where no byte may be taken for URL syntax.
 inline constexpr EncodeSet file_name_set(" \"#<>?^`{}%/\\|");
 
+// A semicolon would start ";type=".
+inline constexpr EncodeSet ftp_path_set(" \"#<>?^`{}%\\|;");
+
 void append_encoded(std::string& out, std::string_view bytes, const EncodeSet& set);
 std::string percent_encoded(std::string_view bytes, const EncodeSet& set);
 

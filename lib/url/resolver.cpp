@@ -2,11 +2,16 @@
 #include <netdb.h>
 
 #include "base/owner.hpp"
+#include "base/strings.hpp"
 #include "url/address.hpp"
 
 namespace ds {
 
 std::vector<Address> resolve_host(const std::string& host) {
+    // RFC 6761, 6.4: no resolver need be asked.
+    if (host.ends_with(".invalid")) {
+        return {};
+    }
     if (const auto literal = parse_address(host)) {
         return {*literal};
     }
@@ -24,6 +29,16 @@ std::vector<Address> resolve_host(const std::string& host) {
         }
     }
     return addresses;
+}
+
+std::string primary_name_of(const std::string& host) {
+    const addrinfo hints{.ai_flags = AI_CANONNAME};
+    addrinfo* found = nullptr;
+    if (getaddrinfo(host.c_str(), nullptr, &hints, &found) != 0) {
+        return {};
+    }
+    const Owner<addrinfo, freeaddrinfo> owner(found);
+    return lowered(found->ai_canonname == nullptr ? "" : found->ai_canonname);
 }
 
 }  // namespace ds

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import corpus
+import names
 import relevance
 import serving
 from harness import Report, measure, median_seconds, megabytes, output_of, run_once
@@ -266,6 +267,7 @@ BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "sql": bench_sql,
     "relevance": bench_relevance,
     "serve": bench_serve,
+    "names": names.search_names,
 }
 
 

@@ -43,9 +43,9 @@ def measure(command: str, output: str, rounds: int, allowed: tuple[int, ...] = (
     return sorted(timings, key=lambda timing: timing.wall)[rounds // 2]
 
 
-def median_seconds(commands: list[str], runs: int) -> list[float]:
+def median_seconds(commands: list[str], runs: int, *flags: str) -> list[float]:
     with tempfile.NamedTemporaryFile("r") as report:
-        options = ["-N", "--warmup=3", f"--runs={runs}", "--export-json", report.name]
+        options = ["-N", "--warmup=3", f"--runs={runs}", "--export-json", report.name, *flags]
         subprocess.run(["hyperfine", *options, *commands], capture_output=True, check=True)
         return [result["median"] for result in json.load(report)["results"]]
 

@@ -1,0 +1,40 @@
+#include "serve/queuer.hpp"
+
+#include "serve/exchange.hpp"
+
+namespace ds {
+
+Queuer::Turn::Turn(Queuer& queuer) : queuer_(queuer) {
+    std::unique_lock lock(queuer.mutex_);
+    if (queuer.running_ < queuer.most_running_) {
+        ++queuer.running_;
+        return;
+    }
+    if (queuer.waiting_.size() >= queuer.most_waiting_) {
+        throw WebError(HttpStatus::unavailable,
+                       "too many searches are waiting; try again in a moment");
+    }
+    queuer.waiting_.push_back(this);
+    position_ = queuer.waiting_.size();
+    called_.wait(lock, [&] { return admitted_; });
+}
+
+// Its place goes straight to the next, so that no newcomer can slip in.
+Queuer::Turn::~Turn() {
+    const std::lock_guard lock(queuer_.mutex_);
+    if (queuer_.waiting_.empty()) {
+        --queuer_.running_;
+        return;
+    }
+    Turn& next = *queuer_.waiting_.front();
+    queuer_.waiting_.pop_front();
+    next.admitted_ = true;
+    next.called_.notify_one();
+}
+
+Queuer::Load Queuer::load() {
+    const std::lock_guard lock(mutex_);
+    return {running_, waiting_.size()};
+}
+
+}  // namespace ds
