@@ -2,7 +2,7 @@
 #
 #   make                                  the programs, in build/bin
 #   make demo [SOURCE=...] [QUERY=...]    index a folder or a site, and search it
-#   make test | bench | lint
+#   make test | test-cluster | bench | lint
 #   make install [PREFIX=...] [DESTDIR=...]
 #
 # Each target first installs the Debian packages that it lacks. SETUP=no prevents that.
@@ -16,13 +16,14 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 SETUP ?= yes
 CMAKE_FLAGS ?=
+OPENSEARCH ?= $(abspath $(BUILD))/opensearch
 
 bin = $(abspath $(BUILD))/bin
 setup = $(if $(filter no,$(SETUP)),true,.ci/install-packages)
 configure = cmake -S . -B '$(BUILD)' -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build '$(BUILD)' -j $(JOBS) --target
 
-.PHONY: all demo test bench lint install clean
+.PHONY: all demo test test-cluster bench lint install clean
 
 all:
 	@$(setup) build
@@ -42,6 +43,11 @@ test:
 	@$(configure) -DDS_TESTS=ON >/dev/null
 	@$(compile) tools/all unit-tests
 	@DS_BUILD='$(abspath $(BUILD))' tests/run
+
+test-cluster: all
+	@$(setup) test
+	@$(if $(filter no,$(SETUP)),true,.ci/install-opensearch '$(OPENSEARCH)')
+	@DS_BUILD='$(abspath $(BUILD))' OPENSEARCH='$(OPENSEARCH)' tests/run cluster
 
 bench:
 	@$(setup) build test bench

@@ -29,18 +29,21 @@ target_include_directories(ds_net SYSTEM PUBLIC ${CURL_INCLUDE_DIRS})
 ds_library(exec ds_policy)
 ds_library(sql ds_policy with_sqlite PostgreSQL::PostgreSQL ${DS_MARIADB})
 
-ds_library(search ds_index)
-ds_library(run ds_ledger ds_search)
+ds_library(search ds_index ds_config)
+ds_library(cluster ds_search)
+target_include_directories(ds_cluster SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+ds_library(run ds_ledger ds_cluster)
 ds_library(bridge ds_run ds_net)
 ds_library(sites ds_ledger ds_net ds_parse)
+ds_library(dump ds_run ds_sites)
 
 # Each tool links the rest of what its own part of this needs.
 ds_library(cli ds_config)
-ds_library(serve ds_search ds_sites ${DS_MICROHTTPD})
+ds_library(serve ds_cluster ds_sites ${DS_MICROHTTPD})
 
 # A tool must be able to take some files of these without the libraries that the others need.
 set_target_properties(ds_record ds_cli PROPERTIES UNITY_BUILD OFF)
-set_source_files_properties(base/lazy.cpp base/process.cpp base/programs.cpp
+set_source_files_properties(base/lazy.cpp base/process.cpp base/programs.cpp parse/archive.cpp sites/entries.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Plug-ins written for the Sun ONE robot include its headers by these names.

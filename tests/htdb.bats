@@ -8,6 +8,7 @@ load support/databases
 load support/sql-scenarios
 
 @test "SQLite: the index follows the table" { follows_the_table; }
+@test "SQLite: a dump loads, and answers searches for words" { loads_a_dump; }
 @test "SQLite: all three forms of result are read" { reads_all_result_forms; }
 @test "SQLite: no row, or several, is 404" { needs_exactly_one_row; }
 @test "SQLite: any key is bound, quoted, bare or within a literal" { binds_any_key; }

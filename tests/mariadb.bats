@@ -10,6 +10,7 @@ load support/databases
 load support/sql-scenarios
 
 @test "MariaDB: the index follows the table" { follows_the_table; }
+@test "MariaDB: a dump loads, and answers searches for words" { loads_a_dump; }
 @test "MariaDB: all three forms of result are read" { reads_all_result_forms; }
 @test "MariaDB: no row, or several, is 404" { needs_exactly_one_row; }
 @test "MariaDB: any key is bound, quoted, bare or within a literal" { binds_any_key; }

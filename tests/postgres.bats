@@ -10,6 +10,7 @@ load support/databases
 load support/sql-scenarios
 
 @test "PostgreSQL: the index follows the table" { follows_the_table; }
+@test "PostgreSQL: a dump loads, and answers searches for words" { loads_a_dump; }
 @test "PostgreSQL: all three forms of result are read" { reads_all_result_forms; }
 @test "PostgreSQL: no row, or several, is 404" { needs_exactly_one_row; }
 @test "PostgreSQL: any key is bound, quoted, bare or within a literal" { binds_any_key; }

@@ -45,6 +45,14 @@ refuses() {
     passes 'tide.html b.txt' 'MetaData enable=false fn=filter-by-prefix src=protocol deny=all'
 }
 
+@test "a rule matches any one of several values, and a path with or without its escapes" {
+    jq -cn '{url: "http://h/caf%C3%A9/a", fields: {topic: ["sea", "land"]}}, {url: "http://h/b", fields: {topic: "air"}}' >records
+    for rule in 'filter-by-exact src=topic deny=land' 'filter-by-prefix src=path deny=/café/' 'filter-by-prefix src=path deny=/caf%C3%A9/'; do
+        echo "Data fn=$rule" >filter.conf
+        assert_equal "$(ds-filter -c filter.conf <records | jq -r .url)" http://h/b
+    done
+}
+
 @test "filter-by-max counts hosts and objects, and compares numbers" {
     passes tide.html 'MetaData fn=filter-by-max src=hosts value=1'
     passes tide.html 'MetaData fn=filter-by-max src=objects value=1'
@@ -68,6 +76,10 @@ refuses() {
     printf '%s\n' 'Data fn=generate-md5' 'Data fn=filter-by-md5' >filter.conf
     DS_CONFIG=filter.conf index docs
     assert_hits 'same OR other' docs/a.txt docs/c.txt
+    for _ in first second; do
+        ds-run -d runs -c filter.conf docs
+        assert_equal "$(ds-query -d runs --count same)" 1
+    done
 }
 
 @test "filterrules-process applies the rules of ds, from the file that filterrules-setup names" {
@@ -77,6 +89,9 @@ refuses() {
     passes b.txt 'Disallow *.html' 'MetaData fn=filterrules-process'
     run -0 filter 'Setup fn=filterrules-setup config=missing.conf'
     assert_output --partial 'config= is passed over'
+    put rules.conf 'Disalow *.txt'
+    run -2 filter 'Setup fn=filterrules-setup config=rules.conf'
+    assert_output --partial 'rules.conf:1: unknown directive "Disalow"'
 }
 
 @test "sources can be assigned, cleared and put into the description" {

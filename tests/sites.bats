@@ -70,6 +70,21 @@ letter() {
     done
 }
 
+@test "the marks of ls -F are no part of a name, and decomposed accents are found" {
+    small_site
+    chmod +x site/README
+    put $'site/cafe\xcc\x81  menu' x
+    (cd site && ls -lRF) >marked
+    ds-sites add a.invalid --listing marked
+    finds README --type exact README
+    finds pub --type exact pub
+    finds $'cafe\xcc\x81  menu' 'café  menu'
+    run -0 ds-sites mail < <(letter '' 'find café  menu')
+    assert_output --partial $'cafe\xcc\x81  menu'
+    (cd site && ls -lRQ) >quoted
+    run -2 ds-sites add b.invalid --listing quoted
+}
+
 @test "a duplicate by name or address is refused, with the site that it matches" {
     small_site
     start_vsftpd
@@ -197,10 +212,13 @@ letter() {
 }
 
 @test "mail: bounces and auto-replies get no answer" {
-    for header in 'Auto-Submitted: auto-replied' 'Return-Path: <>' 'Precedence: bulk' 'Content-Type: multipart/report; boundary=b'; do
+    for header in 'Auto-Submitted: auto-replied' 'Return-Path: <>' 'Precedence: bulk' 'Content-Type: multipart/report; boundary=b' \
+        'X-Auto-Response-Suppress: All'; do
         run -0 ds-sites mail -q < <(echo "$header" && letter help)
         assert_output ''
     done
+    run -0 ds-sites mail -q < <(letter 'Automatic reply: help' help)
+    assert_output ''
     run -0 ds-sites mail -q < <(letter help | ds-sites mail)
     assert_output ''
 }
@@ -214,12 +232,6 @@ letter() {
     assert_equal "$(<arguments)" '-oi -f <> -- ann@example.org'
     run -1 grep -i '^bcc' sent
     run -75 ds-sites mail --sendmail false < <(letter help)
-}
-
-serve() {
-    spawn ds-serve --listen 0 "$@" 2>log
-    eventually grep -q listening log
-    URL=$(sed -n 's/.*listening on //p' log)
 }
 
 @test "ds-serve offers the search, and names stay text" {

@@ -1,13 +1,17 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
 # Only the shared libraries that a tool really calls are loaded when it starts.
-function(ds_tool name)
-    add_executable(${name} ${name}.cpp)
+function(ds_program name source)
+    add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE ds_cli ${ARGN})
     target_link_options(${name} PRIVATE -Wl,--as-needed)
     if(NOT DS_SANITIZE)
         target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
     endif()
+endfunction()
+
+function(ds_tool name)
+    ds_program(${name} ${name}.cpp ${ARGN})
     install(TARGETS ${name})
 endfunction()
 
@@ -21,13 +25,19 @@ ds_tool(ds-filter ds_policy ds_raf)
 foreach(prefix libcs_ SOIF_ cslog_)
     target_link_options(ds-filter PRIVATE "-Wl,--export-dynamic-symbol=${prefix}*")
 endforeach()
-ds_tool(ds-index ds_run)
+ds_tool(ds-index ds_dump)
+ds_tool(ds-dump ds_dump)
 ds_tool(ds-run ds_run ds_raf)
 ds_tool(ds-why ds_run)
 ds_tool(ds-serve ds_serve)
 ds_tool(ds-sites ds_sites)
 
-# Starting is most of what one search costs.
+# Starting is most of what one search costs, so ds-query leaves clusters to a twin.
+ds_program(cluster-query ds-query.cpp ds_cluster)
+target_compile_definitions(cluster-query PRIVATE DS_WITH_CLUSTER)
+set_target_properties(cluster-query PROPERTIES OUTPUT_NAME ds-query
+                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/ds)
+install(TARGETS cluster-query DESTINATION libexec/ds)
 ds_tool(ds-query ds_search)
 if(NOT DS_SANITIZE)
     set_target_properties(ds-query PROPERTIES DS_STATIC ON)

@@ -6,7 +6,12 @@ int main(int argc, char** argv) {
     ds::IndexOptions options;
     line.flag("--check", options.check, "Verify the whole store; read no input");
     line.flag("--rebuild", options.rebuild, "Make the index anew from the ledger; read no input");
+    line.flag("--restore", options.restore,
+              "Read a dump, plain or compressed, in place of records");
     line.flag("--receipts", options.receipts, "Print each page's events, once they are committed");
-    return line.run(argc, argv,
-                    [&](ds::Context& context) { return ds::index_tool(context, options); });
+    return line.run(argc, argv, [&](ds::Context& context) {
+        return options.restore && !options.check && !options.receipts
+                   ? ds::restore_tool(context, options.rebuild)
+                   : ds::index_tool(context, options);
+    });
 }

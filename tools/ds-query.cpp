@@ -1,4 +1,5 @@
-#include "cli/tools.hpp"
+#include "cli/query_tool.hpp"
+#include "cluster/engine.hpp"
 
 int main(int argc, char** argv) {
     ds::CommandLine line("ds-query", "QUERY...", "Search the index.");
@@ -15,6 +16,12 @@ int main(int argc, char** argv) {
     line.option("--format", "FORMAT", options.format, "json, text, url or soif");
     line.flag("--no-snippet", options.no_snippet, "Leave snippets out");
     line.allow_several_domains();
+    line.allow_index_addresses();
+#ifdef DS_WITH_CLUSTER
+    const auto opener = ds::open_cluster;
+#else
+    const auto opener = [argv](auto&&...) -> std::unique_ptr<ds::Engine> { ds::hand_over(argv); };
+#endif
     return line.run(argc, argv,
-                    [&](ds::Context& context) { return ds::query_tool(context, options); });
+                    [&](ds::Context& context) { return ds::query_tool(context, options, opener); });
 }

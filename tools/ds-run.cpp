@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
     line.flag("--json", options.json, "Print the summary as JSON");
     line.option("--pipe", "COMMAND", options.pipe, "Use these stages between ds-list and ds-index");
     line.option("--lost", "fail|skip", options.lost, "What a dropped record means (default: fail)");
+    line.option("--shard", "K/N", options.shard, "Crawl the share of worker K of N, by host");
     line.flag("--print", options.print, "Print the pipeline and do nothing");
     line.flag("--start", options.start, "Only start a run, for a script to carry out");
     line.flag("--finish", options.finish, "Only finish the open run");

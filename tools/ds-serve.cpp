@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
     line.number("--searches", options.searches, "So many at once (default: twice the processors)");
     line.number("--queue", options.queue, "So many more may wait (default: 1024)");
     options.ranking.add_to(line);
+    line.allow_index_addresses();
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::serve_tool(context, options); });
 }

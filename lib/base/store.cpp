@@ -8,6 +8,19 @@
 
 namespace ds {
 
+std::string Shard::name() const {
+    return fmt::format("{}of{}", number, count);
+}
+
+std::optional<Shard> parse_shard(std::string_view text) {
+    const std::string plain = replaced(text, "of", "/");
+    const auto [number, count] = cut(plain, '/');
+    const Shard shard{to_number<size_t>(number).value_or(0), to_number<size_t>(count).value_or(0)};
+    const bool valid =
+        shard.number > 0 && shard.number <= shard.count && shard.count <= most_workers;
+    return valid ? std::optional(shard) : std::nullopt;
+}
+
 std::vector<std::string> stored_domains(const Path& root) {
     std::vector<std::string> names;
     std::error_code ignored;
@@ -26,7 +39,10 @@ void check_domain_name(std::string_view name) {
     const auto is_allowed = [](char c) {
         return is_alnum(c) || !is_ascii(c) || contains("-_.", {&c, 1});
     };
-    if (name.empty() || name.starts_with('.') || !std::ranges::all_of(name, is_allowed)) {
+    const auto [whole, worker] = cut(name, '@');
+    const bool has_worker = parse_shard(worker).value_or(Shard()).name() == worker;
+    if (whole.empty() || whole.starts_with('.') ||
+        !std::ranges::all_of(has_worker ? whole : name, is_allowed)) {
         fail("\"{}\" is not a name for a domain; use letters, digits and -_.", name);
     }
 }

@@ -4,9 +4,25 @@
 #include <vector>
 
 #include "base/file.hpp"
+#include "base/strings.hpp"
 
 namespace ds {
 
+// One of several workers that divide a domain's sources. It counts from 1.
+struct Shard {
+    size_t number = 1;
+    size_t count = 1;
+
+    // Such as 1of3.
+    std::string name() const;
+};
+
+constexpr size_t most_workers = 1024;
+
+// From K/N, or from a name.
+std::optional<Shard> parse_shard(std::string_view text);
+
+// A worker's share of a domain is a domain of its own, such as default@1of3.
 struct Store {
     Path root = ".ds";
     std::string domain = "default";
@@ -14,6 +30,10 @@ struct Store {
     Path folder() const { return root / domain; }
     Path ledger() const { return folder() / "ledger.db"; }
     Path index() const { return folder() / "index"; }
+    Path index_list() const { return folder() / "indexes"; }
+
+    std::string_view whole_domain() const { return cut(domain, '@').first; }
+    std::string_view worker() const { return cut(domain, '@').second; }
 };
 
 // The domains that have a ledger or an index, in the order of their names.

@@ -199,7 +199,7 @@ void confirm_feed(const Store& store, const Config& config, std::string_view nam
     feed.save(exchange);
     ledger.commit();
 
-    IndexFeed(ledger, store, config, IndexFeed::Start::as_it_is).publish();
+    IndexFeed(ledger, store, config, IndexFeed::Start::as_it_is).publish().require_current();
     ledger.sync();
     if (objection) {
         refuse_confirm(bridge, fmt::format("changes are held back: {}; --force lets them through",

@@ -65,19 +65,24 @@ struct CommandLine::Parser {
     bool takes_arguments = false;
     bool quiet = false;
     bool verbose = false;
-    std::string store = variable("DS_STORE", Store().root.native());
+    bool takes_addresses = false;
+    std::vector<std::string> stores;
     std::string config = variable("DS_CONFIG");
     std::vector<std::string> domains;
     std::vector<std::string> overrides;
 
     void add_common_options();
     std::vector<std::string> arguments() const;
+    std::vector<Path> roots() const;
     Context context() const;
 };
 
 void CommandLine::Parser::add_common_options() {
     const auto common = [](CLI::Option* option) { return option->group("Common options"); };
-    common(app.add_option("-d,--store", store, "The store (default: $DS_STORE, else .ds)"))
+    repeatable(
+        common(app.add_option("-d,--store", stores,
+                              takes_addresses ? "A store or an index (default: $DS_STORE, else .ds)"
+                                              : "The store (default: $DS_STORE, else .ds)")))
         ->type_name("DIR");
     common(app.add_option("-c,--config", config, "The configuration (default: $DS_CONFIG)"))
         ->type_name("FILE");
@@ -112,6 +117,26 @@ std::vector<std::string> CommandLine::Parser::arguments() const {
     return words;
 }
 
+std::vector<Path> CommandLine::Parser::roots() const {
+    std::vector<Path> all(stores.begin(), stores.end());
+    if (all.empty()) {
+        all.emplace_back(variable("DS_STORE", Store().root.native()));
+    }
+    all.erase(all.begin(), takes_addresses ? all.begin() : all.end() - 1);
+    for (const Path& root : all) {
+        const bool is_address = contains(root.native(), "://");
+        if (root.empty() || (is_address && !takes_addresses)) {
+            fail("-d needs a folder{}", is_address ? "; DBAddr names where its index lives" : "");
+        }
+        if (is_address && !is_cluster_address(root.native())) {
+            fail(
+                "-d needs a folder, or an address that starts with opensearch:// or "
+                "opensearch+https://");
+        }
+    }
+    return all;
+}
+
 Context CommandLine::Parser::context() const {
     std::vector<std::string> names;
     const std::string list = domains.empty() ? variable("DS_DOMAIN") : join(domains, ",");
@@ -124,10 +149,9 @@ Context CommandLine::Parser::context() const {
     if (names.size() > 1 && !takes_domains) {
         fail("this tool works on one domain at a time");
     }
-    if (store.empty()) {
-        fail("-d needs a folder");
-    }
-    Context context{.store = {store, names.empty() ? Store().domain : names.front()},
+    const std::vector<Path> all = roots();
+    Context context{.store = {all.front(), names.empty() ? Store().domain : names.front()},
+                    .roots = all,
                     .config_file = config,
                     .arguments = arguments(),
                     .domains = names,
@@ -155,6 +179,10 @@ CommandLine::~CommandLine() = default;
 
 void CommandLine::allow_several_domains() {
     parser_->takes_domains = true;
+}
+
+void CommandLine::allow_index_addresses() {
+    parser_->takes_addresses = true;
 }
 
 void CommandLine::flag(const std::string& names, bool& target, const std::string& help) {

@@ -12,6 +12,7 @@ namespace ds {
 // What the common options and the environment say.
 struct Context {
     Store store;
+    std::vector<Path> roots;  // all that -d names, where a tool searches; the store has the first
     Path config_file;
     std::vector<std::string> overrides;
     std::vector<std::string> arguments;
@@ -44,6 +45,8 @@ public:
     void number(const std::string& names, std::optional<size_t>& target, const std::string& help);
 
     void allow_several_domains();
+    // Then -d may be repeated, and may be the address of an index.
+    void allow_index_addresses();
 
     // Gives the exit code.
     int run(int argc, char** argv, const std::function<Exit(Context&)>& body);

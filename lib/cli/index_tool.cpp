@@ -3,6 +3,7 @@
 
 #include "cli/stage.hpp"
 #include "cli/tools.hpp"
+#include "run/check.hpp"
 #include "run/intake.hpp"
 
 namespace ds {
@@ -12,7 +13,8 @@ class IndexStage : public Stage {
 public:
     IndexStage(const Context& context, const Config& config, bool receipts)
         : intake_(context.store, config,
-                  context.dry_run ? std::nullopt : std::optional(IndexFeed::Start::as_it_is)) {
+                  context.dry_run ? std::nullopt : std::optional(IndexFeed::Start::as_it_is)),
+          within_run_(context.within_run) {
         // Indexing goes on when nobody reads them any more.
         if (receipts) {
             intake_.give_receipts([](std::string_view lines) { write_all(STDOUT_FILENO, lines); });
@@ -35,15 +37,24 @@ private:
         input.readable(std::chrono::hours(1));
     }
 
-    void finish() override { intake_.finish(); }
+    // A run goes on without an index, and reports it at its end.
+    void finish() override {
+        intake_.finish();
+        if (!within_run_) {
+            intake_.require_current();
+        }
+    }
 
     Intake intake_;
+    bool within_run_;
 };
 
 }  // namespace
 
 Exit index_tool(const Context& context, const IndexOptions& options) {
     require_exclusive({options.check, options.rebuild}, "--check and --rebuild");
+    require_exclusive({options.restore, options.check, options.receipts && options.restore},
+                      "--restore, --check and --receipts");
     const Config config = context.load_config();
     // Giving memory back between batches stalls both threads, and it is needed again at once.
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
@@ -55,9 +66,11 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
     Ledger ledger(context.store.ledger(), Ledger::IfMissing::fail);
     const Fd lock = lock_store(context.store, Role::writer);
     if (options.check) {
-        check_store(ledger, context.store);
+        check_store(ledger, context.store, config);
     } else {
-        IndexFeed(ledger, context.store, config, IndexFeed::Start::afresh).publish();
+        IndexFeed(ledger, context.store, config, IndexFeed::Start::afresh)
+            .publish()
+            .require_current();
     }
     return Exit::done;
 }

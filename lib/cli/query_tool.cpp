@@ -1,8 +1,10 @@
+#include "cli/query_tool.hpp"
+
 #include <unistd.h>
 
 #include "base/log.hpp"
 #include "base/stream.hpp"
-#include "cli/tools.hpp"
+#include "cli/searched.hpp"
 #include "search/hit_format.hpp"
 #include "search/suggest.hpp"
 
@@ -40,48 +42,31 @@ SearchOptions search_for(const QueryOptions& options, const HitStyle& style) {
     return search;
 }
 
-// A domain whose first run has not come far enough has no index, and is no reason to find nothing.
-std::vector<Store> searched_stores(const Context& context) {
-    std::vector<Store> stores = context.stores();
-    const auto lacks_index = [](const Store& store) {
-        return !std::filesystem::exists(manifest_path(store.index()));
-    };
-    if (context.domains.empty() && stores.size() > 1 && !std::ranges::all_of(stores, lacks_index)) {
-        std::erase_if(stores, lacks_index);
-    }
-    return stores;
-}
-
-std::vector<Path> indexes_of(std::span<const Store> stores) {
-    std::vector<Path> folders(stores.size());
-    std::ranges::transform(stores, folders.begin(), find_index);
-    return folders;
-}
-
 class Answerer {
 public:
-    Answerer(std::vector<Store> stores, const QueryOptions& options, const Config& config)
-        : stores_(std::move(stores)),
-          options_(options),
-          style_(style_for(options)),
-          search_(search_for(options, style_)),
-          searcher_(indexes_of(stores_), options.ranking.synonyms(config)) {
+    Answerer(const Context& context, const QueryOptions& options, const ClusterOpener& open_cluster)
+        : options_(options), style_(style_for(options)), search_(search_for(options, style_)) {
+        const Config config = context.load_config();
+        places_ = find_indexes(searched_stores(context, config, context.domains));
+        engine_ = open_engine(places_, options.ranking.synonyms(config), open_cluster);
+        names_domains_ =
+            std::ranges::count(places_, Store().domain, &IndexPlace::domain) < std::ssize(places_);
         for (const std::string& name : search_.weights.names()) {
-            if (!searcher_.has_section(name)) {
+            if (!engine_->has_section(name)) {
                 warn("no document has a section \"{}\"", name);
             }
         }
     }
 
     void answer(std::string_view query) {
-        Plan plan = searcher_.plan(query, search_);
-        answer(plan);
+        const auto search = engine_->search(engine_->parse(query, search_), search_);
+        answer(*search);
         if (matched_ || options_.count_only || verbosity() == Verbosity::quiet) {
             return;
         }
-        if (const uint64_t count = search_.offset > 0 ? count_matches(plan) : 0; count > 0) {
+        if (const uint64_t count = search_.offset > 0 ? search->count(every_match) : 0; count > 0) {
             warn("the offset is past the last of {}", counted(count, "hit"));
-        } else if (const auto other = did_you_mean(searcher_, query, search_)) {
+        } else if (const auto other = did_you_mean(*engine_, query, search_)) {
             warn("nothing matched; did you mean: {}", *other);
         } else if (wants_summary()) {
             warn("nothing matched");
@@ -108,20 +93,20 @@ public:
     }
 
 private:
-    void answer(Plan& plan) {
+    void answer(Search& search) {
         if (options_.count_only) {
-            const uint64_t count = count_matches(plan);
+            const uint64_t count = search.count(every_match);
             matched_ = matched_ || count > 0;
             format_count(count, style_, output_.buffer());
             return output_.end_line();
         }
         if (options_.facets) {
-            return print_facets(tally_matches(plan));
+            return print_facets(search.tally());
         }
         size_t rank = search_.offset;
-        each_hit(plan, search_, [&](Hit& hit) {
-            if (stores_.size() > 1 || stores_.front().domain != Store().domain) {
-                hit.domain = stores_[hit.index].domain;
+        search.each_hit([&](Hit& hit) {
+            if (names_domains_) {
+                hit.domain = places_[hit.index].domain;
             }
             format_hit(hit, ++rank, style_, output_.buffer());
             output_.end_line();
@@ -135,15 +120,17 @@ private:
             if (line.too_long || contains(line.text, std::string_view("\0", 1))) {
                 fail("a query is UTF-8 text of at most {} bytes", longest_query);
             }
-            query = searcher_.parse(line.text, search_);
+            query = engine_->parse(line.text, search_);
         } catch (const Error& error) {
+            if (error.exit() == Exit::incomplete) {
+                throw;
+            }
             log_error(fmt::format("line {}: {}", line.number, error.what()));
             return false;
         }
         if (!trim(line.text).empty()) {
-            Plan plan(searcher_.snapshot(), query, search_.weights);
             style_.query = line.number;
-            answer(plan);
+            answer(*engine_->search(query, search_));
         }
         return true;
     }
@@ -159,18 +146,30 @@ private:
         }
     }
 
-    std::vector<Store> stores_;
     const QueryOptions& options_;
     HitStyle style_;
     SearchOptions search_;
-    Searcher searcher_;
+    std::vector<IndexPlace> places_;
+    std::unique_ptr<Engine> engine_;
+    bool names_domains_ = false;
     Output output_;
     bool matched_ = false;
 };
 
 }  // namespace
 
-Exit query_tool(const Context& context, const QueryOptions& options) {
+void hand_over(char** argv) {
+    const Path program =
+        std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
+        "libexec/ds/ds-query";
+    // The configuration's warnings have been printed.
+    setenv("DS_RUN", "yes", 1);
+    execv(program.c_str(), argv);
+    fail_errno("cannot start {}, which searches clusters", program.string());
+}
+
+Exit query_tool(const Context& context, const QueryOptions& options,
+                const ClusterOpener& open_cluster) {
     require_exclusive({options.batch, !context.arguments.empty()}, "--batch and a query");
     if (!options.batch && context.arguments.empty()) {
         fail("give a query, or --batch to read queries from standard input");
@@ -178,7 +177,7 @@ Exit query_tool(const Context& context, const QueryOptions& options) {
     require_exclusive({options.count_only, options.facets, options.explain},
                       "--count, --facets and --explain");
 
-    Answerer answerer(searched_stores(context), options, context.load_config());
+    Answerer answerer(context, options, open_cluster);
     bool all_good = true;
     if (options.batch) {
         all_good = answerer.answer_lines();

@@ -29,6 +29,22 @@ std::vector<std::string> domains_for(const Context& context, const CrawlOptions&
     return names.empty() ? std::vector{stock} : names;
 }
 
+std::vector<std::string> shares_of(const std::vector<std::string>& domains,
+                                   const std::string& shard) {
+    if (shard.empty()) {
+        return domains;
+    }
+    std::vector<std::string> shares;
+    for (const std::string& domain : domains) {
+        const std::string share =
+            fmt::format("{}@{}", cut(domain, '@').first, shard_from(shard).name());
+        if (std::ranges::count(shares, share) == 0) {
+            shares.push_back(share);
+        }
+    }
+    return shares;
+}
+
 std::vector<Path> files_for(const Context& context, const CrawlOptions& options) {
     if (!context.config_file.empty() || options.start || options.clear) {
         return {context.config_file};
@@ -43,6 +59,15 @@ std::vector<Path> files_for(const Context& context, const CrawlOptions& options)
 
 }  // namespace
 
+Shard shard_from(const std::string& option) {
+    const auto shard = parse_shard(option);
+    if (!shard) {
+        fail("--shard is K/N, with K from 1 to N and N at most {}, not \"{}\"", most_workers,
+             option);
+    }
+    return *shard;
+}
+
 std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& options) {
     std::vector<PlannedRun> plan;
     StringSet warned;
@@ -52,7 +77,7 @@ std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& op
         }
     };
 
-    for (const std::string& domain : domains_for(context, options)) {
+    for (const std::string& domain : shares_of(domains_for(context, options), options.shard)) {
         Context own = context;
         own.store.domain = domain;
         for (const Path& file : files_for(own, options)) {
@@ -71,7 +96,9 @@ std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& op
             std::ranges::for_each(run.config.warnings, warn_once);
             std::ranges::for_each(Robot(run.config, rules_loader(run.config)).warnings(),
                                   warn_once);
-            if (run.config.enable_indexing || options.clear) {
+            if (run.config.is_idle && !options.clear) {
+                note("{} is all the first worker's", domain);
+            } else if (run.config.enable_indexing || options.clear) {
                 plan.push_back(std::move(run));
             } else if (!context.domains.empty() || wants_summary()) {
                 warn("{} is left as it is: EnableIndexing no", domain);

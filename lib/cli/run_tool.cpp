@@ -7,9 +7,11 @@
 #include "base/utf8.hpp"
 #include "cli/run_plan.hpp"
 #include "cli/tools.hpp"
+#include "config/shard.hpp"
 #include "run/completion.hpp"
 #include "run/indexer_host.hpp"
 #include "run/remembered.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
@@ -210,6 +212,14 @@ Exit run_tool(Context& context, const CrawlOptions& options) {
         return print_hooks(context);
     }
 
+    if (!options.shard.empty() && !context.arguments.empty()) {
+        std::erase_if(context.arguments, [&](const std::string& argument) {
+            return !belongs_to(shard_from(options.shard), url_from_argument(argument));
+        });
+        if (context.arguments.empty() && (context.config_file.empty() || options.clear)) {
+            return Exit::done;
+        }
+    }
     const RunOptions run = run_options(context, options);
     const std::vector<PlannedRun> plan = plan_runs(context, options);
     if (options.clear && !options.dont_ask && !options.force) {

@@ -2,6 +2,7 @@
 #include "base/signals.hpp"
 #include "base/stream.hpp"
 #include "base/utf8.hpp"
+#include "cli/searched.hpp"
 #include "cli/tools.hpp"
 #include "serve/assets.hpp"
 #include "serve/cgi.hpp"
@@ -42,7 +43,7 @@ Exit print_template() {
 void warn_of_missing_indexes(Catalog& catalog) {
     for (const std::string& domain : catalog.domains()) {
         try {
-            catalog.searcher(domain);
+            catalog.engine(domain);
         } catch (const Error& error) {
             warn("{}", error.what());
         }
@@ -56,10 +57,12 @@ Exit serve_tool(const Context& context, const ServeOptions& options) {
         return print_template();
     }
     std::ranges::for_each(context.arguments, check_domain_name);
-    Catalog catalog(
-        context.store.root,
-        context.arguments.empty() ? std::vector{context.store.domain} : context.arguments,
-        options.ranking.synonyms(context.load_config()));
+    const Config config = context.load_config();
+    Catalog catalog(options.ranking.synonyms(config));
+    for (const std::string& domain :
+         context.arguments.empty() ? std::vector{context.store.domain} : context.arguments) {
+        catalog.add(domain, searched_stores(context, config, {&domain, 1}));
+    }
     const SearchSite site(catalog, settings_from(options));
     const auto respond = [&](const WebRequest& request) { return site.respond(request); };
     if (is_cgi()) {

@@ -18,20 +18,14 @@ struct IndexOptions {
     bool check = false;
     bool rebuild = false;
     bool receipts = false;
+    bool restore = false;
 };
 
-struct QueryOptions {
-    std::optional<size_t> count;
-    std::optional<size_t> offset;
-    bool any = false;
-    bool count_only = false;
-    bool batch = false;
-    bool no_snippet = false;
-    bool facets = false;
-    bool explain = false;
-    std::string format;
-    std::string sort;
-    RankingOptions ranking;
+struct DumpOptions {
+    std::optional<size_t> share;
+    bool zstd = false;
+    std::string format = "json";
+    std::string sql;
 };
 
 struct ServeOptions {
@@ -61,6 +55,7 @@ struct CrawlOptions {
     bool full = false;
     std::optional<size_t> budget;
     std::string pipe;
+    std::string shard;
     std::string lost = "fail";
 };
 
@@ -92,7 +87,8 @@ Exit bridge_tool(const Context& context, const BridgeOptions& options);
 Exit parse_tool(const Context& context);
 Exit filter_tool(const Context& context, bool mark);
 Exit index_tool(const Context& context, const IndexOptions& options);
-Exit query_tool(const Context& context, const QueryOptions& options);
+Exit restore_tool(const Context& context, bool rebuild);
+Exit dump_tool(const Context& context, const DumpOptions& options);
 Exit run_tool(Context& context, const CrawlOptions& options);
 Exit serve_tool(const Context& context, const ServeOptions& options);
 Exit sites_tool(const Context& context, const SitesOptions& options);

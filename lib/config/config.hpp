@@ -11,6 +11,7 @@
 #include "base/names.hpp"
 #include "base/time.hpp"
 #include "config/command.hpp"
+#include "config/index_address.hpp"
 #include "config/lexer.hpp"
 #include "config/pattern.hpp"
 #include "config/robot.hpp"
@@ -190,6 +191,7 @@ struct Config {
     std::vector<TypeRule> types;
     std::vector<Converter> converters;
     std::vector<Secret> databases;                                 // from DBAddr
+    std::vector<IndexAddress> indexes;                             // from DBAddr too
     std::map<std::string, SectionSettings, std::less<>> sections;  // by lower-case name
 
     std::optional<bool> stemming;
@@ -206,6 +208,7 @@ struct Config {
     RobotConfig robot;
     std::vector<std::string> domains;  // all that have a block
     bool enable_indexing = true;
+    bool is_idle = false;         // the domain is all another worker's
     std::string language_cookie;  // name=value
     std::optional<Helper> indexer;
     Seconds indexer_timeout = std::chrono::hours(24);

@@ -233,7 +233,7 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"Realm", "[METHOD] [site|world] [NoMatch] [NoCase] [Regex] PATTERN [ALIAS]", read_realm},
     {"Subnet", "[METHOD] [NoMatch] ADDRESSES", read_subnet},
     {"Bridge", "NAME URL|PROGRAM [ARGUMENT...]", read_bridge},
-    {"DBAddr", "ADDRESS", [](A& a, Config& c) { c.databases.push_back({a.word(), a.folder(), a.where()}); }},
+    {"DBAddr", "FOLDER|ADDRESS", read_index_address},
     {"URL", "URL...", read_start_url},
     {"Sitemap", "URL...", read_sitemap},
 

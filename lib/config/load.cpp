@@ -2,6 +2,7 @@
 
 #include "base/utf8.hpp"
 #include "config/directives.hpp"
+#include "config/shard.hpp"
 #include "url/percent.hpp"
 
 namespace ds {
@@ -11,7 +12,8 @@ constexpr size_t deepest_include = 16;
 
 class Loader {
 public:
-    Loader(const ReadFile& read, std::string domain) : read_(read), domain_(std::move(domain)) {}
+    Loader(const ReadFile& read, const Store& store)
+        : read_(read), domain_(store.whole_domain()), worker_(store.worker()) {}
 
     void read_file(const Path& file) {
         config_.file = std::filesystem::absolute(file).lexically_normal();
@@ -37,6 +39,7 @@ public:
 
         leave_block();
         put_new_rules_first(before);
+        take_own_indexes(before);
     }
 
     Config take() {
@@ -44,6 +47,10 @@ public:
             set_language(source.settings);
         }
         set_language(config_.settings);
+        name_indexes();
+        if (const auto shard = parse_shard(worker_)) {
+            keep_share(config_, *shard);
+        }
         return std::move(config_);
     }
 
@@ -55,6 +62,36 @@ private:
         move_new_to_front(config_.reverse_aliases, before.reverse_aliases);
         move_new_to_front(config_.types, before.types);
         move_new_to_front(config_.converters, before.converters);
+    }
+
+    // Those of a Domain block, or of -o, replace the others.
+    void take_own_indexes(const Config& before) {
+        const auto inherited = std::ssize(before.indexes);
+        if (std::ssize(config_.indexes) > inherited) {
+            own_indexes_.assign(config_.indexes.begin() + inherited, config_.indexes.end());
+            config_.indexes.resize(before.indexes.size());
+            inherits_indexes_ = block_.empty();
+        }
+    }
+
+    // No two domains share an index, and only a cluster's is shared among workers.
+    void name_indexes() {
+        if (!own_indexes_.empty()) {
+            config_.indexes = own_indexes_;
+        }
+        const std::string suffix =
+            inherits_indexes_ && domain_ != Store().domain ? "-" + domain_ : "";
+        StringSet names;
+        for (IndexAddress& address : config_.indexes) {
+            if (address.is_cluster()) {
+                address.suffix = lowered(suffix);
+            } else {
+                address.place.text += suffix + (worker_.empty() ? "" : "@" + worker_);
+            }
+            if (!names.insert(address.name()).second) {
+                address.place.where.reject("another DBAddr names {} too", address.name());
+            }
+        }
     }
 
     // One URL has a body for each language, so each has a mirror of its own.
@@ -71,7 +108,7 @@ private:
     void enter_block(const std::string& name, const Location& where) {
         leave_block();
         try {
-            check_domain_name(name);
+            check_domain_name(replaced(name, "@", " "));
         } catch (const Error& error) {
             where.reject("{}", error.what());
         }
@@ -91,13 +128,15 @@ private:
 
     void leave_block() {
         robot_.finish();
-        if (std::exchange(block_, {}) == domain_) {
+        if (block_ == domain_) {
+            take_own_indexes(before_block_);
             put_new_rules_first(before_block_);
             if (config_.hook && (!before_block_.hook ||
                                  before_block_.hook->where.text() != config_.hook->where.text())) {
                 config_.hook->is_common = false;
             }
         }
+        block_.clear();
     }
 
     void act_on(Structure structure, Arguments& arguments) {
@@ -189,6 +228,9 @@ private:
 
     const ReadFile& read_;
     std::string domain_;
+    std::string worker_;
+    std::vector<IndexAddress> own_indexes_;
+    bool inherits_indexes_ = true;
     Config config_;
     RobotReader robot_;
     std::string block_;  // the Domain that is open
@@ -202,7 +244,7 @@ private:
 
 Config load_config(const Path& file, std::span<const std::string> lines, const ReadFile& read,
                    const std::string& domain) {
-    Loader loader(read, domain);
+    Loader loader(read, {.domain = domain});
     if (!file.empty()) {
         loader.read_file(file);
     }

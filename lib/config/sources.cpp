@@ -189,6 +189,34 @@ void read_sitemap(Arguments& arguments, Config& config) {
     add_start(arguments, config, true);
 }
 
+void read_index_address(Arguments& arguments, Config& config) {
+    constexpr size_t most_indexes = 256;
+    Secret place{arguments.word(), arguments.folder(), arguments.where()};
+    const std::string type = lowered(cut(place.text, ':').first);
+    if (contains(place.text, ":") &&
+        is_one_of(type,
+                  {"sqlite", "sqlite3", "pgsql", "postgres", "postgresql", "mysql", "mariadb",
+                   "oracle", "mssql", "sybase", "db2", "ibase", "mimer", "odbc", "virtuoso"})) {
+        return config.databases.push_back(std::move(place));
+    }
+    if (!is_cluster_address(place.text)) {
+        const auto url = type == "file" ? parse_url(place.text) : std::nullopt;
+        const std::string path = (url ? file_path(*url) : std::nullopt).value_or(place.text);
+        if (path.empty() || contains(path, "://") || contains(path, "${")) {
+            arguments.reject(
+                "an address starts with opensearch://, opensearch+https://, sqlite3://, "
+                "pgsql:// or mysql://, and only its login may be a reference");
+        }
+        place.text = std::filesystem::absolute(arguments.folder() / path / ".")
+                         .lexically_normal()
+                         .parent_path();
+    }
+    if (config.indexes.size() == most_indexes) {
+        arguments.reject(fmt::format("a domain has at most {} indexes", most_indexes));
+    }
+    config.indexes.push_back({std::move(place)});
+}
+
 Source source_for_argument(const std::string& url, const SourceSettings& settings) {
     const Location where{"argument " + url};
     const auto parsed = parse_url(url);

@@ -1,4 +1,4 @@
-// The directives that declare sources and start URLs.
+// The directives that declare sources, start URLs and indexes.
 #pragma once
 
 #include "config/arguments.hpp"
@@ -11,6 +11,7 @@ void read_subnet(Arguments& arguments, Config& config);
 void read_bridge(Arguments& arguments, Config& config);
 void read_start_url(Arguments& arguments, Config& config);
 void read_sitemap(Arguments& arguments, Config& config);
+void read_index_address(Arguments& arguments, Config& config);
 
 // The source that an argument of ds-run stands for: what lies under a folder or beside a page,
 // or one file. `url` is normalised.

@@ -4,7 +4,6 @@
 
 #include "base/compress.hpp"
 #include "base/pages.hpp"
-#include "base/utf8.hpp"
 #include "text/words.hpp"
 #include "url/identity.hpp"
 
@@ -15,42 +14,7 @@ namespace {
 constexpr size_t bytes_per_word = 16;
 constexpr size_t bytes_per_distinct_word = 64;
 
-// Cuts each section to the length that its rule allows. False if nothing had to be cut.
-bool cut_to_stored_lengths(Document& document, const IndexSettings& settings) {
-    bool changed = false;
-    std::string_view section;
-    size_t used = 0;
-    for (Passage& passage : document.passages) {
-        const auto rule = settings.sections.find(passage.section);
-        used = std::exchange(section, passage.section) == passage.section ? used : 0;
-        if (rule != settings.sections.end() &&
-            used + passage.text.size() > rule->second.stored_bytes) {
-            passage.text = utf8_prefix(passage.text, rule->second.stored_bytes - used);
-            changed = true;
-        }
-        used += passage.text.size();
-    }
-    std::erase_if(document.passages, [](const Passage& passage) { return passage.text.empty(); });
-    return changed;
-}
-
-// A hit without a title shows its file's name, which is how people know a PDF or an Office file.
-// The name is no part of the document, so that copies fold and a renamed file has only moved.
-bool goes_by_its_name(const Document& document) {
-    return document.type.starts_with("application/") && document.first("title").empty() &&
-           document.first("url.file").empty();
-}
-
 }  // namespace
-
-std::string language_code_of(const Document& document) {
-    std::string code = language_code(document.lang);
-    if (code.empty() && !document.passages.empty()) {
-        const auto size_of = [](const Passage& passage) { return passage.text.size(); };
-        code = guess_language_code(std::ranges::max(document.passages, {}, size_of).text);
-    }
-    return code;
-}
 
 Batch::Batch(const IndexSettings& settings, size_t memory_budget) : settings_(settings) {
     tokens_.reserve(memory_budget / bytes_per_word);
@@ -65,14 +29,9 @@ void Batch::add(std::string url, std::string blob, const Provenance& provenance)
         const std::string code = language_code_of(document);
         const Language language = settings_.stemming ? language_for(code) : Language::none;
         facts.labels = keep({language, {site_of(url), document.type, code, provenance.source}});
-        for (const Passage& passage : document.passages) {
-            if (settings_.number_of(passage.section) != 0U) {
-                add_passage(passage, language, first_run);
-            }
-        }
-        if (goes_by_its_name(document) && settings_.number_of("url.file") != 0U) {
-            add_passage({"url.file", file_name(url)}, language, first_run);
-        }
+        each_indexed_passage(document, url, settings_, [&](const Passage& passage) {
+            add_passage(passage, language, first_run);
+        });
         if (cut_to_stored_lengths(document, settings_)) {
             blob = to_blob(pack_document(document));
         }

@@ -6,21 +6,12 @@
 
 #include "base/file.hpp"
 #include "base/strings.hpp"
+#include "index/indexed.hpp"
 #include "index/labels.hpp"
-#include "index/settings.hpp"
 #include "index/vocabulary.hpp"
 #include "record/document.hpp"
 
 namespace ds {
-
-// What the ledger knows of a document besides its content.
-struct Provenance {
-    std::string_view source;
-    std::optional<Time> modified;
-};
-
-// The code of the language that a document declares or seems to be in; empty if there is none.
-std::string language_code_of(const Document& document);
 
 class Batch {
 public:

@@ -33,6 +33,17 @@ bool has_plain(const LiveSegment& live, Language language, std::string_view word
 
 }  // namespace
 
+std::vector<std::string> kindred_spellings(std::string_view word) {
+    constexpr size_t shortest_inflected = 6;
+    std::vector<std::string> spellings{std::string(word)};
+    if (word.size() >= shortest_inflected && word.ends_with('s')) {
+        spellings.emplace_back(word.substr(0, word.size() - 1));
+    } else if (word.size() >= shortest_inflected) {
+        spellings.push_back(spellings.front() + "s");
+    }
+    return spellings;
+}
+
 const WordEntry& Lexicon::look_up(const std::string& word) {
     const auto [known, is_new] = entries_.try_emplace(word);
     WordEntry& entry = known->second;
@@ -68,13 +79,7 @@ const WordEntry& Lexicon::look_up(const std::string& word) {
 // The stems that documents gave the word, or its plural or singular, with other accents.
 std::vector<std::string> Lexicon::other_stems(Language language, std::string_view word) const {
     std::set<std::string> stems;
-    constexpr size_t shortest_inflected = 6;
-    std::vector<std::string> spellings{std::string(word)};
-    if (word.size() >= shortest_inflected && word.ends_with('s')) {
-        spellings.emplace_back(word.substr(0, word.size() - 1));
-    } else if (word.size() >= shortest_inflected) {
-        spellings.push_back(spellings.front() + "s");
-    }
+    const std::vector<std::string> spellings = kindred_spellings(word);
     for (const LiveSegment& live : snapshot_.segments()) {
         if (!stems_with_accents(language) || !speaks(live, language)) {
             continue;

@@ -30,6 +30,9 @@ struct WordTerm {
     const TermInfo& info;
 };
 
+// A folded word, and what may be its plural or singular.
+std::vector<std::string> kindred_spellings(std::string_view word);
+
 class Lexicon {
 public:
     explicit Lexicon(const Snapshot& snapshot) : snapshot_(snapshot) {}

@@ -7,6 +7,15 @@
 #include "index/checked_file.hpp"
 
 namespace ds {
+namespace {
+
+// The file itself, or one that was to become it.
+bool is_version_of(const std::string& name, const std::string& file) {
+    return name == file ||
+           (name.starts_with(file + ".") && name.ends_with(NewFile::temporary_suffix));
+}
+
+}  // namespace
 
 Path manifest_path(const Path& folder) {
     return folder / "manifest";
@@ -18,17 +27,22 @@ Path segment_path(const Path& folder, uint64_t number) {
 
 std::optional<uint64_t> segment_number(const Path& file) {
     const std::string name = file.filename();
-    const auto [number, ending] = cut(name, '.');
-    return ending.starts_with("seg") ? to_number<uint64_t>(number) : std::nullopt;
+    const auto number = to_number<uint64_t>(cut(name, '.').first);
+    return number && is_version_of(name, segment_path({}, *number)) ? number : std::nullopt;
 }
 
-Manifest read_manifest(const Path& folder) {
-    const CheckedFile file(manifest_path(folder));
-    ByteReader reader(file.root());
+bool is_leftover(const Path& file) {
+    return file.native().ends_with(NewFile::temporary_suffix) &&
+           (segment_number(file) || is_version_of(file.filename(), manifest_path({})));
+}
+
+Manifest unpack_manifest(std::string_view bytes) {
+    ByteReader reader(bytes);
     Manifest manifest{reader.varint(), reader.varint()};
 
     manifest.settings.analyser = reader.varint32();
     manifest.settings.stemming = reader.varint() != 0;
+    manifest.settings.share = {reader.varint32(), reader.varint32()};
     for (uint64_t left = reader.varint(); left > 0; --left) {
         const std::string name(reader.string());
         manifest.settings.sections[name] = reader.fixed<SectionRule>();
@@ -49,13 +63,15 @@ Manifest read_manifest(const Path& folder) {
     return manifest;
 }
 
-void write_manifest(const Path& folder, const Manifest& manifest) {
+std::string pack_manifest(const Manifest& manifest) {
     std::string bytes;
     put_varint(bytes, manifest.ledger_id);
     put_varint(bytes, manifest.watermark);
 
     put_varint(bytes, manifest.settings.analyser);
     put_varint(bytes, manifest.settings.stemming ? 1 : 0);
+    put_varint(bytes, manifest.settings.share.number);
+    put_varint(bytes, manifest.settings.share.count);
     put_varint(bytes, manifest.settings.sections.size());
     for (const auto& [name, rule] : manifest.settings.sections) {
         put_string(bytes, name);
@@ -76,7 +92,15 @@ void write_manifest(const Path& folder, const Manifest& manifest) {
             put_varint(bytes, doc - std::exchange(previous, doc));
         }
     }
-    CheckedFileWriter(manifest_path(folder)).finish(bytes);
+    return bytes;
+}
+
+Manifest read_manifest(const Path& folder) {
+    return unpack_manifest(CheckedFile(manifest_path(folder)).root());
+}
+
+void write_manifest(const Path& folder, const Manifest& manifest) {
+    CheckedFileWriter(manifest_path(folder)).finish(pack_manifest(manifest));
 }
 
 }  // namespace ds

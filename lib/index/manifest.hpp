@@ -29,6 +29,12 @@ Path segment_path(const Path& folder, uint64_t number);
 
 // The number in the name of a segment's file, whole or temporary.
 std::optional<uint64_t> segment_number(const Path& file);
+// Whether a writer was killed over it. The folder may have other people's files too.
+bool is_leftover(const Path& file);
+
+std::string pack_manifest(const Manifest& manifest);
+// Throws Damaged.
+Manifest unpack_manifest(std::string_view bytes);
 
 Manifest read_manifest(const Path& folder);
 

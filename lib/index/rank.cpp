@@ -10,14 +10,6 @@ struct Entry {
     Ranked hit;
 };
 
-int64_t precedence_of(const Ranked& hit, Order order) {
-    const auto modified = order == Order::score ? std::nullopt : hit.modified();
-    if (!modified) {
-        return std::numeric_limits<int64_t>::min();
-    }
-    return order == Order::newest ? to_unix(*modified) : -to_unix(*modified);
-}
-
 bool is_better(const Entry& first, const Entry& second) {
     const Ranked& a = first.hit;
     const Ranked& b = second.hit;
@@ -81,7 +73,8 @@ void each_candidate(const LiveSegment& live, Matcher& matcher, Visit visit) {
 void rank_all(const LiveSegment& live, size_t index, Matcher& matcher, Order order, TopList& top) {
     each_candidate(live, matcher, [&](DocId doc) {
         Ranked hit{0, &live.segment(), index, doc};
-        const int64_t precedence = precedence_of(hit, order);
+        const int64_t precedence =
+            precedence_of(order == Order::score ? std::nullopt : hit.modified(), order);
         hit.score = top.may_take(precedence) ? matcher.score() : 0;
         if (hit.score > 0) {
             top.offer({precedence, hit});
@@ -122,6 +115,13 @@ void each_matcher(Plan& plan, Visit visit) {
 
 }  // namespace
 
+int64_t precedence_of(std::optional<Time> modified, Order order) {
+    if (!modified || order == Order::score) {
+        return std::numeric_limits<int64_t>::min();
+    }
+    return order == Order::newest ? to_unix(*modified) : -to_unix(*modified);
+}
+
 std::vector<Ranked> rank(Plan& plan, size_t count, Order order, Pruning pruning) {
     if (count == 0) {
         return {};
@@ -148,9 +148,22 @@ uint64_t count_matches(Plan& plan, uint64_t most) {
     return count;
 }
 
+Tally make_tally(uint64_t total, const FacetSums& sums) {
+    Tally tally{total};
+    for (size_t facet = 0; facet < facet_count; ++facet) {
+        for (const auto& [value, count] : sums[facet]) {
+            if (!value.empty()) {
+                tally.facets[facet].push_back({value, count});
+            }
+        }
+        std::ranges::stable_sort(tally.facets[facet], std::greater(), &FacetCount::count);
+    }
+    return tally;
+}
+
 Tally tally_matches(Plan& plan) {
-    Tally tally;
-    std::array<std::map<std::string_view, uint64_t>, facet_count> by_value;
+    uint64_t total = 0;
+    FacetSums sums;
     each_matcher(plan, [&](const LiveSegment& live, size_t, Matcher& matcher) {
         const LabelsReader& labels = live.segment().labels();
         std::vector<uint32_t> counts(labels.size());
@@ -159,31 +172,13 @@ Tally tally_matches(Plan& plan) {
             return true;
         });
         for (LabelsId id = 0; id < counts.size(); ++id) {
-            tally.total += counts[id];
+            total += counts[id];
             for (size_t facet = 0; facet < facet_count && counts[id] > 0; ++facet) {
-                by_value[facet][labels[id].values[facet]] += counts[id];
+                sums[facet][std::string(labels[id].values[facet])] += counts[id];
             }
         }
     });
-
-    for (size_t facet = 0; facet < facet_count; ++facet) {
-        by_value[facet].erase("");
-        for (const auto& [value, count] : by_value[facet]) {
-            tally.facets[facet].push_back({std::string(value), count});
-        }
-        std::ranges::stable_sort(tally.facets[facet], std::greater(), &FacetCount::count);
-    }
-    return tally;
-}
-
-Score score_of(Plan& plan, std::string_view url) {
-    Score score = 0;
-    each_matcher(plan, [&](const LiveSegment& live, size_t, Matcher& matcher) {
-        if (const auto doc = live.find(url)) {
-            score = matcher.score_at(*doc);
-        }
-    });
-    return score;
+    return make_tally(total, sums);
 }
 
 }  // namespace ds

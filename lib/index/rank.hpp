@@ -20,6 +20,9 @@ struct Ranked {
 enum class Order { score, newest, oldest };
 inline constexpr auto order_names = names_for<Order>("score", "date", "oldest");
 
+// The higher comes first. It is the same for all in the order of scores.
+int64_t precedence_of(std::optional<Time> modified, Order order);
+
 // Both give the same result; scoring every match is the measure of that.
 enum class Pruning { by_bounds, none };
 
@@ -45,9 +48,9 @@ struct Tally {
     }
 };
 
-Tally tally_matches(Plan& plan);
+using FacetSums = std::array<std::map<std::string, uint64_t, std::less<>>, facet_count>;
 
-// 0 if the document does not match or is not in the index.
-Score score_of(Plan& plan, std::string_view url);
+Tally make_tally(uint64_t total, const FacetSums& sums);
+Tally tally_matches(Plan& plan);
 
 }  // namespace ds

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "index/share.hpp"
 #include "text/analyser.hpp"
 
 namespace ds {
@@ -18,6 +19,7 @@ struct SectionRule {
 struct IndexSettings {
     uint32_t analyser = analyser_version;
     bool stemming = true;
+    Share share;
 
     // A section without a rule is indexed and stored whole.
     std::map<std::string, SectionRule, std::less<>> sections;

@@ -26,6 +26,7 @@ Manifest Snapshot::open(const Path& folder) {
         }
     }
     std::ranges::move(opened, std::back_inserter(segments_));
+    portions_.push_back({manifest.ledger_id, manifest.settings.share});
     return manifest;
 }
 

@@ -15,6 +15,7 @@ public:
 
     // Of the first index, with the synonyms and the sections of all.
     const Manifest& manifest() const { return manifest_; }
+    const std::vector<Portion>& portions() const { return portions_; }
     // Which of the folders a segment is from.
     size_t folder_of(size_t segment) const { return folders_[segment]; }
     std::span<const LiveSegment> segments() const { return segments_; }
@@ -28,6 +29,7 @@ private:
     Manifest open(const Path& folder);
 
     Manifest manifest_;
+    std::vector<Portion> portions_;
     std::vector<size_t> folders_;
     std::vector<LiveSegment> segments_;
     uint64_t doc_count_ = 0;

@@ -4,17 +4,20 @@
 
 namespace ds {
 
+double section_weight(std::string_view name, const IndexSettings& settings, const Weights& weights,
+                      std::string_view restriction) {
+    if (!restriction.empty() && !names_section(restriction, name)) {
+        return 0;
+    }
+    return weights.of(name, settings.number_of(name), settings.number_of("body"))
+        .value_or(std::max(default_weight(name), restriction.empty() ? 0.0 : 1.0));
+}
+
 const Weighting::Section* Weighting::find(std::string_view name) {
     const auto totals = snapshot_.sections().find(name);
-    if (totals == snapshot_.sections().end() ||
-        (!restriction_.empty() && !names_section(restriction_, name))) {
-        return nullptr;
-    }
-    const IndexSettings& settings = snapshot_.manifest().settings;
     const double weight =
-        weights_.of(name, settings.number_of(name), settings.number_of("body"))
-            .value_or(std::max(default_weight(name), restriction_.empty() ? 0.0 : 1.0));
-    if (weight == 0) {
+        section_weight(name, snapshot_.manifest().settings, weights_, restriction_);
+    if (totals == snapshot_.sections().end() || weight == 0) {
         return nullptr;
     }
 

@@ -8,6 +8,10 @@
 
 namespace ds {
 
+// 0 if it does not count. `restriction` is the section that a term names, if any.
+double section_weight(std::string_view name, const IndexSettings& settings, const Weights& weights,
+                      std::string_view restriction);
+
 // Over a whole snapshot, for the terms of a query that share one restriction to a section.
 class Weighting {
 public:

@@ -95,7 +95,7 @@ void IndexWriter::commit(uint64_t watermark) {
 void IndexWriter::remove_unused_files() const {
     for (const auto& file : std::filesystem::directory_iterator(folder_)) {
         const auto number = segment_number(file.path());
-        if (file.path().native().ends_with(NewFile::temporary_suffix) ||
+        if (is_leftover(file.path()) ||
             (number &&
              std::ranges::count(manifest_.segments, *number, &SegmentEntry::number) == 0)) {
             std::filesystem::remove(file.path());

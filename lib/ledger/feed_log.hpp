@@ -31,6 +31,9 @@ struct FeedEntry {
     std::optional<Time> time;
     Outcome outcome = Outcome::queued;
     bool failed = false;  // it is reported with err, and stays due
+
+    // Whether the next exchange takes it up again.
+    bool is_due() const { return failed || outcome == Outcome::queued || outcome == Outcome::held; }
 };
 
 class FeedLog {

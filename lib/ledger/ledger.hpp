@@ -41,6 +41,8 @@ public:
     // Every write happens between these two. Both may be called again without effect.
     void begin();
     void commit();
+    // From here on, all that is read is as of one moment.
+    void begin_reading() { database_.run("BEGIN"); }
     // What is committed survives a kill; after this it survives a power cut too.
     void sync() const;
     void copy_to(const Path& file);

@@ -19,6 +19,12 @@ void read_all(Statement& row, Values&... values) {
     (row.read(values), ...);
 }
 
+Absence read_absence(Statement& row) {
+    return {row.take<std::string>(), row.take<std::string>(),
+            unpack_reason(row.take<std::string_view>()).value_or(Reason()), row.take<int64_t>(),
+            row.take<Time>()};
+}
+
 }  // namespace
 
 RunState RunLog::state() {
@@ -262,14 +268,14 @@ void RunLog::save(const Absence& absence) {
 }
 
 std::optional<Absence> RunLog::absence(const std::string& url) {
-    Statement row =
-        database_.query("SELECT via, reason, run, time FROM absence WHERE url = ?", url);
-    if (!row.step()) {
-        return std::nullopt;
+    Statement row = database_.query("SELECT * FROM absence WHERE url = ?", url);
+    return row.step() ? std::optional(read_absence(row)) : std::nullopt;
+}
+
+void RunLog::each_absence(const std::function<void(const Absence&)>& visit) {
+    for (Statement row = database_.query("SELECT * FROM absence"); row.step();) {
+        visit(read_absence(row));
     }
-    return Absence{url, row.take<std::string>(),
-                   unpack_reason(row.take<std::string_view>()).value_or(Reason()),
-                   row.take<int64_t>(), row.take<Time>()};
 }
 
 void RunLog::forget_absences_before(Time time) {

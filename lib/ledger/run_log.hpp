@@ -156,6 +156,7 @@ public:
 
     void save(const Absence& absence);
     std::optional<Absence> absence(const std::string& url);
+    void each_absence(const std::function<void(const Absence&)>& visit);
     void forget_absences_before(Time time);
 
 private:

@@ -123,6 +123,21 @@ bool Limit::admits_label(std::string_view label) const {
     }
 }
 
+std::vector<std::string_view> values_admitting(Facet facet, std::string_view label) {
+    std::vector<std::string_view> values{cut(label, '/').first};
+    for (const std::string_view whole : {label, label.substr(0, label.rfind(':'))}) {
+        values.push_back(whole);
+        for (size_t at = 0; (at = whole.find_first_of("./", at)) != std::string_view::npos;) {
+            values.push_back(whole.substr(++at));
+        }
+    }
+    std::erase_if(values, [&](std::string_view value) {
+        return value.empty() ||
+               !Limit{.facet = facet, .values = {std::string(value)}}.admits_label(label);
+    });
+    return values;
+}
+
 std::string Limit::extension() const {
     const bool applies =
         kind == Kind::label && facet == Facet::type && !exact && !contains(values[0], "/");

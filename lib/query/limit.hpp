@@ -38,6 +38,9 @@ struct Limit {
     std::string extension() const;
 };
 
+// The values of all limits that admit this label, which they refer to.
+std::vector<std::string_view> values_admitting(Facet facet, std::string_view label);
+
 // The words before a colon that start a limit.
 inline constexpr auto limit_names = std::to_array<std::string_view>(
     {"site", "type", "lang", "source", "url", "after", "before", "date"});

@@ -25,8 +25,7 @@ Function filter_by_text(CallArguments& arguments) {
     const std::string& text = allow ? *allow : *deny;
     return [source, allows = allow.has_value(), all = text == "all",
             matches = matcher_for(text, arguments)](Resource* resource) {
-        const auto value = resource->source(source);
-        return allowing((all || (value && matches(*value))) == allows);
+        return allowing((all || resource->source_passes(source, matches)) == allows);
     };
 }
 
@@ -65,16 +64,20 @@ Function nothing_to_do(CallArguments& /*arguments*/) {
     return [](Resource* /*resource*/) { return Answer::proceed; };
 }
 
-// The robot's own file of rules has a syntax that ds does not know.
+// The robot's stock filter names a file of rules, in a syntax that ds does not know.
 Function set_up_rules(CallArguments& arguments) {
     arguments.optional("logfile");
-    if (const auto file = arguments.optional("config")) {
+    const auto name = arguments.optional("config");
+    const Path file = arguments.call().folder / name.value_or("");
+    if (name && !std::filesystem::exists(file)) {
+        arguments.filter().warnings.push_back(
+            fmt::format("{}: config= is passed over: there is no {}", arguments.call().where.text(),
+                        file.string()));
+    } else if (name) {
         try {
-            arguments.filter().rules =
-                arguments.filter().load_rules(arguments.call().folder / *file);
+            arguments.filter().rules = arguments.filter().load_rules(file);
         } catch (const Error& error) {
-            arguments.filter().warnings.push_back(fmt::format(
-                "{}: config= is passed over: {}", arguments.call().where.text(), error.what()));
+            arguments.reject(fmt::format("config= must hold directives of ds: {}", error.what()));
         }
     }
     return nothing_to_do(arguments);

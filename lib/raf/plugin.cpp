@@ -71,8 +71,10 @@ Answer answer_for(int code) {
         return Answer::exit;
     case REQ_RESTART:
         return Answer::restart;
-    default:
+    case REQ_ABORTED:
         return Answer::abort;
+    default:
+        fail("a plug-in returned {}, which is none of the REQ_ codes", code);
     }
 }
 

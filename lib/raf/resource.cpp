@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "url/address.hpp"
+#include "url/percent.hpp"
 #include "url/url.hpp"
 
 namespace ds {
@@ -98,6 +99,20 @@ std::optional<std::string> Resource::source(std::string_view name) const {
     }
     const Field* field = attribute(name);
     return field == nullptr ? std::nullopt : std::optional(join(field->values, ";"));
+}
+
+bool Resource::source_passes(std::string_view name,
+                             const std::function<bool(std::string_view)>& test) const {
+    const auto value = source(name);
+    if (!value || test(*value)) {
+        return value.has_value();
+    }
+    if (is_one_of(name, {"url", "path"})) {
+        return contains(*value, "%") && test(percent_decoded(*value));
+    }
+    const Field* field = contains(*value, ";") ? attribute(name) : nullptr;
+    return field != nullptr && join(field->values, ";") == *value &&
+           std::ranges::any_of(field->values, test);
 }
 
 Fields Resource::plain_sources() const {

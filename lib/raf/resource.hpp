@@ -1,6 +1,8 @@
 // One record as one filter sees it: its sources, and the description that is to be indexed.
 #pragma once
 
+#include <functional>
+
 #include "config/robot.hpp"
 #include "record/record.hpp"
 
@@ -22,6 +24,9 @@ public:
     // What was assigned, else what is built in, else an attribute. Several values are joined by
     // ";".
     std::optional<std::string> source(std::string_view name) const;
+    // The source also passes by any one of several values, and an address without its escapes.
+    bool source_passes(std::string_view name,
+                       const std::function<bool(std::string_view)>& test) const;
     // All but the attributes and the address, which would cost a look-up.
     Fields plain_sources() const;
     void assign(std::string_view name, std::optional<std::string> value);

@@ -131,8 +131,10 @@ std::string Sandbox::end() {
     waitpid(std::exchange(process_, 0), &status, 0);
     const Ending ending =
         WIFSIGNALED(status) ? Ending{0, WTERMSIG(status)} : Ending{WEXITSTATUS(status)};
+    const std::string how = ending.signal == 0 ? fmt::format("called exit({})", WEXITSTATUS(status))
+                                               : "crashed: it " + ending.text();
     return fmt::format("{} {}", *current_ == nullptr ? "a plug-in" : robot_.describe(**current_),
-                       hung_ ? "took longer than ParserTimeOut" : "crashed: it " + ending.text());
+                       hung_ ? "took longer than ParserTimeOut" : how);
 }
 
 void Sandbox::require_success(std::string_view during) {

@@ -88,7 +88,7 @@ Function generate_by_text(CallArguments& arguments) {
     return always([source, matches = matcher_for(arguments.required("match"), arguments),
                    to = arguments.destination(),
                    value = arguments.required("value")](Resource& resource) {
-        if (const auto text = resource.source(source); text && matches(*text)) {
+        if (resource.source_passes(source, matches)) {
             generate(resource, to, value);
         }
     });

@@ -59,7 +59,7 @@ bool run_hook(const Store& store, const Config& config, std::span<const Summary>
     log_event(store, "Run cmd: " + name);
     const HelperResult result =
         run_helper(*config.hook, environment, input.get(), config.hook_timeout, signals);
-    log_event(store, "Complete cmd: " + name);
+    log_event(store, (result.failure.empty() ? "Complete cmd: " : "Failed cmd: ") + name);
     if (result.interrupted) {
         throw Error("the hook " + result.failure, Exit::incomplete);
     }

@@ -16,6 +16,19 @@
 
 namespace ds {
 
+void publish_run(Ledger& ledger, const Store& store, const Config& config, Summary& summary) {
+    try {
+        IndexFeed(ledger, store, config, IndexFeed::Start::as_it_is).publish().require_current();
+    } catch (const Error& error) {
+        if (error.exit() != Exit::incomplete) {
+            throw;
+        }
+        if (std::ranges::count(summary.problems, error.what()) == 0) {
+            summary.problems.emplace_back(error.what());
+        }
+    }
+}
+
 Environment environment_for(const Store& store, const Config& config, const RunOptions& options) {
     const char* path = std::getenv("PATH");
     return {{"DS_STORE", std::filesystem::absolute(store.root)},
@@ -114,7 +127,7 @@ public:
         }
         summary.add(feeds_);
         if (!options_.dry_run) {
-            publish();
+            publish_run(ledger_, store_, config_, summary);
         }
         output.flush();
         summary.domain = store_.domain;
@@ -126,13 +139,11 @@ public:
     size_t clear() {
         const Fd lock = lock_store(store_, Role::writer);
         const size_t documents = clear_sources(log_, options_.start.arguments);
-        publish();
+        IndexFeed(ledger_, store_, config_, IndexFeed::Start::as_it_is).publish().require_current();
         return documents;
     }
 
 private:
-    void publish() { IndexFeed(ledger_, store_, config_, IndexFeed::Start::as_it_is).publish(); }
-
     // False if it was interrupted.
     bool exchange(const Source& bridge, SignalWatch& signals) {
         if (options_.dry_run) {

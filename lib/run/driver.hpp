@@ -23,6 +23,9 @@ void run_start(const Store& store, const Config& config, const RunOptions& optio
 Summary run_finish(const Store& store, const Config& config, const RunOptions& options);
 void run_clear(const Store& store, const Config& config, const RunOptions& options);
 
+// An index that stays behind is one of the summary's problems. The caller is the writer.
+void publish_run(Ledger& ledger, const Store& store, const Config& config, Summary& summary);
+
 // What a stage needs to know. Options go through the environment, since they may hold secrets.
 Environment environment_for(const Store& store, const Config& config, const RunOptions& options);
 

@@ -1,80 +1,171 @@
 #include "run/index_feed.hpp"
 
-#include "base/compress.hpp"
 #include "base/log.hpp"
-#include "index/snapshot.hpp"
-#include "record/document.hpp"
-#include "search/searcher.hpp"
+#include "cluster/sink.hpp"
+#include "search/engine.hpp"
 
 namespace ds {
 namespace {
 
 constexpr size_t chunk_bytes = size_t{512} << 10;
 constexpr size_t backlog_chunks = 32;
+constexpr size_t least_index_memory = size_t{4} << 20;
+constexpr Seconds pause_after_outage{30};
 
-// Without a configuration file the index keeps the settings that it has.
-IndexSettings settings_for(const Config& config, const std::optional<Manifest>& old) {
-    IndexSettings settings = old && config.file.empty() ? old->settings : IndexSettings();
-    settings.analyser = analyser_version;
-    settings.stemming = config.stemming.value_or(settings.stemming);
+Manifest model_for(const Config& config, std::optional<Manifest> old) {
+    Manifest model;
+    if (old && config.file.empty()) {
+        model.settings.stemming = old->settings.stemming;
+        model.settings.sections = std::move(old->settings.sections);
+        model.synonyms = std::move(old->synonyms);
+    }
+    model.settings.stemming = config.stemming.value_or(model.settings.stemming);
     for (const auto& [name, section] : config.sections) {
-        settings.sections[name] = {static_cast<uint32_t>(section.number),
-                                   static_cast<uint32_t>(section.stored_bytes)};
+        model.settings.sections[name] = {static_cast<uint32_t>(section.number),
+                                         static_cast<uint32_t>(section.stored_bytes)};
     }
-    return settings;
-}
-
-// So it does with its synonyms.
-std::vector<SynonymList> synonyms_for(const Config& config, const std::optional<Manifest>& old) {
-    if (old && config.file.empty() && config.synonym_files.empty()) {
-        return old->synonyms;
-    }
-    // A copy of the index tells no paths.
-    std::vector<SynonymList> lists = read_synonyms(config.synonym_files);
-    for (SynonymList& list : lists) {
-        list.name = Path(list.name).filename();
-    }
-    return lists;
-}
-
-std::optional<Manifest> existing_manifest(const Path& folder, IndexFeed::Start start) {
-    if (!std::filesystem::exists(manifest_path(folder))) {
-        return std::nullopt;
-    }
-    try {
-        if (CheckedFile::version_of(manifest_path(folder)) < index_format) {
-            return std::nullopt;
+    if (!config.synonym_files.empty()) {
+        model.synonyms = read_synonyms(config.synonym_files);
+        // A copy of the index tells no paths.
+        for (SynonymList& list : model.synonyms) {
+            list.name = Path(list.name).filename();
         }
-        return read_manifest(folder);
-    } catch (const Error&) {
+    }
+    return model;
+}
+
+// What is damaged stands in no rebuild's way.
+template <class Read>
+auto unless_damaged(IndexFeed::Start start, Read read) -> decltype(read()) {
+    try {
+        return read();
+    } catch (const Damaged&) {
         if (start == IndexFeed::Start::as_it_is) {
             throw;
         }
-        return std::nullopt;
+        return {};
     }
 }
 
-Manifest starting_point(Ledger& ledger, const Path& folder, const Config& config,
-                        IndexFeed::Start start, const std::optional<Manifest>& old) {
-    Manifest fresh{.ledger_id = ledger.id(),
-                   .settings = settings_for(config, old),
-                   .synonyms = synonyms_for(config, old)};
-    if (!old || start == IndexFeed::Start::afresh) {
-        return fresh;
-    }
-    if (old->ledger_id != ledger.id()) {
+void require_own(const Manifest& manifest, const Ledger& ledger, const IndexAddress& address) {
+    if (manifest.ledger_id != ledger.id()) {
         fail(
             "{} was built from another ledger; \"ds-index --rebuild\" replaces it with what this "
             "one holds",
-            folder.string());
+            address.name());
     }
-    if (old->watermark > ledger.last_change()) {
-        warn("{} is ahead of its ledger, which may be from a backup; rebuilding it",
-             folder.string());
+}
+
+void keep_list(const Store& store, const std::optional<IndexList>& old, IndexList list) {
+    const std::vector own{IndexAddress::of_folder(store.index())};
+    for (const IndexAddress& address : old ? old->addresses : own) {
+        if (std::ranges::count(list.addresses, address.name(), &IndexAddress::name) == 0 &&
+            (address.is_cluster() || std::filesystem::exists(address.folder()))) {
+            warn("{} is no longer kept up to date, and can be removed", address.name());
+        }
+    }
+    if (list.addresses.size() == 1 && list.addresses.front().name() == own.front().name()) {
+        list.addresses.clear();
+    }
+    remember_indexes(store, list);
+}
+
+}  // namespace
+
+std::unique_ptr<IndexSink> open_sink(const IndexAddress& address, const Store& store,
+                                     size_t memory_budget) {
+    return address.is_cluster() ? cluster_sink(address, std::string(store.worker()))
+                                : folder_sink(address.folder(), memory_budget);
+}
+
+std::optional<Manifest> index_model(const Store& store) {
+    auto list = remembered_indexes(store);
+    return list ? std::move(list->model) : folder_sink(store.index(), 0)->manifest();
+}
+
+void require_own_indexes(const Ledger& ledger, const Store& store, const Config& config) {
+    for (const IndexAddress& address : written_indexes(store, config)) {
+        try {
+            if (const auto manifest = open_sink(address, store, 0)->manifest()) {
+                require_own(*manifest, ledger, address);
+            }
+        } catch (const Error& error) {
+            if (error.exit() != Exit::incomplete) {
+                throw;
+            }
+        }
+    }
+}
+
+IndexFeed::IndexFeed(Ledger& ledger, const Store& store, const Config& config, Start start,
+                     std::optional<Manifest> model)
+    : ledger_(ledger), store_(store), start_(start) {
+    const std::vector<IndexAddress> addresses = written_indexes(store, config);
+    memory_budget_ = std::max(config.index_memory / addresses.size(),
+                              std::min(config.index_memory, least_index_memory));
+    model_ = model_for(config, model ? std::move(model)
+                                     : unless_damaged(start, [&] { return index_model(store); }));
+    for (const IndexAddress& address : addresses) {
+        targets_.push_back(
+            {address,
+             {static_cast<uint32_t>(targets_.size()), static_cast<uint32_t>(addresses.size())}});
+    }
+    for (Target& target : targets_) {
+        attempt(target, [&](Target& one) { open(one); });
+    }
+    keep_list(store, unless_damaged(start, [&] { return remembered_indexes(store); }),
+              {addresses, model_});
+}
+
+void IndexFeed::attempt(Target& target, const std::function<void(Target&)>& step) {
+    try {
+        step(target);
+    } catch (const Error& error) {
+        if (error.exit() != Exit::incomplete || !target.address.is_cluster()) {
+            throw;
+        }
+        target.worker.reset();
+        target.outage = error.what();
+        target.outage_time = Clock::now();
+    }
+}
+
+void IndexFeed::each_target(const std::function<void(Target&)>& step) {
+    for (Target& target : targets_) {
+        if (target.worker) {
+            attempt(target, step);
+        }
+    }
+}
+
+void IndexFeed::open(Target& target) {
+    target.sink = open_sink(target.address, store_, memory_budget_);
+    const auto old = unless_damaged(start_, [&] { return target.sink->manifest(); });
+    Manifest manifest = starting_point(target, old);
+    target.fed = manifest.watermark;
+    target.published.reset();
+    if (old && target.fed > 0 && manifest.synonyms == old->synonyms) {
+        target.published = target.fed;
+    }
+    target.sink->start(std::move(manifest));
+    target.worker = std::make_unique<Worker>(std::max<size_t>(backlog_chunks / targets_.size(), 2));
+}
+
+Manifest IndexFeed::starting_point(const Target& target, const std::optional<Manifest>& old) {
+    Manifest fresh = model_;
+    fresh.ledger_id = ledger_.id();
+    fresh.settings.share = target.share;
+    if (!old || start_ == Start::afresh) {
         return fresh;
     }
-    if (old->settings != fresh.settings || old->watermark < ledger.pruned_through()) {
-        note("rebuilding {}", folder.string());
+    const std::string name = target.address.name();
+    require_own(*old, ledger_, target.address);
+    if (old->watermark > ledger_.last_change()) {
+        warn("{} is ahead of its ledger, which may be from a backup; rebuilding it", name);
+        return fresh;
+    }
+    if (old->settings != fresh.settings || old->watermark < ledger_.pruned_through()) {
+        note("rebuilding {}", name);
         return fresh;
     }
     fresh.watermark = old->watermark;
@@ -82,89 +173,83 @@ Manifest starting_point(Ledger& ledger, const Path& folder, const Config& config
     return fresh;
 }
 
-}  // namespace
-
-IndexFeed::IndexFeed(Ledger& ledger, const Store& store, const Config& config, Start start)
-    : ledger_(ledger), worker_(backlog_chunks) {
-    const std::optional<Manifest> old = existing_manifest(store.index(), start);
-    const Manifest manifest = starting_point(ledger, store.index(), config, start, old);
-    fed_ = manifest.watermark;
-    if (old && fed_ > 0 && manifest.synonyms == old->synonyms) {
-        published_ = fed_;
-    }
-    writer_ = std::make_unique<IndexWriter>(store.index(), manifest, config.index_memory);
-}
-
-bool IndexFeed::feed_chunk() {
-    auto changes = std::make_shared<std::vector<Change>>(ledger_.changes_after(fed_, chunk_bytes));
+bool IndexFeed::feed_chunk(Target& target) {
+    auto changes =
+        std::make_shared<std::vector<Change>>(ledger_.changes_after(target.fed, chunk_bytes));
     if (changes->empty()) {
         return false;
     }
-    fed_ = changes->back().number;
-    worker_.submit([this, changes] {
+    // A cluster keeps what it is sent, so a power cut must not take that from the ledger.
+    if (target.address.is_cluster()) {
+        ledger_.sync();
+    }
+    target.fed = changes->back().number;
+    target.worker->submit([&target, changes] {
         for (Change& change : *changes) {
-            writer_->apply(std::move(change.url), std::move(change.blob),
-                           {change.source, change.modified});
+            if (target.share.has(change.url)) {
+                target.sink->apply(change.number, std::move(change.url), std::move(change.blob),
+                                   {change.source, change.modified});
+            }
         }
     });
     return true;
 }
 
 void IndexFeed::catch_up() {
-    while (worker_.has_room() && feed_chunk()) {
-    }
+    each_target([&](Target& target) {
+        while (target.worker->has_room() && feed_chunk(target)) {
+        }
+    });
 }
 
-void IndexFeed::publish() {
-    while (feed_chunk()) {
-    }
-    fed_ = std::max(fed_, ledger_.pruned_through());
-    if (is_published()) {
-        return;
-    }
-    // The index must never be ahead of what the ledger would hold after a power cut.
-    worker_.submit([this] { writer_->prepare(); });
-    ledger_.sync();
-    worker_.wait();
-    writer_->commit(fed_);
-    published_ = fed_;
-    ledger_.prune(fed_);
-}
-
-void check_store(Ledger& ledger, const Store& store) {
-    ledger.check();
-    std::string buffer;
-    for (auto changes = ledger.changes_after(0, chunk_bytes); !changes.empty();
-         changes = ledger.changes_after(changes.back().number, chunk_bytes)) {
-        for (const Change& change : changes) {
-            try {
-                if (!change.blob.empty()) {
-                    unpack_document(from_blob(change.blob, buffer));
-                }
-            } catch (const Damaged&) {
-                fail("{} holds a damaged copy of {}; delete that document and index it again",
-                     store.ledger().string(), change.url);
-            }
+IndexFeed& IndexFeed::publish() {
+    for (Target& target : targets_) {
+        if (!target.worker && Clock::now() - target.outage_time > pause_after_outage) {
+            attempt(target, [&](Target& one) { open(one); });
         }
     }
-    if (!std::filesystem::exists(manifest_path(store.index()))) {
-        return warn("there is no index yet; the next ds-index builds it");
+    for (bool more = true; std::exchange(more, false);) {
+        each_target([&](Target& target) { more = feed_chunk(target) || more; });
+    }
+    each_target([&](Target& target) {
+        target.fed = std::max(target.fed, ledger_.pruned_through());
+        if (target.published != target.fed) {
+            target.worker->submit([&target] { target.sink->prepare(); });
+        }
+    });
+    if (is_published()) {
+        return *this;
     }
 
-    const Snapshot snapshot(store.index());
-    for (const LiveSegment& live : snapshot.segments()) {
-        live.segment().file().verify_all();
+    // An index must never be ahead of what the ledger would hold after a power cut.
+    ledger_.sync();
+    each_target([](Target& target) { target.worker->wait(); });
+    each_target([](Target& target) {
+        if (target.published != target.fed) {
+            target.sink->commit(target.fed);
+            target.published = target.fed;
+        }
+    });
+    if (std::ranges::all_of(targets_, [](const Target& one) { return one.worker != nullptr; })) {
+        ledger_.prune(std::ranges::min_element(targets_, {}, &Target::fed)->fed);
     }
-    const Manifest& manifest = snapshot.manifest();
-    if (manifest.ledger_id == ledger.id() && manifest.watermark < ledger.last_change()) {
-        return warn("the index is behind the ledger; the next ds-index brings it up to date");
-    }
-    if (manifest.ledger_id != ledger.id() || snapshot.doc_count() != ledger.shown_documents()) {
-        throw Damaged(fmt::format("{} does not match its ledger", store.index().string()));
-    }
-    if (wants_summary()) {
-        warn("{} in {}; all is well", counted(snapshot.doc_count(), "document"),
-             counted(snapshot.segments().size(), "segment"));
+    return *this;
+}
+
+bool IndexFeed::is_published() const {
+    return std::ranges::all_of(targets_, [](const Target& target) {
+        return !target.worker || target.published == target.fed;
+    });
+}
+
+void IndexFeed::require_current() const {
+    for (const Target& target : targets_) {
+        if (!target.worker) {
+            throw Error(
+                target.outage +
+                    "; the ledger has everything, and the next run brings the index up to date",
+                Exit::incomplete);
+        }
     }
 }
 

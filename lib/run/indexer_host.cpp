@@ -111,7 +111,7 @@ Summary host_indexer(const Store& store, const Config& config, const RunOptions&
     // It may have been stopped between the ledger and the index.
     Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
     const Fd writing = lock_store(store, Role::writer);
-    IndexFeed(ledger, store, config, IndexFeed::Start::as_it_is).publish();
+    publish_run(ledger, store, config, summary);
     summary.documents = ledger.shown_documents();
     summary.took = now() - started;
     return summary;

@@ -24,6 +24,12 @@ public:
     // Commits, and then publishes, as the input stays idle. `readable` waits that long for it.
     void idle(const std::function<bool(std::chrono::milliseconds)>& readable);
     void finish();
+    // Throws, for exit 75, if an index has stayed behind.
+    void require_current() const {
+        if (feed_) {
+            feed_->require_current();
+        }
+    }
 
 private:
     void begin();

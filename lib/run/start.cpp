@@ -33,6 +33,11 @@ bool counts_resources(const RobotConfig& robot) {
     });
 }
 
+// The same goes for this one, which must also see each body.
+bool compares_resources(const RobotConfig& robot) {
+    return std::ranges::count(robot.calls, "filter-by-md5", &FilterCall::function) > 0;
+}
+
 class SourceChooser {
 public:
     SourceChooser(RunLog& log, const Config& config)
@@ -113,10 +118,11 @@ void start_run(RunLog& log, const Config& config, const StartOptions& options) {
             "sources");
     }
 
+    const bool compares = compares_resources(config.robot);
     RunState run{.number = last.number + 1,
                  .phase = Phase::crawling,
-                 .all_due = options.all_due || counts_resources(config.robot),
-                 .refetch = options.refetch,
+                 .all_due = options.all_due || compares || counts_resources(config.robot),
+                 .refetch = options.refetch || compares,
                  .pipeline = options.pipeline,
                  .config = config.file,
                  .started = now(),

@@ -23,6 +23,17 @@ void add_content(Record& record, std::string_view blob) {
 
 }  // namespace
 
+Record stored_record(Ledger& ledger, const Page& page, bool with_fields) {
+    Record record = describe(page);
+    if (page.links_hash != 0) {
+        record.links = ledger.links(page.id);
+    }
+    if (with_fields && page.has_document()) {
+        add_content(record, ledger.document(page));
+    }
+    return record;
+}
+
 void each_stored_record(Ledger& ledger, bool with_fields,
                         const std::function<void(Record&)>& emit) {
     RunLog log(ledger);
@@ -31,13 +42,7 @@ void each_stored_record(Ledger& ledger, bool with_fields,
         if (page.rel == rel::robots || (!page.checked && !page.failure)) {
             return;
         }
-        Record record = describe(page);
-        if (page.links_hash != 0) {
-            record.links = ledger.links(page.id);
-        }
-        if (with_fields && page.has_document()) {
-            add_content(record, ledger.document(page));
-        }
+        Record record = stored_record(ledger, page, with_fields);
         if (!page.duplicate_of.empty()) {
             JsonWriter(record.unknown.emplace_back(Unknown{"duplicate_of"}).json)
                 .value(page.duplicate_of);

@@ -8,4 +8,7 @@ namespace ds {
 // In the order of their URLs, with their links, and with their fields if those are asked for.
 void each_stored_record(Ledger& ledger, bool with_fields, const std::function<void(Record&)>& emit);
 
+// One page, with its links.
+Record stored_record(Ledger& ledger, const Page& page, bool with_fields);
+
 }  // namespace ds

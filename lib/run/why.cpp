@@ -223,7 +223,7 @@ Explanation explain(const Store& store, const Config& config, const std::string&
     const Page page = explainer.find(argument);
     Explanation explanation = explainer.explain(page);
     if (word) {
-        explanation.facts.emplace_back("word", explain_word(ledger, store, page, *word));
+        explanation.facts.emplace_back("word", explain_word(ledger, store, config, page, *word));
     }
     return explanation;
 }

@@ -4,9 +4,8 @@
 
 #include "base/compress.hpp"
 #include "base/error.hpp"
-#include "index/batch.hpp"
-#include "record/document.hpp"
-#include "search/searcher.hpp"
+#include "cluster/engine.hpp"
+#include "run/index_feed.hpp"
 #include "text/fold.hpp"
 #include "text/words.hpp"
 
@@ -67,12 +66,24 @@ std::string describe_word(const std::string& word, const Document& document,
     return fmt::format("\"{}\" is not in its text", word);
 }
 
-std::string describe_rank(Plan& plan, std::string_view url) {
-    const std::vector<Ranked> hits = rank(plan, deepest_rank);
-    const auto hit = std::ranges::find(hits, url, &Ranked::url);
-    const std::string place = hit == hits.end() ? fmt::format("below rank {}", deepest_rank)
-                                                : fmt::format("at rank {}", hit - hits.begin() + 1);
-    return fmt::format("found, {} of {}", place, count_matches(plan));
+bool is_match(const Engine& engine, const Query& query, const std::string& url) {
+    const Query page{.kind = Query::Kind::limit,
+                     .limit = {.kind = Limit::Kind::page, .values = {url}}};
+    const SearchOptions options;
+    return engine.search({.kind = Query::Kind::all, .children = {query, page}}, options)->count(1) >
+           0;
+}
+
+std::string describe_rank(const Engine& engine, const Query& query, std::string_view url) {
+    const SearchOptions options{.count = deepest_rank, .snippets = false, .titles = false};
+    const auto search = engine.search(query, options);
+    std::string place = fmt::format("below rank {}", deepest_rank);
+    size_t rank = 0;
+    search->each_hit([&](const Hit& hit) {
+        ++rank;
+        place = hit.url == url ? fmt::format("at rank {}", rank) : place;
+    });
+    return fmt::format("found, {} of {}", place, search->count(every_match));
 }
 
 std::string_view what_is_missing(const Page& page) {
@@ -89,7 +100,7 @@ std::string_view what_is_missing(const Page& page) {
 
 }  // namespace
 
-std::string explain_word(Ledger& ledger, const Store& store, const Page& page,
+std::string explain_word(Ledger& ledger, const Store& store, const Config& config, const Page& page,
                          const std::string& query) {
     if (!page.has_document()) {
         return "not found, since the URL has no document in the index";
@@ -98,32 +109,34 @@ std::string explain_word(Ledger& ledger, const Store& store, const Page& page,
         return "not found under this URL, since searches show " + page.duplicate_of +
                " in its place";
     }
-    const Searcher searcher(store.index());
-    const Snapshot& snapshot = searcher.snapshot();
-    if (snapshot.manifest().watermark < page.change) {
+    const SearchedStore searched{store, written_indexes(store, config)};
+    const auto engine = open_engine(find_indexes({&searched, 1}), {}, open_cluster);
+    const IndexAddress& home =
+        searched.configured[seed_of(page.url) * searched.configured.size() / seed_count];
+    const Manifest manifest = open_sink(home, store, 0)->manifest().value_or(Manifest());
+    if (manifest.watermark < page.change) {
         return "the index does not have this version yet; \"ds-index </dev/null\" brings it up to "
                "date";
     }
 
-    const Query parsed = searcher.parse(query, {});
+    const Query parsed = engine->parse(query, {});
     Words words;
     each_term(parsed, [&](const Query& term) {
         for (const Word& word : term.typed()) {
             words.insert(word.text);
         }
     });
-    Plan plan(snapshot, parsed);
-    const bool found = score_of(plan, page.url) != 0;
+    const bool found = is_match(*engine, parsed, page.url);
     if (!found && words.empty()) {
         return "not found, since the query has no words to search for";
     }
-    std::vector<std::string> parts{found ? describe_rank(plan, page.url) : "not found"};
+    std::vector<std::string> parts{found ? describe_rank(*engine, parsed, page.url) : "not found"};
 
     std::string buffer;
     const std::string blob = ledger.document(page);
     const Document document = unpack_document(from_blob(blob, buffer));
     for (const std::string& word : words) {
-        parts.push_back(describe_word(word, document, snapshot.manifest().settings));
+        parts.push_back(describe_word(word, document, manifest.settings));
     }
     if (!found && !what_is_missing(page).empty()) {
         parts.emplace_back(what_is_missing(page));

@@ -3,7 +3,7 @@
 
 #include "base/json_writer.hpp"
 #include "base/names.hpp"
-#include "search/searcher.hpp"
+#include "search/hit.hpp"
 
 namespace ds {
 

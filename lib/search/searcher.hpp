@@ -1,70 +1,34 @@
-// Answers queries from an embedded index, with hits that are ready to show.
+// Answers queries from embedded indexes, which it ranks as one.
 #pragma once
 
-#include "base/store.hpp"
-#include "index/explain.hpp"
-#include "query/parser.hpp"
-#include "search/snippet.hpp"
+#include "search/engine.hpp"
 
 namespace ds {
 
-struct Hit {
-    std::string url;
-    double score = 0;
-    std::string title;  // the file's name where the document has none
-    Snippet snippet;
-    std::string link;  // the URL, with the anchor of the heading above the snippet
-    Labels labels;     // valid as long as the searcher
-    std::optional<Time> modified;
-    std::vector<ScorePart> explanation;
-    size_t index = 0;         // which of the searcher's it is from
-    std::string_view domain;  // empty where there is only the default one
-};
-
-struct SearchOptions {
-    size_t count = 10;
-    size_t offset = 0;
-    bool any = false;
-    std::string section;        // for the terms that name none
-    std::vector<Limit> limits;  // besides those in the query
-    Weights weights;
-    Order order = Order::score;
-    bool snippets = true;
-    bool titles = true;
-    bool explain = false;
-};
-
-// The folder with the store's index. The store's own path may be an index that was copied out.
-Path find_index(const Store& store);
-
-// Throws if a file cannot be read or makes no sense.
-std::vector<SynonymList> read_synonyms(std::span<const Path> files);
-
-// Threads may share it.
-class Searcher {
+class Searcher : public Engine {
 public:
     // Without `synonyms`, those that the index holds apply.
     explicit Searcher(std::span<const Path> folders, std::span<const SynonymList> synonyms = {});
     explicit Searcher(const Path& folder, std::span<const SynonymList> synonyms = {})
         : Searcher(std::span(&folder, 1), synonyms) {}
 
-    const Snapshot& snapshot() const { return snapshot_; }
+    uint64_t doc_count() const override { return snapshot_.doc_count(); }
+    SectionCounts sections() const override;
+    const Synonyms& synonyms() const override { return synonyms_; }
+    std::vector<Portion> portions() const override { return snapshot_.portions(); }
+    std::unique_ptr<Search> search(const Query& query, const SearchOptions& options) const override;
+    const Snapshot* embedded() const override { return &snapshot_; }
 
-    // Whether a query can name it.
-    bool has_section(std::string_view name) const;
-
-    Query parse(std::string_view text, const SearchOptions& options) const;
     Plan plan(std::string_view text, const SearchOptions& options) const {
         return {snapshot_, parse(text, options), options.weights};
     }
 
 private:
-    bool has_label(const Limit& limit) const;
-
     Snapshot snapshot_;
     Synonyms synonyms_;
 };
 
-void each_hit(Plan& plan, const SearchOptions& options, const std::function<void(Hit&)>& visit);
+// Throws unless this ds analyses words as the one did that made the index.
+void require_analyser(const IndexSettings& settings, std::string_view index);
 
 }  // namespace ds

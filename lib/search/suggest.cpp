@@ -109,10 +109,9 @@ std::vector<std::string> respellings(const Lexicon& lexicon, const std::string& 
     return words;
 }
 
-bool has_matches(const Searcher& searcher, std::string_view text, const SearchOptions& options) {
+bool has_matches(const Engine& engine, std::string_view text, const SearchOptions& options) {
     try {
-        Plan plan = searcher.plan(text, options);
-        return count_matches(plan, 1) > 0;
+        return engine.search(engine.parse(text, options), options)->count(1) > 0;
     } catch (const Damaged&) {
         throw;
     } catch (const Error&) {
@@ -207,31 +206,34 @@ std::vector<std::string> variations(std::string_view text, std::span<const Typed
 
 }  // namespace
 
-std::optional<std::string> did_you_mean(const Searcher& searcher, std::string_view text,
+std::optional<std::string> did_you_mean(const Engine& engine, std::string_view text,
                                         const SearchOptions& options) {
+    if (engine.embedded() == nullptr) {
+        return std::nullopt;
+    }
     const std::string clean = collapse_spaces(with_plain_marks(text));
-    Lexicon lexicon(searcher.snapshot());
-    const std::vector<Typed> words = words_of(clean, searcher.parse(text, options), lexicon);
+    Lexicon lexicon(*engine.embedded());
+    const std::vector<Typed> words = words_of(clean, engine.parse(text, options), lexicon);
     for (std::string& other : variations(clean, words, lexicon)) {
-        if (has_matches(searcher, other, options)) {
+        if (has_matches(engine, other, options)) {
             return std::move(other);
         }
     }
     return std::nullopt;
 }
 
-std::vector<std::string> completions(const Searcher& searcher, std::string_view text,
+std::vector<std::string> completions(const Engine& engine, std::string_view text,
                                      const SearchOptions& options) {
     Span last;
     for (WordScanner scanner(text); scanner.next();) {
         last = scanner.span();
     }
     const std::string start = fold(last.of(text));
-    if (last.end != text.size() || count_code_points(start) < 2) {
+    if (last.end != text.size() || count_code_points(start) < 2 || engine.embedded() == nullptr) {
         return {};
     }
 
-    const Lexicon lexicon(searcher.snapshot());
+    const Lexicon lexicon(*engine.embedded());
     StringMap<Candidate> longer;
     lexicon.each_term(start, [&](const WordTerm& term) {
         longer[std::string(term.word)].docs += term.info.docs;
@@ -242,7 +244,7 @@ std::vector<std::string> completions(const Searcher& searcher, std::string_view 
         // A browser shows only the choices that go on from what was typed.
         std::string query = std::string(text) + word.substr(start.size());
         if (queries.size() < most_completions && lexicon.is_spelled(word) &&
-            has_matches(searcher, query, options)) {
+            has_matches(engine, query, options)) {
             queries.push_back(std::move(query));
         }
     }

@@ -2,41 +2,62 @@
 
 #include <sys/stat.h>
 
+#include "cluster/engine.hpp"
 #include "serve/exchange.hpp"
 
 namespace ds {
+namespace {
 
-Catalog::Catalog(const Path& store, std::vector<std::string> domains,
-                 std::vector<SynonymList> synonyms)
-    : store_(store),
-      domains_(std::move(domains)),
-      synonyms_(std::move(synonyms)),
-      opened_(domains_.size()) {}
+// Documents are always current there; the sections, languages and synonyms are this old at most.
+constexpr Seconds cluster_outline_life{5};
 
-Store Catalog::store(std::string_view domain) const {
-    if (!domain.empty() && std::ranges::count(domains_, domain) == 0) {
-        throw WebError(HttpStatus::not_found, "there is no such domain here");
+// Every commit replaces a folder's manifest with another file.
+std::string stamp_for(const IndexAddress& address) {
+    if (address.is_cluster()) {
+        return fmt::format("{} {}\n", address.name(),
+                           to_unix(now()) / cluster_outline_life.count());
     }
-    return {store_, domain.empty() ? domains_.front() : std::string(domain)};
+    const Path manifest = manifest_path(address.folder());
+    struct stat file {};
+    if (stat(manifest.c_str(), &file) != 0) {
+        fail_errno("cannot read {}", manifest.string());
+    }
+    return fmt::format("{} {} {}\n", file.st_ino, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
 }
 
-std::shared_ptr<const Searcher> Catalog::searcher(std::string_view domain) {
-    const Store chosen = store(domain);
-    const auto name = std::ranges::find(domains_, chosen.domain);
-    const Path folder = find_index(chosen);
-    struct stat file {};
-    if (stat(manifest_path(folder).c_str(), &file) != 0) {
-        fail_errno("cannot read {}", manifest_path(folder).string());
+}  // namespace
+
+void Catalog::add(const std::string& domain, std::vector<SearchedStore> stores) {
+    domains_.push_back(domain);
+    opened_.emplace_back().stores = std::move(stores);
+}
+
+size_t Catalog::number_of(std::string_view domain) const {
+    const auto name = domain.empty() ? domains_.begin() : std::ranges::find(domains_, domain);
+    if (name == domains_.end()) {
+        throw WebError(HttpStatus::not_found, "there is no such domain here");
+    }
+    return static_cast<size_t>(name - domains_.begin());
+}
+
+Store Catalog::store(std::string_view domain) const {
+    return opened_[number_of(domain)].stores.front().store;
+}
+
+std::shared_ptr<const Engine> Catalog::engine(std::string_view domain) {
+    Opened& opened = opened_[number_of(domain)];
+    const std::vector<IndexPlace> places = find_indexes(opened.stores);
+    std::string stamp;
+    for (const IndexPlace& place : places) {
+        stamp += stamp_for(place.address);
     }
 
-    Opened& opened = opened_[static_cast<size_t>(name - domains_.begin())];
-    const Stamp stamp{file.st_ino, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
     const std::lock_guard lock(opened.mutex);
     if (opened.stamp != stamp) {
-        opened.searcher = std::make_shared<const Searcher>(folder, synonyms_);
+        opened.engine = open_engine(places, synonyms_, open_cluster);
         opened.stamp = stamp;
     }
-    return opened.searcher;
+    return opened.engine;
 }
 
 }  // namespace ds

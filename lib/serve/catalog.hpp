@@ -4,39 +4,34 @@
 #include <deque>
 #include <mutex>
 
-#include "search/searcher.hpp"
+#include "search/engine.hpp"
 
 namespace ds {
 
 // Threads may share it.
 class Catalog {
 public:
-    Catalog(const Path& store, std::vector<std::string> domains, std::vector<SynonymList> synonyms);
+    explicit Catalog(std::vector<SynonymList> synonyms) : synonyms_(std::move(synonyms)) {}
 
-    // The first is the default.
+    // Before any thread uses it. The first is the default.
+    void add(const std::string& domain, std::vector<SearchedStore> stores);
+
     const std::vector<std::string>& domains() const { return domains_; }
 
-    // Throws a WebError for a domain that is not served.
-    std::shared_ptr<const Searcher> searcher(std::string_view domain);
+    // Both throw a WebError for a domain that is not served.
+    std::shared_ptr<const Engine> engine(std::string_view domain);
     Store store(std::string_view domain) const;
 
 private:
-    // Every commit replaces the manifest with another file.
-    struct Stamp {
-        uint64_t inode = 0;
-        int64_t seconds = 0;
-        int64_t nanoseconds = 0;
-
-        bool operator==(const Stamp&) const = default;
-    };
-
     struct Opened {
+        std::vector<SearchedStore> stores;
         std::mutex mutex;
-        Stamp stamp;
-        std::shared_ptr<const Searcher> searcher;
+        std::string stamp;
+        std::shared_ptr<const Engine> engine;
     };
 
-    Path store_;
+    size_t number_of(std::string_view domain) const;
+
     std::vector<std::string> domains_;
     std::vector<SynonymList> synonyms_;
     std::deque<Opened> opened_;

@@ -22,6 +22,9 @@ auto blaming_visitor(Call call) {
     } catch (const Damaged&) {
         throw;
     } catch (const Error& error) {
+        if (error.exit() == Exit::incomplete) {
+            throw;
+        }
         throw WebError(HttpStatus::bad_request, error.what());
     }
 }
@@ -115,21 +118,21 @@ SearchOptions options_from(const Parameters& parameters, const Weights& weights)
     return blaming_visitor([&] { return read_options(parameters, weights); });
 }
 
-Results search(std::shared_ptr<const Searcher> searcher, std::string_view query,
+Results search(std::shared_ptr<const Engine> engine, std::string_view query,
                const SearchOptions& options) {
-    const Query parsed = blaming_visitor([&] { return searcher->parse(query, options); });
-    Plan plan(searcher->snapshot(), parsed, options.weights);
-    Results results{.tally = tally_matches(plan)};
+    const Query parsed = blaming_visitor([&] { return engine->parse(query, options); });
+    const std::unique_ptr<Search> found = engine->search(parsed, options);
+    Results results{.tally = found->tally()};
     if (results.tally.total == 0) {
-        results.did_you_mean = did_you_mean(*searcher, query, options);
+        results.did_you_mean = did_you_mean(*engine, query, options);
     }
-    each_hit(plan, options, [&](Hit& hit) {
+    found->each_hit([&](Hit& hit) {
         if (!is_network(scheme_of(hit.url))) {
             hit.link.clear();
         }
         results.hits.push_back(std::move(hit));
     });
-    results.searcher = std::move(searcher);
+    results.engine = std::move(engine);
     return results;
 }
 

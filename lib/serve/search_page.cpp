@@ -155,11 +155,11 @@ Object choice(std::string_view value, std::string_view label, std::string_view c
 
 // The commonest, without those that describe software.
 List section_list(const PageView& view) {
-    std::vector<std::pair<std::string_view, uint64_t>> sections;
-    if (view.searcher) {
-        for (const auto& [name, totals] : view.searcher->snapshot().sections()) {
+    std::vector<std::pair<std::string, uint64_t>> sections;
+    if (view.engine) {
+        for (const auto& [name, docs] : view.engine->sections()) {
             if (default_weight(name) > 0) {
-                sections.emplace_back(name, totals.docs);
+                sections.emplace_back(name, docs);
             }
         }
     }
@@ -266,8 +266,7 @@ std::string SearchPage::render(const PageView& view) const {
         {"has_files", view.has_files},
         {"error", text(view.error)},
         {"blank", !view.results && view.error.empty()},
-        {"documents",
-         text(view.searcher ? counted(view.searcher->snapshot().doc_count(), "document") : "")}};
+        {"documents", text(view.engine ? counted(view.engine->doc_count(), "document") : "")}};
     add_form(view, page);
     if (view.results) {
         add_results(view, page);

@@ -130,10 +130,10 @@ WebResponse SearchSite::page(const WebRequest& request) const {
     PageView view{settings_.title, request.root, parameters, catalog_.domains(), has_files_};
     HttpStatus status = HttpStatus::ok;
     try {
-        view.searcher = catalog_.searcher(parameters["domain"]);
+        view.engine = catalog_.engine(parameters["domain"]);
         view.options = options_from(parameters, settings_.weights);
         if (!trim(parameters["q"]).empty()) {
-            view.results = search(view.searcher, parameters["q"], view.options);
+            view.results = search(view.engine, parameters["q"], view.options);
         }
     } catch (const std::exception&) {
         const WebError failure = current_failure();
@@ -145,14 +145,13 @@ WebResponse SearchSite::page(const WebRequest& request) const {
 
 WebResponse SearchSite::api_search(const Parameters& parameters) const {
     const SearchOptions options = options_from(parameters, settings_.weights);
-    const Results results =
-        search(catalog_.searcher(parameters["domain"]), parameters["q"], options);
+    const Results results = search(catalog_.engine(parameters["domain"]), parameters["q"], options);
     return {.type = json_type, .body = results_json(parameters["q"], options, results)};
 }
 
 WebResponse SearchSite::api_suggest(const Parameters& parameters) const {
     const std::vector<std::string> queries =
-        completions(*catalog_.searcher(parameters["domain"]), parameters["q"],
+        completions(*catalog_.engine(parameters["domain"]), parameters["q"],
                     options_from(parameters, settings_.weights));
     return {.type = "application/x-suggestions+json",
             .body = completions_json(parameters["q"], queries)};

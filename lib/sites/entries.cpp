@@ -1,11 +1,11 @@
 #include "sites/entries.hpp"
 
-#include <unicode/unistr.h>
-
 #include "base/bytes.hpp"
 #include "base/compress.hpp"
 #include "base/error.hpp"
 #include "base/scan.hpp"
+#include "base/utf8.hpp"
+#include "text/fold.hpp"
 
 namespace ds {
 namespace {
@@ -19,13 +19,7 @@ constexpr uint64_t starts_folder = 4;
 }  // namespace
 
 std::string name_key(std::string_view name) {
-    if (find_non_ascii(name, 0) == name.size()) {
-        return lowered(name);
-    }
-    std::string key;
-    return icu::UnicodeString::fromUTF8({name.data(), static_cast<int32_t>(name.size())})
-        .foldCase()
-        .toUTF8String(key);
+    return find_non_ascii(name, 0) == name.size() ? lowered(name) : fold_case(valid_utf8(name));
 }
 
 void each_entry(std::string_view details, const std::function<void(const SiteEntry&)>& visit) {

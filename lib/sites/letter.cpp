@@ -32,7 +32,11 @@ std::string why_silent(const Message& message, std::string_view envelope) {
     const auto has = [&](std::string_view name) {
         return find_field(message.headers, name) != nullptr;
     };
-    if ((!automatic.empty() && automatic != "no") ||
+    const std::string subject = lowered(message.header("subject"));
+    const std::string suppressed = lowered(message.header("x-auto-response-suppress"));
+    if ((!automatic.empty() && automatic != "no") || contains(suppressed, "all") ||
+        contains(suppressed, "autoreply") || subject.starts_with("automatic reply:") ||
+        subject.starts_with("out of office") ||
         is_one_of(lowered(message.header("precedence")), {"bulk", "junk", "list", "auto_reply"}) ||
         std::ranges::any_of(
             std::array{"list-id", "x-autoreply", "x-autorespond", "x-loop", "x-failed-recipients"},

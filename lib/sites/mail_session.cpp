@@ -68,7 +68,12 @@ std::optional<MailCommand> command_on(std::string_view line) {
     const std::string text = collapse_spaces(line);
     const auto [word, rest] = cut(text, ' ');
     const auto verb = verb_names.find(word);
-    return verb ? std::optional(MailCommand{*verb, std::string(rest)}) : std::nullopt;
+    if (!verb) {
+        return std::nullopt;
+    }
+    // A name may have two spaces in a row.
+    const bool searches = *verb <= Verb::prog && line.starts_with(word);
+    return MailCommand{*verb, std::string(searches ? trim(line.substr(word.size())) : rest)};
 }
 
 std::string unquoted(const std::string& text) {

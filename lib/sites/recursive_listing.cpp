@@ -30,13 +30,26 @@ std::string_view cause_for(std::string_view line) {
     const bool has_mode =
         line.size() > 10 && contains("-dl", line.substr(0, 1)) && contains("-r", line.substr(1, 1));
     return has_mode
-               ? "this entry lacks its size, its name or a date in English or in numbers"
+               ? "this entry lacks its size in bytes, its name or a date in English or in numbers"
                : "this is neither an entry as ls -l writes it nor a folder's name with a colon";
+}
+
+// Without the mark that ls -F puts after it.
+std::string_view unmarked_name(const ListedFile& file) {
+    const std::string_view marks = file.kind == ListedFile::Kind::folder                    ? "/"
+                                   : file.kind == ListedFile::Kind::other                   ? "|="
+                                   : file.mode.starts_with('-') && contains(file.mode, "x") ? "*"
+                                                                                            : "";
+    const bool marked = file.name.size() > 1 && marks.find(file.name.back()) != marks.npos;
+    return file.name.substr(0, file.name.size() - (marked ? 1 : 0));
 }
 
 }  // namespace
 
 void RecursiveListing::enter(std::string_view heading) {
+    if (heading.starts_with('"') && heading.ends_with('"')) {
+        fail("its names are in quotes; make it without ls -Q");
+    }
     folder_.clear();
     for (const std::string_view name :
          split(heading, dos_ || heading.starts_with(".\\") ? "/\\" : "/")) {
@@ -53,7 +66,8 @@ void RecursiveListing::add_line(std::string_view line) {
     if (contains(line, "\r")) {
         fail("its lines end with CR alone; convert them with tr '\\r' '\\n'");
     }
-    if (const auto file = parse_list_line(line, made_)) {
+    if (auto file = parse_list_line(line, made_)) {
+        file->name = unmarked_name(*file);
         dos_ = file->mode.empty();
         if (!is_one_of(file->name, {".", ".."})) {
             has_folders_ |= file->kind == ListedFile::Kind::folder;

@@ -15,6 +15,7 @@ from pathlib import Path
 import corpus
 import names
 import relevance
+import scale
 import serving
 from harness import Report, measure, median_seconds, megabytes, output_of, run_once
 
@@ -268,6 +269,7 @@ BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "relevance": bench_relevance,
     "serve": bench_serve,
     "names": names.search_names,
+    "dump": scale.dump_and_restore,
 }
 
 

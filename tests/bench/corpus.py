@@ -53,12 +53,12 @@ def passages(docs: Path) -> Iterator[tuple[str, str]]:
             start = end + 1
 
 
-def build_rows(docs: Path, file: Path) -> None:
+def build_rows(docs: Path, file: Path, count: int = ROW_COUNT) -> None:
     if file.exists():
         return
     pieces = list(passages(docs))
     lines = []
-    for number in range(ROW_COUNT):
+    for number in range(count):
         title, body = pieces[number % len(pieces)]
         record = {"url": f"row/{number}", "fields": {"title": title, "body": body}}
         lines.append(json.dumps(record, ensure_ascii=False, separators=(",", ":")) + "\n")

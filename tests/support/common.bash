@@ -4,7 +4,7 @@ bats_require_minimum_version 1.5.0
 bats_load_library bats-support
 bats_load_library bats-assert
 
-ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+ROOT=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 PATH=${DS_BUILD:-$ROOT/build}/bin:$PATH:/usr/sbin
 export BATS_TEST_TIMEOUT=120 DOCUMENTS=$ROOT/tests/fixtures/documents
 
@@ -89,6 +89,12 @@ leaves() {
 # record URL TEXT
 record() {
     jq -cn --arg url "$1" --arg text "$2" '{url: $url, fields: {body: $text}}'
+}
+
+# rows COUNT [FIRST]: records that all have the word "row", and differ in length and other words.
+rows() {
+    jq -cn --argjson count "$1" --argjson first "${2:-1}" 'range($first; $first + $count) |
+        {url: "row/\(.)", fields: {title: "row n\(.)", body: ("third\(. % 3) seventh\(. % 7) " + "filler " * (. % 5 + 1))}}'
 }
 
 index() {

@@ -65,7 +65,7 @@ kill_database() {
 
 sql() {
     case $ENGINE in
-    sqlite) sqlite3 -bail "$DATABASE.db" "$1" ;;
+    sqlite) sqlite3 -bail "$DATABASE.db" <<<"$1" ;;
     postgres) PGCLIENTENCODING=UTF8 psql -qAtX -h 127.0.0.1 -p "$DB_PORT" -U test -d "${DATABASE:-postgres}" -c "$1" ;;
     mysql) mariadb --no-defaults -N --default-character-set=utf8mb4 -S "$DB_HOME/socket" -u root ${DATABASE:+"$DATABASE"} -e "$1" ;;
     esac

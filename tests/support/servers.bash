@@ -47,6 +47,13 @@ start_mock() {
     URL=http://127.0.0.1:$PORT
 }
 
+# serve [FLAG]...: ds-serve itself.
+serve() {
+    spawn ds-serve --listen 0 "$@" 2>log
+    eventually grep -q listening log
+    URL=$(sed -n 's/.*listening on //p' log)
+}
+
 # One line for each request, which starts with its path and status.
 requests() {
     cat "$BATS_TEST_TMPDIR/requests" 2>/dev/null || true

@@ -19,6 +19,22 @@ fetch() {
     output=$(ds-list "$@" | ds-sql)
 }
 
+# The two queries are those of mnoGoSearch's manual.
+loads_a_dump() {
+    local flavour=${ENGINE/postgres/pgsql} odd=$'it\'s \\\'); DROP TABLE url; --é'
+    new_database
+    { record both 'Some word'; record one 'word WORD'; record "$odd" 'SomeWord Café'; record none cafe; } | ds-index
+    # A second dump replaces the first.
+    sql "$(ds-dump --sql "$flavour")"
+    sql "$(ds-dump --sql "$flavour")"
+    run -0 sql "SELECT url.url FROM url,dict WHERE dict.url_id=url.rec_id AND dict.word='someword';"
+    [[ $ENGINE != mysql ]] || output=${output//\\\\/\\}
+    assert_output "$odd"
+    run -0 sql "SELECT url.url, count(*) as c FROM url,dict WHERE dict.url_id=url.rec_id AND dict.word IN ('some','word') GROUP BY url.url ORDER BY c DESC;"
+    assert_equal "${output//$'\t'/|}" $'both|2\none|1'
+    assert_equal "$(sql "SELECT count(*) FROM dict WHERE word = 'café'")" 1
+}
+
 follows_the_table() {
     messages
     list_and_doc

@@ -219,7 +219,7 @@ TEST_P(Histories, AnyHistoryEqualsAFreshBuild) {
 
     const Searcher old(scratch.path() / "old");
     const Searcher fresh(scratch.path() / "fresh");
-    EXPECT_EQ(old.snapshot().doc_count(), documents.size());
+    EXPECT_EQ(old.doc_count(), documents.size());
     for (int round = 0; round < 100; ++round) {
         const std::string query = collection.query();
         const auto expected = ranking(fresh, query, documents.size(), Pruning::none);
@@ -240,8 +240,7 @@ TEST_P(Histories, TheExplainedPartsAddUpToTheScore) {
     for (int round = 0; round < 50; ++round) {
         const std::string query = collection.query();
         const SearchOptions options{.count = 3, .any = round % 2 == 0, .explain = true};
-        Plan plan = searcher.plan(query, options);
-        each_hit(plan, options, [&](const Hit& hit) {
+        searcher.search(searcher.parse(query, options), options)->each_hit([&](const Hit& hit) {
             double sum = 0;
             for (const ScorePart& part : hit.explanation) {
                 sum += part.score;

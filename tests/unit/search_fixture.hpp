@@ -14,7 +14,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::UnorderedElementsAre;
 
-class Search : public testing::Test {
+class Searching : public testing::Test {
 protected:
     void add(const std::string& url, const std::string& body, const std::string& title = "") {
         add(url, Fields{{"body", {body}}, {"title", {title}}});
@@ -42,8 +42,9 @@ protected:
 
     std::vector<Hit> hits(std::string_view query, const SearchOptions& options = {}) {
         std::vector<Hit> found;
-        Plan plan = searcher().plan(query, options);
-        each_hit(plan, options, [&](const Hit& hit) { found.push_back(hit); });
+        searcher().search(searcher().parse(query, options), options)->each_hit([&](const Hit& hit) {
+            found.push_back(hit);
+        });
         return found;
     }
 

@@ -4,7 +4,7 @@
 namespace ds {
 namespace {
 
-TEST_F(Search, CombinesWordsAsTheOperatorsSay) {
+TEST_F(Searching, CombinesWordsAsTheOperatorsSay) {
     add("ab", "apple banana");
     add("bc", "banana cherry");
     add("ca", "cherry apple");
@@ -18,7 +18,7 @@ TEST_F(Search, CombinesWordsAsTheOperatorsSay) {
     EXPECT_THAT(urls("apple plum"), IsEmpty());
 }
 
-TEST_F(Search, ALimitBelongsToItsSideOfAnOrUnlessItIsTheOnlyOne) {
+TEST_F(Searching, ALimitBelongsToItsSideOfAnOrUnlessItIsTheOnlyOne) {
     add_in("de", "de apple", "apple");
     add_in("de", "de plum", "plum");
     add_in("fr", "fr apple", "apple");
@@ -33,14 +33,14 @@ TEST_F(Search, ALimitBelongsToItsSideOfAnOrUnlessItIsTheOnlyOne) {
     }
 }
 
-TEST_F(Search, AnOperatorAtTheEndIsPassedOver) {
+TEST_F(Searching, AnOperatorAtTheEndIsPassedOver) {
     add("u", "zebra");
     for (const std::string_view query : {"zebra OR", "zebra AND", "zebra NOT"}) {
         EXPECT_THAT(urls(query), ElementsAre("u")) << query;
     }
 }
 
-TEST_F(Search, NeighbouringPartsAreFoundAsOneWord) {
+TEST_F(Searching, NeighbouringPartsAreFoundAsOneWord) {
     add("u", "getUserName myJavaScriptLib OAuth2 read\u2063only");
     for (const std::string_view query :
          {"username", "javascript", "oauth", "readonly", "\"read only\""}) {
@@ -50,22 +50,22 @@ TEST_F(Search, NeighbouringPartsAreFoundAsOneWord) {
                 HasSubstr("get[UserName] myJavaScriptLib OAuth2 read[only]"));
 }
 
-TEST_F(Search, AWordWithoutItsAccentsFindsItsPlural) {
+TEST_F(Searching, AWordWithoutItsAccentsFindsItsPlural) {
     add_in("fr", "u", "activités sécurité");
     EXPECT_EQ(marked("activite securites"), "[activités] [sécurité]");
 }
 
-TEST_F(Search, AHostMayBeTypedInItsOwnScript) {
+TEST_F(Searching, AHostMayBeTypedInItsOwnScript) {
     add("https://www.xn--bcher-kva.de/", "word");
     EXPECT_EQ(urls("word site:bücher.de").size(), 1);
 }
 
-TEST_F(Search, APhraseInTheWrongOrderSuggestsItsWords) {
+TEST_F(Searching, APhraseInTheWrongOrderSuggestsItsWords) {
     add("u", "zebra crossing");
     EXPECT_EQ(did_you_mean(searcher(), "“crossing zebra”", {}), "crossing zebra");
 }
 
-TEST_F(Search, APhraseKeepsItsOrderAndSpansNoTwoValues) {
+TEST_F(Searching, APhraseKeepsItsOrderAndSpansNoTwoValues) {
     add("phrase", "to any point in time");
     add("scattered", "in time, a point");
     add("two values", Fields{{"headings", {"point in", "time"}}});
@@ -73,7 +73,7 @@ TEST_F(Search, APhraseKeepsItsOrderAndSpansNoTwoValues) {
     EXPECT_THAT(urls("\"point in time\""), ElementsAre("phrase"));
 }
 
-TEST_F(Search, ASectionRestrictsAndWeighs) {
+TEST_F(Searching, ASectionRestrictsAndWeighs) {
     add("in body", "backup notes", "other notes");
     add("in title", "other notes", "backup notes");
     EXPECT_THAT(urls("backup"), ElementsAre("in title", "in body"));
@@ -81,7 +81,7 @@ TEST_F(Search, ASectionRestrictsAndWeighs) {
     EXPECT_THAT(urls("body:\"backup notes\""), ElementsAre("in body"));
 }
 
-TEST_F(Search, FoldsCaseAccentsWidthAndEnglishEndings) {
+TEST_F(Searching, FoldsCaseAccentsWidthAndEnglishEndings) {
     add("u", "Café STRASSE ｗｉｄｅ running Склад");
     for (const std::string_view query :
          {"cafe", "CAFÉ", "cafe\u0301", "Straße", "wide", "runs", "склад", "runni*"}) {
@@ -89,7 +89,7 @@ TEST_F(Search, FoldsCaseAccentsWidthAndEnglishEndings) {
     }
 }
 
-TEST_F(Search, RarerWordsAndShorterTextsRankHigher) {
+TEST_F(Searching, RarerWordsAndShorterTextsRankHigher) {
     add("common", "often filler");
     add("long", "rare " + repeat("filler ", 50));
     add("other", "often again");
@@ -100,19 +100,19 @@ TEST_F(Search, RarerWordsAndShorterTextsRankHigher) {
     EXPECT_THAT(urls("rare", {.count = 1, .offset = 1}), ElementsAre("long"));
 }
 
-TEST_F(Search, ASnippetShowsTheMatch) {
+TEST_F(Searching, ASnippetShowsTheMatch) {
     add("u", repeat("before ", 500) + "the naïve Logs\n end " + repeat("after ", 500));
     EXPECT_THAT(marked("log naive"), HasSubstr("before the [naïve] [Logs] end after"));
     EXPECT_LT(marked("log").size(), 400);
 }
 
-TEST_F(Search, ASnippetIsThePassageWithMostOfTheQuery) {
+TEST_F(Searching, ASnippetIsThePassageWithMostOfTheQuery) {
     add("u", "tape " + repeat("filler ", 80) + "backup " + repeat("filler ", 80) +
                  "the backup of a tape drive " + repeat("filler ", 80));
     EXPECT_THAT(marked("backup tape"), HasSubstr("the [backup] of a [tape] drive"));
 }
 
-TEST_F(Search, AHitLinksToTheHeadingAboveItsSnippet) {
+TEST_F(Searching, AHitLinksToTheHeadingAboveItsSnippet) {
     add(Record{.url = "http://h/p",
                .fields = Fields{{"body", {"preface One apple Two banana"}}, {"title", {"cherry"}}},
                .anchors = {{8, "one"}, {18, "two words"}}});
@@ -122,14 +122,14 @@ TEST_F(Search, AHitLinksToTheHeadingAboveItsSnippet) {
     EXPECT_EQ(hits("cherry").at(0).link, "http://h/p");
 }
 
-TEST_F(Search, WordsThatStandCloseRankHigher) {
+TEST_F(Searching, WordsThatStandCloseRankHigher) {
     add("a far", "write " + repeat("filler ", 20) + "log");
     add("b reversed", "log write " + repeat("filler ", 20));
     add("c in order", "write log " + repeat("filler ", 20));
     EXPECT_THAT(urls("write log"), ElementsAre("c in order", "b reversed", "a far"));
 }
 
-TEST_F(Search, StopWordsInASentenceAreWishesUnlessTheyAreStressed) {
+TEST_F(Searching, StopWordsInASentenceAreWishesUnlessTheyAreStressed) {
     add("bare", "restore backup now");
     add("whole", "restore the backup");
     EXPECT_THAT(urls("restore the backup"), ElementsAre("whole", "bare"));
@@ -137,7 +137,7 @@ TEST_F(Search, StopWordsInASentenceAreWishesUnlessTheyAreStressed) {
     EXPECT_THAT(urls("the"), ElementsAre("whole"));
 }
 
-TEST_F(Search, ASectionIsNamedInAnyCaseAndByItsLastPart) {
+TEST_F(Searching, ASectionIsNamedInAnyCaseAndByItsLastPart) {
     add("song", Fields{{"MP3.Song", {"Help"}}, {"MP3.Artist", {"Beatles"}}});
     add("text", "song help author beatles");
     for (const std::string_view query :
@@ -147,7 +147,7 @@ TEST_F(Search, ASectionIsNamedInAnyCaseAndByItsLastPart) {
     EXPECT_THAT(urls("help", {.section = "body"}), ElementsAre("text"));
 }
 
-TEST_F(Search, WeightsAreGivenByNameOrAsHexadecimalDigitsFromTheRight) {
+TEST_F(Searching, WeightsAreGivenByNameOrAsHexadecimalDigitsFromTheRight) {
     add("body", "backup notes", "other notes");
     add("title", "other notes", "backup notes");
     add("song", Fields{{"mp3.song", {"backup notes"}}});
@@ -165,7 +165,7 @@ TEST_F(Search, WeightsAreGivenByNameOrAsHexadecimalDigitsFromTheRight) {
     EXPECT_THAT(error_from([&] { with("", "title=nan"); }), HasSubstr("from 0 to 100"));
 }
 
-class Limits : public Search {
+class Limits : public Searching {
 protected:
     void SetUp() override {
         const auto put = [&](const std::string& url, const std::string& type,
@@ -235,7 +235,7 @@ TEST_F(Limits, FacetsCountLiveMatches) {
                 ElementsAre(FacetCount{"application/pdf", 1}, FacetCount{"text/plain", 1}));
 }
 
-TEST_F(Search, WhatPeopleTypeIsSearchedAsText) {
+TEST_F(Searching, WhatPeopleTypeIsSearchedAsText) {
     add("u", "error: 42 at http://x/y in std::vector, 5\" disk, --dry-run and a (note)");
     add("other", "vector std, 42");
     for (const std::string_view query :
@@ -245,7 +245,7 @@ TEST_F(Search, WhatPeopleTypeIsSearchedAsText) {
     }
 }
 
-TEST_F(Search, SuggestsOnlyWhatHasMatches) {
+TEST_F(Searching, SuggestsOnlyWhatHasMatches) {
     add("a", "zebra crossing backup");
     add("b", "replication restore");
     add("gone", "confidential");
@@ -268,7 +268,7 @@ TEST_F(Search, SuggestsOnlyWhatHasMatches) {
     EXPECT_THAT(completions(searcher(), "confi", {}), IsEmpty());
 }
 
-TEST_F(Search, StraySyntaxIsToleratedAndLimitsAreNamed) {
+TEST_F(Searching, StraySyntaxIsToleratedAndLimitsAreNamed) {
     add("u", "error 42");
     for (const std::string_view query : {"\"error", "(error", "error)", "error: 42"}) {
         EXPECT_THAT(urls(query), ElementsAre("u")) << query;

@@ -3,7 +3,7 @@
 namespace ds {
 namespace {
 
-class Words : public Search {
+class Words : public Searching {
 protected:
     void expect_only(const std::string& url, std::initializer_list<std::string_view> queries) {
         for (const std::string_view query : queries) {

@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include "base/compress.hpp"
+#include "base/utf8.hpp"
+#include "dump/dump.hpp"
+
+namespace ds {
+namespace {
+
+void append_attribute(std::string& out, std::string name, std::string_view value) {
+    std::ranges::replace_if(
+        name,
+        [](char c) {
+            return !is_alnum(c) && !contains("-_.", {&c, 1});
+        },
+        '_');
+    out += fmt::format("{}{{{}}}:\t{}\n", name, value.size(), value);
+}
+
+// Several values of a section are numbered.
+void append_passages(std::string& out, std::span<const Passage> passages) {
+    size_t number = 0;
+    for (size_t i = 0; i < passages.size(); ++i) {
+        const std::string_view section = passages[i].section;
+        number = i > 0 && passages[i - 1].section == section ? number + 1 : 1;
+        const bool several =
+            number > 1 || (i + 1 < passages.size() && passages[i + 1].section == section);
+        append_attribute(out,
+                         several ? fmt::format("{}-{}", section, number) : std::string(section),
+                         passages[i].text);
+    }
+}
+
+}  // namespace
+
+void each_shown_document(const DumpedDomain& domain,
+                         const std::function<void(const Page&, const Document&)>& visit) {
+    Ledger ledger(domain.store.ledger(), Ledger::IfMissing::fail);
+    ledger.begin_reading();
+    std::string buffer;
+    ledger.each_page([&](const Page& page) {
+        if (page.has_document() && page.duplicate_of.empty() && domain.share.has(page.url)) {
+            const std::string blob = ledger.document(page);
+            visit(page, unpack_document(from_blob(blob, buffer)));
+        }
+    });
+}
+
+void dump_soif(std::span<const DumpedDomain> domains, DumpOutput& output) {
+    for (const DumpedDomain& domain : domains) {
+        each_shown_document(domain, [&](const Page& page, const Document& document) {
+            output.buffer() += fmt::format("@DOCUMENT {{ {}\n", printable(page.url));
+            append_passages(output.buffer(), document.passages);
+            output.line("}");
+        });
+    }
+}
+
+}  // namespace ds

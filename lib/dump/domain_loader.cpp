@@ -1,0 +1,195 @@
+#include "dump/domain_loader.hpp"
+
+#include "base/log.hpp"
+#include "ledger/feed_log.hpp"
+
+namespace ds {
+namespace {
+
+Manifest read_model(const JsonValue& json) {
+    Manifest model;
+    model.settings.stemming = json["stemming"].boolean();
+    for (const JsonValue& rule : json["sections"].members()) {
+        model.settings.sections[std::string(rule.key())] = {
+            static_cast<uint32_t>(rule["number"].integer()),
+            static_cast<uint32_t>(rule["stored"].integer())};
+    }
+    for (const JsonValue& list : json["synonyms"].items()) {
+        model.synonyms.push_back({read_bytes(list, "name"), read_bytes(list, "text")});
+    }
+    const Synonyms checked(model.synonyms);
+    return model;
+}
+
+void read_state(const JsonValue& state, Page& page) {
+    page.recipe = to_number<uint64_t>(state["recipe"].view()).value_or(0);
+    page.indexed = read_date(state["indexed"]);
+    page.born = state["first_run"].integer();
+    page.canonical = state["canonical"].string();
+    page.duplicate_of = state["duplicate_of"].string();
+    page.failure = read_reason(state["failure"]);
+    page.failure_status =
+        state["failure_status"] ? std::optional(state["failure_status"].integer()) : std::nullopt;
+    page.failing_since = read_date(state["failing_since"]);
+}
+
+}  // namespace
+
+DomainLoader::DomainLoader(const Store& store, const RestoreOptions& options)
+    : store_(store),
+      start_(options.start),
+      config_(options.config_for(store)),
+      locks_{lock_store(store, Role::run), lock_store(store, Role::bridge),
+             lock_store(store, Role::sites), lock_store(store, Role::writer)},
+      ledger_(store.ledger(), Ledger::IfMissing::create),
+      log_(ledger_) {
+    if (start_ == IndexFeed::Start::as_it_is) {
+        require_own_indexes(ledger_, store, config_);
+    }
+    ledger_.begin();
+}
+
+void DomainLoader::take(DumpLine kind, const JsonValue& json, std::string_view text) {
+    if (kind != DumpLine::names) {
+        finish_site();
+    }
+    switch (kind) {
+    case DumpLine::domain:
+        return take_domain(json);
+    case DumpLine::source:
+        return take_source(json);
+    case DumpLine::entry:
+        return FeedLog(ledger_).add({.source = id_of(json["source"].view()),
+                                     .url = json["address"].string(),
+                                     .op = read_name(json["op"], op_names),
+                                     .time = read_date(json["time"])});
+    case DumpLine::absence:
+        return log_.save(Absence{json["address"].string(), json["via"].string(),
+                                 read_reason(json["reason"]).value_or(Reason()),
+                                 json["run"].integer(), read_date(json["time"]).value_or(now())});
+    case DumpLine::site:
+        return take_site(json);
+    case DumpLine::names:
+        return take_names(json);
+    default:
+        return take_page(decoder_.decode_padded(text));
+    }
+}
+
+// A run that is open here knows nothing of what is restored, so it is not resumed.
+void DomainLoader::take_domain(const JsonValue& json) {
+    const RunState run = log_.state();
+    const std::string config = read_bytes(json, "config");
+    log_.clear();
+    log_.save(RunState{.number = std::max(run.number, json["runs"].integer()),
+                       .config = config.empty() ? run.config : config});
+    if (json["index"] && ledger_.last_change() == 0) {
+        model_ = read_model(json["index"]);
+    }
+}
+
+void DomainLoader::take_source(const JsonValue& json) {
+    SourceEntry source{.name = json["name"].string(),
+                       .config = read_bytes(json, "config"),
+                       .standing = read_name(json["standing"], standing_names)};
+    source.id =
+        ledger_.database().value<SourceId>("SELECT id FROM source WHERE name = ?", source.name);
+    log_.save(source);
+    sources_[source.name] = source.id;
+    for (const JsonValue& url : json["arguments"].items()) {
+        log_.add_argument(url.string(), source.id);
+    }
+    // A feed that was not confirmed is asked for again.
+    if (const JsonValue exchange = json["exchange"]) {
+        FeedLog(ledger_).save(Exchange{
+            source.id, exchange["number"].integer(),
+            exchange["confirmed"].boolean() ? ExchangeStep::confirmed : ExchangeStep::asked,
+            exchange["full_pending"].boolean()});
+    }
+}
+
+SourceId DomainLoader::id_of(std::string_view source) const {
+    const auto found = sources_.find(source);
+    if (found == sources_.end() && !source.empty()) {
+        fail("no line before it has the source \"{}\"", source);
+    }
+    return source.empty() ? 0 : found->second;
+}
+
+void DomainLoader::take_page(Record record) {
+    if (record.op == Op::put && !record.fields) {
+        fail("{} has no \"fields\"", record.url);
+    }
+    record.op = record.op == Op::put ? Op::put : Op::remove;
+    const Page old = ledger_.find(record.url);
+    Update update = plan_update(
+        {.id = old.id, .url = record.url, .links_hash = old.links_hash, .change = old.change},
+        record, now());
+
+    Page& page = update.page;
+    page.depth = record.depth;
+    page.via = record.via;
+    page.rel = record.rel;
+    page.checked = record.fetched;
+    page.etag = record.etag;
+    page.modified = record.modified;
+    if (const auto found = std::ranges::find(record.unknown, "state", &Unknown::key);
+        found != record.unknown.end()) {
+        const JsonValue state = state_reader_.read(found->json);
+        page.source = id_of(state["source"].view());
+        read_state(state, page);
+    }
+    ledger_.apply(update);
+}
+
+void DomainLoader::take_site(const JsonValue& json) {
+    site_ = {json["host"].string(),         json["root"].string(),
+             json["primary_name"].string(), json["address"].string(),
+             json["method"].string(),       read_bytes(json, "file"),
+             json["guarded"].boolean(),     read_date(json["updated"]).value_or(now())};
+    listing_.emplace(ledger_);
+}
+
+void DomainLoader::take_names(const JsonValue& json) {
+    if (!listing_) {
+        fail("no site comes before these names");
+    }
+    std::string folder = "/";
+    for (const JsonValue& entry : json["entries"].items()) {
+        if (entry["folder"] || entry["folder64"]) {
+            folder = read_bytes(entry, "folder");
+        }
+        const std::string name = read_bytes(entry, "name");
+        if (!folder.starts_with('/') || contains(name, "\n")) {
+            fail("a folder starts with a slash, and a name is one line");
+        }
+        listing_->add(
+            {std::string_view(folder).substr(1),
+             {read_name(entry["type"], listed_kind_names), name, read_bytes(entry, "mode"),
+              static_cast<size_t>(entry["size"].number()), read_date(entry["time"])}});
+    }
+}
+
+void DomainLoader::finish_site() {
+    if (listing_) {
+        listing_->finish(site_);
+        listing_.reset();
+        SiteLog(ledger_).save(site_);
+    }
+}
+
+void DomainLoader::commit() {
+    finish_site();
+    SiteLog(ledger_).drop_unused_listings();
+    ledger_.commit();
+    ledger_.sync();
+}
+
+void DomainLoader::publish() {
+    IndexFeed(ledger_, store_, config_, start_, model_).publish().require_current();
+    if (wants_summary()) {
+        warn("{} has {}", store_.folder().string(), counted(ledger_.shown_documents(), "document"));
+    }
+}
+
+}  // namespace ds

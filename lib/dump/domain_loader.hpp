@@ -1,0 +1,45 @@
+// Writes the lines of a dump to one domain's ledger, in one transaction.
+#pragma once
+
+#include "dump/format.hpp"
+#include "dump/restore.hpp"
+#include "record/json.hpp"
+#include "sites/entries.hpp"
+
+namespace ds {
+
+class DomainLoader {
+public:
+    // Takes the domain's locks.
+    DomainLoader(const Store& store, const RestoreOptions& options);
+
+    // A page needs only its text.
+    void take(DumpLine kind, const JsonValue& json, std::string_view text);
+
+    void commit();
+    void publish();
+
+private:
+    void take_domain(const JsonValue& json);
+    void take_source(const JsonValue& json);
+    void take_page(Record record);
+    void take_site(const JsonValue& json);
+    void take_names(const JsonValue& json);
+    void finish_site();
+    SourceId id_of(std::string_view source) const;
+
+    Store store_;
+    IndexFeed::Start start_;
+    Config config_;
+    std::array<Fd, 4> locks_;
+    Ledger ledger_;
+    RunLog log_;
+    RecordDecoder decoder_;
+    JsonReader state_reader_;
+    StringMap<SourceId> sources_;
+    std::optional<Manifest> model_;
+    FtpSite site_;
+    std::optional<ListingWriter> listing_;
+};
+
+}  // namespace ds

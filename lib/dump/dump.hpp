@@ -1,0 +1,32 @@
+// Writes out the domains of a store, each as of one moment, while others may change them.
+#pragma once
+
+#include "base/store.hpp"
+#include "dump/output.hpp"
+#include "index/share.hpp"
+#include "ledger/ledger.hpp"
+#include "record/document.hpp"
+
+namespace ds {
+
+struct DumpedDomain {
+    Store store;
+    Share share;
+};
+
+// All that ds-index --restore needs.
+void dump_json(std::span<const DumpedDomain> domains, DumpOutput& output);
+
+// The other forms have only the documents that searches show.
+void each_shown_document(const DumpedDomain& domain,
+                         const std::function<void(const Page&, const Document&)>& visit);
+
+void dump_soif(std::span<const DumpedDomain> domains, DumpOutput& output);
+
+enum class SqlFlavour { sqlite, pgsql, mysql };
+inline constexpr auto sql_flavour_names = names_for<SqlFlavour>("sqlite", "pgsql", "mysql");
+
+// A script that makes or refills the tables url and dict.
+void dump_sql(std::span<const DumpedDomain> domains, SqlFlavour flavour, DumpOutput& output);
+
+}  // namespace ds

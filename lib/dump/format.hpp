@@ -1,0 +1,41 @@
+// What the writer and the reader of a dump agree on; see ds-dump(1).
+#pragma once
+
+#include "base/json_writer.hpp"
+#include "ledger/run_log.hpp"
+#include "net/ftp_listing.hpp"
+#include "record/json_value.hpp"
+
+namespace ds {
+
+constexpr int64_t dump_format = 1;
+
+enum class DumpLine { dump, domain, source, entry, absence, page, site, names, end };
+inline constexpr auto dump_line_names = names_for<DumpLine>(
+    "dump", "domain", "source", "entry", "absence", "page", "site", "names", "end");
+
+inline constexpr auto standing_names = names_for<Standing>("idle", "active", "retired");
+inline constexpr auto listed_kind_names =
+    names_for<ListedFile::Kind>("file", "folder", "link", "other");
+
+// Paths and the names on an FTP server are bytes. Where they are not UTF-8 they are written in
+// base64, with 64 after the key.
+void write_bytes(JsonWriter& json, std::string_view key, std::string_view bytes);
+std::string read_bytes(const JsonValue& object, std::string_view key);
+
+void write_date(JsonWriter& json, std::string_view key, std::optional<Time> time);
+std::optional<Time> read_date(const JsonValue& value);
+
+void write_reason(JsonWriter& json, std::string_view key, const std::optional<Reason>& reason);
+std::optional<Reason> read_reason(const JsonValue& value);
+
+template <class Enum, size_t count>
+Enum read_name(const JsonValue& value, const Names<Enum, count>& names) {
+    const auto found = names.find(value.view());
+    if (!found) {
+        fail("{} is not known here; is this a dump of ds?", value.json());
+    }
+    return *found;
+}
+
+}  // namespace ds

@@ -1,0 +1,91 @@
+#include "search/engine.hpp"
+
+#include <bitset>
+
+#include "base/log.hpp"
+#include "search/federation.hpp"
+#include "search/searcher.hpp"
+
+namespace ds {
+namespace {
+
+// That is also so for a moment while documents are redistributed.
+void warn_unless_whole(std::span<const Portion> portions) {
+    std::map<uint64_t, std::bitset<seed_count>> covered;
+    for (const Portion& portion : portions) {
+        std::bitset<seed_count>& seeds = covered[portion.ledger_id];
+        for (uint32_t seed = 0; seed < seed_count; ++seed) {
+            seeds[seed] = seeds[seed] || portion.share.has(static_cast<Seed>(seed));
+        }
+    }
+    if (std::ranges::any_of(covered, [](const auto& ledger) { return !ledger.second.all(); })) {
+        warn("these are only some of a store's indexes, so the results are partial");
+    }
+}
+
+}  // namespace
+
+bool Engine::has_section(std::string_view name) const {
+    return is_one_of(name, {"title", "body", "headings"}) ||
+           std::ranges::any_of(
+               sections(), [&](const auto& section) { return names_section(name, section.first); });
+}
+
+Query Engine::parse(std::string_view text, const SearchOptions& options) const {
+    if (options.explain && embedded() == nullptr) {
+        fail("only the scores of embedded indexes can be explained");
+    }
+    const auto has_label = [&](const Limit& limit) {
+        const SearchOptions plain;
+        return search({.kind = Query::Kind::limit, .limit = limit}, plain)->count(1) > 0;
+    };
+    Query query =
+        parse_query(text, {options.any, options.section,
+                           [&](std::string_view name) { return has_section(name); }, has_label});
+    synonyms().widen(query);
+    if (options.limits.empty()) {
+        return query;
+    }
+    Query limited{.kind = Query::Kind::all};
+    limited.children.push_back(std::move(query));
+    for (const Limit& limit : options.limits) {
+        limited.children.push_back({.kind = Query::Kind::limit, .limit = limit});
+    }
+    return limited;
+}
+
+std::unique_ptr<Engine> open_engine(std::span<const IndexPlace> places,
+                                    std::span<const SynonymList> synonyms,
+                                    const ClusterOpener& open_cluster) {
+    std::vector<Path> folders;
+    std::vector<FederationMember> members;
+    for (size_t i = 0; i < places.size(); ++i) {
+        if (places[i].address.is_cluster()) {
+            members.push_back({open_cluster(places[i].address, synonyms), i});
+        } else {
+            folders.push_back(places[i].address.folder());
+        }
+    }
+    if (!folders.empty()) {
+        members.insert(members.begin(), {std::make_unique<Searcher>(folders, synonyms), 0});
+    }
+    auto engine =
+        members.size() == 1 ? std::move(members.front().engine) : federate(std::move(members));
+    warn_unless_whole(engine->portions());
+    return engine;
+}
+
+std::vector<SynonymList> read_synonyms(std::span<const Path> files) {
+    constexpr size_t longest_file = size_t{16} << 20;
+    std::vector<SynonymList> lists;
+    for (const Path& file : files) {
+        lists.push_back({file.string(), read_file(file)});
+        if (lists.back().text.size() > longest_file) {
+            fail("{}: a synonym file has at most {} MiB", file.string(), longest_file >> 20);
+        }
+    }
+    const Synonyms checked(lists);
+    return lists;
+}
+
+}  // namespace ds

@@ -1,0 +1,66 @@
+// Indexes of either kind, as those who search them see them.
+#pragma once
+
+#include <memory>
+
+#include "query/parser.hpp"
+#include "search/hit.hpp"
+#include "search/places.hpp"
+
+namespace ds {
+
+// One query. Its engine and its options must outlive it.
+class Search {
+public:
+    Search() = default;
+    Search(const Search&) = delete;
+    Search& operator=(const Search&) = delete;
+    virtual ~Search() = default;
+
+    // It may stop counting at `most`.
+    virtual uint64_t count(uint64_t most) = 0;
+    virtual Tally tally() = 0;
+    virtual void each_hit(const std::function<void(Hit&)>& visit) = 0;
+};
+
+constexpr uint64_t every_match = std::numeric_limits<uint64_t>::max();
+
+// Threads may share it. An answer that would be partial is thrown as an Error for exit 75.
+class Engine {
+public:
+    using SectionCounts = std::map<std::string, uint64_t, std::less<>>;
+
+    Engine() = default;
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+    virtual ~Engine() = default;
+
+    virtual uint64_t doc_count() const = 0;
+    // How many documents have each.
+    virtual SectionCounts sections() const = 0;
+    virtual const Synonyms& synonyms() const = 0;
+    virtual std::vector<Portion> portions() const = 0;
+    virtual std::unique_ptr<Search> search(const Query& query,
+                                           const SearchOptions& options) const = 0;
+
+    // Where all are embedded. Scores are explained, and other queries suggested, only then.
+    virtual const Snapshot* embedded() const { return nullptr; }
+
+    // Whether a query can name it.
+    bool has_section(std::string_view name) const;
+    Query parse(std::string_view text, const SearchOptions& options) const;
+};
+
+// Without synonyms, those that the index holds apply.
+using ClusterOpener =
+    std::function<std::unique_ptr<Engine>(const IndexAddress&, std::span<const SynonymList>)>;
+
+// The folders come first, as find_indexes() gives them. A hit's `index` counts in `places`.
+std::unique_ptr<Engine> open_engine(std::span<const IndexPlace> places,
+                                    std::span<const SynonymList> synonyms,
+                                    const ClusterOpener& open_cluster);
+
+// Throws if a file cannot be read or makes no sense.
+std::vector<SynonymList> read_synonyms(std::span<const Path> files);
+
+}  // namespace ds

@@ -1,0 +1,56 @@
+// What a search is given, and a hit that is ready to show.
+#pragma once
+
+#include "index/explain.hpp"
+#include "search/snippet.hpp"
+
+namespace ds {
+
+struct Hit {
+    std::string url;
+    double score = 0;
+    std::string title;  // the file's name where the document has none
+    Snippet snippet;
+    std::string link;  // the URL, with the anchor of the heading above the snippet
+    Labels labels;     // valid as long as the engine
+    std::optional<Time> modified;
+    std::vector<ScorePart> explanation;
+    size_t index = 0;         // which of the engine's it is from
+    std::string_view domain;  // empty where there is only the default one
+};
+
+struct SearchOptions {
+    size_t count = 10;
+    size_t offset = 0;
+    bool any = false;
+    std::string section;        // for the terms that name none
+    std::vector<Limit> limits;  // besides those in the query
+    Weights weights;
+    Order order = Order::score;
+    bool snippets = true;
+    bool titles = true;
+    bool explain = false;
+};
+
+// Gives the hits of one search their titles, snippets and links.
+class HitFinisher {
+public:
+    using Reading = std::function<const Query&(Language)>;
+
+    HitFinisher(const SearchOptions& options, Reading reading, SnippetMaker::Rarity rarity)
+        : options_(options), reading_(std::move(reading)), rarity_(std::move(rarity)) {}
+
+    bool needs_text() const { return options_.titles || options_.snippets; }
+
+    // `blob` is the stored document, if that is needed.
+    void finish(Hit& hit, std::string_view blob);
+
+private:
+    const SearchOptions& options_;
+    Reading reading_;
+    SnippetMaker::Rarity rarity_;
+    std::map<Language, SnippetMaker> makers_;
+    std::string buffer_;
+};
+
+}  // namespace ds

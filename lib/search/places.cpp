@@ -1,0 +1,121 @@
+#include "search/places.hpp"
+
+#include "base/bytes.hpp"
+#include "index/checked_file.hpp"
+
+namespace ds {
+namespace {
+
+// One that cannot be looked at counts, so that opening it tells why.
+bool is_index_folder(const Path& folder) {
+    std::error_code error;
+    return std::filesystem::exists(manifest_path(folder), error) || error;
+}
+
+std::vector<IndexAddress> addresses_in(const SearchedStore& searched) {
+    const Store& store = searched.store;
+    if (is_cluster_address(store.root.native())) {
+        return {{{store.root.native(), {}, {"-d"}}}};
+    }
+    if (!searched.configured.empty() && !is_index_folder(store.root)) {
+        return searched.configured;
+    }
+    if (auto remembered = remembered_indexes(store)) {
+        return std::move(remembered->addresses);
+    }
+    for (const Path& folder : {store.index(), store.root, store.root / "index"}) {
+        if (is_index_folder(folder)) {
+            return {IndexAddress::of_folder(folder)};
+        }
+    }
+    return {};
+}
+
+[[noreturn]] void fail_without_index(const Store& store) {
+    if (const std::vector<std::string> others = stored_domains(store.root);
+        !others.empty() && std::ranges::count(others, store.domain) == 0) {
+        fail("{} has no domain \"{}\", only {}", store.root.string(), store.domain,
+             join(others, ", "));
+    }
+    if (std::filesystem::exists(store.ledger())) {
+        fail("{} has no index yet; \"ds-index --rebuild\" makes one", store.folder().string());
+    }
+    fail("there is no index in {}; index something first, or name the store with -d",
+         store.folder().string());
+}
+
+std::string packed_list(const IndexList& list) {
+    std::string bytes;
+    put_string(bytes,
+               pack_manifest({.settings = list.model.settings, .synonyms = list.model.synonyms}));
+    for (const IndexAddress& address : list.addresses) {
+        put_string(bytes, address.without_password().place.text);
+        put_string(bytes, std::filesystem::absolute(address.place.folder / ".").native());
+        put_string(bytes, address.suffix);
+    }
+    return bytes;
+}
+
+}  // namespace
+
+std::optional<IndexList> remembered_indexes(const Store& store) {
+    if (std::error_code ignored; !std::filesystem::exists(store.index_list(), ignored)) {
+        return std::nullopt;
+    }
+    const CheckedFile file(store.index_list());
+    ByteReader reader(file.root());
+    IndexList list{.model = unpack_manifest(reader.string())};
+    while (!reader.done()) {
+        list.addresses.push_back({{std::string(reader.string()), reader.string(), {"DBAddr"}},
+                                  std::string(reader.string())});
+    }
+    return list;
+}
+
+void remember_indexes(const Store& store, const IndexList& list) {
+    if (list.addresses.empty()) {
+        std::filesystem::remove(store.index_list());
+    } else {
+        CheckedFileWriter(store.index_list()).finish(packed_list(list));
+    }
+}
+
+std::vector<IndexAddress> written_indexes(const Store& store, const Config& config) {
+    if (!config.indexes.empty()) {
+        return config.indexes;
+    }
+    auto remembered = config.file.empty() ? remembered_indexes(store) : std::nullopt;
+    return remembered ? std::move(remembered->addresses)
+                      : std::vector{IndexAddress::of_folder(store.index())};
+}
+
+bool SearchedStore::has_index() const {
+    return std::ranges::any_of(addresses_in(*this), [](const IndexAddress& address) {
+        return address.is_cluster() || is_index_folder(address.folder());
+    });
+}
+
+std::vector<IndexPlace> find_indexes(std::span<const SearchedStore> stores) {
+    std::vector<IndexPlace> places;
+    StringSet seen;
+    for (const SearchedStore& searched : stores) {
+        std::vector<IndexAddress> addresses = addresses_in(searched);
+        if (addresses.empty()) {
+            fail_without_index(searched.store);
+        }
+        for (IndexAddress& address : addresses) {
+            if (!address.is_cluster() && !is_index_folder(address.folder())) {
+                fail("there is no index in {}; the next ds-run or ds-index fills it",
+                     address.name());
+            }
+            if (seen.insert(address.name()).second) {
+                places.push_back({std::move(address), std::string(searched.store.whole_domain())});
+            }
+        }
+    }
+    std::ranges::stable_partition(
+        places, [](const IndexPlace& place) { return !place.address.is_cluster(); });
+    return places;
+}
+
+}  // namespace ds

@@ -1,0 +1,58 @@
+#!/usr/bin/env bats
+# Searching an index in OpenSearch.
+
+load ../support/common
+load ../support/servers
+load ../support/cluster
+load ../support/search-scenarios
+
+@test "cluster: the query language" { use_cluster && speaks_the_query_language; }
+@test "cluster: words" { use_cluster && matches_words; }
+@test "cluster: limits, facets and dates" { use_cluster && limits_and_counts; }
+@test "cluster: hits" { use_cluster && gives_whole_hits; }
+@test "cluster: changes and paging" { use_cluster && follows_changes_and_pages_through; }
+
+@test "queries cut from real documents find the same hits in both kinds of index" {
+    ds-run -d local "$ROOT/man" "$ROOT/pipelines/sample" "$DOCUMENTS"
+    use_cluster
+    ds-dump -d local | ds-index --restore
+    unset DS_OPTIONS
+    tr -cs 'A-Za-z0-9_.+\n' ' ' <"$ROOT/man/ds-design.7" | awk 'NF > 4 && NR % 3 == 0 {
+        print $2, $4; print "\"" $2, $3, $4 "\""; print $1 " OR " $5 " -" $3; print substr($3, 1, 4) "* " $5 }' >queries
+    for store in local "$ADDRESS"; do
+        ds-query -q -d "$store" --batch -n 0 <queries | jq -c 'del(.score, .domain)' | sort >"hits.${store:0:5}"
+    done
+    assert [ "$(wc -l <hits.local)" -gt 200 ]
+    diff hits.local hits.opens
+}
+
+@test "ds-serve takes an address, and sees new documents" {
+    use_cluster
+    rows 30 | ds-index
+    serve -d "$ADDRESS"
+    has_total() { [[ $(curl -sf "${URL}api/search?q=row" | jq .total) == "$1" ]]; }
+    has_total 30
+    run -0 curl -sf "$URL?q=n7+filler"
+    assert_output --partial '<mark>filler'
+    rows 1 31 | ds-index
+    eventually has_total 31
+}
+
+@test "a folder and a cluster share one store's documents" {
+    use_cluster
+    DS_OPTIONS+=$'\nDBAddr folder'
+    rows 100 | ds-index
+    assert_count row 100
+    assert_equal "$(ds-query -n 0 --format url row | sort -u | wc -l)" 100
+    assert_equal "$(ds-query -qd "$ADDRESS" --count row)" "$(ds-dump -D 1 | grep -c '^{"url"')"
+}
+
+@test "partial results are an error" {
+    start_faults
+    rows 5 | ds-index
+    for fault in lost-shard timed-out; do
+        echo "dfs_query $fault" >faults
+        run -75 ds-query row
+        assert_output --regexp '^[^{]*would be partial'
+    done
+}
