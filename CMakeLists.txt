@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(ds VERSION 0.1.0 LANGUAGES CXX)
+project(ds VERSION 0.1.0 LANGUAGES C CXX)
 
 option(DS_TESTS "Build the unit tests and the benchmark programs" OFF)
 option(DS_WERROR "Treat warnings as errors" OFF)
+option(DS_FUZZ "Build for libFuzzer, with clang" OFF)
 set(DS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -24,6 +25,10 @@ add_link_options(-Wl,--gc-sections)
 if(DS_SANITIZE)
     add_compile_options(-g1 -fsanitize=${DS_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=${DS_SANITIZE})
+endif()
+
+if(DS_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(Threads REQUIRED)
@@ -83,3 +88,4 @@ foreach(section 1 3 5 7)
             FILES_MATCHING PATTERN "*.${section}")
 endforeach()
 install(DIRECTORY pipelines DESTINATION ${CMAKE_INSTALL_DATADIR}/ds USE_SOURCE_PERMISSIONS)
+include(tools/package.cmake)

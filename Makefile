@@ -2,7 +2,11 @@
 #
 #   make                                  the programs, in build/bin
 #   make demo [SOURCE=...] [QUERY=...]    index a folder or a site, and search it
-#   make test | test-cluster | bench | lint
+#   make test | test-cluster | lint
+#   make test-address | test-thread       the tests under sanitizers
+#   make bench [ONLY=...]
+#   make fuzz [ONLY=...] [FUZZ_SECONDS=...]
+#   make package                          a .deb, in build
 #   make install [PREFIX=...] [DESTDIR=...]
 #
 # Each target first installs the Debian packages that it lacks. SETUP=no prevents that.
@@ -16,6 +20,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 SETUP ?= yes
 CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 300
 OPENSEARCH ?= $(abspath $(BUILD))/opensearch
 
 bin = $(abspath $(BUILD))/bin
@@ -23,7 +28,7 @@ setup = $(if $(filter no,$(SETUP)),true,.ci/install-packages)
 configure = cmake -S . -B '$(BUILD)' -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build '$(BUILD)' -j $(JOBS) --target
 
-.PHONY: all demo test test-cluster bench lint install clean
+.PHONY: all demo test test-cluster test-address test-thread fuzz bench lint install package clean
 
 all:
 	@$(setup) build
@@ -38,16 +43,29 @@ demo: all
 	@PATH='$(bin)':"$$PATH" DS_STORE='$(BUILD)/demo' pipelines/demo "$$DEMO_SOURCE" "$$DEMO_QUERY"
 
 test:
-	@$(setup) build test
+	@$(setup) build package test
 	@$(if $(filter no,$(SETUP)),true,.ci/unpack-package sn '$(BUILD)/sn')
 	@$(configure) -DDS_TESTS=ON >/dev/null
-	@$(compile) tools/all unit-tests
+	@$(compile) tools/all unit-tests fault
 	@DS_BUILD='$(abspath $(BUILD))' tests/run
 
 test-cluster: all
 	@$(setup) test
 	@$(if $(filter no,$(SETUP)),true,.ci/install-opensearch '$(OPENSEARCH)')
 	@DS_BUILD='$(abspath $(BUILD))' OPENSEARCH='$(OPENSEARCH)' tests/run cluster
+
+test-address:
+	@$(MAKE) test BUILD='$(BUILD)/address' CMAKE_FLAGS='$(CMAKE_FLAGS) -DDS_SANITIZE=address,undefined'
+
+test-thread:
+	@$(MAKE) test BUILD='$(BUILD)/thread' CMAKE_FLAGS='$(CMAKE_FLAGS) -DDS_SANITIZE=thread'
+
+fuzz: override BUILD := $(BUILD)/fuzz
+fuzz:
+	@$(setup) build test fuzz
+	@CC=clang-16 CXX=clang++-16 $(configure) -DDS_TESTS=ON -DDS_FUZZ=ON -DDS_SANITIZE=address,undefined >/dev/null
+	@$(compile) fuzzer
+	@JOBS=$(JOBS) tests/fuzz/run '$(BUILD)' $(FUZZ_SECONDS) $(ONLY)
 
 bench:
 	@$(setup) build test bench
@@ -63,6 +81,10 @@ lint:
 
 install: all
 	@DESTDIR='$(DESTDIR)' cmake --install '$(BUILD)' --prefix '$(PREFIX)'
+
+package: all
+	@$(setup) package
+	@cpack --config '$(BUILD)/CPackConfig.cmake' -B '$(BUILD)'
 
 clean:
 	rm -rf '$(BUILD)'

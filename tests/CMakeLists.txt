@@ -2,9 +2,26 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(LibXml2 REQUIRED)
 
+# The tests replay the seeds, so every build has the targets.
+add_library(fuzz-targets STATIC fuzz/targets.cpp fuzz/news_server.cpp fuzz/segment.cpp)
+target_link_libraries(fuzz-targets PUBLIC ds_bridge ds_sites)
+target_compile_definitions(fuzz-targets PUBLIC DS_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
+set_target_properties(fuzz-targets PROPERTIES UNITY_BUILD ON)
+if(DS_FUZZ)
+    add_executable(fuzzer fuzz/main.cpp)
+    target_link_libraries(fuzzer PRIVATE fuzz-targets -fsanitize=fuzzer)
+else()
+    add_library(fuzz-entry OBJECT fuzz/main.cpp)
+    target_link_libraries(fuzz-entry PRIVATE fuzz-targets)
+endif()
+
+add_library(fault MODULE support/fault.c)
+target_compile_options(fault PRIVATE -fno-sanitize=all)
+target_link_options(fault PRIVATE -fno-sanitize=all)
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${unit_sources})
-target_link_libraries(unit-tests PRIVATE ds_bridge ds_parse ds_net ds_sql rapidcheck
+target_link_libraries(unit-tests PRIVATE fuzz-targets ds_sql rapidcheck
                                          GTest::gmock GTest::gtest_main)
 # Optimising the tests' own code would only make them slower to build.
 target_compile_options(unit-tests PRIVATE -O0)

@@ -74,6 +74,8 @@ results() {
         assert_equal "$(ds-dump)" "$before"
         assert_hits 'word OR row' old
     done
+    run -2 ds-index -d new --restore <bad1
+    assert [ ! -e new/default ]
 }
 
 @test "-D gives one index's share, and the shares make the whole" {

@@ -54,13 +54,41 @@ ranking() {
 @test "a search never passes off some of the indexes as all" {
     spread a b
     rows 50 | ds-index
-    run -0 ds-query -d a row
+    run -0 ds-query -q -d a row
     assert_output --partial partial
+    assert_equal "$(ds-query -d .ds -d b --count row)" 50
+    cp -r b copy
+    run -0 ds-query -d .ds -d copy row
+    assert_output --partial twice
+    run -2 ds-query -d a --domain other row
+    serve -d a
+    run -0 curl -sf "${URL}api/search?q=row" "$URL?q=row"
+    assert_equal "$(grep -c 'results are partial' <<<"$output")" 2
+
     rm -r b
     run -2 ds-query row
     assert_output --regexp 'no index in .*/b'
+    run -2 ds-index --check
     ds-index </dev/null
     assert_count row 50
+}
+
+@test "a domain whose index is missing is named" {
+    record a word | ds-index
+    record b word | ds-index --domain other -o 'DBAddr far'
+    rm -r far-other
+    run -0 ds-query -q word
+    assert_line --partial 'the domain other has no index'
+}
+
+@test "an address of -o outlasts a file that names none" {
+    put docs/a.txt word
+    echo 'Server docs/' >old.conf
+    ds-run -d old -c old.conf
+    ds-dump -d old | ds-index -o 'DBAddr moved' --restore
+    put docs/b.txt "word again"
+    ds-run
+    assert_equal "$(ds-query -d moved --count word)" 2
 }
 
 @test "the store remembers its addresses, and a file without any takes them back" {
@@ -90,10 +118,12 @@ ranking() {
 }
 
 @test "a wrong address is refused with its line" {
-    for address in opensearch://127.0.0.1 opensearch://127.0.0.1:1/Upper 'opensearch://127.0.0.1:1/a?shard=2' solr://127.0.0.1/a; do
+    for address in opensearch://127.0.0.1 opensearch://127.0.0.1:1/Upper 'opensearch://127.0.0.1:1/a?shard=2' solr://127.0.0.1/a \
+        opensearch:/u:secret@127.0.0.1/a opensearch//u:secret@127.0.0.1/a u:secret@127.0.0.1/a 127.0.0.1:1/a \~/a; do
         spread "$address"
         run -2 ds-index </dev/null
         assert_output --partial 'ds.conf:1:'
+        refute_output --partial secret
     done
     spread a ./a/
     run -2 ds-index </dev/null
@@ -133,6 +163,21 @@ ranking() {
     assert [ -s hosts1 -a -s hosts2 ]
     assert_requests '^/p1.html' 12
     assert_equal "$(ds-query -d w1 -d w2 --count leaf)" 24
+
+    run -2 ds-run -c ds.conf -d w1
+    assert_output --partial 'another --shard'
+
+    # From two workers to one, and on to three, with nothing downloaded again.
+    forget_requests
+    { ds-dump -d w1 && ds-dump -d w2; } | ds-index -d one --restore --shard 1/1
+    ds-run -d one
+    for worker in 1 2 3; do
+        ds-dump -d one | ds-index -c ds.conf -d three --restore --shard "$worker/3"
+        ds-run -c ds.conf -d three --shard "$worker/3"
+    done
+    assert_requests ' 200 ' 0
+    assert_requests '^/p1.html 304' 24
+    assert_equal "$(ds-query -d one --count leaf) $(ds-query -d three --count leaf)" '24 24'
 
     for wrong in 0/2 3/2 2 a/b; do
         run -2 ds-run -c ds.conf --shard "$wrong"

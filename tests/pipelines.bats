@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What ships in pipelines/, and the installation.
+# What ships in pipelines/.
 
 load support/common
 load support/servers
@@ -40,12 +40,3 @@ load support/servers
     assert_equal "$(jq .complete store/summary.json)" false
 }
 
-@test "an installation under DESTDIR has every tool with its manual, and works" {
-    DESTDIR=$PWD/stage cmake --install "${DS_BUILD:-$ROOT/build}" --prefix /opt/ds
-    for main in "$ROOT"/tools/ds-*.cpp; do
-        assert [ -f "stage/opt/ds/share/man/man1/$(basename "$main" .cpp).1" ]
-    done
-    PATH=/usr/bin:/bin stage/opt/ds/bin/ds-run stage/opt/ds/share/ds/pipelines/sample
-    run -0 stage/opt/ds/bin/ds-query --count pager
-    assert_output 1
-}

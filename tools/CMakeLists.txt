@@ -13,7 +13,15 @@ endfunction()
 function(ds_tool name)
     ds_program(${name} ${name}.cpp ${ARGN})
     install(TARGETS ${name})
+    install(FILES completion/ds.bash DESTINATION share/bash-completion/completions RENAME ${name})
 endfunction()
+
+# Debian's zsh looks in one folder under /usr, and in another under /usr/local.
+install(CODE "set(zsh site-functions)
+              if(CMAKE_INSTALL_PREFIX STREQUAL /usr)
+                  set(zsh vendor-completions)
+              endif()")
+install(FILES completion/_ds DESTINATION "share/zsh/\${zsh}")
 
 ds_tool(ds-list ds_run ds_net)
 ds_tool(ds-fetch ds_run ds_net)

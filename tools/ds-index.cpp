@@ -8,10 +8,11 @@ int main(int argc, char** argv) {
     line.flag("--rebuild", options.rebuild, "Make the index anew from the ledger; read no input");
     line.flag("--restore", options.restore,
               "Read a dump, plain or compressed, in place of records");
+    line.option("--shard", "K/N", options.shard, "Restore only the share of worker K of N");
     line.flag("--receipts", options.receipts, "Print each page's events, once they are committed");
     return line.run(argc, argv, [&](ds::Context& context) {
         return options.restore && !options.check && !options.receipts
-                   ? ds::restore_tool(context, options.rebuild)
+                   ? ds::restore_tool(context, options)
                    : ds::index_tool(context, options);
     });
 }

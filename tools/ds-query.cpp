@@ -7,13 +7,13 @@ int main(int argc, char** argv) {
     line.number("-n", options.count, "Show so many hits (default 10; 0 for all)");
     line.number("--offset", options.offset, "Pass over so many hits first");
     line.flag("--any", options.any, "Match any of the words, not all");
-    line.option("--sort", "ORDER", options.sort, "score, date (newest first) or oldest");
+    line.option("--sort", "score|date|oldest", options.sort, "Best, newest or oldest first");
     options.ranking.add_to(line);
     line.flag("--explain", options.explain, "Show the parts of each score");
     line.flag("--facets", options.facets, "Print counts by site, type, language and source");
     line.flag("--count", options.count_only, "Print only the number of matches");
     line.flag("--batch", options.batch, "Read one query a line from standard input");
-    line.option("--format", "FORMAT", options.format, "json, text, url or soif");
+    line.option("--format", "json|text|url|soif", options.format, "How to print");
     line.flag("--no-snippet", options.no_snippet, "Leave snippets out");
     line.allow_several_domains();
     line.allow_index_addresses();

@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
     line.option("--sort", "ORDER", options.sort,
                 "filename, hostname, size or time; r before it reverses");
     line.number("-n", options.count, "So many hits (default: 100; 0 for all)");
-    line.option("--format", "FORMAT", options.format, "json, verbose, terse, machine or url");
+    line.option("--format", "json|verbose|terse|machine|url", options.format, "How to print");
     line.option("--sendmail", "PROGRAM", options.sendmail,
                 "Send the reply with this, not to standard output");
     return line.run(argc, argv,

@@ -100,6 +100,9 @@ void make_folders(const Path& folder) {
     if (mkdir(folder.c_str(), 0777) != 0 && errno != EEXIST) {
         fail_errno("cannot create the folder {}", folder.string());
     }
+    if (!std::filesystem::is_directory(folder, ignored)) {
+        fail("cannot create the folder {}: a file has its name", folder.string());
+    }
     sync_path(parent);
 }
 

@@ -12,6 +12,10 @@ std::string Shard::name() const {
     return fmt::format("{}of{}", number, count);
 }
 
+Store Store::share(const Shard& shard) const {
+    return {root, std::string(whole_domain()) + (shard.count == 1 ? "" : "@" + shard.name())};
+}
+
 std::optional<Shard> parse_shard(std::string_view text) {
     const std::string plain = replaced(text, "of", "/");
     const auto [number, count] = cut(plain, '/');

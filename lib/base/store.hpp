@@ -34,6 +34,8 @@ struct Store {
 
     std::string_view whole_domain() const { return cut(domain, '@').first; }
     std::string_view worker() const { return cut(domain, '@').second; }
+    // That worker's share of the domain. The only worker has the domain itself.
+    Store share(const Shard& shard) const;
 };
 
 // The domains that have a ledger or an index, in the order of their names.

@@ -109,7 +109,8 @@ std::vector<std::string> CommandLine::Parser::arguments() const {
             fail("unknown option {}; see --help{}", word,
                  takes_arguments ? ", or put -- before an argument that starts with -" : "");
         } else if (!takes_arguments) {
-            fail("unexpected argument \"{}\"; records are read from standard input", word);
+            fail("unexpected argument \"{}\"; it uses standard input and output, so give < or >",
+                 word);
         } else {
             words.push_back(std::move(word));
         }
@@ -124,7 +125,8 @@ std::vector<Path> CommandLine::Parser::roots() const {
     }
     all.erase(all.begin(), takes_addresses ? all.begin() : all.end() - 1);
     for (const Path& root : all) {
-        const bool is_address = contains(root.native(), "://");
+        const bool is_address =
+            contains(root.native(), "://") || starts_with_nocase(root.native(), "opensearch:");
         if (root.empty() || (is_address && !takes_addresses)) {
             fail("-d needs a folder{}", is_address ? "; DBAddr names where its index lives" : "");
         }

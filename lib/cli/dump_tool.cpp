@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "cli/run_plan.hpp"
 #include "cli/tools.hpp"
 #include "config/load.hpp"
 #include "dump/dump.hpp"
@@ -52,13 +53,15 @@ Exit dump_tool(const Context& context, const DumpOptions& options) {
     return Exit::done;
 }
 
-Exit restore_tool(const Context& context, bool rebuild) {
+Exit restore_tool(const Context& context, const IndexOptions& options) {
     if (isatty(STDIN_FILENO) == 1) {
         fail("--restore reads a dump from standard input");
     }
-    restore(STDIN_FILENO, {context.store.root, context.domains.empty() ? "" : context.store.domain,
-                           rebuild ? IndexFeed::Start::afresh : IndexFeed::Start::as_it_is,
-                           [&](const Store& store) { return config_of(context, store); }});
+    restore(STDIN_FILENO,
+            {context.store.root, context.domains.empty() ? "" : context.store.domain,
+             options.shard.empty() ? std::nullopt : std::optional(shard_from(options.shard)),
+             options.rebuild ? IndexFeed::Start::afresh : IndexFeed::Start::as_it_is,
+             [&](const Store& store) { return config_of(context, store); }});
     return Exit::done;
 }
 

@@ -55,6 +55,9 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
     require_exclusive({options.check, options.rebuild}, "--check and --rebuild");
     require_exclusive({options.restore, options.check, options.receipts && options.restore},
                       "--restore, --check and --receipts");
+    if (!options.shard.empty()) {
+        fail("--shard goes with --restore; --domain names a worker's share of a store");
+    }
     const Config config = context.load_config();
     // Giving memory back between batches stalls both threads, and it is needed again at once.
     mallopt(M_TRIM_THRESHOLD, 64 << 20);

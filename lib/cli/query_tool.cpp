@@ -49,6 +49,9 @@ public:
         const Config config = context.load_config();
         places_ = find_indexes(searched_stores(context, config, context.domains));
         engine_ = open_engine(places_, options.ranking.synonyms(config), open_cluster);
+        if (const std::string_view flaw = engine_->flaw(); !flaw.empty()) {
+            log_error(flaw);
+        }
         names_domains_ =
             std::ranges::count(places_, Store().domain, &IndexPlace::domain) < std::ssize(places_);
         for (const std::string& name : search_.weights.names()) {

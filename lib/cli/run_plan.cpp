@@ -3,6 +3,7 @@
 #include "base/log.hpp"
 #include "cli/robot_rules.hpp"
 #include "config/load.hpp"
+#include "ledger/ledger.hpp"
 #include "run/remembered.hpp"
 
 namespace ds {
@@ -36,13 +37,28 @@ std::vector<std::string> shares_of(const std::vector<std::string>& domains,
     }
     std::vector<std::string> shares;
     for (const std::string& domain : domains) {
-        const std::string share =
-            fmt::format("{}@{}", cut(domain, '@').first, shard_from(shard).name());
+        const std::string share = Store{{}, domain}.share(shard_from(shard)).domain;
         if (std::ranges::count(shares, share) == 0) {
             shares.push_back(share);
         }
     }
     return shares;
+}
+
+void require_one_division(const Store& store) {
+    const auto count_of = [](const Store& one) {
+        return parse_shard(one.worker()).value_or(Shard()).count;
+    };
+    for (const std::string& domain : stored_domains(store.root)) {
+        const Store other{store.root, domain};
+        if (other.whole_domain() == store.whole_domain() && count_of(other) != count_of(store) &&
+            Ledger(other.ledger(), Ledger::IfMissing::fail).shown_documents() > 0) {
+            fail(
+                "{} was crawled with another --shard, so documents would be found twice; "
+                "\"ds-index --restore --shard\" divides a dump anew, into another store",
+                other.folder().string());
+        }
+    }
 }
 
 std::vector<Path> files_for(const Context& context, const CrawlOptions& options) {
@@ -80,6 +96,9 @@ std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& op
     for (const std::string& domain : shares_of(domains_for(context, options), options.shard)) {
         Context own = context;
         own.store.domain = domain;
+        if (!options.clear) {
+            require_one_division(own.store);
+        }
         for (const Path& file : files_for(own, options)) {
             PlannedRun run{own.store, file};
             try {

@@ -1,5 +1,6 @@
 #include "cli/searched.hpp"
 
+#include "base/log.hpp"
 #include "config/load.hpp"
 
 namespace ds {
@@ -13,6 +14,9 @@ std::vector<std::string> domains_in(const Path& root, const Config& config,
     }
     // A machine that only searches may have a configuration and no store.
     std::vector<std::string> chosen = names.empty() ? config.domains : std::vector<std::string>();
+    if (names.empty() && SearchedStore{{root}}.has_index()) {
+        return {Store().domain};
+    }
     if (names.empty() && (chosen.empty() || !config.sources.empty())) {
         std::erase(chosen, Store().domain);
         chosen.insert(chosen.begin(), Store().domain);
@@ -53,7 +57,13 @@ std::vector<SearchedStore> searched_stores(const Context& context, const Config&
     // A domain whose first run has not come far enough is no reason to find nothing.
     if (names.empty() && stores.size() > 1 && context.roots.size() == 1 &&
         std::ranges::any_of(stores, &SearchedStore::has_index)) {
-        std::erase_if(stores, std::not_fn(&SearchedStore::has_index));
+        std::erase_if(stores, [](const SearchedStore& one) {
+            if (!one.has_index()) {
+                log_error(fmt::format("the domain {} has no index, so the results are partial",
+                                      one.store.domain));
+            }
+            return !one.has_index();
+        });
     }
     return stores;
 }

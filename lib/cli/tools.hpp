@@ -19,6 +19,7 @@ struct IndexOptions {
     bool rebuild = false;
     bool receipts = false;
     bool restore = false;
+    std::string shard;
 };
 
 struct DumpOptions {
@@ -87,7 +88,7 @@ Exit bridge_tool(const Context& context, const BridgeOptions& options);
 Exit parse_tool(const Context& context);
 Exit filter_tool(const Context& context, bool mark);
 Exit index_tool(const Context& context, const IndexOptions& options);
-Exit restore_tool(const Context& context, bool rebuild);
+Exit restore_tool(const Context& context, const IndexOptions& options);
 Exit dump_tool(const Context& context, const DumpOptions& options);
 Exit run_tool(Context& context, const CrawlOptions& options);
 Exit serve_tool(const Context& context, const ServeOptions& options);

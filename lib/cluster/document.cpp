@@ -78,6 +78,7 @@ StringSet limits_for(const std::string& url,
 // False if nothing had to be cut. Short sections are kept before long ones.
 bool cut_to_cluster_size(Document& document) {
     std::vector<Passage*> passages;
+    passages.reserve(document.passages.size());
     for (Passage& passage : document.passages) {
         passages.push_back(&passage);
     }

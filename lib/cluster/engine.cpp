@@ -45,6 +45,7 @@ public:
 
     Tally tally() override {
         std::vector<std::string> aggregations;
+        aggregations.reserve(facet_count);
         for (const std::string_view facet : facet_names.words) {
             aggregations.push_back(fmt::format(R"("{0}":{{"terms":{{"field":"{0}","size":{1}}}}})",
                                                facet, most_facet_values));
@@ -222,10 +223,7 @@ public:
     SectionCounts sections() const override { return connection_.outline.sections; }
     const Synonyms& synonyms() const override { return synonyms_; }
 
-    std::vector<Portion> portions() const override {
-        const Manifest& manifest = connection_.outline.manifest;
-        return {{manifest.ledger_id, manifest.settings.share}};
-    }
+    std::vector<Portion> portions() const override { return {connection_.outline.portion}; }
 
     std::unique_ptr<Search> search(const Query& query,
                                    const SearchOptions& options) const override {

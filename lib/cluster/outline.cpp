@@ -1,6 +1,5 @@
 #include "cluster/outline.hpp"
 
-#include "base/log.hpp"
 #include "cluster/document.hpp"
 #include "search/searcher.hpp"
 #include "text/fold.hpp"
@@ -11,19 +10,6 @@ namespace {
 constexpr size_t most_sections = 10'000;
 // Of each shard, for each word.
 constexpr size_t sampled_documents = 500;
-
-void warn_of_gaps(const std::string& name, const Engine::SectionCounts& workers, bool unfinished) {
-    StringSet divisions;
-    for (const auto& [worker, count] : workers) {
-        divisions.emplace(cut(worker, 'f').second);
-    }
-    if (divisions.size() > 1) {
-        warn("{} was filled with several values of --shard, and may have documents twice", name);
-    }
-    if (unfinished) {
-        warn("{} is being filled, so the results may be partial", name);
-    }
-}
 
 void collect_spellings(const Query& query, std::set<std::string>& spellings) {
     for (const Wording& wording : query.wordings) {
@@ -78,6 +64,17 @@ Engine::SectionCounts buckets_of(const JsonValue& aggregation) {
     return counts;
 }
 
+// Each worker has its state besides.
+StringSet divisions_of(const JsonValue& workers) {
+    StringSet divisions;
+    for (const auto& [worker, count] : buckets_of(workers)) {
+        if (count > 1) {
+            divisions.emplace(cut(worker, 'f').second);
+        }
+    }
+    return divisions;
+}
+
 Outline read_outline(ClusterClient& client) {
     const std::string& name = client.address().name;
     // Only a request for no hits is cached.
@@ -105,14 +102,12 @@ Outline read_outline(ClusterClient& client) {
         outline.doc_count += count;
     }
 
-    Engine::SectionCounts workers = buckets_of(aggregations["workers"]);
-    std::erase_if(workers, [](const auto& worker) { return worker.second == 1; });
-    warn_of_gaps(name, workers,
-                 std::ranges::any_of(aggregations["workers"]["buckets"].items(),
-                                     [](const JsonValue& worker) {
-                                         return worker["doc_count"].integer() > 1 &&
-                                                worker["done"]["value"].number() == 0;
-                                     }));
+    const auto is_filling = [](const JsonValue& worker) {
+        return worker["done"]["value"].number() < 0;
+    };
+    outline.portion = {outline.manifest.ledger_id, outline.manifest.settings.share,
+                       std::ranges::any_of(aggregations["workers"]["buckets"].items(), is_filling),
+                       divisions_of(aggregations["workers"]).size() > 1};
     return outline;
 }
 

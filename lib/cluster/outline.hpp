@@ -17,9 +17,11 @@ struct Outline {
     std::vector<Language> languages;
     Engine::SectionCounts sections;
     Manifest manifest;  // of one of its workers
+    Portion portion;
 };
 
-// Warns where the index is not what it may seem.
+// Of the workers that have documents, from a terms aggregation: the N of each KofN.
+StringSet divisions_of(const JsonValue& workers);
 Outline read_outline(ClusterClient& client);
 
 // The stems of the words of one query. Where accents guide the stemmer, those count too that the

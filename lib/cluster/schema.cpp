@@ -122,14 +122,15 @@ std::string encode_state(const ClusterState& state) {
     std::string body;
     JsonWriter json(body);
     json.begin_object().member("worker", state.worker).member("generation", state.generation);
-    json.member("watermark", state.manifest.watermark);
+    json.member("watermark", state.filling ? -1 : static_cast<int64_t>(state.manifest.watermark));
     json.key("manifest").base64(pack_manifest(state.manifest)).end_object();
     return body;
 }
 
 ClusterState decode_state(const JsonValue& source) {
     return {source["worker"].string(), static_cast<uint64_t>(source["generation"].integer()),
-            unpack_manifest(decode_base64(source["manifest"].view()).value_or(""))};
+            unpack_manifest(decode_base64(source["manifest"].view()).value_or("")),
+            source["watermark"].integer() < 0};
 }
 
 }  // namespace ds

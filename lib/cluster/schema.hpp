@@ -49,6 +49,7 @@ struct ClusterState {
     std::string worker;       // empty without --shard
     uint64_t generation = 0;  // rises with each rebuild
     Manifest manifest;
+    bool filling = false;  // from the start of a rebuild until its commit
 };
 
 std::string encode_state(const ClusterState& state);

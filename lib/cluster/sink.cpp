@@ -2,6 +2,7 @@
 
 #include "base/log.hpp"
 #include "cluster/document.hpp"
+#include "cluster/outline.hpp"
 #include "record/record.hpp"
 
 namespace ds {
@@ -42,12 +43,15 @@ public:
     void start(Manifest manifest) override {
         if (!exists_) {
             create_index(client_);
+        } else if (state_.generation == 0) {
+            require_same_division();
         }
         encoder_ = std::make_unique<DocumentEncoder>(manifest.settings);
         state_.manifest = std::move(manifest);
         rebuilds_ = state_.manifest.watermark == 0;
         if (rebuilds_) {
             ++state_.generation;
+            state_.filling = true;
             write_state();
         }
     }
@@ -84,6 +88,7 @@ public:
 
     void commit(uint64_t watermark) override {
         state_.manifest.watermark = watermark;
+        state_.filling = false;
         write_state();
     }
 
@@ -92,6 +97,19 @@ private:
         std::string url;
         std::string lines;
     };
+
+    void require_same_division() {
+        const ClusterReply reply =
+            search_whole(client_, "/_search",
+                         R"("size":0,"aggs":{"workers":{"terms":{"field":"worker","size":1024}}})");
+        StringSet others = divisions_of(reply.json["aggregations"]["workers"]);
+        others.erase(std::string(cut(state_.worker, 'f').second));
+        if (!others.empty()) {
+            fail("{} was filled {}, so its documents would be there twice; use another index",
+                 client_.address().name,
+                 others.begin()->empty() ? "without --shard" : "with --shard K/" + *others.begin());
+        }
+    }
 
     std::string state_path() const { return "/_doc/state" + state_.worker; }
 
@@ -168,18 +186,38 @@ private:
         }
     }
 
+    // As many of the first as a request may have; a proxy often allows less than the cluster.
+    std::pair<size_t, ClusterReply> post_items() {
+        constexpr long too_large = 413;
+        while (true) {
+            std::string body;
+            size_t count = 0;
+            do {
+                body += items_[count++].lines;
+            } while (count < items_.size() && body.size() + items_[count].lines.size() <= room_);
+            ClusterReply reply =
+                client_.ask("POST", "/_bulk?filter_path=items.*.status,items.*.error", body);
+            if (reply.is_success()) {
+                return {count, std::move(reply)};
+            }
+            if (reply.status != too_large) {
+                client_.refused(reply);
+            }
+            if (count == 1) {
+                fail("{} takes no request of {} bytes, which {} needs; raise the limit there",
+                     client_.address().name, body.size(), items_.front().url);
+            }
+            room_ = body.size() / 2;
+        }
+    }
+
     // Leaves those that may be taken later, and gives the cause.
     std::string try_items() {
-        std::string body;
-        for (const Item& item : items_) {
-            body += item.lines;
-        }
-        const ClusterReply reply =
-            client_.require("POST", "/_bulk?filter_path=items.*.status,items.*.error", body);
+        const auto [count, reply] = post_items();
         const std::vector<JsonValue> results = reply.json["items"].items();
-        if (results.size() != items_.size()) {
+        if (results.size() != count) {
             client_.outage(fmt::format("it accounts for {} of {}", results.size(),
-                                       counted(items_.size(), "document")));
+                                       counted(count, "document")));
         }
 
         std::vector<Item> again;
@@ -191,12 +229,13 @@ private:
             if (!result["error"] || status == version_conflict) {
                 continue;
             }
-            cause = describe_cluster_error(result["error"]);
+            cause = fmt::format("status {} {}", status, describe_cluster_error(result["error"]));
             if (!may_pass(status)) {
                 fail("{} refused {}: {}", client_.address().name, items_[i].url, cause);
             }
             again.push_back(std::move(items_[i]));
         }
+        std::ranges::move(std::span(items_).subspan(count), std::back_inserter(again));
         items_ = std::move(again);
         return cause;
     }
@@ -205,7 +244,7 @@ private:
         BackOff back_off(client_.address().timeout);
         while (!items_.empty()) {
             const std::string cause = try_items();
-            if (!items_.empty() && !back_off.wait()) {
+            if (!cause.empty() && !back_off.wait()) {
                 client_.outage(cause);
             }
         }
@@ -220,6 +259,7 @@ private:
     std::unique_ptr<DocumentEncoder> encoder_;
     std::vector<Item> items_;
     size_t bytes_ = 0;
+    size_t room_ = 2 * bulk_bytes;
 };
 
 }  // namespace

@@ -41,6 +41,11 @@ std::string IndexAddress::name() const {
                        suffix);
 }
 
+std::string IndexAddress::last_part() const {
+    const std::string whole = name();
+    return is_cluster() ? whole.substr(whole.rfind('/') + 1) : whole;
+}
+
 IndexAddress IndexAddress::without_password() const {
     IndexAddress kept = *this;
     if (is_cluster()) {

@@ -17,6 +17,11 @@ struct IndexAddress {
     // For messages, and to tell whether two are the same. It has no login and no options.
     std::string name() const;
 
+    // The name without a cluster's nodes, which may change while the index stays.
+    std::string last_part() const;
+
+    bool is_from_option() const { return place.where.file == "-o"; }
+
     // A password that is written out is left out; a reference to one stays.
     IndexAddress without_password() const;
 };

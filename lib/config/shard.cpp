@@ -22,11 +22,14 @@ bool belongs_to(const Shard& shard, std::string_view url) {
     return shard.number == (host.empty() ? 1 : 1 + hash64(host) % shard.count);
 }
 
+// A feed may list pages of any host, and nobody knows what an Indexer reads.
+bool is_indivisible(const Config& config) {
+    return config.indexer ||
+           std::ranges::count(config.sources, SourceKind::bridge, &Source::kind) > 0;
+}
+
 void keep_share(Config& config, const Shard& shard) {
-    // A feed may list pages of any host, and nobody knows what an Indexer reads.
-    const bool indivisible =
-        config.indexer || std::ranges::count(config.sources, SourceKind::bridge, &Source::kind) > 0;
-    if (indivisible) {
+    if (is_indivisible(config)) {
         config.is_idle = shard.number != 1;
         return;
     }

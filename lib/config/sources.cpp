@@ -202,10 +202,14 @@ void read_index_address(Arguments& arguments, Config& config) {
     if (!is_cluster_address(place.text)) {
         const auto url = type == "file" ? parse_url(place.text) : std::nullopt;
         const std::string path = (url ? file_path(*url) : std::nullopt).value_or(place.text);
-        if (path.empty() || contains(path, "://") || contains(path, "${")) {
+        // A mistyped address must not become a folder, with a password in its name.
+        const std::string_view first = cut(path, '/').first;
+        if (path.empty() || contains(path, "://") || starts_with_nocase(path, "opensearch//") ||
+            contains(path, "${") || contains(first, ":") || first == "~") {
             arguments.reject(
-                "an address starts with opensearch://, opensearch+https://, sqlite3://, "
-                "pgsql:// or mysql://, and only its login may be a reference");
+                "an address is a folder's path, without ~, or starts with opensearch://, "
+                "opensearch+https://, sqlite3://, pgsql:// or mysql://; only its login may be a "
+                "reference");
         }
         place.text = std::filesystem::absolute(arguments.folder() / path / ".")
                          .lexically_normal()

@@ -1,6 +1,7 @@
 #include "dump/domain_loader.hpp"
 
 #include "base/log.hpp"
+#include "config/shard.hpp"
 #include "ledger/feed_log.hpp"
 
 namespace ds {
@@ -38,6 +39,7 @@ void read_state(const JsonValue& state, Page& page) {
 DomainLoader::DomainLoader(const Store& store, const RestoreOptions& options)
     : store_(store),
       start_(options.start),
+      shard_(options.shard.value_or(Shard())),
       config_(options.config_for(store)),
       locks_{lock_store(store, Role::run), lock_store(store, Role::bridge),
              lock_store(store, Role::sites), lock_store(store, Role::writer)},
@@ -52,6 +54,11 @@ DomainLoader::DomainLoader(const Store& store, const RestoreOptions& options)
 void DomainLoader::take(DumpLine kind, const JsonValue& json, std::string_view text) {
     if (kind != DumpLine::names) {
         finish_site();
+    }
+    const bool has_address = kind == DumpLine::entry || kind == DumpLine::absence;
+    const bool of_sites = kind == DumpLine::site || kind == DumpLine::names;
+    if ((has_address && !is_own(json["address"].view())) || (of_sites && shard_.number != 1)) {
+        return;
     }
     switch (kind) {
     case DumpLine::domain:
@@ -76,10 +83,18 @@ void DomainLoader::take(DumpLine kind, const JsonValue& json, std::string_view t
     }
 }
 
+bool DomainLoader::is_own(std::string_view url) const {
+    return shard_.count == 1 ||
+           (is_indivisible(config_) ? shard_.number == 1 : belongs_to(shard_, url));
+}
+
 // A run that is open here knows nothing of what is restored, so it is not resumed.
 void DomainLoader::take_domain(const JsonValue& json) {
     const RunState run = log_.state();
     const std::string config = read_bytes(json, "config");
+    if (!config.empty() && config != config_.file && !config_.indexes.empty()) {
+        warn("runs go on with {}, and any DBAddr lines there take the place of these", config);
+    }
     log_.clear();
     log_.save(RunState{.number = std::max(run.number, json["runs"].integer()),
                        .config = config.empty() ? run.config : config});
@@ -97,7 +112,9 @@ void DomainLoader::take_source(const JsonValue& json) {
     log_.save(source);
     sources_[source.name] = source.id;
     for (const JsonValue& url : json["arguments"].items()) {
-        log_.add_argument(url.string(), source.id);
+        if (is_own(url.view())) {
+            log_.add_argument(url.string(), source.id);
+        }
     }
     // A feed that was not confirmed is asked for again.
     if (const JsonValue exchange = json["exchange"]) {
@@ -119,6 +136,9 @@ SourceId DomainLoader::id_of(std::string_view source) const {
 void DomainLoader::take_page(Record record) {
     if (record.op == Op::put && !record.fields) {
         fail("{} has no \"fields\"", record.url);
+    }
+    if (!is_own(record.url)) {
+        return;
     }
     record.op = record.op == Op::put ? Op::put : Op::remove;
     const Page old = ledger_.find(record.url);

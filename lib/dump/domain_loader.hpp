@@ -26,10 +26,12 @@ private:
     void take_site(const JsonValue& json);
     void take_names(const JsonValue& json);
     void finish_site();
+    bool is_own(std::string_view url) const;
     SourceId id_of(std::string_view source) const;
 
     Store store_;
     IndexFeed::Start start_;
+    Shard shard_;
     Config config_;
     std::array<Fd, 4> locks_;
     Ledger ledger_;

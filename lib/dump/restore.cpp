@@ -37,6 +37,14 @@ public:
         }
     }
 
+    void undo() {
+        loaders_.clear();
+        for (const Path& folder : created_) {
+            std::error_code ignored;
+            std::filesystem::remove_all(folder, ignored);
+        }
+    }
+
     void finish() {
         for (auto& [name, loader] : loaders_) {
             loader.commit();
@@ -113,7 +121,12 @@ private:
         loader_ = nullptr;
         if (options_.domain.empty() ||
             is_one_of(options_.domain, {store.domain, store.whole_domain()})) {
-            loader_ = &loaders_.try_emplace(store.domain, store, options_).first->second;
+            const Store own = options_.shard ? store.share(*options_.shard) : store;
+            const bool is_new = !std::filesystem::exists(own.folder());
+            loader_ = &loaders_.try_emplace(own.domain, own, options_).first->second;
+            if (is_new) {
+                created_.push_back(own.folder());
+            }
             loader_->take(DumpLine::domain, json, {});
         }
     }
@@ -122,6 +135,7 @@ private:
     JsonReader reader_;
     std::map<std::string, DomainLoader> loaders_;
     DomainLoader* loader_ = nullptr;  // none for a domain that is passed over
+    std::vector<Path> created_;
     bool has_domain_ = false;
     std::optional<size_t> lines_;  // of the dump that is open
     size_t number_ = 0;
@@ -137,6 +151,7 @@ void restore(int input, const RestoreOptions& options) {
                            [&](std::string_view line) { restorer.take(line); });
         restorer.require_whole();
     } catch (const Error& error) {
+        restorer.undo();
         throw Error(fmt::format("{}; nothing was restored", error.what()), error.exit());
     }
     restorer.finish();

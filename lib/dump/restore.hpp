@@ -8,7 +8,8 @@ namespace ds {
 
 struct RestoreOptions {
     Path root;
-    std::string domain;  // empty for all
+    std::string domain;          // empty for all
+    std::optional<Shard> shard;  // whose pages to take, however the dump was divided
     IndexFeed::Start start = IndexFeed::Start::as_it_is;
     std::function<Config(const Store&)> config_for;
 };

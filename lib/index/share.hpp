@@ -29,6 +29,8 @@ struct Share {
 struct Portion {
     uint64_t ledger_id;
     Share share;
+    bool filling = false;   // a cluster shows documents before their commit
+    bool repeated = false;  // by workers that divide the hosts in different ways
 };
 
 }  // namespace ds

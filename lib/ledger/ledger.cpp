@@ -6,6 +6,7 @@
 #include "base/compress.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/store.hpp"
 #include "ledger/page_columns.hpp"
 #include "ledger/schema.hpp"
 #include "record/document.hpp"
@@ -36,8 +37,10 @@ void create(const Path& file) {
 const Path& existing(const Path& file, Ledger::IfMissing if_missing) {
     if (!std::filesystem::exists(file)) {
         if (if_missing == Ledger::IfMissing::fail) {
-            fail("there is no ledger at {}; index something first, or name the store with -d",
-                 file.string());
+            const auto others = stored_domains(file.parent_path().parent_path());
+            fail("there is no ledger at {}; {}", file.string(),
+                 others.empty() ? "index something first, or name the store with -d"
+                                : "--domain names one of " + join(others, ", "));
         }
         create(file);
     }

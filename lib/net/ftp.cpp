@@ -85,7 +85,7 @@ void Ftp::list(Request request, Done done) {
     request.limit = longest_listing;
     request.list_command =
         without_mlsd_.contains(origin_of(request.url)) ? ListCommand::plain : ListCommand::machine;
-    transfer_(request, [this, request, done](Response response) {
+    transfer_(request, [this, request, done = std::move(done)](Response response) {
         if (response.status == status::not_implemented &&
             request.list_command == ListCommand::machine) {
             without_mlsd_.emplace(origin_of(request.url));

@@ -82,17 +82,21 @@ std::optional<sys_days> implied_day(int m, int d, Time today) {
     return std::nullopt;
 }
 
+size_t read_iso_date(const Columns& words, size_t at, ListedFile& file) {
+    const std::string_view iso = words[at];
+    const auto date = day_of(number_at(iso, 0, 4), number_at(iso, 5, 2), number_at(iso, 8, 2));
+    const auto clock = time_of_day(words[at + 1]);
+    file.time = date ? std::optional<Time>(*date + clock.value_or(minutes(0))) : std::nullopt;
+    file.precision = clock ? Precision::minute : Precision::day;
+    const bool zoned = words[at + 1].size() > 5 && words[at + 2].size() == 5 &&
+                       contains("+-", words[at + 2].substr(0, 1));
+    return date ? at + (clock ? 1 : 0) + (zoned ? 1 : 0) : 0;
+}
+
 // Reads a date that starts at this column, and gives its last column, or 0 if there is none.
 size_t read_date(const Columns& words, size_t at, Time today, ListedFile& file) {
-    file.precision = Precision::minute;
-    if (const std::string_view iso = words[at]; iso.size() == 10 && iso[4] == '-') {
-        const auto date = day_of(number_at(iso, 0, 4), number_at(iso, 5, 2), number_at(iso, 8, 2));
-        const auto clock = time_of_day(words[at + 1]);
-        file.time = date ? std::optional<Time>(*date + clock.value_or(minutes(0))) : std::nullopt;
-        file.precision = clock ? Precision::minute : Precision::day;
-        const bool zoned = words[at + 1].size() > 5 && words[at + 2].size() == 5 &&
-                           contains("+-", words[at + 2].substr(0, 1));
-        return date ? at + (clock ? 1 : 0) + (zoned ? 1 : 0) : 0;
+    if (words[at].size() == 10 && words[at][4] == '-') {
+        return read_iso_date(words, at, file);
     }
 
     const bool day_first = month_number(words[at]) == 0;

@@ -31,9 +31,7 @@ private:
 
     // A comment's author and date stand within the paragraph that it is about.
     void text(std::string_view piece) override {
-        if (paragraphs_ > 0 && element(1) != "annotation") {
-            prose_.add(piece);
-        } else if (element() == "p") {
+        if ((paragraphs_ > 0 && element(1) != "annotation") || element() == "p") {
             prose_.add(piece);
         }
     }

@@ -77,6 +77,24 @@ bool has_signin_title(const Fields& fields) {
     });
 }
 
+// Sections that an earlier stage set stand.
+void take_fields(Record& record, Content& content, const Config& config) {
+    Fields fields = std::move(record.fields).value_or(Fields());
+    const auto given = std::ssize(fields);
+    if (find_field(fields, "body") == nullptr) {
+        record.anchors = std::move(content.anchors);
+        record.levels = std::move(content.levels);
+    }
+    for (Field& field : content.fields) {
+        if (std::ranges::count(fields.begin(), fields.begin() + given, field.name, &Field::name) ==
+            0) {
+            fields.push_back(std::move(field));
+        }
+    }
+    add_url_sections(record, fields, config);
+    record.fields = std::move(fields);
+}
+
 void take_content(Record& record, Content content, const Config& config,
                   const SourceSettings& settings) {
     record.type = content.type.empty() ? record.type : content.type;
@@ -109,21 +127,7 @@ void take_content(Record& record, Content content, const Config& config,
     }
     record.reason = record.reason ? record.reason : content.reason;
 
-    // Sections that an earlier stage set stand.
-    Fields fields = std::move(record.fields).value_or(Fields());
-    const auto given = std::ssize(fields);
-    if (find_field(fields, "body") == nullptr) {
-        record.anchors = std::move(content.anchors);
-        record.levels = std::move(content.levels);
-    }
-    for (Field& field : content.fields) {
-        if (std::ranges::count(fields.begin(), fields.begin() + given, field.name, &Field::name) ==
-            0) {
-            fields.push_back(std::move(field));
-        }
-    }
-    add_url_sections(record, fields, config);
-    record.fields = std::move(fields);
+    take_fields(record, content, config);
     if (settings.robots) {
         obey_robots(record, *record.fields, settings);
     }

@@ -97,7 +97,7 @@ void add_boxed_pages(std::string_view markup, Pages& pages) {
             pages.begin_page();
         } else if (tokens.data() == "line") {
             pages.add_line(collapse_spaces(std::exchange(line, {})));
-        } else if ((in_word = opens && tokens.data() == "word")) {
+        } else if (in_word = opens && tokens.data() == "word"; in_word) {
             const double gap =
                 coordinate(tokens, "xmin") - std::exchange(right, coordinate(tokens, "xmax"));
             const double height = coordinate(tokens, "ymax") - coordinate(tokens, "ymin");

@@ -63,7 +63,7 @@ std::string choose_block(const RobotConfig& config, const FilterBlock& chosen,
         std::ranges::count(config.blocks, chosen.name, &FilterBlock::name) == 0) {
         chosen.where.reject("there is no <Filter name=\"{}\">", chosen.name);
     }
-    const std::string wanted =
+    std::string wanted =
         chosen.name.empty() ? fmt::format("{}ion-default", role.word) : chosen.name;
     if (std::ranges::count(config.blocks, wanted, &FilterBlock::name) > 0) {
         return wanted;

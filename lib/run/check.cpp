@@ -34,17 +34,19 @@ std::array<uint64_t, seed_count> check_documents(Ledger& ledger, const Store& st
 void check_store(Ledger& ledger, const Store& store, const Config& config) {
     ledger.check();
     const auto counts = check_documents(ledger, store);
-    for (const IndexAddress& address : written_indexes(store, config)) {
+    const std::vector<IndexAddress> addresses = written_indexes(store, config);
+    Share share{0, static_cast<uint32_t>(addresses.size())};
+    for (; share.number < share.count; ++share.number) {
+        const IndexAddress& address = addresses[share.number];
         const auto sink = open_sink(address, store, 0);
         const std::optional<Manifest> manifest = sink->manifest();
         if (!manifest) {
-            warn("there is no index yet in {}; the next ds-index builds it", address.name());
-            continue;
+            throw Damaged(fmt::format("there is no index in {}", address.name()));
         }
         const uint64_t documents = sink->verify();
         uint64_t expected = 0;
         for (uint32_t seed = 0; seed < seed_count; ++seed) {
-            expected += manifest->settings.share.has(static_cast<Seed>(seed)) ? counts.at(seed) : 0;
+            expected += share.has(static_cast<Seed>(seed)) ? counts.at(seed) : 0;
         }
 
         if (manifest->ledger_id == ledger.id() && manifest->watermark < ledger.last_change()) {

@@ -59,7 +59,8 @@ void require_own(const Manifest& manifest, const Ledger& ledger, const IndexAddr
 void keep_list(const Store& store, const std::optional<IndexList>& old, IndexList list) {
     const std::vector own{IndexAddress::of_folder(store.index())};
     for (const IndexAddress& address : old ? old->addresses : own) {
-        if (std::ranges::count(list.addresses, address.name(), &IndexAddress::name) == 0 &&
+        if (std::ranges::count(list.addresses, address.last_part(), &IndexAddress::last_part) ==
+                0 &&
             (address.is_cluster() || std::filesystem::exists(address.folder()))) {
             warn("{} is no longer kept up to date, and can be removed", address.name());
         }

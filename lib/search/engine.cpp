@@ -2,28 +2,31 @@
 
 #include <bitset>
 
-#include "base/log.hpp"
 #include "search/federation.hpp"
 #include "search/searcher.hpp"
 
 namespace ds {
-namespace {
 
-// That is also so for a moment while documents are redistributed.
-void warn_unless_whole(std::span<const Portion> portions) {
+// While documents are redistributed, a seed may be in no index or in two for a moment.
+std::string_view Engine::flaw() const {
     std::map<uint64_t, std::bitset<seed_count>> covered;
-    for (const Portion& portion : portions) {
-        std::bitset<seed_count>& seeds = covered[portion.ledger_id];
+    for (const Portion& portion : portions()) {
+        std::bitset<seed_count> seeds;
         for (uint32_t seed = 0; seed < seed_count; ++seed) {
-            seeds[seed] = seeds[seed] || portion.share.has(static_cast<Seed>(seed));
+            seeds[seed] = portion.share.has(static_cast<Seed>(seed));
         }
+        if (portion.filling) {
+            return "an index is not yet filled, so the results may be partial";
+        }
+        if (portion.repeated || (covered[portion.ledger_id] & seeds).any()) {
+            return "the indexes overlap, so the results may have documents twice";
+        }
+        covered[portion.ledger_id] |= seeds;
     }
-    if (std::ranges::any_of(covered, [](const auto& ledger) { return !ledger.second.all(); })) {
-        warn("these are only some of a store's indexes, so the results are partial");
-    }
+    return std::ranges::all_of(covered, [](const auto& ledger) { return ledger.second.all(); })
+               ? ""
+               : "these are only some of a store's indexes, so the results are partial";
 }
-
-}  // namespace
 
 bool Engine::has_section(std::string_view name) const {
     return is_one_of(name, {"title", "body", "headings"}) ||
@@ -69,10 +72,7 @@ std::unique_ptr<Engine> open_engine(std::span<const IndexPlace> places,
     if (!folders.empty()) {
         members.insert(members.begin(), {std::make_unique<Searcher>(folders, synonyms), 0});
     }
-    auto engine =
-        members.size() == 1 ? std::move(members.front().engine) : federate(std::move(members));
-    warn_unless_whole(engine->portions());
-    return engine;
+    return members.size() == 1 ? std::move(members.front().engine) : federate(std::move(members));
 }
 
 std::vector<SynonymList> read_synonyms(std::span<const Path> files) {

@@ -46,6 +46,9 @@ public:
     // Where all are embedded. Scores are explained, and other queries suggested, only then.
     virtual const Snapshot* embedded() const { return nullptr; }
 
+    // Why its results are not those of whole stores; empty if they are.
+    std::string_view flaw() const;
+
     // Whether a query can name it.
     bool has_section(std::string_view name) const;
     Query parse(std::string_view text, const SearchOptions& options) const;

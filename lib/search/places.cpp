@@ -14,6 +14,11 @@ bool is_index_folder(const Path& folder) {
 
 std::vector<IndexAddress> addresses_in(const SearchedStore& searched) {
     const Store& store = searched.store;
+    if (store.domain != Store().domain &&
+        (is_cluster_address(store.root.native()) || is_index_folder(store.root))) {
+        fail("-d names one index, which has no domains; leave out \"{}\", or name a store",
+             store.domain);
+    }
     if (is_cluster_address(store.root.native())) {
         return {{{store.root.native(), {}, {"-d"}}}};
     }
@@ -52,6 +57,7 @@ std::string packed_list(const IndexList& list) {
         put_string(bytes, address.without_password().place.text);
         put_string(bytes, std::filesystem::absolute(address.place.folder / ".").native());
         put_string(bytes, address.suffix);
+        put_string(bytes, address.is_from_option() ? "-o" : "DBAddr");
     }
     return bytes;
 }
@@ -66,8 +72,10 @@ std::optional<IndexList> remembered_indexes(const Store& store) {
     ByteReader reader(file.root());
     IndexList list{.model = unpack_manifest(reader.string())};
     while (!reader.done()) {
-        list.addresses.push_back({{std::string(reader.string()), reader.string(), {"DBAddr"}},
-                                  std::string(reader.string())});
+        IndexAddress address{{std::string(reader.string()), reader.string()},
+                             std::string(reader.string())};
+        address.place.where.file = reader.string();
+        list.addresses.push_back(std::move(address));
     }
     return list;
 }
@@ -84,9 +92,11 @@ std::vector<IndexAddress> written_indexes(const Store& store, const Config& conf
     if (!config.indexes.empty()) {
         return config.indexes;
     }
-    auto remembered = config.file.empty() ? remembered_indexes(store) : std::nullopt;
-    return remembered ? std::move(remembered->addresses)
-                      : std::vector{IndexAddress::of_folder(store.index())};
+    // What a file said last time, a file can take back.
+    auto remembered = remembered_indexes(store);
+    return remembered && (config.file.empty() || remembered->addresses.front().is_from_option())
+               ? std::move(remembered->addresses)
+               : std::vector{IndexAddress::of_folder(store.index())};
 }
 
 bool SearchedStore::has_index() const {
@@ -108,7 +118,10 @@ std::vector<IndexPlace> find_indexes(std::span<const SearchedStore> stores) {
                 fail("there is no index in {}; the next ds-run or ds-index fills it",
                      address.name());
             }
-            if (seen.insert(address.name()).second) {
+            const bool may_repeat = stores.size() > 1 && !address.is_cluster();
+            if (seen.insert(may_repeat ? std::filesystem::canonical(address.folder()).native()
+                                       : address.name())
+                    .second) {
                 places.push_back({std::move(address), std::string(searched.store.whole_domain())});
             }
         }

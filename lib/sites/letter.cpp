@@ -89,7 +89,7 @@ bool is_plain_id(std::string_view id) {
 
 std::string encoded_subject(std::string_view subject) {
     constexpr size_t bytes_a_word = 42;
-    const std::string text = printable(utf8_prefix(subject, longest_subject));
+    std::string text = printable(utf8_prefix(subject, longest_subject));
     if (std::ranges::all_of(text, is_ascii) && !contains(text, "=?")) {
         return text;
     }

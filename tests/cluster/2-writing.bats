@@ -60,6 +60,27 @@ load ../support/cluster
     assert_count row 7
 }
 
+@test "requests shrink to what a proxy allows, and a node can be added to an address" {
+    start_nginx "client_max_body_size 100k; location / { proxy_pass http://$LAST_NODE; }"
+    use_cluster "opensearch://127.0.0.1:$PORT/$INDEX"
+    rows 1000 | ds-index
+    assert_count row 1000
+    run -2 ds-index < <(record large "$(seq 20000)")
+    assert_output --partial 'which large needs'
+    use_cluster "opensearch://$NODES/$INDEX"
+    run -0 ds-index </dev/null
+    assert_output ''
+    assert_hits 20000 large
+}
+
+@test "a first fill that failed is not passed off as whole" {
+    start_faults
+    echo '_bulk bad-item' >faults
+    run -2 ds-index < <(rows 1)
+    run -1 ds-query -q row
+    assert_output --partial 'may be partial'
+}
+
 @test "a login and a private authority are used, and the password is kept nowhere" {
     make_certificates
     echo 'ann:{PLAIN}p@ss/word' >users
@@ -112,6 +133,9 @@ load ../support/cluster
     assert_equal "$(count leaf)" 24
     second=$(ds-list -d w2 --stored | grep -c '"url":"[^"]*/p1.html')
     assert [ "$second" -gt 0 -a "$second" -lt 12 ]
+
+    run -2 ds-run -c ds.conf -d alone
+    assert_output --partial 'filled with --shard K/2'
 
     rm site/p1.html
     ds-run -c ds.conf -d w1 --shard 1/2

@@ -1,0 +1,76 @@
+#include "base/bytes.hpp"
+#include "base/compress.hpp"
+#include "index/merge.hpp"
+#include "index/writer.hpp"
+#include "record/document.hpp"
+#include "search/searcher.hpp"
+#include "search/suggest.hpp"
+#include "targets.hpp"
+
+namespace ds::fuzz {
+namespace {
+
+// Enough for a word's postings to have more than one block.
+constexpr int sample_documents = 140;
+
+struct Sample {
+    Sample() {
+        IndexWriter writer(scratch.path(), {}, size_t{1} << 20);
+        for (int i = 0; i < sample_documents; ++i) {
+            const Record record{
+                .url = fmt::format("http://h/{}", i),
+                .lang = i % 9 == 0 ? "de" : "en",
+                .fields = Fields{{"body", {fmt::format("walking logs w{} getName logs", i % 7)}},
+                                 {"title", {i % 3 == 0 ? "log" : "other"}}}};
+            writer.apply(record.url, to_blob(pack_document(record)), {"source", from_unix(i)});
+        }
+        writer.commit(1);
+        manifest = read_manifest(scratch.path());
+        manifest.segments.front().deleted = {5};
+        path = segment_path(scratch.path(), manifest.segments.front().number);
+
+        const CheckedFile file(path);
+        const char* start = file.read({0, 0}).data();
+        root_offset = static_cast<size_t>(file.root().data() - start);
+        data = file.read({0, root_offset + file.root().size()});
+    }
+
+    ScratchFolder scratch;
+    Manifest manifest;
+    Path path;
+    std::string data;
+    size_t root_offset = 0;
+};
+
+void search_all_ways(const Searcher& searcher) {
+    const SearchOptions options{.count = 2};
+    for (const char* text : {"walk", "log w3", "title:log OR w1 -w2", "\"walking logs\"", "w*",
+                             "name site:h after:1970", "url:h/13"}) {
+        const auto search = searcher.search(searcher.parse(text, options), options);
+        search->each_hit([](const Hit& /*hit*/) {});
+        search->tally();
+    }
+    did_you_mean(searcher, "wolking", options);
+}
+
+}  // namespace
+
+// Each three bytes are a place and its new value.
+void search_changed_segment(std::string_view bytes) {
+    static Sample sample;
+    std::string data = sample.data;
+    for (; bytes.size() >= 3; bytes.remove_prefix(3)) {
+        data[load<uint16_t>(bytes.data()) % data.size()] = bytes[2];
+    }
+    CheckedFileWriter writer(sample.path);
+    writer.append(std::string_view(data).substr(0, sample.root_offset));
+    sample.manifest.segments.front().identity = writer.finish(data.substr(sample.root_offset));
+    write_manifest(sample.scratch.path(), sample.manifest);
+
+    const Searcher searcher(sample.scratch.path());
+    const std::array inputs{searcher.embedded()->segments().data()};
+    search_all_ways(searcher);
+    merge_segments(inputs, sample.scratch.path() / "merged");
+}
+
+}  // namespace ds::fuzz

@@ -1,0 +1,146 @@
+#include "targets.hpp"
+
+#include "base/utf8.hpp"
+#include "bridge/feed.hpp"
+#include "config/load.hpp"
+#include "config/media_types.hpp"
+#include "net/ftp_listing.hpp"
+#include "parse/parse.hpp"
+#include "policy/raw_response.hpp"
+#include "policy/robots.hpp"
+#include "policy/scope.hpp"
+#include "query/parser.hpp"
+#include "query/reading.hpp"
+#include "query/synonyms.hpp"
+#include "record/json.hpp"
+#include "record/soif.hpp"
+#include "sites/recursive_listing.hpp"
+#include "url/identity.hpp"
+
+namespace ds::fuzz {
+namespace {
+
+void require_readable(const Record& record) {
+    static RecordDecoder decoder;
+    std::string line;
+    encode(record, line);
+    try {
+        decoder.decode(line);
+    } catch (const BadRecord& error) {
+        require(false, error.what());
+    }
+}
+
+void parse_as(std::string type, std::string_view bytes) {
+    static const Config config = load_config({}, {}, read_file);
+    Record record{.url = "http://h/a/b", .type = std::move(type), .body = std::string(bytes)};
+    std::ranges::for_each(parse_record(record, config, config.settings), require_readable);
+    require_readable(record);
+}
+
+void resolve(std::string_view bytes) {
+    const std::string text = valid_utf8(bytes);
+    const auto [first, second] = cut(text, '\n');
+    const auto base = parse_url(first);
+    for (const auto& url : {normalise(first), normalise(second, base ? &*base : nullptr)}) {
+        require(!url || normalise(*url) == url, "a normalised URL stays as it is");
+    }
+}
+
+void configure(std::string_view bytes) {
+    const Config config = load_config("/fuzz/ds.conf", {}, [&](const Path& file) {
+        return std::string(file == "/fuzz/ds.conf" ? bytes : "Period 1d\n");
+    });
+    const Scope scope(config);
+    scope.route("http://127.0.0.1/a/b.html", nullptr);
+}
+
+void ask(std::string_view bytes) {
+    static const std::vector<SynonymList> lists{{"list", "a, b c\npc => laptop, desktop\n"}};
+    static const Synonyms synonyms(lists);
+    Query query =
+        parse_query(bytes, {.any = bytes.size() % 2 == 0,
+                            .is_section = [](std::string_view name) { return name == "title"; },
+                            .is_label = [](const Limit& /*limit*/) { return true; }});
+    synonyms.widen(query);
+    for (const std::string_view code : {"en", "ja", "ko"}) {
+        read_in(language_for(code), query);
+    }
+}
+
+void obey_robots(std::string_view bytes) {
+    const auto [path, text] = cut(bytes, '\n');
+    parse_robots(text, "ds").forbidding(path);
+}
+
+void read_feed(std::string_view bytes) {
+    for (const std::string_view line : split(bytes, "\n")) {
+        if (const auto entry = parse_feed_line(line)) {
+            require_readable(record_for(*entry));
+        }
+    }
+}
+
+void read_response(std::string_view bytes) {
+    constexpr size_t limit = 100;
+    const auto response = parse_raw_response(bytes, limit);
+    require(!response || response->body.size() <= limit, "a body keeps to its limit");
+}
+
+void read_listing(std::string_view bytes) {
+    RecursiveListing listing(from_unix(1'700'000'000), [](const SiteEntry& entry) {
+        require(!contains(fmt::format("/{}/", entry.folder), "/../"), "no folder leads out");
+    });
+    for (const std::string_view line : split(bytes, "\n")) {
+        parse_mlsd_line(line);
+        listing.add_line(line);
+    }
+}
+
+void read_soif(std::string_view bytes) {
+    parse_as(std::string(media::soif), bytes);
+    parse_soif_attributes(bytes);
+}
+
+void read_record(std::string_view bytes) {
+    static RecordDecoder decoder;
+    require_readable(decoder.decode(bytes));
+}
+
+}  // namespace
+
+std::span<const Target> targets() {
+    static constexpr auto all = std::to_array<Target>({
+        {"html", [](std::string_view bytes) { parse_as("text/html", bytes); }},
+        {"mail", [](std::string_view bytes) { parse_as("message/rfc822", bytes); }},
+        {"url", resolve},
+        {"config", configure},
+        {"query", ask},
+        {"robots", obey_robots},
+        {"feed", read_feed},
+        {"cgi", read_response},
+        {"listing", read_listing},
+        {"soif", read_soif},
+        {"record", read_record},
+        {"nntp", talk_to_news_server},
+        {"segment", search_changed_segment},
+    });
+    return all;
+}
+
+void run(const Target& target, std::string_view bytes) {
+    try {
+        target.feed(bytes);
+    } catch (const Error&) {
+        return;
+    }
+}
+
+void require(bool truth, const char* claim) {
+    if (!truth) {
+        fmt::print(stderr, "not true: {}\n", claim);
+        std::abort();
+    }
+}
+
+}  // namespace ds::fuzz
