@@ -70,7 +70,7 @@ fuzz:
 bench:
 	@$(setup) build test bench
 	@$(configure) -DDS_TESTS=ON >/dev/null
-	@$(compile) tools/all html-bench
+	@$(compile) tools/all html-bench search-bench
 	@python3 tests/bench/bench.py --build '$(BUILD)' $(ONLY)
 
 lint:

@@ -29,3 +29,5 @@ set_target_properties(unit-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZ
 
 add_executable(html-bench EXCLUDE_FROM_ALL bench/html_bench.cpp)
 target_link_libraries(html-bench PRIVATE ds_parse ds_net LibXml2::LibXml2)
+add_executable(search-bench EXCLUDE_FROM_ALL bench/search_bench.cpp)
+target_link_libraries(search-bench PRIVATE ds_search)

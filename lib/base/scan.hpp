@@ -2,6 +2,7 @@
 // Each search has a scalar twin, which finishes the tail and serves other processors.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <string_view>
@@ -29,6 +30,14 @@ size_t find_below_or_any(std::string_view text, size_t at) {
         ++at;
     }
     return at;
+}
+
+inline size_t find_text(std::string_view text, std::string_view wanted, size_t at) {
+    return std::min(text.find(wanted, at), text.size());
+}
+
+inline size_t count_of(std::string_view text, char wanted) {
+    return static_cast<size_t>(std::ranges::count(text, wanted));
 }
 
 inline size_t find_non_ascii(std::string_view text, size_t at) {
@@ -97,11 +106,39 @@ inline size_t find_non_ascii(std::string_view text, size_t at) {
     return sse2::find(text, at, flag) ? at : scalar::find_non_ascii(text, at);
 }
 
+// It compares only where the first and the last byte are right.
+inline size_t find_text(std::string_view text, std::string_view wanted, size_t at) {
+    for (; !wanted.empty() && at + wanted.size() + sse2::width <= text.size(); at += sse2::width) {
+        const char* here = text.data() + at;
+        for (uint32_t found =
+                 sse2::bits(sse2::equal(sse2::load(here), wanted.front()) &
+                            sse2::equal(sse2::load(here + wanted.size() - 1), wanted.back()));
+             found != 0; found &= found - 1) {
+            const auto offset = static_cast<size_t>(std::countr_zero(found));
+            if (std::string_view(here + offset, wanted.size()) == wanted) {
+                return at + offset;
+            }
+        }
+    }
+    return scalar::find_text(text, wanted, at);
+}
+
+inline size_t count_of(std::string_view text, char wanted) {
+    __m128i sums = _mm_setzero_si128();
+    for (; text.size() >= sse2::width; text.remove_prefix(sse2::width)) {
+        const __m128i ones = sse2::equal(sse2::load(text.data()), wanted) & _mm_set1_epi8(1);
+        sums += _mm_sad_epu8(ones, _mm_setzero_si128());
+    }
+    return static_cast<size_t>(sums[0] + sums[1]) + scalar::count_of(text, wanted);
+}
+
 #else
 
+using scalar::count_of;
 using scalar::find_any;
 using scalar::find_below_or_any;
 using scalar::find_non_ascii;
+using scalar::find_text;
 
 #endif
 

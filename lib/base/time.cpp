@@ -1,5 +1,6 @@
 #include "base/time.hpp"
 
+#include <algorithm>
 #include <array>
 #include <ctime>
 
@@ -10,9 +11,19 @@ namespace {
 
 // No tool calls setlocale(), so day and month names are the C locale's.
 std::string format_utc(Time time, const char* format) {
-    const time_t seconds = to_unix(time);
-    std::tm parts{};
-    gmtime_r(&seconds, &parts);
+    // gmtime_r() would take a lock and read the local zone's file.
+    using namespace std::chrono;
+    time = std::clamp<Time>(time, sys_days(year(1) / 1 / 1), sys_days(year(10000) / 1 / 1) - 1s);
+    const sys_days day = floor<days>(time);
+    const year_month_day date(day);
+    const hh_mm_ss clock(time - day);
+    const std::tm parts{.tm_sec = static_cast<int>(clock.seconds().count()),
+                        .tm_min = static_cast<int>(clock.minutes().count()),
+                        .tm_hour = static_cast<int>(clock.hours().count()),
+                        .tm_mday = static_cast<int>(unsigned{date.day()}),
+                        .tm_mon = static_cast<int>(unsigned{date.month()}) - 1,
+                        .tm_year = int{date.year()} - 1900,
+                        .tm_wday = static_cast<int>(weekday(day).c_encoding())};
     std::array<char, 64> text{};
     return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
 }

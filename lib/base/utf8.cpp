@@ -1,5 +1,7 @@
 #include "base/utf8.hpp"
 
+#include <algorithm>
+
 #include <unicode/utf8.h>
 
 #include <algorithm>
@@ -52,6 +54,9 @@ std::string valid_utf8(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
+    if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
+        return std::string(text);
+    }
     std::string result;
     for (size_t at = 0; at < text.size();) {
         const char32_t code = next_code_point(text, at);

@@ -91,7 +91,10 @@ private:
         const std::string_view text =
             trimmed != line.text && (exact || exists()) ? line.text : trimmed;
         try {
-            if (line.too_long || contains(text, std::string_view("\0", 1))) {
+            if (line.too_long) {
+                fail("it is longer than {} MiB; find -print0 needs ds-list -0", longest_line >> 20);
+            }
+            if (contains(text, std::string_view("\0", 1))) {
                 fail("not a URL or a path (lines are UTF-8; find -print0 needs ds-list -0)");
             }
             if (contains(text, "\r") && !exists()) {

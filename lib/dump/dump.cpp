@@ -161,18 +161,21 @@ private:
         end_line(json);
 
         SiteLog sites(ledger_);
-        sites.each_block(site.listing, [&](int64_t block, std::string_view /*keys*/) {
-            write_names(sites.details(block));
+        sites.each_block(site.listing, [&](int64_t block, std::string_view keys) {
+            write_names(keys, sites.details(block));
             return true;
         });
     }
 
     // A folder is named where it differs from that of the entry before.
-    void write_names(std::string_view block) {
+    void write_names(std::string_view keys, std::string_view details) {
         JsonWriter json = begin_line(output_, DumpLine::names);
         json.key("entries").begin_array();
         std::string folder;
-        each_entry(block, [&](const SiteEntry& entry) {
+        EntryReader reader(details);
+        keys = cut(keys, '\n').second;
+        for (size_t number = 0; !keys.empty(); ++number, keys = cut(keys, '\n').second) {
+            const SiteEntry& entry = reader.read(number, cut(keys, '\n').first);
             json.begin_object().member("type", listed_kind_names[entry.file.kind]);
             if (entry.folder != folder) {
                 write_bytes(json, "folder", "/" + (folder = entry.folder));
@@ -181,7 +184,7 @@ private:
             write_bytes(json, "mode", entry.file.mode);
             write_date(json.optional("size", entry.file.size), "time", entry.file.time);
             json.end_object();
-        });
+        }
         end_line(json.end_array());
     }
 

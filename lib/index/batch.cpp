@@ -24,6 +24,7 @@ Batch::Batch(const IndexSettings& settings, size_t memory_budget) : settings_(se
 void Batch::add(std::string url, std::string blob, const Provenance& provenance) {
     const size_t first_run = runs_.size();
     DocFacts facts{.modified = provenance.modified};
+    const size_t title_begin = titles_.size();
     if (!blob.empty()) {
         Document document = unpack_document(from_blob(blob, buffer_));
         const std::string code = language_code_of(document);
@@ -32,12 +33,19 @@ void Batch::add(std::string url, std::string blob, const Provenance& provenance)
         each_indexed_passage(document, url, settings_, [&](const Passage& passage) {
             add_passage(passage, language, first_run);
         });
-        if (cut_to_stored_lengths(document, settings_)) {
+        const bool was_cut = cut_to_stored_lengths(document, settings_);
+        titles_ += shown_title(document);
+        if (was_cut) {
             blob = to_blob(pack_document(document));
         }
     }
     text_bytes_ += url.size() + blob.size();
-    entries_.push_back({std::move(url), std::move(blob), first_run, runs_.size(), facts});
+    entries_.push_back({std::move(url),
+                        std::move(blob),
+                        first_run,
+                        runs_.size(),
+                        facts,
+                        {title_begin, titles_.size()}});
 }
 
 std::string_view Batch::keep(const Labels& labels) {
@@ -88,9 +96,9 @@ SectionId Batch::section_id(std::string_view name) {
 }
 
 size_t Batch::memory() const {
-    return tokens_.size() * bytes_per_word + text_bytes_ + 2 * entries_.size() * sizeof(Entry) +
-           2 * runs_.size() * sizeof(Run) + vocabulary_.memory() +
-           vocabulary_.size() * bytes_per_distinct_word;
+    return tokens_.size() * bytes_per_word + text_bytes_ + titles_.capacity() +
+           2 * entries_.size() * sizeof(Entry) + 2 * runs_.size() * sizeof(Run) +
+           vocabulary_.memory() + vocabulary_.size() * bytes_per_distinct_word;
 }
 
 std::vector<const Batch::Entry*> Batch::latest() const {

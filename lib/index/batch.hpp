@@ -10,6 +10,7 @@
 #include "index/labels.hpp"
 #include "index/vocabulary.hpp"
 #include "record/document.hpp"
+#include "text/words.hpp"
 
 namespace ds {
 
@@ -37,6 +38,7 @@ public:
         size_t first_run;
         size_t end_run;
         DocFacts facts;
+        Span title;  // within titles_
     };
 
     Batch(const IndexSettings& settings, size_t memory_budget);
@@ -60,6 +62,7 @@ public:
         return std::span(tokens_).subspan(run.begin, run.end - run.begin);
     }
 
+    std::string_view title(const Entry& entry) const { return entry.title.of(titles_); }
     const Vocabulary& vocabulary() const { return vocabulary_; }
     std::span<const std::string> section_names() const { return section_names_; }
 
@@ -77,6 +80,7 @@ private:
     std::vector<std::string> section_names_;
     StringMap<SectionId> section_ids_;
     size_t text_bytes_ = 0;
+    std::string titles_;
     std::string buffer_;
     std::string encoded_labels_;
 };

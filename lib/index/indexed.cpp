@@ -38,4 +38,9 @@ bool cut_to_stored_lengths(Document& document, const IndexSettings& settings) {
     return changed;
 }
 
+std::string_view shown_title(const Document& document) {
+    constexpr size_t longest_title = 1000;
+    return utf8_prefix(document.first("title"), longest_title);
+}
+
 }  // namespace ds

@@ -37,4 +37,7 @@ void each_indexed_passage(const Document& document, std::string_view url,
 // Cuts each section to the length that its rule allows. False if nothing had to be cut.
 bool cut_to_stored_lengths(Document& document, const IndexSettings& settings);
 
+// As much of the title as a hit shows.
+std::string_view shown_title(const Document& document);
+
 }  // namespace ds

@@ -219,6 +219,7 @@ void write_segment(const Batch& batch, std::span<const Batch::Entry* const> entr
         return std::make_unique<SegmentWriter>(
             path, static_cast<DocId>(entries.size()),
             [&](DocId doc) -> std::string_view { return entries[doc]->url; },
+            [&](DocId doc) { return batch.title(*entries[doc]); },
             [&](DocId doc) -> std::string_view { return entries[doc]->blob; },
             [&](DocId doc) { return entries[doc]->facts; });
     });

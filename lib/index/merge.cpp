@@ -23,6 +23,7 @@ struct Input {
     StoredReader stored;
     std::vector<DocId> new_docs;  // no_doc for deleted ones
     std::vector<SectionId> new_sections;
+    bool same_sections = true;  // they keep their numbers
 };
 
 // One input's postings of the current term, standing on a live document.
@@ -56,6 +57,9 @@ public:
             path, static_cast<DocId>(origins_.size()),
             [&](DocId doc) {
                 return have_read(inputs_[origins_[doc].input].segment->url(origins_[doc].doc));
+            },
+            [&](DocId doc) {
+                return have_read(inputs_[origins_[doc].input].segment->title(origins_[doc].doc));
             },
             [&](DocId doc) {
                 return have_read(inputs_[origins_[doc].input].stored.blob(origins_[doc].doc));
@@ -137,6 +141,7 @@ private:
             for (const auto& use : order[number]->uses) {
                 Input& input = *use.first;
                 input.new_sections[use.second] = number;
+                input.same_sections = input.same_sections && use.second == number;
                 const auto before = std::ssize(norms);
                 input.segment->norms(use.second).each([&](DocId doc, Norm norm) {
                     if (input.new_docs.at(doc) != no_doc) {
@@ -181,37 +186,53 @@ private:
         }
     }
 
+    // The inputs' URLs often come in long runs, for which the streams need not be compared.
     void write_postings(std::vector<Stream>& streams, bool with_positions,
                         PostingsWriter& postings) {
         while (true) {
-            Stream& stream = *std::ranges::min_element(streams, {}, &Stream::new_doc);
-            if (stream.new_doc == no_doc) {
+            Stream* first = &streams.front();
+            DocId second = no_doc;
+            for (Stream& stream : std::span(streams).subspan(1)) {
+                second = std::min(second, std::max(stream.new_doc, first->new_doc));
+                first = stream.new_doc < first->new_doc ? &stream : first;
+            }
+            if (first->new_doc == no_doc) {
                 return;
             }
-
-            const auto counts = stream.cursor.counts();
-            const auto positions =
-                with_positions ? stream.cursor.positions() : std::span<const std::string_view>();
-            pieces_.clear();
-            for (size_t i = 0; i < counts.size(); ++i) {
-                pieces_.push_back(
-                    {{stream.input->new_sections.at(counts[i].section), counts[i].count},
-                     with_positions ? positions[i] : std::string_view()});
-            }
-            if (pieces_.size() > 1) {
-                std::ranges::sort(pieces_, {},
-                                  [](const Piece& piece) { return piece.entry.section; });
-            }
-
-            counts_.clear();
-            for (const Piece& piece : pieces_) {
-                counts_.push_back(piece.entry);
-                postings.positions() += piece.positions;
-            }
-            postings.add(stream.new_doc, stream.cursor.plain(), counts_);
-            stream.cursor.next();
-            stream.settle();
+            do {
+                write_posting(*first, with_positions, postings);
+                first->cursor.next();
+                first->settle();
+            } while (first->new_doc < second);
         }
+    }
+
+    void write_posting(Stream& stream, bool with_positions, PostingsWriter& postings) {
+        const auto counts = stream.cursor.counts();
+        const auto positions =
+            with_positions ? stream.cursor.positions() : std::span<const std::string_view>();
+        if (counts.empty()) {
+            malformed_data();
+        }
+        if (stream.input->same_sections) {
+            for (const std::string_view piece : positions) {
+                postings.positions() += piece;
+            }
+            return postings.add(stream.new_doc, stream.cursor.plain(), counts);
+        }
+
+        pieces_.clear();
+        for (size_t i = 0; i < counts.size(); ++i) {
+            pieces_.push_back({{stream.input->new_sections.at(counts[i].section), counts[i].count},
+                               with_positions ? positions[i] : std::string_view()});
+        }
+        std::ranges::sort(pieces_, {}, [](const Piece& piece) { return piece.entry.section; });
+        counts_.clear();
+        for (const Piece& piece : pieces_) {
+            counts_.push_back(piece.entry);
+            postings.positions() += piece.positions;
+        }
+        postings.add(stream.new_doc, stream.cursor.plain(), counts_);
     }
 
     std::string_view have_read(std::string_view bytes) {

@@ -5,6 +5,7 @@ namespace ds {
 std::string SegmentRoot::encode() const {
     std::string bytes;
     put_fixed(bytes, urls);
+    put_fixed(bytes, titles);
     put_fixed(bytes, stored);
     put_fixed(bytes, labels);
     put_fixed(bytes, dictionary);
@@ -19,8 +20,9 @@ std::string SegmentRoot::encode() const {
 
 SegmentRoot SegmentRoot::decode(std::string_view bytes) {
     ByteReader reader(bytes);
-    SegmentRoot root{reader.fixed<ByteRange>(), reader.fixed<StoredLayout>(),
-                     reader.fixed<LabelsLayout>(), reader.fixed<ByteRange>()};
+    SegmentRoot root{reader.fixed<ByteRange>(), reader.fixed<ByteRange>(),
+                     reader.fixed<StoredLayout>(), reader.fixed<LabelsLayout>(),
+                     reader.fixed<ByteRange>()};
     while (!reader.done()) {
         root.sections.push_back({std::string(reader.string()), reader.fixed<SectionTotals>(),
                                  reader.fixed<double>(), reader.fixed<ByteRange>()});

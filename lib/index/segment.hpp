@@ -22,6 +22,7 @@ struct SectionInfo {
 // Where the parts of a segment lie.
 struct SegmentRoot {
     ByteRange urls;
+    ByteRange titles;  // once more, since a hit without a snippet needs nothing else of the text
     StoredLayout stored;
     LabelsLayout labels;
     ByteRange dictionary;
@@ -41,6 +42,7 @@ public:
 
     std::string_view url(DocId doc) const { return urls_[doc]; }
 
+    std::string_view title(DocId doc) const { return StringTable(file_, root_.titles)[doc]; }
     // The first document from `low` on whose URL is not below this one, or doc_count().
     DocId lower_bound(std::string_view url, DocId low) const;
 

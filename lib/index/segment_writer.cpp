@@ -4,14 +4,18 @@
 
 namespace ds {
 
-SegmentWriter::SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& blob,
-                             const std::function<DocFacts(DocId)>& facts)
+SegmentWriter::SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& title,
+                             const Text& blob, const std::function<DocFacts(DocId)>& facts)
     : file_(path), doc_count_(doc_count) {
-    StringTableWriter urls(file_);
-    for (DocId doc = 0; doc < doc_count; ++doc) {
-        urls.add(url(doc));
-    }
-    root_.urls = urls.finish();
+    const auto write_table = [&](const Text& text) {
+        StringTableWriter table(file_);
+        for (DocId doc = 0; doc < doc_count; ++doc) {
+            table.add(text(doc));
+        }
+        return table.finish();
+    };
+    root_.urls = write_table(url);
+    root_.titles = write_table(title);
 
     StoredWriter stored(file_);
     for (DocId doc = 0; doc < doc_count; ++doc) {

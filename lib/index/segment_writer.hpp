@@ -14,9 +14,9 @@ class SegmentWriter {
 public:
     using Text = std::function<std::string_view(DocId)>;
 
-    // Writes the documents' URLs, which must rise, their blobs and their labels.
-    SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& blob,
-                  const std::function<DocFacts(DocId)>& facts);
+    // Writes the documents' URLs, which must rise, their titles, blobs and their labels.
+    SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& title,
+                  const Text& blob, const std::function<DocFacts(DocId)>& facts);
 
     // In the order of the sections' numbers; `norms` in the order of the documents.
     void add_section(std::string_view name, std::span<const DocNorm> norms);

@@ -1,6 +1,7 @@
 #include "index/writer.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "index/merge.hpp"
 
@@ -40,7 +41,6 @@ void IndexWriter::write_batch() {
     for (LiveSegment& segment : segments_) {
         segment.remove(urls);
     }
-    std::erase_if(segments_, [](const LiveSegment& segment) { return segment.live_count() == 0; });
 
     std::erase_if(entries, [](const Batch::Entry* entry) { return entry->blob.empty(); });
     if (!entries.empty()) {
@@ -48,39 +48,78 @@ void IndexWriter::write_batch() {
         segments_.emplace_back(folder_, next_number_++);
     }
     batch_.reset();
-    merge_while_due();
+
+    // A writer that is faster than its merges waits for them.
+    constexpr size_t most_segments = 64;
+    if (merge_ && (segments_.size() > most_segments ||
+                   merge_->done.wait_for(std::chrono::seconds(0)) == std::future_status::ready)) {
+        finish_merge();
+    }
+    if (!merge_) {
+        start_merge();
+    }
 }
 
-void IndexWriter::merge_while_due() {
-    while (true) {
-        std::vector<SegmentSize> sizes;
-        sizes.reserve(segments_.size());
-        for (const LiveSegment& live : segments_) {
-            sizes.push_back(
-                {live.segment().file().size(), live.segment().doc_count(), live.live_count()});
-        }
-        const std::vector<size_t> chosen = choose_merge(sizes);
-        if (chosen.empty()) {
-            return;
-        }
+bool IndexWriter::start_merge() {
+    std::erase_if(segments_, [](const LiveSegment& segment) { return segment.live_count() == 0; });
+    std::vector<SegmentSize> sizes;
+    sizes.reserve(segments_.size());
+    for (const LiveSegment& live : segments_) {
+        sizes.push_back(
+            {live.segment().file().size(), live.segment().doc_count(), live.live_count()});
+    }
+    std::vector<SegmentEntry> entries;
+    std::ranges::transform(choose_merge(sizes), std::back_inserter(entries),
+                           [&](size_t i) { return segments_[i].entry(); });
+    if (entries.empty()) {
+        return false;
+    }
 
-        std::vector<const LiveSegment*> inputs(chosen.size());
-        std::ranges::transform(chosen, inputs.begin(), [&](size_t i) { return &segments_[i]; });
-        merge_segments(inputs, segment_path(folder_, next_number_));
+    const uint64_t output = next_number_++;
+    const auto merge = [entries, output, folder = folder_] {
+        std::deque<LiveSegment> opened;
+        std::vector<const LiveSegment*> inputs;
+        std::ranges::transform(entries, std::back_inserter(inputs), [&](const SegmentEntry& entry) {
+            return &opened.emplace_back(folder, entry);
+        });
+        merge_segments(inputs, segment_path(folder, output));
+    };
+    merge_ = {entries, output, std::async(std::launch::async, merge)};
+    return true;
+}
 
-        for (auto i = chosen.rbegin(); i != chosen.rend(); ++i) {
-            if (const uint64_t number = segments_[*i].entry().number;
-                number >= first_uncommitted_) {
-                std::filesystem::remove(segment_path(folder_, number));
-            }
-            segments_.erase(segments_.begin() + static_cast<ptrdiff_t>(*i));
+void IndexWriter::finish_merge() {
+    Merge merge = *std::exchange(merge_, std::nullopt);
+    merge.done.get();
+    LiveSegment merged(folder_, merge.output);
+    for (const SegmentEntry& before : merge.inputs) {
+        const auto input = std::ranges::find(
+            segments_, before.number, [](const LiveSegment& live) { return live.entry().number; });
+        std::vector<DocId> since;
+        std::ranges::set_difference(input->entry().deleted, before.deleted,
+                                    std::back_inserter(since));
+        std::vector<std::string_view> urls(since.size());
+        std::ranges::transform(since, urls.begin(),
+                               [&](DocId doc) { return input->segment().url(doc); });
+        merged.remove(urls);
+
+        segments_.erase(input);
+        if (before.number >= first_uncommitted_) {
+            std::filesystem::remove(segment_path(folder_, before.number));
         }
-        segments_.emplace_back(folder_, next_number_++);
+    }
+    segments_.push_back(std::move(merged));
+}
+
+void IndexWriter::prepare() {
+    write_batch();
+    while (merge_ || start_merge()) {
+        finish_merge();
     }
 }
 
 void IndexWriter::commit(uint64_t watermark) {
-    write_batch();
+    prepare();
     manifest_.watermark = watermark;
     manifest_.segments.clear();
     for (const LiveSegment& segment : segments_) {

@@ -1,6 +1,8 @@
 // Applies changes to an embedded index. Readers see none of them until commit(), and then all.
 #pragma once
 
+#include <future>
+
 #include "index/batch.hpp"
 #include "index/live_segment.hpp"
 
@@ -16,13 +18,21 @@ public:
     void apply(std::string url, std::string blob, const Provenance& provenance = {});
 
     // Does ahead of time all of commit() that readers cannot see.
-    void prepare() { write_batch(); }
+    void prepare();
     // Durable when it returns.
     void commit(uint64_t watermark);
 
 private:
+    // It reads its inputs as they were when it began, while later batches are written.
+    struct Merge {
+        std::vector<SegmentEntry> inputs;
+        uint64_t output;
+        std::future<void> done;
+    };
+
     void write_batch();
-    void merge_while_due();
+    bool start_merge();
+    void finish_merge();
     void remove_unused_files() const;
 
     Path folder_;
@@ -32,6 +42,7 @@ private:
     uint64_t next_number_ = 1;
     uint64_t first_uncommitted_ = 1;
     std::optional<Batch> batch_;
+    std::optional<Merge> merge_;
 };
 
 }  // namespace ds

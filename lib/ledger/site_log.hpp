@@ -27,7 +27,7 @@ struct FtpSite {
 // Some thousands of a listing's entries. A search reads only the keys, unless they match.
 struct NameBlock {
     std::string keys;     // the names in folded case, each between line ends
-    std::string details;  // a blob
+    std::string details;  // the rest, for an EntryReader
 };
 
 // A listing is written under a number of its own, and counts once a site refers to it.

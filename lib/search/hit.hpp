@@ -32,6 +32,8 @@ struct SearchOptions {
     bool explain = false;
 };
 
+void give_title(Hit& hit, std::string_view title);
+
 // Gives the hits of one search their titles, snippets and links.
 class HitFinisher {
 public:
@@ -42,7 +44,7 @@ public:
 
     bool needs_text() const { return options_.titles || options_.snippets; }
 
-    // `blob` is the stored document, if that is needed.
+    // `blob` is the stored document. Without it the hit gets only its link.
     void finish(Hit& hit, std::string_view blob);
 
 private:

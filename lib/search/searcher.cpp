@@ -26,8 +26,11 @@ public:
                     .labels = ranked.labels(),
                     .modified = ranked.modified(),
                     .index = plan_.snapshot().folder_of(ranked.segment_index)};
+            if (options_.titles && !options_.snippets) {
+                give_title(hit, ranked.segment->title(ranked.doc));
+            }
             finisher.finish(hit,
-                            finisher.needs_text() ? ranked.segment->stored().blob(ranked.doc) : "");
+                            options_.snippets ? ranked.segment->stored().blob(ranked.doc) : "");
             if (options_.explain) {
                 hit.explanation = explain(plan_, ranked);
             }

@@ -1,8 +1,7 @@
 #include "sites/find.hpp"
 
-#include <cstring>
-
 #include "base/error.hpp"
+#include "base/scan.hpp"
 #include "base/utf8.hpp"
 #include "config/pattern.hpp"
 #include "policy/scope.hpp"
@@ -60,8 +59,25 @@ public:
         }
     }
 
-    bool may_be_in(std::string_view keys) const {
-        return memmem(keys.data(), keys.size(), sought_.data(), sought_.size()) != nullptr;
+    // Visits the number and the key of each entry that may match, until that gives false.
+    // There is a line end before and after each key.
+    template <class Visit>
+    void each_candidate(std::string_view keys, Visit visit) const {
+        const size_t lead = match_ == NameMatch::exact ? 1 : 0;
+        size_t number = 0;
+        for (size_t at = 1; at < keys.size(); ++number) {
+            const size_t found = find_text(keys, sought_, at - lead) + lead;
+            if (found >= keys.size()) {
+                return;
+            }
+            const size_t begin = keys.rfind('\n', found - 1) + 1;
+            const size_t end = find_any<'\n'>(keys, found);
+            number += count_of(keys.substr(at, begin - at), '\n');
+            if (!visit(number, keys.substr(begin, end - begin))) {
+                return;
+            }
+            at = end + 1;
+        }
     }
 
     bool matches(std::string_view name, std::string_view key) const {
@@ -140,7 +156,9 @@ std::string NameHit::location() const {
 
 NameFinder::NameFinder(const Store& store) {
     if (std::filesystem::exists(store.ledger())) {
-        ledger_.emplace(store.ledger(), Ledger::IfMissing::fail).database().run("BEGIN");
+        ledger_.emplace(store.ledger(), Ledger::IfMissing::fail)
+            .database()
+            .script("PRAGMA cache_size = -256; BEGIN");
         sites_ = SiteLog(*ledger_).sites();
     }
 }
@@ -155,15 +173,16 @@ void NameFinder::each_match(const NameSearch& search, NameMatch match,
         }
         SiteLog log(*ledger_);
         log.each_block(site.listing, [&](int64_t block, std::string_view keys) {
-            if (!matcher.may_be_in(keys)) {
-                return true;
-            }
-            each_entry(log.details(block), [&](const SiteEntry& entry) {
-                keys = cut(keys, '\n').second;
-                const ListedFile& file = entry.file;
-                if (going && matcher.matches(file.name, cut(keys, '\n').first)) {
+            std::string details;
+            std::optional<EntryReader> reader;
+            matcher.each_candidate(keys, [&](size_t number, std::string_view key) {
+                if (!reader) {
+                    reader.emplace(details = log.details(block));
+                }
+                const auto& [folder, file] = reader->read(number, key);
+                if (matcher.matches(file.name, key)) {
                     NameHit hit{&site,
-                                std::string(entry.folder),
+                                std::string(folder),
                                 std::string(file.name),
                                 std::string(file.mode),
                                 file.kind,
@@ -171,6 +190,7 @@ void NameFinder::each_match(const NameSearch& search, NameMatch match,
                                 *file.time};
                     going = !is_in_path(hit, search.paths) || take(std::move(hit));
                 }
+                return going;
             });
             return going;
         });

@@ -11,14 +11,14 @@ constexpr auto kind_names = names_for<ListedFile::Kind>("file", "directory", "li
 // As in "08:05 3 Jan 2030".
 std::string archie_time(Time time) {
     const std::string text = format_http_date(time);
-    const std::vector<std::string_view> words = split(text, " ");
-    return fmt::format("{} {} {} {}", words.at(4).substr(0, 5),
-                       words[1].substr(words[1].starts_with('0') ? 1 : 0), words[2], words[3]);
+    const std::string_view date = std::string_view(text).substr(text[5] == '0' ? 6 : 5);
+    const size_t clock = date.find(':') - 2;
+    return std::string(date.substr(clock, 5)).append(" ").append(date.substr(0, clock - 1));
 }
 
 std::string path_of(const NameHit& hit) {
-    const std::string location = hit.location();
-    return printable(location + (location.ends_with('/') ? "" : "/") + hit.name);
+    std::string path = hit.location();
+    return printable(path.append(path.ends_with('/') ? "" : "/").append(hit.name));
 }
 
 // A DOS listing has none.
@@ -73,8 +73,8 @@ void NameFormatter::format(const NameHit& hit, std::string& out) {
     } else if (layout_ == NameLayout::verbose) {
         format_verbose(hit, out);
     } else if (layout_ == NameLayout::terse) {
-        out += fmt::format("{}  {} {} {}", hit.site->host, archie_time(hit.time), hit.size,
-                           path_of(hit));
+        out.append(hit.site->host).append("  ").append(archie_time(hit.time)) += ' ';
+        out.append(std::to_string(hit.size)).append(" ").append(path_of(hit));
     } else if (layout_ == NameLayout::machine) {
         out += fmt::format("{}Z {} {} {} {}", format_time_digits(hit.time), hit.site->host,
                            hit.size, mode_of(hit), path_of(hit));

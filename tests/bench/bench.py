@@ -1,23 +1,23 @@
 """Times ds beside its peers, in one run. ds-performance(7) describes the method."""
 
 import argparse
-import contextlib
 import json
 import os
 import shlex
-import socket
 import statistics
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import corpus
+import lucene
 import names
 import relevance
 import scale
 import serving
-from harness import Report, measure, median_seconds, megabytes, output_of, run_once
+from harness import Report, in_turns, measure, megabytes, output_of, run_once
+from webserver import nginx
 
 QUERIES = ["write ahead log", "memory", '"page table"', "socket OR pipe", "interrupt handler"]
 
@@ -80,21 +80,6 @@ Generate fn=generate-by-regex src=path match=python dst=team value=python
 Generate fn=extract-source src=protocol
 """
 
-NGINX_CONFIG = """\
-daemon off; master_process off; pid {work}/nginx.pid;
-events {{}}
-http {{
-    access_log off; sendfile on; keepalive_requests 100000; default_type text/html;
-    client_body_temp_path {work}; proxy_temp_path {work}; fastcgi_temp_path {work};
-    uwsgi_temp_path {work}; scgi_temp_path {work};
-    server {{
-        listen 127.0.0.1:{port}; root {work}/docs;
-        location = /start.html {{ root {work}; }}
-    }}
-}}
-"""
-
-
 def page_count() -> int:
     return sum(1 for _ in Path("docs").rglob("*.html"))
 
@@ -113,9 +98,11 @@ def bench_index(report: Report) -> None:
     swish = measure("swish-e -c swish.conf -i docs -f swish/index", "swish", 1)
     report.timing("swish-e", swish, "swish")
     print(f"  the index folder alone: {megabytes('files/default/index'):.1f} MB")
-    report.target("times as fast as omindex", omega.wall / ours.wall, least=12)
-    report.target("times as fast as swish-e", swish.wall / ours.wall, least=2.5)
+    report.target("times as fast as omindex", omega.wall / ours.wall, least=20)
+    report.target("times as fast as swish-e", swish.wall / ours.wall, least=4)
     report.target("MiB for the whole pipeline", ours.peak_mib, most=400)
+    report.target("the index, of omindex's size", megabytes("files/default/index") / megabytes("omega"), most=0.4)
+    report.target("the store, of omindex's size", megabytes("files") / megabytes("omega"), most=0.65)
 
 
 def bench_filter(report: Report) -> None:
@@ -145,12 +132,12 @@ def bench_query(report: Report) -> None:
     require_indexes(report)
     print("DOCS, one query as a whole process, top 10 (ms: ds, ds --no-snippet, quest)")
     tools = ["ds-query -d files", "ds-query -d files --no-snippet", "quest -d omega -s english -o and"]
-    rows = [median_seconds([f"{tool} {shlex.quote(query)}" for tool in tools], 200) for query in QUERIES]
+    rows = [in_turns([f"{tool} {shlex.quote(query)}" for tool in tools], 10, 20) for query in QUERIES]
     for query, row in zip(QUERIES, rows):
         print(f"  {query:20}" + "".join(f"{seconds * 1000:7.2f}" for seconds in row))
     ours, bare, quest = (statistics.mean(column) for column in zip(*rows))
-    print(f"  times as fast as quest without snippets: {quest / bare:.2f}")
-    report.target("times as fast as quest", quest / ours, least=1)
+    report.target("times as fast as quest", quest / ours, least=1.3)
+    report.target("without snippets", quest / bare, least=2)
 
 
 def bench_rerun(report: Report) -> None:
@@ -158,37 +145,23 @@ def bench_rerun(report: Report) -> None:
     print("DOCS, unchanged re-run")
     measure("ds-run -q -d tree docs", "tree", 1)
     report.require_documents("tree", page_count())
-    ours, omega = median_seconds(["ds-run -q -d tree docs", OMINDEX], 20)
+    ours, omega = in_turns(["ds-run -q -d tree docs", OMINDEX], 5, 5)
     print(f"  {'ds-run':12} {ours:7.3f} s\n  {'omindex':12} {omega:7.3f} s")
-    report.target("times the time of omindex", ours / omega, most=2)
-
-
-@contextlib.contextmanager
-def nginx() -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    Path("start.html").write_text(corpus.start_page(Path("docs")))
-    config = Path("nginx.conf").resolve()
-    config.write_text(NGINX_CONFIG.format(work=Path.cwd(), port=port))
-    with subprocess.Popen(["nginx", "-e", "/dev/null", "-c", config]) as server:
-        try:
-            url = f"http://127.0.0.1:{port}/start.html"
-            output_of("curl", "-sf", "--retry", "5", "--retry-connrefused", url)
-            yield url
-        finally:
-            server.terminate()
+    report.target("times the time of omindex", ours / omega, most=1)
 
 
 def bench_crawl(report: Report) -> None:
     print("DOCS, crawled from nginx")
-    with nginx() as url:
+    Path("start.html").write_text(corpus.start_page(Path("docs")))
+    with nginx("docs") as site:
+        url = f"{site}/start.html"
         ours = measure(f"ds-run -q -d site {url}", "site", 3)
         report.require_documents("site", page_count())
         # The manuals link to files that are not in DOCS, which makes wget2 exit 8.
         wget = measure(f"wget2 -q -r -P download {url}", "download", 3, allowed=(0, 8))
     report.timing("ds-run", ours, "site")
     report.timing("wget2 -r", wget, "download")
-    report.target("times the time of wget2", ours.wall / wget.wall, most=3)
+    report.target("times the time of wget2", ours.wall / wget.wall, most=2)
 
 
 def prepare_rows() -> None:
@@ -208,7 +181,13 @@ def bench_rows(report: Report) -> None:
     report.timing("ds-index", ours, "rows")
     fts5 = measure("sqlite3 -bail fts5/rows.db <fts5.sql", "fts5", 3)
     report.timing("SQLite FTS5", fts5, "fts5")
-    print(f"  times as fast as FTS5: {fts5.wall / ours.wall:.2f}")
+    report.target("times as fast as FTS5", fts5.wall / ours.wall, least=1.5)
+
+
+def bench_lucene(report: Report) -> None:
+    prepare_rows()
+    measure("ds-index -q -d rows <rows.ndjson", "rows", 1)
+    lucene.top_ten(report)
 
 
 def bench_sql(report: Report) -> None:
@@ -269,6 +248,9 @@ BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "relevance": bench_relevance,
     "serve": bench_serve,
     "names": names.search_names,
+    "lucene": bench_lucene,
+    "tenfold": scale.tenfold_rows,
+    "tenfold-crawl": scale.tenfold_crawl,
     "dump": scale.dump_and_restore,
 }
 

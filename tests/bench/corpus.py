@@ -53,6 +53,19 @@ def passages(docs: Path) -> Iterator[tuple[str, str]]:
             start = end + 1
 
 
+def build_site(docs: Path, folder: Path, pages: int) -> None:
+    """Each page has 40 passages, and links to ten further pages and to ten that are known by then."""
+    if (folder / f"{pages - 1}.html").exists():
+        return
+    pieces = list(passages(docs))
+    folder.mkdir(exist_ok=True)
+    for number in range(pages):
+        text = "".join(f"<p>{html.escape(pieces[(number * 40 + i) % len(pieces)][1])}" for i in range(40))
+        targets = [*range(number * 10 + 1, min(number * 10 + 11, pages)), *(number // i for i in range(2, 12))]
+        links = "".join(f'<a href="{target}.html">page</a> ' for target in targets)
+        (folder / f"{number}.html").write_text(f"<title>Page {number}</title>{text}<p>{links}", encoding="utf-8")
+
+
 def build_rows(docs: Path, file: Path, count: int = ROW_COUNT) -> None:
     if file.exists():
         return

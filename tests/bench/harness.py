@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import tempfile
 import time
@@ -48,6 +49,12 @@ def median_seconds(commands: list[str], runs: int, *flags: str) -> list[float]:
         options = ["-N", "--warmup=3", f"--runs={runs}", "--export-json", report.name, *flags]
         subprocess.run(["hyperfine", *options, *commands], capture_output=True, check=True)
         return [result["median"] for result in json.load(report)["results"]]
+
+
+def in_turns(commands: list[str], turns: int, runs: int, *flags: str) -> list[float]:
+    """Like median_seconds(), but the commands take turns, since the machine's speed drifts."""
+    rounds = [median_seconds(commands, runs, *flags) for _ in range(turns)]
+    return [statistics.median(column) for column in zip(*rounds)]
 
 
 def megabytes(folder: str) -> float:

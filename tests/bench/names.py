@@ -4,7 +4,7 @@ import itertools
 import random
 from pathlib import Path
 
-from harness import Report, measure, median_seconds
+from harness import Report, in_turns, measure
 
 NAMES = 2_000_000
 NAMES_A_FOLDER = 40
@@ -34,7 +34,7 @@ def search_names(report: Report) -> None:
     ratios = []
     for pattern in PATTERNS:
         commands = [f"ds-sites find -d names -n 0 --format terse {pattern}", f"env LC_ALL=C grep -iF {pattern} ls-lR"]
-        ours, grep = median_seconds(commands, 10, "--ignore-failure", "--output=pipe")
+        ours, grep = in_turns(commands, 5, 4, "--ignore-failure", "--output=pipe")
         print(f"  {pattern:12} {ours * 1000:6.0f} ms, grep -iF {grep * 1000:6.0f} ms")
         ratios.append(grep / ours)
     report.target("times as fast as grep, at worst", min(ratios), least=1)

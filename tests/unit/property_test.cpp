@@ -34,6 +34,8 @@ TEST(Properties, VectorSearchesEqualTheirScalarTwins) {
             RC_ASSERT((find_below_or_any<' ', '&'>(text, at)) ==
                       (scalar::find_below_or_any<' ', '&'>(text, at)));
             RC_ASSERT(find_non_ascii(text, at) == scalar::find_non_ascii(text, at));
+            RC_ASSERT(find_text(text, "t <", at) == scalar::find_text(text, "t <", at));
+            RC_ASSERT(count_of(text.substr(at), '\n') == scalar::count_of(text.substr(at), '\n'));
 
             std::array<char, 80> lower{};
             std::array<char, 80> twin{};
