@@ -43,6 +43,8 @@ teardown() {
     cpack --config "$BUILD/CPackConfig.cmake" -B .
     dpkg-deb -x ds_*.deb "$place/files"
     works_from "$place/files/usr"
+    grep -q ' /usr/share/ds/pipelines/reindex.mk' "$place/files/usr/share/ds/pipelines/ds-reindex.service"
+    assert [ -x "$place/files/usr/share/ds/pipelines/curl.sh" ]
     run -0 dpkg-deb -f ds_*.deb Depends
     for library in libcurl4 libarchive13 libgmime-3.0-0 libicu libpq5; do
         assert_output --partial "$library"

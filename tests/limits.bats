@@ -179,6 +179,25 @@ with zipfile.ZipFile('many.docx', 'w') as file:
     done
 }
 
+@test "the names of headers and of SOIF attributes, a title, and the hits of a message" {
+    for count in 1000 1001; do
+        { echo 'Content-Type: text/plain' && seq -f 'X-%g: v' $((count - 1)) && echo; } >response
+        put program $'#!/bin/sh\ncat response' && chmod +x program
+        assert_equal "$(ds-list "exec:$PWD/program" | capped ds-exec --allow program | jq '.headers | length')" 1000
+    done
+    for case in 1000:false 1001:true; do
+        { echo '@FILE { http://h/' && seq -f $'a%gx{1}:\tv' "${case%:*}" && echo '}'; } >object.soif
+        assert_equal "$(parsed object.soif . | jq -s 'tostring | test("too many attributes")')" "${case#*:}"
+    done
+
+    jq -cn '(1000, 1001) | {url: "\(.)", fields: {title: ("t" * .), body: "word"}}' | ds-index
+    assert_equal "$(ds-query word | jq '.title | length')" $'1000\n1000'
+
+    seq -f '-rw-r--r-- 1 a 5 Jan 5 2020 name%g' 1001 >listing
+    ds-sites add a.invalid --listing listing
+    assert_equal "$(printf 'From: a@example.org\n\nset maxhits 0\nset maxmatch 0\nfind name\n' | capped ds-sites mail | grep -c ' name[0-9]')" 1000
+}
+
 @test "a feed of 1 GiB" {
     # shellcheck disable=SC2016  # the program expands it
     put bridge $'#!/bin/sh\n[ -z "$2" ] || truncate -s "$(cat size)" "$2"'

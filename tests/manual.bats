@@ -61,6 +61,19 @@ blocks() {
     done
 }
 
+@test "each folder of lib/ uses only the rows above it in ds-design(7)" {
+    above=' '
+    while read -ra row; do
+        for folder in "${row[@]}"; do
+            while read -r used; do
+                [[ $used == "$folder" || $above == *" $used "* ]] || fail "$folder uses $used"
+            done < <(grep -rhoP '^#include "\K[a-z]+(?=/)' "$ROOT/lib/$folder" | sort -u)
+        done
+        above+="${row[*]} "
+    done < <(sed -n '/^base  /,/^cli  /p' "$ROOT/man/ds-design.7" | cut -c1-25)
+    assert_equal "$(xargs -n 1 <<<"$above" | sort)" "$(find "$ROOT/lib" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | sort)"
+}
+
 @test "every directive is in ds.conf(5)" {
     mapfile -t directives < <(sed -nE 's/^    \{"([-A-Za-z0-9]+)",.*/\1/p' "$ROOT/lib/config/directives.cpp")
     ((${#directives[@]} > 40))

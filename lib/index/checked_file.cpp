@@ -95,10 +95,14 @@ uint32_t CheckedFile::version_of(const Path& path) {
     return read_footer(MappedFile(path).bytes(), path).version;
 }
 
-std::string_view CheckedFile::read(ByteRange range) const {
+void CheckedFile::require_within(ByteRange range) const {
     if (range.offset > data_.size() || range.size > data_.size() - range.offset) {
         damaged("it refers beyond its end");
     }
+}
+
+std::string_view CheckedFile::read(ByteRange range) const {
+    require_within(range);
     for (size_t page = range.offset / page_size; page * page_size < range.offset + range.size;
          ++page) {
         if (!verified_[page].load(std::memory_order_relaxed)) {

@@ -42,6 +42,7 @@ public:
     // The format version of a file, which may be one that this program cannot read.
     static uint32_t version_of(const Path& path);
 
+    void require_within(ByteRange range) const;
     std::string_view read(ByteRange range) const;
     std::string_view root() const { return read(root_); }
     uint64_t identity() const { return identity_; }

@@ -26,7 +26,9 @@ private:
 class StringTable {
 public:
     StringTable() = default;
-    StringTable(const CheckedFile& file, ByteRange offsets) : file_(&file), offsets_(offsets) {}
+    StringTable(const CheckedFile& file, ByteRange offsets) : file_(&file), offsets_(offsets) {
+        file.require_within(offsets);
+    }
 
     size_t size() const { return std::max<size_t>(offsets_.size / sizeof(uint64_t), 1) - 1; }
 

@@ -73,6 +73,16 @@ load ../support/cluster
     assert_hits 20000 large
 }
 
+@test "a document's text is taken up to 12 MiB" {
+    use_cluster
+    long() { jq -cn --argjson dots "$2" '{url: "'"$1"'", fields: {body: ("." * $dots + " lastly")}}'; }
+    run -0 ds-index < <(long at $((12 * 1048576 - 7)))
+    assert_output ''
+    run -0 ds-index < <(long above $((12 * 1048576)))
+    assert_output --partial 'takes only 12 MiB'
+    assert_hits lastly at
+}
+
 @test "a first fill that failed is not passed off as whole" {
     start_faults
     echo '_bulk bad-item' >faults

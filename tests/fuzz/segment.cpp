@@ -42,23 +42,35 @@ struct Sample {
     size_t root_offset = 0;
 };
 
-void search_all_ways(const Searcher& searcher) {
-    const SearchOptions options{.count = 2};
-    for (const char* text : {"walk", "log w3", "title:log OR w1 -w2", "\"walking logs\"", "w*",
-                             "name site:h after:1970", "url:h/13"}) {
-        const auto search = searcher.search(searcher.parse(text, options), options);
+// One way for each input, which makes for many more inputs.
+void use(const Searcher& searcher, size_t choice, const Path& scratch) {
+    constexpr std::array queries{"walk",
+                                 "log w3",
+                                 "title:log OR w1 -w2",
+                                 "\"walking logs\"",
+                                 "w*",
+                                 "name site:h after:1970",
+                                 "url:h/13"};
+    const SearchOptions options{.count = 2, .snippets = choice % 2 == 0};
+    choice = choice / 2 % (queries.size() + 2);
+    if (choice < queries.size()) {
+        const auto search = searcher.search(searcher.parse(queries.at(choice), options), options);
         search->each_hit([](const Hit& /*hit*/) {});
         search->tally();
+    } else if (choice == queries.size()) {
+        did_you_mean(searcher, "wolking", options);
+    } else {
+        merge_segments(std::array{searcher.embedded()->segments().data()}, scratch / "merged");
     }
-    did_you_mean(searcher, "wolking", options);
 }
 
 }  // namespace
 
-// Each three bytes are a place and its new value.
+// Each three bytes are a place and its new value, and the last byte chooses what is done then.
 void search_changed_segment(std::string_view bytes) {
     static Sample sample;
     std::string data = sample.data;
+    const size_t choice = bytes.empty() ? 0 : static_cast<uint8_t>(bytes.back());
     for (; bytes.size() >= 3; bytes.remove_prefix(3)) {
         data[load<uint16_t>(bytes.data()) % data.size()] = bytes[2];
     }
@@ -67,10 +79,7 @@ void search_changed_segment(std::string_view bytes) {
     sample.manifest.segments.front().identity = writer.finish(data.substr(sample.root_offset));
     write_manifest(sample.scratch.path(), sample.manifest);
 
-    const Searcher searcher(sample.scratch.path());
-    const std::array inputs{searcher.embedded()->segments().data()};
-    search_all_ways(searcher);
-    merge_segments(inputs, sample.scratch.path() / "merged");
+    use(Searcher(sample.scratch.path()), choice, sample.scratch.path());
 }
 
 }  // namespace ds::fuzz
