@@ -42,6 +42,15 @@ Value load(const char* bytes) {
 // Throws Damaged.
 [[noreturn]] void malformed_data();
 
+// For an index that was itself read from a file.
+template <class List>
+const auto& checked_at(const List& list, size_t index) {
+    if (index >= list.size()) {
+        malformed_data();
+    }
+    return list[index];
+}
+
 class ByteReader {
 public:
     ByteReader() = default;

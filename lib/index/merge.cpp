@@ -144,7 +144,7 @@ private:
                 input.same_sections = input.same_sections && use.second == number;
                 const auto before = std::ssize(norms);
                 input.segment->norms(use.second).each([&](DocId doc, Norm norm) {
-                    if (input.new_docs.at(doc) != no_doc) {
+                    if (checked_at(input.new_docs, doc) != no_doc) {
                         norms.emplace_back(input.new_docs[doc], norm);
                     }
                 });
@@ -223,8 +223,9 @@ private:
 
         pieces_.clear();
         for (size_t i = 0; i < counts.size(); ++i) {
-            pieces_.push_back({{stream.input->new_sections.at(counts[i].section), counts[i].count},
-                               with_positions ? positions[i] : std::string_view()});
+            pieces_.push_back(
+                {{checked_at(stream.input->new_sections, counts[i].section), counts[i].count},
+                 with_positions ? positions[i] : std::string_view()});
         }
         std::ranges::sort(pieces_, {}, [](const Piece& piece) { return piece.entry.section; });
         counts_.clear();

@@ -81,7 +81,7 @@ float PostingsWriter::block_bound() {
 }
 
 double PostingsWriter::value_of(SectionCount entry, DocId doc) const {
-    const SectionBasis& section = sections_.at(entry.section);
+    const SectionBasis& section = checked_at(sections_, entry.section);
     return entry.count *
            occurrence_value(section.weight, section.norms[doc], section.average_length);
 }

@@ -49,7 +49,7 @@ public:
     const LabelsReader& labels() const { return labels_; }
     StoredReader stored() const { return {file_, root_.stored}; }
     Norms norms(SectionId section) const {
-        return {file_.read(root_.sections.at(section).norms), doc_count()};
+        return {file_.read(checked_at(root_.sections, section).norms), doc_count()};
     }
 
     TermCursor terms(std::string_view from = {}) const { return {file_, root_.dictionary, from}; }
