@@ -50,7 +50,8 @@ END
     rows 1 5000 word | ds-index -o 'IndexMemory 32K'
     assert_equal "$(ds-query -n 0 'm5 OR n77')" "$(ds-query -d roomy -n 0 'm5 OR n77')"
     segments=(.ds/default/index/*.seg)
-    ((${#segments[@]} > 1 && ${#segments[@]} < 24))
+    assert [ "${#segments[@]}" -lt 8 ]
+    assert [ "$(basename "${segments[-1]}" .seg)" -gt 16 ]
 }
 
 @test "a second writer is turned away while a reader is not" {

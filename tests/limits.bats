@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Each limit of the manual, at its value and just above, within a minute and 4 GiB.
+# Each limit of the manual, at its value and just above, within a minute and 4 GiB of addresses.
 
 load support/common
 load support/servers
@@ -8,7 +8,7 @@ MIB=1048576
 
 # A sanitizer reserves far more addresses than that.
 capped() (
-    [[ ${DS_BUILD:-} == */@(address|thread) ]] || ulimit -v $((4 * MIB))
+    [[ ${DS_BUILD:-} == */@(address|thread) ]] || ulimit -v $((${GIB:-4} * MIB))
     timeout 60 "$@"
 )
 
@@ -75,7 +75,8 @@ parsed() {
         { printf '{"url":"a"' && head -c $(($1 - 11)) /dev/zero | tr '\0' ' ' && echo '}'; } | capped ds-parse >/dev/null
     }
     bounds $MIB longer line
-    bounds $((512 * MIB)) '512 MiB' long_record
+    # simdjson reserves, but does not touch, 14 times the line.
+    GIB=12 bounds $((512 * MIB)) '512 MiB' long_record
 }
 
 @test "a body is cut at MaxDocSize" {
@@ -108,20 +109,16 @@ parsed() {
     assert_equal "$(parsed meta.html '.fields | keys | map(select(startswith("meta."))) | length')" 256
 }
 
-@test "nesting in XML and in packed files, and the files of an archive" {
+@test "nesting in XML and in attachments, and the files of an archive" {
     for case in 256:null 257:'["its XML nests more than 256 deep"]'; do
         { repeat "${case%:*}" '<a>' && echo word && repeat "${case%:*}" '</a>'; } >deep.xml
         assert_equal "$(parsed deep.xml .warnings)" "${case#*:}"
     done
 
-    echo word >packed.txt
-    name=packed.txt
-    for level in {1..17}; do
-        gzip -c "$name" >"$name.gz"
-        name+=.gz
-        ((level < 16)) || parsed "$name" .reason.code
-    done >codes
-    assert_equal "$(<codes)" $'null\n"size"'
+    for case in 14:false 15:true; do
+        { repeat "${case%:*}" $'Subject: s\nContent-Type: application/octet-stream; name=a.eml\n\n' && printf 'Subject: s\n\nword\n'; } >deep.eml
+        assert_equal "$(parsed deep.eml 'tostring | test("more than 16 deep")')" "${case#*:}"
+    done
 
     for case in 100000:false 100001:true; do
         python3 -c "import zipfile

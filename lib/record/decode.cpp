@@ -216,6 +216,9 @@ constexpr auto keys = std::to_array<Key>({
 Record decode_line(dom::parser& parser, std::string_view line, bool copy) {
     dom::element root;
     const simdjson::error_code error = parser.parse(line.data(), line.size(), copy).get(root);
+    if (error == simdjson::MEMALLOC) {
+        throw std::bad_alloc();
+    }
     if (error == simdjson::UTF8_ERROR) {
         throw BadRecord("not valid UTF-8, which records must be");
     }

@@ -86,8 +86,8 @@ load ../support/cluster
 @test "a first fill that failed is not passed off as whole" {
     start_faults
     echo '_bulk bad-item' >faults
-    run -2 ds-index < <(rows 1)
-    run -1 ds-query -q row
+    run -2 ds-index < <(rows 2)
+    run -1 ds-query -q n1
     assert_output --partial 'may be partial'
 }
 
@@ -141,7 +141,7 @@ load ../support/cluster
     count() { ds-query -d "$ADDRESS" --count "$@" || true; }
     parallel ds-run -c ds.conf -d 'w{}' --shard '{}/2' ::: 1 2
     assert_equal "$(count leaf)" 24
-    second=$(ds-list -d w2 --stored | grep -c '"url":"[^"]*/p1.html')
+    second=$(ds-list -d w2 --stored | jq -r .url | grep -c p1.html)
     assert [ "$second" -gt 0 -a "$second" -lt 12 ]
 
     run -2 ds-run -c ds.conf -d alone
