@@ -205,3 +205,64 @@ with zipfile.ZipFile('many.docx', 'w') as file:
     run ! feed $((1024 * MIB + 1))
     assert_output --partial 'longer than 1 GiB'
 }
+
+# listed SCHEME PATH SIZE: how many entries of a list of that size get through the next stage.
+listed() {
+    echo "$3" >size
+    ds-list "$1://127.0.0.1:$PORT/$2" | capped ds-fetch >fetched
+    GIB=12 capped ds-filter <fetched | tr '{' '\n' | grep -c '^"url":.*"etag"'
+}
+
+start_long_lists() {
+    PORT=$(free_port)
+    spawn python3 "$ROOT/tests/support/long_lists.py" "$1" "$PORT" 2>/dev/null
+    eventually is_listening
+}
+
+@test "an FTP listing of 256 MiB" {
+    start_long_lists ftp
+    assert_equal "$(listed ftp '' $((256 * MIB)))" $((4 * MIB))
+    assert_equal "$(listed ftp '' $((256 * MIB + 1)))" 0
+    grep -q 'longer than 256 MiB' fetched
+}
+
+@test "a news group of 2 million articles" {
+    start_long_lists news
+    assert_equal "$(listed news group 2000000)" 2000000
+    assert_equal "$(listed news group 2000001)" 0
+    grep -q 'more than 2000000' fetched
+}
+
+@test "a slow host holds up no other until 50,000 records wait" {
+    echo /never >hang
+    echo quick >quick.txt
+    start_mock
+    first_after() {
+        { seq -f "{\"url\":\"$URL/never?%g\"}" "$1" && ds-list quick.txt; } >records
+        spawn ds-fetch -o 'Robots no' -o 'Retries 0' -o "DocTimeOut $2" <records >"first$1"
+        eventually test -s "first$1"
+        stop "$pid"
+        run head -n 1 "first$1"
+    }
+    first_after 50000 1h
+    assert_output --partial quick.txt
+    first_after 50001 2s
+    assert_output --partial /never
+}
+
+@test "the server takes 4,000 connections" {
+    record a word | ds-index
+    serve
+    run -0 python3 -c '
+import http.client, resource, sys
+resource.setrlimit(resource.RLIMIT_NOFILE, (4096, 4096))
+def served(connection):
+    try:
+        connection.request("GET", "/api/search?q=word")
+        return b"word" in connection.getresponse().read()
+    except OSError:
+        return False
+held = [http.client.HTTPConnection(sys.argv[1], timeout=20) for _ in range(4001)]
+print(sum(map(served, held)), served(held[0]))' "$(cut -d/ -f3 <<<"$URL")"
+    assert_output '4000 True'
+}

@@ -80,6 +80,7 @@ Generate fn=generate-by-regex src=path match=python dst=team value=python
 Generate fn=extract-source src=protocol
 """
 
+
 def page_count() -> int:
     return sum(1 for _ in Path("docs").rglob("*.html"))
 
