@@ -70,11 +70,11 @@ parsed() {
 }
 
 @test "a line of a list, and a record" {
-    line() { { printf http://h/ && repeat $(($1 - 9)) a; } | capped ds-list - >/dev/null; }
+    list_line() { { printf http://h/ && repeat $(($1 - 9)) a; } | capped ds-list - >/dev/null; }
     long_record() {
         { printf '{"url":"a"' && head -c $(($1 - 11)) /dev/zero | tr '\0' ' ' && echo '}'; } | capped ds-parse >/dev/null
     }
-    bounds $MIB longer line
+    bounds $MIB longer list_line
     # simdjson reserves, but does not touch, 14 times the line.
     GIB=12 bounds $((512 * MIB)) '512 MiB' long_record
 }
