@@ -21,7 +21,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers -ffunction-sections -fdata-sections
                     $<$<BOOL:${DS_WERROR}>:-Werror>)
-add_link_options(-Wl,--gc-sections)
+add_link_options(-Wl,--gc-sections $<$<BOOL:${DS_WERROR}>:-Wl,--fatal-warnings>)
 if(DS_SANITIZE)
     add_compile_options(-g1 -fsanitize=${DS_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=${DS_SANITIZE})

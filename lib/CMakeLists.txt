@@ -11,6 +11,7 @@ target_include_directories(ds_base PUBLIC .)
 target_compile_definitions(ds_base PUBLIC DS_VERSION="${PROJECT_VERSION}")
 
 ds_library(url ds_base)
+set_source_files_properties(url/resolver.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ds_library(text ds_base with_stemmer)
 
 ds_library(record ds_url with_simdjson)

@@ -8,6 +8,19 @@ void malformed_data() {
     throw Damaged("stored data is malformed");
 }
 
+uint64_t ByteReader::long_varint() {
+    uint64_t value = 0;
+    for (size_t i = 0; i < rest_.size() && 7 * i < 64; ++i) {
+        const auto byte = static_cast<unsigned char>(rest_[i]);
+        value |= static_cast<uint64_t>(byte & 0x7F) << 7 * i;
+        if (byte < 0x80) {
+            rest_.remove_prefix(i + 1);
+            return value;
+        }
+    }
+    malformed_data();
+}
+
 std::string_view ByteReader::varints(size_t count) {
     constexpr uint64_t low_bits = 0x0101010101010101;
     size_t size = 0;

@@ -60,16 +60,12 @@ public:
     std::string_view rest() const { return rest_; }
 
     uint64_t varint() {
-        uint64_t value = 0;
-        for (unsigned shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
-            const auto byte = static_cast<unsigned char>(rest_.front());
-            rest_.remove_prefix(1);
-            value |= static_cast<uint64_t>(byte & 0x7F) << shift;
-            if (byte < 0x80) {
-                return value;
-            }
+        if (rest_.empty() || static_cast<unsigned char>(rest_.front()) >= 0x80) {
+            return long_varint();
         }
-        malformed_data();
+        const auto value = static_cast<unsigned char>(rest_.front());
+        rest_.remove_prefix(1);
+        return value;
     }
 
     uint32_t varint32() { return static_cast<uint32_t>(varint()); }
@@ -94,6 +90,8 @@ public:
     }
 
 private:
+    uint64_t long_varint();
+
     std::string_view rest_;
 };
 

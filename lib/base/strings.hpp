@@ -99,6 +99,11 @@ std::optional<Number> to_number(std::string_view text) {
     return value;
 }
 
+// How many bytes both start with.
+inline size_t common_prefix(std::string_view a, std::string_view b) {
+    return static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+}
+
 // Bytes from a count such as 4096, 512K, 64M or 1G.
 std::optional<size_t> parse_size(std::string_view text);
 

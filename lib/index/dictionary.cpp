@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
+
 namespace ds {
 namespace {
 
@@ -22,8 +24,7 @@ void DictionaryWriter::add(std::string_view term, const TermInfo& info) {
         previous_.clear();
         put_varint(block_, info.offset);
     }
-    const auto shared =
-        static_cast<size_t>(std::ranges::mismatch(term, previous_).in1 - term.begin());
+    const size_t shared = common_prefix(term, previous_);
     put_varint(block_, shared);
     put_string(block_, term.substr(shared));
     put_varint(block_, info.docs);
@@ -62,28 +63,45 @@ TermCursor::TermCursor(const CheckedFile& file, ByteRange keys, std::string_view
     const size_t after =
         keys_.partition_point([&](std::string_view key) { return first_term(key) <= from; });
     next_block_ = std::max<size_t>(after, 1) - 1;
-    do {
-        next();
-    } while (!done_ && term_ < from);
+    // Terms below `from` are passed without being spelled out. The latest has `agreed` bytes of it.
+    for (size_t agreed = 0;;) {
+        const auto [shared, rest] = read_entry();
+        if (shared > agreed) {
+            continue;
+        }
+        const std::string_view wanted = from.substr(shared);
+        const size_t same = common_prefix(rest, wanted);
+        if (done_ || rest.substr(same, 1) >= wanted.substr(same, 1)) {
+            term_.append(from.substr(0, shared)).append(rest);
+            return;
+        }
+        agreed = shared + same;
+    }
 }
 
 void TermCursor::next() {
+    const auto [shared, rest] = read_entry();
+    term_.resize(std::min(shared, term_.size()));
+    term_ += rest;
+}
+
+TermCursor::Spelling TermCursor::read_entry() {
     info_.offset += info_.positions_size + info_.postings_size;
     if (block_.done()) {
         done_ = next_block_ == keys_.size();
         if (done_) {
-            return;
+            return {};
         }
         ByteReader key(keys_[next_block_++]);
         block_ = ByteReader(file_->read({key.varint(), key.varint()}));
         info_.offset = block_.varint();
     }
 
-    term_.resize(std::min<size_t>(block_.varint(), term_.size()));
-    term_ += block_.string();
+    const Spelling spelling{block_.varint(), block_.string()};
     info_.docs = block_.varint32();
     info_.positions_size = block_.varint();
     info_.postings_size = block_.varint();
+    return spelling;
 }
 
 }  // namespace ds

@@ -37,6 +37,14 @@ public:
     void next();
 
 private:
+    // A term as so many bytes of the one before, and the rest.
+    struct Spelling {
+        size_t shared = 0;
+        std::string_view rest;
+    };
+
+    Spelling read_entry();
+
     const CheckedFile* file_;
     StringTable keys_;
     size_t next_block_ = 0;

@@ -28,10 +28,10 @@ std::string forms_of(Language language, std::string_view word) {
 }
 
 std::string form_term(Language language, const Analysis& analysis) {
-    const auto differs = std::ranges::mismatch(analysis.stem, analysis.word).in1;
+    const size_t shared = common_prefix(analysis.stem, analysis.word);
     std::string term = forms_of(language, analysis.word);
-    term += static_cast<char>(differs - analysis.stem.begin());
-    return term.append(differs, analysis.stem.end());
+    term += static_cast<char>(shared);
+    return term.append(analysis.stem, shared);
 }
 
 bool is_form_term(std::string_view term) {

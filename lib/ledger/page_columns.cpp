@@ -142,8 +142,7 @@ std::string pack_links(const std::vector<Link>& links) {
     std::string_view previous;
     for (const Link& link : links) {
         const std::string_view url = link.url;
-        const auto shared =
-            static_cast<size_t>(std::ranges::mismatch(url, previous).in1 - url.begin());
+        const auto shared = common_prefix(url, previous);
         put_varint(bytes, shared);
         put_string(bytes, url.substr(shared));
         put_string(bytes, link.rel);

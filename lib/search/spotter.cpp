@@ -37,17 +37,21 @@ Spotter::WordId Spotter::id_for(const std::string& word) {
 void Spotter::expect_start(std::string_view start) {
     starts_.emplace_back(start);
     if (start.empty()) {
-        first_bytes_.fill(true);
-    } else {
-        first_bytes_[static_cast<unsigned char>(start.front())] = true;
+        openings_.fill(std::bitset<128>().set());
+    } else if (is_ascii(start[0]) && start.size() > 1 && is_ascii(start[1])) {
+        openings_[start[0]].set(start[1]);
+    } else if (is_ascii(start[0])) {
+        openings_[start[0]].set();
     }
+}
+
+inline bool Spotter::may_match(std::string_view spelling) const {
+    const char second = spelling.size() > 1 ? spelling[1] : '\0';
+    return !is_ascii(spelling[0]) || !is_ascii(second) || openings_[spelling[0]][second];
 }
 
 // Null for a word that is plainly none of the query's.
 const Spotter::Known* Spotter::recognise(std::string_view spelling) {
-    if (is_ascii(spelling.front()) && !first_bytes_[static_cast<unsigned char>(spelling.front())]) {
-        return nullptr;
-    }
     const auto fits = [&](std::string_view start) { return spelling.starts_with(start); };
     if (std::ranges::none_of(starts_, fits) && std::ranges::all_of(spelling, is_ascii)) {
         return nullptr;
@@ -112,13 +116,14 @@ void Spotter::each_match(std::string_view text, std::string_view section,
     found_.clear();
     size_t index = 0;
     for (WordScanner scanner(text); !patterns.empty() && scanner.next(); ++index) {
-        if (const Known* word = recognise(scanner.spelling())) {
-            take({word, scanner.span(), index, scanner.joined()}, patterns);
-        }
-        for (const Span part : scanner.parts_and_runs()) {
-            if (const Known* word = recognise(scanner.spelling(part))) {
-                take({word, part, index, true}, patterns);
+        const auto offer = [&](std::string_view spelling, Span span, bool is_part) {
+            if (const Known* word = may_match(spelling) ? recognise(spelling) : nullptr) {
+                take({word, span, index, is_part || scanner.joined()}, patterns);
             }
+        };
+        offer(scanner.spelling(), scanner.span(), false);
+        for (const Span part : scanner.parts_and_runs()) {
+            offer(scanner.spelling(part), part, true);
         }
         if (!found_.empty()) {
             std::ranges::sort(found_, {}, [](const Match& match) { return match.span.end; });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <functional>
 
 #include "query/query.hpp"
@@ -65,6 +66,7 @@ private:
 
     WordId id_for(const std::string& word);
     void expect_start(std::string_view start);
+    bool may_match(std::string_view spelling) const;
     const Known* recognise(std::string_view spelling);
     void take(const Token& token, std::span<const Pattern* const> patterns);
 
@@ -76,7 +78,8 @@ private:
 
     // An ASCII word can match only if it starts with one of these.
     std::vector<std::string> starts_;
-    std::array<bool, 256> first_bytes_{};
+    // By a word's first two bytes, whether it is worth a look. Few are.
+    std::array<std::bitset<128>, 128> openings_{};
     StringMap<Known> known_;
 
     std::vector<Trail> trails_;
