@@ -11,9 +11,17 @@ constexpr size_t terms_per_block = 32;
 
 // A key is the range of its block and the block's first term.
 std::string_view first_term(std::string_view key) {
-    ByteReader reader(key);
-    reader.varints(2);
-    return reader.rest();
+    size_t start = 0;
+    for (int ended = 0; ended < 2 && start < key.size(); ++start) {
+        ended += is_ascii(key[start]) ? 1 : 0;
+    }
+    return key.substr(start);
+}
+
+// Whether `term` is lower, given how many bytes the two start with. Terms are too short for memcmp.
+bool is_below(std::string_view term, std::string_view other, size_t same) {
+    return same < other.size() && (same == term.size() || static_cast<uint8_t>(term[same]) <
+                                                              static_cast<uint8_t>(other[same]));
 }
 
 }  // namespace
@@ -60,8 +68,10 @@ ByteRange DictionaryWriter::finish() {
 
 TermCursor::TermCursor(const CheckedFile& file, ByteRange keys, std::string_view from)
     : file_(&file), keys_(file, keys) {
-    const size_t after =
-        keys_.partition_point([&](std::string_view key) { return first_term(key) <= from; });
+    const size_t after = keys_.partition_point([&](std::string_view key) {
+        const std::string_view first = first_term(key);
+        return !is_below(from, first, common_prefix(from, first));
+    });
     next_block_ = std::max<size_t>(after, 1) - 1;
     // Terms below `from` are passed without being spelled out. The latest has `agreed` bytes of it.
     for (size_t agreed = 0;;) {
@@ -71,7 +81,7 @@ TermCursor::TermCursor(const CheckedFile& file, ByteRange keys, std::string_view
         }
         const std::string_view wanted = from.substr(shared);
         const size_t same = common_prefix(rest, wanted);
-        if (done_ || rest.substr(same, 1) >= wanted.substr(same, 1)) {
+        if (done_ || !is_below(rest, wanted, same)) {
             term_.append(from.substr(0, shared)).append(rest);
             return;
         }
@@ -85,16 +95,20 @@ void TermCursor::next() {
     term_ += rest;
 }
 
-TermCursor::Spelling TermCursor::read_entry() {
+void TermCursor::open_block() {
+    ByteReader key(keys_[next_block_++]);
+    block_ = ByteReader(file_->read({key.varint(), key.varint()}));
+    info_.offset = block_.varint();
+}
+
+[[gnu::always_inline]] inline TermCursor::Spelling TermCursor::read_entry() {
     info_.offset += info_.positions_size + info_.postings_size;
     if (block_.done()) {
         done_ = next_block_ == keys_.size();
         if (done_) {
             return {};
         }
-        ByteReader key(keys_[next_block_++]);
-        block_ = ByteReader(file_->read({key.varint(), key.varint()}));
-        info_.offset = block_.varint();
+        open_block();
     }
 
     const Spelling spelling{block_.varint(), block_.string()};

@@ -43,6 +43,7 @@ private:
         std::string_view rest;
     };
 
+    void open_block();
     Spelling read_entry();
 
     const CheckedFile* file_;

@@ -49,7 +49,7 @@ const WordEntry& Lexicon::look_up(const std::string& word) {
     WordEntry& entry = known->second;
     each_language(is_new ? snapshot_.languages() : 0, [&](Language language) {
         const Analysis typed = analyser_.analyse(word, language);
-        std::vector<std::string> stems = other_stems(language, typed.word);
+        std::vector<std::string> stems = other_stems(language, typed);
         std::erase(stems, typed.stem);
         stems.insert(stems.begin(), typed.stem);
 
@@ -77,7 +77,8 @@ const WordEntry& Lexicon::look_up(const std::string& word) {
 }
 
 // The stems that documents gave the word, or its plural or singular, with other accents.
-std::vector<std::string> Lexicon::other_stems(Language language, std::string_view word) const {
+std::vector<std::string> Lexicon::other_stems(Language language, const Analysis& typed) const {
+    const std::string& word = typed.word;
     std::set<std::string> stems;
     const std::vector<std::string> spellings = kindred_spellings(word);
     for (const LiveSegment& live : snapshot_.segments()) {
@@ -92,7 +93,7 @@ std::vector<std::string> Lexicon::other_stems(Language language, std::string_vie
                                    }
                                });
         }
-        if (has_plain(live, language, word)) {
+        if (word != typed.stem && has_plain(live, language, word)) {
             stems.emplace(word);
         }
     }

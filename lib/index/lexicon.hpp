@@ -51,7 +51,7 @@ public:
     bool is_spelled(std::string_view word) const;
 
 private:
-    std::vector<std::string> other_stems(Language language, std::string_view word) const;
+    std::vector<std::string> other_stems(Language language, const Analysis& typed) const;
 
     const Snapshot& snapshot_;
     Analyser analyser_;
