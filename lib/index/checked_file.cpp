@@ -9,7 +9,6 @@
 namespace ds {
 namespace {
 
-constexpr size_t page_size = 4096;
 constexpr size_t write_size = 64 * page_size;
 constexpr std::array<char, 4> magic{'d', 's', 'i', 'x'};
 
@@ -101,18 +100,17 @@ void CheckedFile::require_within(ByteRange range) const {
     }
 }
 
-std::string_view CheckedFile::read(ByteRange range) const {
+void CheckedFile::verify(ByteRange range) const {
     require_within(range);
     for (size_t page = range.offset / page_size; page * page_size < range.offset + range.size;
          ++page) {
         if (!verified_[page].load(std::memory_order_relaxed)) {
-            verify(page);
+            verify_page(page);
         }
     }
-    return {data_.data() + range.offset, range.size};
 }
 
-void CheckedFile::verify(size_t page) const {
+void CheckedFile::verify_page(size_t page) const {
     const auto found = static_cast<PageChecksum>(hash64(data_.substr(page * page_size, page_size)));
     if (found != load<PageChecksum>(checksums_.data() + page * sizeof(PageChecksum))) {
         damaged(fmt::format("the checksum fails at byte {}", page * page_size));

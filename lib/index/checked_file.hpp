@@ -2,6 +2,7 @@
 // is first read, so a search pays only for what it touches and never acts on damaged bytes.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <string>
 #include <string_view>
@@ -11,6 +12,8 @@
 #include "index/format.hpp"
 
 namespace ds {
+
+constexpr size_t page_size = 4096;
 
 class CheckedFileWriter {
 public:
@@ -43,7 +46,14 @@ public:
     static uint32_t version_of(const Path& path);
 
     void require_within(ByteRange range) const;
-    std::string_view read(ByteRange range) const;
+
+    std::string_view read(ByteRange range) const {
+        if (!is_in_verified_page(range)) {
+            verify(range);
+        }
+        return {data_.data() + range.offset, range.size};
+    }
+
     std::string_view root() const { return read(root_); }
     uint64_t identity() const { return identity_; }
     uint64_t size() const { return file_.bytes().size(); }
@@ -52,7 +62,16 @@ public:
     void release_pages() const { file_.release_pages(); }
 
 private:
-    void verify(size_t page) const;
+    // By far the most ranges are.
+    bool is_in_verified_page(ByteRange range) const {
+        return range.offset < data_.size() &&
+               range.size <=
+                   std::min(page_size - range.offset % page_size, data_.size() - range.offset) &&
+               verified_[range.offset / page_size].load(std::memory_order_relaxed);
+    }
+
+    void verify(ByteRange range) const;
+    void verify_page(size_t page) const;
     [[noreturn]] void damaged(std::string_view how) const;
 
     Path path_;
