@@ -3,7 +3,7 @@
 
 load support/common
 load support/servers
-BATS_TEST_TIMEOUT=900
+((BATS_TEST_TIMEOUT *= 8))
 
 # at_each_step FAULT CHECK COMMAND...: each time, disk/ starts as it is now. CHECK gets the status.
 at_each_step() {

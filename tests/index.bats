@@ -67,15 +67,20 @@ END
 }
 
 @test "after kill -9 at any moment the store opens with all that was committed" {
+    count_committed() {
+        committed=$(sqlite3 .ds/default/ledger.db "SELECT count(*) FROM document WHERE instr(content, 'round$round ')")
+    }
+    has_committed() { count_committed && ((committed > 0)); }
     rows 1 500 safe | ds-index
     for round in {1..15}; do
         rows 501 40000 "round$round" >input
         spawn ds-index -o 'IndexMemory 1M' <input
         sleep "0.$(printf %03d $((round * 37)))"
+        ((round < 15)) || eventually has_committed
         stop "$pid"
 
         assert_count safe 500
-        committed=$(sqlite3 .ds/default/ledger.db "SELECT count(*) FROM document WHERE instr(content, 'round$round ')")
+        count_committed
         ds-index </dev/null
         assert_count "round$round" "$committed"
         ds-index --check

@@ -8,8 +8,8 @@ MIB=1048576
 
 # A sanitizer reserves far more addresses than that.
 capped() (
-    [[ ${DS_BUILD:-} == */@(address|thread) ]] || ulimit -v $((${GIB:-4} * MIB))
-    timeout 60 "$@"
+    is_sanitized || ulimit -v $((${GIB:-4} * MIB))
+    timeout $((BATS_TEST_TIMEOUT / 2)) "$@"
 )
 
 # repeat COUNT TEXT

@@ -37,6 +37,7 @@ probe() {
 }
 
 @test "a plug-in that crashes, exits or hangs deletes nothing, and the run names it and the URL" {
+    export {A,T,UB}SAN_OPTIONS=handle_segv=0
     probe 'Data fn=obey' 'ParserTimeOut 2'
     for name in a b c d; do put "docs/$name.txt" "proceed $name"; done
     ds-run -c filter.conf docs

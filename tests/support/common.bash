@@ -8,6 +8,9 @@ ROOT=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 PATH=${DS_BUILD:-$ROOT/build}/bin:$PATH:/usr/sbin
 export BATS_TEST_TIMEOUT=120 DOCUMENTS=$ROOT/tests/fixtures/documents
 
+is_sanitized() { [[ ${DS_BUILD:-} == */@(address|thread) ]]; }
+! is_sanitized || BATS_TEST_TIMEOUT=1200
+
 setup() {
     unset DS_STORE DS_CONFIG DS_DOMAIN DS_OPTIONS http_proxy https_proxy all_proxy no_proxy
     unset HTTPS_PROXY ALL_PROXY NO_PROXY MAKEFLAGS MAKELEVEL
