@@ -24,7 +24,7 @@ program() {
 }
 
 @test "its output has the type and the charset of the line, and may be converted again" {
-    echo '<title>Склад</title>' | iconv -t cp1251 | gzip >a.odd
+    echo '<title>Склад</title>' | iconv -f utf-8 -t cp1251 | gzip >a.odd
     run -0 convert a.odd 'Mime application/x-odd text/x-step zcat' 'Mime text/x-step "text/html; charset=cp1251"'
     assert_json .fields.title Склад
     put b.txt quiet

@@ -139,7 +139,7 @@ load support/servers
 
 @test "a change of parser settings reads again what it affects" {
     mkdir -p site/a site/b
-    echo Склад | iconv -t koi8-r >site/a/index.html
+    echo Склад | iconv -f utf-8 -t koi8-r >site/a/index.html
     page site/b/index.html other
     start_nginx
     printf '%s\n' "Server $URL/b/" "Server $URL/a/" >ds.conf

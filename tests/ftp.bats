@@ -89,7 +89,7 @@ is_kept_fresh() {
 
 @test "a page in EUC-KR gives the same text as by file" {
     mkdir site
-    echo '<meta charset=euc-kr><p>회의록' | iconv -t euc-kr >site/k.html
+    echo '<meta charset=euc-kr><p>회의록' | iconv -f utf-8 -t euc-kr >site/k.html
     start_vsftpd
     output=$(ds-list site/k.html "$URL/k.html" | ds-fetch | ds-parse)
     assert_json .fields.body $'회의록\n회의록'

@@ -6,7 +6,7 @@ load support/servers
 
 @test "an EUC-KR page gives the same text by file and by http" {
     mkdir site
-    echo '<meta charset=euc-kr><p>회의록' | iconv -t euc-kr >site/k.html
+    echo '<meta charset=euc-kr><p>회의록' | iconv -f utf-8 -t euc-kr >site/k.html
     start_nginx
     output=$(ds-list site/k.html "$URL/k.html" | ds-fetch | ds-parse)
     assert_json .fields.body $'회의록\n회의록'
@@ -14,7 +14,7 @@ load support/servers
 
 @test "a windows-1251 page is found, and its record names the charset" {
     mkdir site
-    echo '<meta charset=windows-1251><p>Склад' | iconv -t cp1251 >site/r.html
+    echo '<meta charset=windows-1251><p>Склад' | iconv -f utf-8 -t cp1251 >site/r.html
     start_nginx 'charset windows-1251;'
     index "$URL/r.html"
     assert_hits склад r.html
@@ -24,8 +24,8 @@ load support/servers
 
 @test "the header's charset overrides the page's, and a BOM overrides both" {
     mkdir site
-    echo '<meta charset=utf-8><p>Склад' | iconv -t koi8-r >site/header.html
-    echo '<p>Склад' | iconv -t utf-16 >site/bom.html
+    echo '<meta charset=utf-8><p>Склад' | iconv -f utf-8 -t koi8-r >site/header.html
+    echo '<p>Склад' | iconv -f utf-8 -t utf-16 >site/bom.html
     start_nginx 'charset koi8-r;'
     index "$URL/header.html" "$URL/bom.html"
     assert_hits склад bom.html header.html
