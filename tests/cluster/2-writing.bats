@@ -150,7 +150,7 @@ load ../support/cluster
     rm site/p1.html
     ds-run -c ds.conf -d w1 --shard 1/2
     assert_equal "$(count number1)" "$second"
-    ds-index -d w1 --rebuild
+    ds-index -d w1 --domain default@1of2 --rebuild
     assert_equal "$(count number2)" 12
     ds-run -c ds.conf -d w1 --shard 1/2 -Cw
     assert_equal "$(count leaf)" $((2 * second))
