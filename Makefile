@@ -54,6 +54,9 @@ test-cluster: all
 	@$(if $(filter no,$(SETUP)),true,.ci/install-opensearch '$(OPENSEARCH)')
 	@DS_BUILD='$(abspath $(BUILD))' OPENSEARCH='$(OPENSEARCH)' tests/run cluster
 
+# GLib's own allocator would hide both its locks and its blocks from a sanitizer.
+test-address test-thread: export G_SLICE := always-malloc
+
 test-address:
 	@$(MAKE) test BUILD='$(BUILD)/address' CMAKE_FLAGS='$(CMAKE_FLAGS) -DDS_SANITIZE=address,undefined'
 

@@ -251,6 +251,7 @@ start_long_lists() {
 }
 
 @test "the server takes 4,000 connections" {
+    [[ $DS_BUILD != */thread ]] || skip "the first connections time out before ThreadSanitizer has started the last thread"
     record a word | ds-index
     serve
     run -0 python3 -c '

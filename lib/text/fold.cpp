@@ -16,18 +16,25 @@ bool is_all_ascii(std::string_view text) {
     return find_non_ascii(text, 0) == text.size();
 }
 
-std::string normalise(const icu::Normalizer2* (*form)(UErrorCode&), std::string_view text) {
-    UErrorCode status = U_ZERO_ERROR;
-    std::string out;
-    icu::StringByteSink<std::string> sink(&out);
-    const icu::Normalizer2* normaliser = form(status);
-    if (normaliser != nullptr) {
-        normaliser->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())}, sink,
-                                  nullptr, status);
-    }
+void check(UErrorCode status) {
     if (U_FAILURE(status) != 0) {
         fail("cannot fold a word: {}", u_errorName(status));
     }
+}
+
+template <const icu::Normalizer2* (*Form)(UErrorCode&)>
+std::string normalise(std::string_view text) {
+    UErrorCode status = U_ZERO_ERROR;
+    static const icu::Normalizer2* const normaliser = [&] {
+        const icu::Normalizer2* loaded = Form(status);
+        check(status);
+        return loaded;
+    }();
+    std::string out;
+    icu::StringByteSink<std::string> sink(&out);
+    normaliser->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())}, sink, nullptr,
+                              status);
+    check(status);
     return out;
 }
 
@@ -69,7 +76,7 @@ std::string_view plain_spelling(char32_t code) {
 
 std::string fold_case(std::string_view word) {
     return is_all_ascii(word) ? lowered(word)
-                              : normalise(icu::Normalizer2::getNFKCCasefoldInstance, word);
+                              : normalise<icu::Normalizer2::getNFKCCasefoldInstance>(word);
 }
 
 std::string fold_accents(std::string_view word) {
@@ -77,7 +84,7 @@ std::string fold_accents(std::string_view word) {
         return std::string(word.substr(0, longest_word));
     }
 
-    const std::string apart = normalise(icu::Normalizer2::getNFDInstance, word);
+    const std::string apart = normalise<icu::Normalizer2::getNFDInstance>(word);
     std::string bare;
     char32_t base = 0;
     for (size_t at = 0; at < apart.size();) {
@@ -90,7 +97,7 @@ std::string fold_accents(std::string_view word) {
         base = code;
     }
     return std::string(
-        utf8_prefix(normalise(icu::Normalizer2::getNFCInstance, bare), longest_word));
+        utf8_prefix(normalise<icu::Normalizer2::getNFCInstance>(bare), longest_word));
 }
 
 }  // namespace ds
