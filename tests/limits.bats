@@ -226,6 +226,16 @@ start_long_lists() {
     grep -q 'longer than 256 MiB' fetched
 }
 
+@test "a site's ls-lR above 16 GiB is refused before it is fetched" {
+    mkdir -p site
+    truncate -s $((16384 * MIB + 1)) site/ls-lR
+    start_pyftpdlib
+    run -2 capped ds-sites add "$URL/"
+    assert_output --partial 'ls-lR is larger than 16 GiB'
+    run -0 grep 'SIZE ls-lR$\|RETR ls-lR$' "$BATS_TEST_TMPDIR/requests"
+    refute_output --partial RETR
+}
+
 @test "a news group of 2 million articles" {
     start_long_lists news
     assert_equal "$(listed news group 2000000)" 2000000

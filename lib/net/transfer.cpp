@@ -150,9 +150,12 @@ void Transfer::configure_http() {
 
 void Transfer::configure() {
     const SourceSettings& settings = *request.settings;
-    if (request.spool >= 0 &&
-        (ftruncate(request.spool, 0) != 0 || lseek(request.spool, 0, SEEK_SET) != 0)) {
-        fail_errno("cannot empty a temporary file");
+    if (request.spool >= 0) {
+        if (ftruncate(request.spool, 0) != 0 || lseek(request.spool, 0, SEEK_SET) != 0) {
+            fail_errno("cannot empty a temporary file");
+        }
+        // A part of such a file is of no use, so its announced size is reason enough.
+        set(CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(request.limit));
     }
     if (const auto& range = request.range) {
         set(CURLOPT_RANGE, fmt::format("{}-{}", range->begin, range->end - 1).c_str());
@@ -187,6 +190,7 @@ void Transfer::configure() {
 }
 
 void Transfer::conclude(CURLcode result) {
+    response.truncated |= result == CURLE_FILESIZE_EXCEEDED;
     const bool answered = is_ftp(scheme_of(request.url))
                               ? !refused && replies.conclude(result, request, response)
                               : result == CURLE_OK || response.truncated;
