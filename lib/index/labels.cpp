@@ -72,6 +72,14 @@ LabelsReader::LabelsReader(const CheckedFile& file, const LabelsLayout& layout)
     }
 }
 
+Labels LabelsReader::operator[](LabelsId id) const {
+    const Labels labels = Labels::decode(table_[id]);
+    if ((languages() & mask_of(labels.language)) == 0) {
+        malformed_data();
+    }
+    return labels;
+}
+
 LabelsId LabelsReader::id_of(DocId doc) const {
     LabelsId id = 0;
     if (id_bytes_ > 0) {

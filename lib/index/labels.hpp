@@ -43,7 +43,8 @@ public:
     LabelsReader(const CheckedFile& file, const LabelsLayout& layout);
 
     size_t size() const { return table_.size(); }
-    Labels operator[](LabelsId id) const { return Labels::decode(table_[id]); }
+    // Its language is among languages().
+    Labels operator[](LabelsId id) const;
 
     // Below size().
     LabelsId id_of(DocId doc) const;
