@@ -71,6 +71,13 @@ two_folders() {
     assert_output --partial 'has no "Domain c", only a, b'
 }
 
+@test "two domains whose names differ only in letter case are refused" {
+    two_folders
+    config 'Domain HR' 'Server a' 'Domain hr' 'Server b'
+    run -2 ds-run -c ds.conf
+    assert_output --partial 'ds.conf:3: there is a "Domain HR" already'
+}
+
 @test "a failing domain does not stop a healthy one" {
     two_folders
     program broken 'exit 3'

@@ -112,8 +112,11 @@ private:
         } catch (const Error& error) {
             where.reject("{}", error.what());
         }
-        if (std::ranges::count(config_.domains, name) > 0) {
-            where.reject("there is a \"Domain {}\" already", name);
+        // The names of a cluster's indexes have no capitals.
+        for (const std::string& other : config_.domains) {
+            if (equals_nocase(other, name)) {
+                where.reject("there is a \"Domain {}\" already", other);
+            }
         }
         config_.domains.push_back(block_ = name);
         if (name != domain_) {
