@@ -37,6 +37,38 @@ take() {
     assert_hits slides docs/slides.odp docs/slides.pptx
 }
 
+@test "a sheet's dates are found as dates" {
+    take diary.xlsx
+    run -0 parse docs/diary.xlsx
+    assert_json .fields.body 'Audit 2026-03-01 46082 Launch 2026-03-01 14:30 09:15:20'
+    index docs
+    assert_hits '"audit 2026-03-01"' docs/diary.xlsx
+}
+
+@test "a cell's format and the workbook's epoch decide what its number means" {
+    mkdir -p xl/worksheets
+    touch '[Content_Types].xml'
+    echo '<workbook><workbookPr date1904="1"/></workbook>' >xl/workbook.xml
+    cat >xl/styles.xml <<'END'
+<styleSheet><numFmts>
+<numFmt numFmtId="15" formatCode="000"/>
+<numFmt numFmtId="164" formatCode="[Red]0 &quot;days&quot;\ \h"/>
+<numFmt numFmtId="165" formatCode="[h]:mm"/>
+<numFmt numFmtId="166" formatCode="[$-407]MMMM"/>
+</numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs>
+<xf/><xf numFmtId="14"/><xf numFmtId="15"/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="166"/>
+</cellXfs></styleSheet>
+END
+    {
+        echo '<worksheet>'
+        printf '<c s="%s"><v>%s</v></c>' 0 19.989999999999998 0 1234567890123456 1 366 2 43 3 44 4 45 5 31 1 -7 1 1e300 9 46
+        echo '<c s="1" t="str"><v>47</v></c></worksheet>'
+    } >xl/worksheets/sheet1.xml
+    zip -qr book.xlsx xl ./*.xml
+    run -0 parse book.xlsx
+    assert_json .fields.body '19.99 1234567890123456 1905-01-01 43 44 45 1904-02-01 -7 1e300 46 47'
+}
+
 @test "a hit in a PDF has its title and links to its page" {
     take report.pdf hebrew.pdf
     index docs

@@ -1,6 +1,7 @@
 // docx, xlsx and pptx.
 #include "parse/package.hpp"
 #include "parse/prose.hpp"
+#include "parse/sheet_dates.hpp"
 #include "parse/xml_reader.hpp"
 
 namespace ds {
@@ -91,16 +92,25 @@ private:
     Heading heading_;
 };
 
+// Excel shows 15 digits but stores 17, so that 19.99 is 19.989999999999998 in the file.
+std::string as_typed(const std::string& stored) {
+    const auto number = contains(stored, ".") ? to_number<double>(stored) : std::nullopt;
+    return number ? fmt::format("{:.15g}", *number) : stored;
+}
+
 // Reads the workbook, its shared strings and then its sheets.
 class SheetReader : public XmlReader {
 public:
-    SheetReader(Prose& prose, Allowance& allowance) : prose_(prose), allowance_(allowance) {}
+    SheetReader(Prose& prose, Allowance& allowance, const SheetDates& dates)
+        : prose_(prose), allowance_(allowance), dates_(dates) {}
 
 private:
     void start(std::string_view name) override {
         if (name == "c" || name == "si") {
             value_.clear();
             shared_ = attribute("t") == "s";
+            numeric_ = is_one_of(attribute("t"), {"", "n"});
+            style_ = to_number<size_t>(attribute("s")).value_or(0);
         } else if (name == "rPh") {
             skip();
         } else if (name == "sheet") {
@@ -123,6 +133,8 @@ private:
                 // Many cells can name one long string.
                 allowance_.take(strings_[index].size());
                 prose_.add(strings_[index]);
+            } else if (numeric_) {
+                prose_.add(dates_.spell(style_, value_).value_or(as_typed(value_)));
             } else if (!shared_) {
                 prose_.add(value_);
             }
@@ -132,9 +144,12 @@ private:
 
     Prose& prose_;
     Allowance& allowance_;
+    const SheetDates& dates_;
     std::vector<std::string> strings_;
     std::string value_;
     bool shared_ = false;
+    bool numeric_ = false;
+    size_t style_ = 0;
 };
 
 constexpr auto sheet_stems =
@@ -150,25 +165,26 @@ constexpr auto text_stems = std::to_array<std::string_view>(
 Content extract_ooxml(const Zip& zip, Allowance& allowance) {
     Zip::Files files = zip.unpack([](std::string_view name) {
         const auto fits = [&](std::string_view stem) { return is_numbered(name, stem); };
-        return is_one_of(name, {"docProps/core.xml", "word/styles.xml"}) ||
+        return is_one_of(name, {"docProps/core.xml", "word/styles.xml", "xl/styles.xml"}) ||
                std::ranges::any_of(sheet_stems, fits) || std::ranges::any_of(text_stems, fits);
     });
     Content content;
     add_dublin_core(files["docProps/core.xml"], content);
-    HeadingStyles styles;
-    if (files.contains("word/styles.xml")) {
-        styles.read(files["word/styles.xml"]);
-    }
 
-    Prose prose;
-    const auto read_all = [&](XmlReader&& reader, std::span<const std::string_view> stems) {
+    const auto read_all = [&](auto&& reader, std::span<const std::string_view> stems) {
         for (const std::string_view stem : stems) {
             for (const ZipFile* part : parts_like(files, stem)) {
                 reader.read(part->second);
             }
         }
     };
-    read_all(SheetReader(prose, allowance), sheet_stems);
+    HeadingStyles styles;
+    read_all(styles, std::to_array<std::string_view>({"word/styles"}));
+    SheetDates dates;
+    read_all(dates, std::to_array<std::string_view>({"xl/workbook", "xl/styles"}));
+
+    Prose prose;
+    read_all(SheetReader(prose, allowance, dates), sheet_stems);
     read_all(RunReader(prose, styles.ids), text_stems);
     prose.move_to(content);
     return content;
