@@ -70,6 +70,10 @@ void Database::script(const std::string& sql) {
     }
 }
 
+void Database::checkpoint() {
+    sqlite3_wal_checkpoint(connection_.get(), nullptr);
+}
+
 sqlite3_stmt* Database::prepared(const char* sql) {
     auto& statement = statements_[sql];
     if (!statement) {

@@ -107,6 +107,8 @@ public:
 
     // Several statements, which are not kept.
     void script(const std::string& sql);
+    // Moves what it can from the log to the main file. What it cannot is safe where it is.
+    void checkpoint();
 
     int64_t last_id() const { return sqlite3_last_insert_rowid(connection_.get()); }
     bool changed_any() const { return sqlite3_changes(connection_.get()) > 0; }

@@ -224,6 +224,8 @@ IndexFeed& IndexFeed::publish() {
 
     // An index must never be ahead of what the ledger would hold after a power cut.
     ledger_.sync();
+    // Closing the ledger would have to, and this thread is idle while the indexes are written.
+    ledger_.database().checkpoint();
     each_target([](Target& target) { target.worker->wait(); });
     each_target([](Target& target) {
         if (target.published != target.fed) {
