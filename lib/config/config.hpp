@@ -197,7 +197,7 @@ struct Config {
     std::optional<bool> stemming;
     std::vector<Path> synonym_files;
     size_t max_doc_size = size_t{64} << 20;
-    size_t index_memory = size_t{96} << 20;
+    size_t index_memory = size_t{128} << 20;
     size_t connections = 32;
     Seconds parser_timeout{300};
     size_t parser_jobs = std::max(4U, std::thread::hardware_concurrency());

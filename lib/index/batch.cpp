@@ -96,9 +96,14 @@ SectionId Batch::section_id(std::string_view name) {
 }
 
 size_t Batch::memory() const {
-    return tokens_.size() * bytes_per_word + text_bytes_ + titles_.capacity() +
+    return tokens_.size() * sizeof(Token) + text_bytes_ + titles_.capacity() +
            2 * entries_.size() * sizeof(Entry) + 2 * runs_.size() * sizeof(Run) +
-           vocabulary_.memory() + vocabulary_.size() * bytes_per_distinct_word;
+           vocabulary_.memory();
+}
+
+size_t Batch::memory_to_write() const {
+    return memory() + tokens_.size() * (bytes_per_word - sizeof(Token)) +
+           vocabulary_.size() * bytes_per_distinct_word;
 }
 
 std::vector<const Batch::Entry*> Batch::latest() const {

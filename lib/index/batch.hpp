@@ -48,8 +48,9 @@ public:
 
     bool empty() const { return entries_.empty(); }
 
-    // Counts what inverting will need, too.
+    // What it takes now, and at the most while it is inverted.
     size_t memory() const;
+    size_t memory_to_write() const;
 
     // The last change of each URL, in the order of the URLs.
     std::vector<const Entry*> latest() const;

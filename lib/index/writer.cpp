@@ -8,7 +8,10 @@
 namespace ds {
 
 IndexWriter::IndexWriter(Path folder, Manifest manifest, size_t memory_budget)
-    : folder_(std::move(folder)), manifest_(std::move(manifest)), memory_budget_(memory_budget) {
+    : folder_(std::move(folder)),
+      manifest_(std::move(manifest)),
+      overlap_budget_(memory_budget / 4),
+      batch_budget_(memory_budget - overlap_budget_) {
     make_folders(folder_);
     for (const SegmentEntry& entry : manifest_.segments) {
         segments_.emplace_back(folder_, entry);
@@ -22,14 +25,19 @@ IndexWriter::IndexWriter(Path folder, Manifest manifest, size_t memory_budget)
 }
 
 void IndexWriter::apply(std::string url, std::string blob, const Provenance& provenance) {
-    Batch& batch = batch_ ? *batch_ : batch_.emplace(manifest_.settings, memory_budget_);
-    batch.add(std::move(url), std::move(blob), provenance);
-    if (batch.memory() >= memory_budget_) {
-        write_batch();
+    if (!batch_) {
+        batch_ = std::make_unique<Batch>(manifest_.settings, batch_budget_);
+    }
+    batch_->add(std::move(url), std::move(blob), provenance);
+    if (batch_->memory_to_write() >= batch_budget_) {
+        start_flush();
+    } else if (flush_ && batch_->memory() >= overlap_budget_) {
+        finish_flush();
     }
 }
 
-void IndexWriter::write_batch() {
+void IndexWriter::start_flush() {
+    finish_flush();
     if (!batch_) {
         return;
     }
@@ -43,11 +51,27 @@ void IndexWriter::write_batch() {
     }
 
     std::erase_if(entries, [](const Batch::Entry* entry) { return entry->blob.empty(); });
-    if (!entries.empty()) {
-        write_segment(*batch_, entries, segment_path(folder_, next_number_));
-        segments_.emplace_back(folder_, next_number_++);
+    if (entries.empty()) {
+        batch_.reset();
+        return;
     }
-    batch_.reset();
+
+    const uint64_t output = next_number_++;
+    auto write = [batch = std::move(batch_), entries = std::move(entries),
+                  path = segment_path(folder_, output)]() mutable {
+        // The future would keep the batch's memory until it is asked for the result.
+        write_segment(*std::exchange(batch, nullptr), entries, path);
+    };
+    flush_ = {output, std::async(std::launch::async, std::move(write))};
+}
+
+void IndexWriter::finish_flush() {
+    if (!flush_) {
+        return;
+    }
+    Flush flush = *std::exchange(flush_, std::nullopt);
+    flush.done.get();
+    segments_.emplace_back(folder_, flush.output);
 
     // A writer that is faster than its merges waits for them.
     constexpr size_t most_segments = 64;
@@ -112,7 +136,8 @@ void IndexWriter::finish_merge() {
 }
 
 void IndexWriter::prepare() {
-    write_batch();
+    start_flush();
+    finish_flush();
     while (merge_ || start_merge()) {
         finish_merge();
     }

@@ -30,18 +30,27 @@ private:
         std::future<void> done;
     };
 
-    void write_batch();
+    // A batch that is being written, while the next one fills.
+    struct Flush {
+        uint64_t output;
+        std::future<void> done;
+    };
+
+    void start_flush();
+    void finish_flush();
     bool start_merge();
     void finish_merge();
     void remove_unused_files() const;
 
     Path folder_;
-    Manifest manifest_;  // as last committed
-    size_t memory_budget_;
+    Manifest manifest_;      // as last committed
+    size_t overlap_budget_;  // for the batch that fills during a flush
+    size_t batch_budget_;
     std::vector<LiveSegment> segments_;
     uint64_t next_number_ = 1;
     uint64_t first_uncommitted_ = 1;
-    std::optional<Batch> batch_;
+    std::unique_ptr<Batch> batch_;
+    std::optional<Flush> flush_;
     std::optional<Merge> merge_;
 };
 
