@@ -86,3 +86,8 @@ load support/common
     run -2 ds-query -d elsewhere --domain default one
     run -2 ds-index --domain ../up </dev/null
 }
+
+@test "a date before the year 1000 keeps its four digits" {
+    run -0 ds-parse <<<'{"url":"x:a","modified":"0001-01-01T00:00:00Z","type":"text/plain","body":"a"}'
+    assert_json .modified 0001-01-01T00:00:00Z
+}

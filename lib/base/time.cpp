@@ -35,15 +35,15 @@ Time now() {
 }
 
 std::string format_rfc3339(Time time) {
-    return format_utc(time, "%Y-%m-%dT%H:%M:%SZ");
+    return format_utc(time, "%04Y-%m-%dT%H:%M:%SZ");
 }
 
 std::string format_http_date(Time time) {
-    return format_utc(time, "%a, %d %b %Y %H:%M:%S GMT");
+    return format_utc(time, "%a, %d %b %04Y %H:%M:%S GMT");
 }
 
 std::string format_time_digits(Time time) {
-    return format_utc(time, "%Y%m%d%H%M%S");
+    return format_utc(time, "%04Y%m%d%H%M%S");
 }
 
 std::optional<Time> parse_time_digits(std::string_view text) {
