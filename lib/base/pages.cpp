@@ -1,5 +1,6 @@
 #include "base/pages.hpp"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <bit>
@@ -14,6 +15,11 @@ void prefer_huge_pages(std::span<const std::byte> memory) {
         madvise(const_cast<std::byte*>(memory.data() + lead),
                 (memory.size() - lead) / huge_page * huge_page, MADV_HUGEPAGE);
     }
+}
+
+void allocate_for_batches() {
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
 }
 
 }  // namespace ds

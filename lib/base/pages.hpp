@@ -1,4 +1,4 @@
-// Advice to the kernel about large arrays.
+// Advice to the kernel and the allocator about large arrays.
 #pragma once
 
 #include <cstddef>
@@ -8,5 +8,9 @@ namespace ds {
 
 // For memory that is about to be filled. It spares page faults, and misses in scattered access.
 void prefer_huge_pages(std::span<const std::byte> memory);
+
+// For a process that writes indexes: a batch's large arrays go back to the system when they are
+// freed. The rest stays, since it is needed again at once and giving it back stalls every thread.
+void allocate_for_batches();
 
 }  // namespace ds

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "base/pages.hpp"
 #include "cli/run_plan.hpp"
 #include "cli/tools.hpp"
 #include "config/load.hpp"
@@ -57,6 +58,7 @@ Exit restore_tool(const Context& context, const IndexOptions& options) {
     if (isatty(STDIN_FILENO) == 1) {
         fail("--restore reads a dump from standard input");
     }
+    allocate_for_batches();
     restore(STDIN_FILENO,
             {context.store.root, context.domains.empty() ? "" : context.store.domain,
              options.shard.empty() ? std::nullopt : std::optional(shard_from(options.shard)),

@@ -1,6 +1,6 @@
-#include <malloc.h>
 #include <unistd.h>
 
+#include "base/pages.hpp"
 #include "cli/stage.hpp"
 #include "cli/tools.hpp"
 #include "run/check.hpp"
@@ -59,9 +59,7 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
         fail("--shard goes with --restore; --domain names a worker's share of a store");
     }
     const Config config = context.load_config();
-    // Giving memory back between batches stalls both threads, and it is needed again at once.
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    allocate_for_batches();
     if (!options.check && !options.rebuild) {
         return IndexStage(context, config, options.receipts).run();
     }
