@@ -19,7 +19,8 @@ ds_library(config ds_url ds_text with_re2)
 ds_library(query ds_text ds_url)
 
 ds_library(policy ds_record ds_config)
-ds_library(parse ds_record ds_config with_expat ${DS_TAGLIB})
+
+ds_library(parse ds_policy with_expat ${DS_TAGLIB})
 target_include_directories(ds_parse SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS} ${GMIME_INCLUDE_DIRS})
 ds_library(raf ds_record ds_config)
 ds_library(index ds_record ds_query)

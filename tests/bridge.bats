@@ -244,3 +244,40 @@ feed() {
         done
     done
 }
+
+@test "a feed's pages are indexed on a site that is crawled only for its links" {
+    scripted_bridge
+    feed +p1.html +p2.html
+    printf '%s\n' 'Bridge news ./bridge' "Server HrefOnly $URL/" >ds.conf
+    ds-run
+    assert_hits 'home OR leaf' p1.html p2.html
+    feed
+    ds-run
+    assert_hits 'home OR leaf' p1.html p2.html
+}
+
+@test "a feed none of whose pages is accepted is not confirmed in silence" {
+    scripted_bridge
+    run -75 ds-run -o 'Disallow *.html'
+    assert_output --regexp "not confirmed: 3 of the feed's 3 pages could not be indexed.*Disallow"
+    ds-run
+    assert_count leaf 3
+    feed +p1.html
+    run -0 ds-run -o 'NoIndexIf body *number1*'
+    assert_output --regexp "1 of the feed's 1 page could not be indexed.*NoIndexIf"
+}
+
+@test "a feed's page that turns into a login form is kept and stays due, and one that is refused is hidden" {
+    scripted_bridge
+    ds-run
+    restart_nginx 'location /p1 { default_type text/html; return 200 "Who? <input type=password>"; } location /p2 { return 403; }'
+    feed +p1.html +p2.html +p3.html
+    ds-run -q
+    assert_hits 'leaf OR who' p1.html p3.html
+    restart_nginx
+    feed
+    page site/p1.html 'leaf edited'
+    ds-run
+    assert_count leaf 3
+    assert_hits edited p1.html
+}

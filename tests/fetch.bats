@@ -163,3 +163,22 @@ fetch() {
     fetch pipe
     assert_json .reason.message 'it is not a regular file'
 }
+
+@test "bodies beyond the budget for memory wait in files, and come out whole" {
+    mkdir site
+    seq 2000000 >site/big.txt
+    start_nginx
+    output=$(seq -f "$URL/big.txt?%g" 4 | ds-list - | ds-fetch | jq -r .digest | uniq -c)
+    assert_equal "$output" "      4 $(ds-list site/big.txt | ds-fetch | jq -r .digest)"
+}
+
+@test "a run fetches only the start of a video" {
+    page site/index.html home film.mp4
+    truncate -s 50M site/film.mp4
+    start_nginx "access_log $PWD/sizes sizes;"
+    ds-run "$URL/"
+    assert_hits film film.mp4
+    assert_equal "$(ds-list --stored | jq 'select(.truncated).size')" $((50 << 20))
+    eventually test "$(wc -l <sizes)" -ge 3
+    (($(sort -n sizes | tail -n 1) < 25 << 20))
+}

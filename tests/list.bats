@@ -89,3 +89,16 @@ names() {
     ds-list --stored --fields | ds-index -d copy
     DS_STORE=copy assert_hits 'one OR two' a.txt
 }
+
+@test "a list of URLs may have comments, titles and quotes, and a host without a scheme is named" {
+    run -0 ds-list - <<<$'http://h/a # home\nhttp://h/b\tHome\n"http://h/c"\n<http://h/d> Home\nhttp://h/e#top'
+    assert_json .url "$(printf 'http://h/%s\n' a b c d e)"
+    run -0 ds-list - <<<'http://h/a Home'
+    assert_line --partial 'line 1: the spaces'
+    for line in www.example.org/a www.example.org example.org/a; do
+        run -2 ds-list - <<<$'\n'"$line"
+        assert_output --partial "line 2: \"$line\" is neither a URL nor a file"
+    done
+    run -0 ds-list - <<<deleted.txt
+    assert_json .url "file://$PWD/deleted.txt"
+}

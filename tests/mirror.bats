@@ -65,3 +65,25 @@ small_site() {
     ds-run -o 'MirrorRoot mirror'
     cmp site/a.html "mirror/http/127.0.0.1:$PORT/a.html.body"
 }
+
+@test "the mirror keeps its copies for as long as the guard holds their removal" {
+    small_site
+    export DS_OPTIONS='MirrorRoot mirror'
+    ds-run -q "$URL/"
+    copy=mirror/http/127.0.0.1:$PORT/a.html.body
+    mv site gone
+    run -75 ds-run
+    cmp gone/a.html "$copy"
+    mv gone site
+    restart_nginx 'default_type text/html; return 200 "<title>Sign in</title><input type=password>";'
+    run -75 ds-run
+    cmp site/a.html "$copy"
+
+    restart_nginx
+    page site/a.html edited
+    ds-run -q
+    cmp site/a.html "$copy"
+    rm site/a.html
+    ds-run -q
+    assert [ ! -e "$copy" ]
+}

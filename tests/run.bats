@@ -23,7 +23,7 @@ stuck_run() {
     run -0 ds-run --print 'http://h/a b'
     assert_output "ds-list --due --follow 'http://h/a b' | ds-fetch | ds-parse | ds-index"
     run -0 ds-run --print -o 'HrefOnly *' --pipe 'a | b'
-    assert_output 'ds-list --due | a | b | ds-filter --mark | ds-index'
+    assert_output --partial "| bash -o pipefail -c 'a | b' | ds-filter --mark | ds-index;"
     assert [ ! -e .ds ]
 }
 
@@ -33,6 +33,28 @@ stuck_run() {
     eval "$(ds-run --print -d store "$URL/")"
     ds-run -d store --finish
     DS_STORE=store assert_count leaf 3
+}
+
+@test "the printed pipeline does what the run does, with a pipe and with options too" {
+    leaves 3
+    start_nginx
+    printf '%s\n' 'Disallow */p1.html' "Server $URL/" >ds.conf
+    for pipe in '' 'ds-fetch | ds-parse | jq -c "del(.fields.title)"'; do
+        rm -rf printed direct
+        flags=(-c ds.conf -o 'Disallow */p2.html' --pipe "$pipe")
+        sh -c "$(ds-run --print -d printed "${flags[@]}")"
+        ds-run -d printed "${flags[@]}" --finish
+        ds-run -d direct "${flags[@]}"
+        assert_equal "$(ds-query -d printed 'home OR leaf')" "$(ds-query -d direct 'home OR leaf')"
+        DS_STORE=printed assert_hits leaf p3.html
+    done
+}
+
+@test "-C does not ask with --force either" {
+    put a/1.txt word
+    ds-run a
+    ds-run -C --force </dev/null
+    assert_hits word
 }
 
 @test "--pipe may buffer, reorder and rewrite" {

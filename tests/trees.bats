@@ -75,20 +75,22 @@ files() {
     assert_hits word {a,b}/f{1,2}.txt
 }
 
-@test "an unreadable folder keeps what is under it, even with --force" {
+@test "an unreadable folder hides what is under it, and keeps it even with --force" {
     files docs 2
     files docs/sub 2
     ds-run docs
     chmod 000 docs/sub
     rm docs/f1.txt
     run -75 unprivileged ds-run
-    assert_count word 4
+    assert_hits word docs/f{1,2}.txt
+    assert_why docs/sub/f1.txt 'its last good copy is stored'
     assert_why docs/f1.txt 'could not sweep'
     run -75 unprivileged ds-run --force
     chmod 755 docs/sub
     assert_output --partial 'docs/sub/: Permission denied'
-    assert_count word 3
+    assert_equal "$(ds-list --stored | jq -s 'map(select(.digest)) | length')" 3
     ds-run
+    assert_count word 3
 }
 
 @test "more than MaxDelete is held back, while edits go through" {
@@ -151,4 +153,90 @@ files() {
     ds-run docs
     run -75 ds-run typo
     ds-run
+}
+
+@test "a renamed configuration is followed, and a source that it has dropped is held" {
+    files a 2
+    files b 2
+    files c 1
+    printf 'Server a\nServer b\n' >old.conf
+    ds-run -c old.conf
+    ds-run c
+    mv old.conf new.conf
+    put c/new.txt word
+    run -75 ds-run --force
+    assert_output --partial 'old.conf is gone'
+    assert_count word 6
+
+    echo 'Server a' >new.conf
+    run -75 ds-run -c new.conf
+    assert_output --partial 'has left the configuration'
+    run -75 ds-run
+    assert_count word 6
+    ds-run --force
+    assert_hits word a/f{1,2}.txt c/{f1,new}.txt
+    ds-run
+}
+
+@test "a renamed root is no loss, but a disk that is not mounted is one even beside its backup" {
+    files old 12
+    echo 'Server old' >ds.conf
+    ds-run -c ds.conf
+    mv old new
+    echo 'Server new' >ds.conf
+    ds-run
+    assert_count word 12
+
+    export DS_STORE=arguments
+    ds-run new
+    mv new newer
+    ds-run newer
+    ds-run -q
+    ds-run
+    assert_count word 12
+
+    cp -r newer backup
+    ds-run backup
+    rm newer/*
+    run -75 ds-run
+    assert_count word 24
+}
+
+@test "a folder that only looks like a Maildir is listed like any other" {
+    mkdir -p docs/{cur,new}
+    for file in report.txt tmp/draft.txt .git/x.txt; do put "docs/$file" "word $file"; done
+    ds-run docs
+    assert_hits word docs/report.txt docs/tmp/draft.txt
+}
+
+@test "a long folder goes through the pipeline in pieces, and is kept true" {
+    mkdir docs
+    (cd docs && seq 20500 | awk '{ print "word", $1 >$1; close($1) }')
+    ds-run --pipe 'ds-fetch | tee -a fetched | ds-parse' docs
+    assert_equal "$(jq -s 'map(.links | length) | max' fetched)" 10000
+    rm docs/1???
+    run -0 ds-run --json --pipe 'ds-fetch | tee -a fetched | ds-parse'
+    assert_json '[.removed, .unchanged, .documents]' '[1000,19500,19500]'
+}
+
+@test "only the start is read of a file that no parser reads, unless a stage may want it" {
+    mkdir docs
+    truncate -s 100G docs/huge.mp4
+    truncate -s 1M docs/clip.mp4
+    ds-run docs
+    assert_hits 'huge OR clip' docs/{huge,clip}.mp4
+    run -0 ds-list --stored
+    assert_json 'select(.size) | [.size, .truncated]' $'[1048576,true]\n[107374182400,true]'
+    run -0 ds-fetch < <(ds-list docs/clip.mp4)
+    assert_json '[.size, .truncated]' '[1048576,null]'
+    ds-run -q -o 'Mime application/octet-stream text/plain "wc -c"' -o 'Disallow *huge*' docs
+    assert_hits 1048576 docs/clip.mp4
+}
+
+@test "a delete record may name a file by its path" {
+    files docs 3
+    index docs
+    record "$PWD/docs/f3.txt" 'word key' | ds-index
+    printf '{"op":"delete","url":"%s"}\n' docs/f1.txt "$PWD"/docs/f{2,3}.txt | ds-index
+    assert_hits word docs/f3.txt
 }

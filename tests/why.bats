@@ -52,3 +52,16 @@ load support/servers
     run -0 ds-why a.html payroll
     assert_line --partial 'navigation'
 }
+
+@test "a URL of another worker is not called denied" {
+    leaves 1
+    start_nginx
+    echo "Server $URL/" >ds.conf
+    for worker in 1 2; do
+        ds-run -c ds.conf -d "w$worker" --shard "$worker/2"
+        ds-why -d "w$worker" "$URL/p1.html" >>answers
+    done
+    run -0 cat answers
+    assert_line '  indexed'
+    assert_line --regexp '^  out of scope: it is crawled by worker [12] \(--shard [12]/2\)'
+}

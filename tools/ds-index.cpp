@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
     ds::IndexOptions options;
     line.flag("--check", options.check, "Verify the whole store; read no input");
     line.flag("--rebuild", options.rebuild, "Make the index anew from the ledger; read no input");
+    line.flag("--force", options.force, "Rebuild even if an empty ledger replaces another's index");
     line.flag("--restore", options.restore,
               "Read a dump, plain or compressed, in place of records");
     line.option("--shard", "K/N", options.shard, "Restore only the share of worker K of N");

@@ -32,6 +32,10 @@ struct Store {
     Path index() const { return folder() / "index"; }
     Path index_list() const { return folder() / "indexes"; }
 
+    // These two exist only while a run is open.
+    Path cookies() const { return folder() / "cookies"; }
+    Path deferred_mirror() const { return folder() / "deferred-mirror"; }
+
     std::string_view whole_domain() const { return cut(domain, '@').first; }
     std::string_view worker() const { return cut(domain, '@').second; }
     // That worker's share of the domain. The only worker has the domain itself.

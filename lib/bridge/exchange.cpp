@@ -11,6 +11,11 @@ namespace {
 
 constexpr size_t most_reported = 10;
 
+// The summary of a run says what would be warned of here, and does not repeat it every night.
+bool is_within_run() {
+    return std::getenv("DS_RUN") != nullptr;
+}
+
 const Source& find_bridge(const Config& config, std::string_view name) {
     const auto found =
         std::ranges::find(config.sources, fmt::format("Bridge {}", name), &Source::name);
@@ -81,7 +86,7 @@ void refuse_out_of_scope(RunLog& log, const Source& bridge, const Scope& scope,
                     fmt::format("out of scope: {} lists it, and no Server or Realm line lets it",
                                 bridge.name));
         log.save(Absence{entry.url, {}, reason, 0, now()});
-        if (++refused <= most_reported) {
+        if (++refused <= most_reported && !is_within_run()) {
             warn("{}: {} is out of scope", bridge.name, entry.url);
         }
         entry.outcome = Outcome::failed;
@@ -109,6 +114,17 @@ void account_for_lost(RunLog& log, const Source& bridge, SourceId source, bool s
     if (lost > 0) {
         refuse_confirm(bridge, counted(lost, "record") +
                                    " did not come back; if that is on purpose, use --lost=skip");
+    }
+}
+
+// The feed stays unconfirmed while the bridge has no document at all, so that it comes again.
+void account_for_unindexed(RunLog& log, const Source& bridge, SourceId source) {
+    const auto account = unindexed_entries(log, source);
+    if (account && account->are_all && log.count_documents(source) == 0) {
+        refuse_confirm(bridge, account->text);
+    }
+    if (account && account->are_all && !is_within_run()) {
+        warn("{}: {}", bridge.name, account->text);
     }
 }
 
@@ -195,6 +211,9 @@ void confirm_feed(const Store& store, const Config& config, std::string_view nam
     account_for_lost(log, bridge, exchange.source, options.skip_lost);
     const auto objection =
         release_feed(log, exchange.source, config, {exchange.full_pending, options.force});
+    if (!objection) {
+        account_for_unindexed(log, bridge, exchange.source);
+    }
     exchange.full_pending = exchange.full_pending && objection;
     feed.save(exchange);
     ledger.commit();

@@ -12,10 +12,19 @@ namespace ds {
 class FetchStage : public Stage {
 public:
     FetchStage(const Context& context, FetcherKind kind)
-        : store_(context.store), kind_(kind), config_(context.load_config()), scope_(config_) {}
+        : store_(context.store),
+          kind_(kind),
+          config_(context.load_config()),
+          scope_(config_),
+          within_run_(context.within_run) {}
 
 protected:
     const Config& config() const { return config_; }
+    // Whether ds-run has started this stage for a crawl in which no stage is the operator's own.
+    bool has_stock_stages() const {
+        return within_run_ && run_scope_ && !run_scope_->has_own_pipe();
+    }
+
     std::function<void(const Record&)> emitter() {
         return [this](const Record& record) { emit(record); };
     }
@@ -36,6 +45,7 @@ private:
     FetcherKind kind_;
     Config config_;
     Scope scope_;
+    bool within_run_;
     bool looked_for_run_ = false;
     std::optional<RunScope> run_scope_;
 };

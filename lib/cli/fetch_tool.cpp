@@ -9,12 +9,19 @@ class WebStage : public FetchStage {
 public:
     WebStage(const Context& context, bool follow_redirects)
         : FetchStage(context, FetcherKind::fetch),
-          fetcher_({context.store.folder().parent_path(), config().connections, follow_redirects},
-                   emitter()) {}
+          fetcher_({context.store, config().connections, follow_redirects}, emitter()) {}
 
 private:
     void fetch(Record record, const Scope& scope) override {
+        if (has_stock_stages()) {
+            fetcher_.leave_unread();
+        }
         fetcher_.take(std::move(record), scope);
+    }
+
+    void finish() override {
+        FetchStage::finish();
+        fetcher_.save_cookies();
     }
     size_t unfinished() const override { return fetcher_.unfinished(); }
     void work(int fd) override { fetcher_.work(fd); }

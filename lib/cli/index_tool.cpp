@@ -3,6 +3,7 @@
 #include "base/pages.hpp"
 #include "cli/stage.hpp"
 #include "cli/tools.hpp"
+#include "policy/filter.hpp"
 #include "run/check.hpp"
 #include "run/intake.hpp"
 
@@ -15,6 +16,9 @@ public:
         : intake_(context.store, config,
                   context.dry_run ? std::nullopt : std::optional(IndexFeed::Start::as_it_is)),
           within_run_(context.within_run) {
+        if (!within_run_ && needs_filtering(config)) {
+            scope_.emplace(config);
+        }
         // Indexing goes on when nobody reads them any more.
         if (receipts) {
             intake_.give_receipts([](std::string_view lines) { write_all(STDOUT_FILENO, lines); });
@@ -28,6 +32,10 @@ private:
                                           : std::nullopt;
             denial && record.op == Op::put) {
             record.give_up(Op::remove, std::move(*denial));
+        }
+        // A script that carries out a run may have no ds-filter.
+        if (scope_ && !record.ticket.empty() && record.op == Op::put && record.fields) {
+            filter_record(record, *scope_);
         }
         intake_.take(record);
     }
@@ -47,6 +55,7 @@ private:
 
     Intake intake_;
     bool within_run_;
+    std::optional<Scope> scope_;
 };
 
 }  // namespace
@@ -55,6 +64,9 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
     require_exclusive({options.check, options.rebuild}, "--check and --rebuild");
     require_exclusive({options.restore, options.check, options.receipts && options.restore},
                       "--restore, --check and --receipts");
+    if (options.force && !options.rebuild) {
+        fail("--force goes with --rebuild");
+    }
     if (!options.shard.empty()) {
         fail("--shard goes with --restore; --domain names a worker's share of a store");
     }
@@ -65,13 +77,14 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
     }
 
     Ledger ledger(context.store.ledger(), Ledger::IfMissing::fail);
-    const Fd lock = lock_store(context.store, Role::writer);
+    // Checking needs no right to write, and then takes no lock.
+    const Fd lock = options.check && !is_writable(context.store.folder())
+                        ? Fd()
+                        : lock_store(context.store, Role::writer);
     if (options.check) {
         check_store(ledger, context.store, config);
     } else {
-        IndexFeed(ledger, context.store, config, IndexFeed::Start::afresh)
-            .publish()
-            .require_current();
+        rebuild_store(ledger, context.store, config, options.force);
     }
     return Exit::done;
 }

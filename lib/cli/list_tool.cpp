@@ -19,6 +19,41 @@ std::optional<std::string> path_of(const std::string& url) {
     return parsed ? file_path(*parsed) : std::nullopt;
 }
 
+// As in www.example.org or example.org/a. A file that has been deleted may still be listed, so a
+// name such as notes.txt is none.
+bool starts_with_host(std::string_view text) {
+    const std::string first(cut(text, '/').first);
+    const std::string_view host = cut(first, ':').first;
+    const std::string_view ending = host.substr(host.rfind('.') + 1);
+    std::error_code ignored;
+    return !first.starts_with('.') && !std::filesystem::exists(first, ignored) &&
+           (starts_with_nocase(host, "www.") ||
+            (contains(text, "/") && contains(host, ".") && ending.size() > 1 &&
+             std::ranges::all_of(ending, is_alpha)));
+}
+
+// People add a comment or a column of titles to a list of URLs, and put quotes around them.
+std::string_view address_in(std::string_view line, size_t number) {
+    std::string_view text = trim(cut(line, '\t').first);
+    if (text.starts_with('"') || text.starts_with('<')) {
+        const std::string_view inner = cut(text.substr(1), text.starts_with('"') ? '"' : '>').first;
+        text = is_network(scheme_of(inner)) ? inner : text;
+    }
+    if (!is_network(scheme_of(text))) {
+        if (scheme_of(text) == Scheme::other && !contains(text, "://") && starts_with_host(text)) {
+            fail("\"{0}\" is neither a URL nor a file here; write https://{0} or ./{0}", text);
+        }
+        return line;
+    }
+    text = trim(text.substr(0, text.find(" #")));
+    if (contains(text, " ")) {
+        warn(
+            "line {}: the spaces in \"{}\" are taken as a part of the URL; a comment starts with #",
+            number, text);
+    }
+    return text;
+}
+
 class Lister {
 public:
     Lister(const Context& context, const Config& config) : context_(context), config_(config) {}
@@ -106,7 +141,7 @@ private:
             if (text.starts_with('{') && !exists()) {
                 fail("this is a record already; give it to ds-fetch");
             }
-            return url_from_argument(text);
+            return url_from_argument(exact || exists() ? text : address_in(text, line.number));
         } catch (const Error& error) {
             log_error(fmt::format("line {}: {}", line.number, error.what()));
             fall_short(Exit::fatal);
@@ -121,6 +156,9 @@ private:
 };
 
 void list_due(const Context& context, const Config& config, bool follow, Output& output) {
+    if (!std::filesystem::exists(context.store.ledger())) {
+        require_something_to_crawl(config, context.arguments);
+    }
     Ledger ledger(context.store.ledger(), Ledger::IfMissing::create);
     RunLog log(ledger);
     if (log.state().phase == Phase::finished) {

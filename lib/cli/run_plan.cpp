@@ -61,6 +61,14 @@ void require_one_division(const Store& store) {
     }
 }
 
+// The summary of a run gives them. Several domains may share a line, which is named only once.
+void gather_warnings(Config& config, StringSet& warned) {
+    const Robot robot(config, rules_loader(config));
+    std::ranges::copy(robot.warnings(), std::back_inserter(config.warnings));
+    std::erase_if(config.warnings,
+                  [&](const std::string& one) { return !warned.insert(one).second; });
+}
+
 std::vector<Path> files_for(const Context& context, const CrawlOptions& options) {
     if (!context.config_file.empty() || options.start || options.clear) {
         return {context.config_file};
@@ -99,8 +107,14 @@ std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& op
         if (!options.clear) {
             require_one_division(own.store);
         }
-        for (const Path& file : files_for(own, options)) {
+        const std::vector<Path> files = files_for(own, options);
+        for (const Path& file : files) {
             PlannedRun run{own.store, file};
+            if (files.size() > 1 && !file.empty() && !std::filesystem::exists(file)) {
+                run.is_missing = true;
+                plan.push_back(std::move(run));
+                continue;
+            }
             try {
                 run.config = load_config(file, context.overrides, read_file, domain);
             } catch (const UnknownDomain&) {
@@ -112,9 +126,7 @@ std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& op
                                 domain, file.string(), domain));
                 continue;
             }
-            std::ranges::for_each(run.config.warnings, warn_once);
-            std::ranges::for_each(Robot(run.config, rules_loader(run.config)).warnings(),
-                                  warn_once);
+            gather_warnings(run.config, warned);
             if (run.config.is_idle && !options.clear) {
                 note("{} is all the first worker's", domain);
             } else if (run.config.enable_indexing || options.clear) {

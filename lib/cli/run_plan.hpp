@@ -9,6 +9,7 @@ struct PlannedRun {
     Store store;
     Path file;  // as it was named
     Config config;
+    bool is_missing = false;  // the store remembers the file, but it does not exist any more
 };
 
 // Every configuration is read and checked before anything runs. Those of one domain are adjacent.

@@ -33,7 +33,7 @@ bool has_indexer(const Config& config) {
 }
 
 void print_pipeline(const PlannedRun& planned, const RunOptions& options) {
-    const auto& [store, file, config] = planned;
+    const auto& [store, file, config, is_missing] = planned;
     std::vector<std::string> flags;
     if (store.root != Store().root) {
         flags.insert(flags.end(), {"-d", store.root});
@@ -44,10 +44,13 @@ void print_pipeline(const PlannedRun& planned, const RunOptions& options) {
     if (!file.empty()) {
         flags.insert(flags.end(), {"-c", file});
     }
+    for (const std::string& line : options.overrides) {
+        flags.insert(flags.end(), {"-o", line});
+    }
     Output output;
     for (const std::string& line : has_indexer(config)
                                        ? std::vector{describe_indexer(store, config)}
-                                       : describe_run(config, options, flags)) {
+                                       : describe_run(store, config, options, flags)) {
         output.line(line);
     }
     output.flush();
@@ -110,7 +113,9 @@ public:
                 return exit_;
             }
             // A run that is still open can be resumed only if no other begins.
-            blocked = !run_.dry_run && is_run_open(planned.store) ? planned.store.domain : "";
+            blocked = !run_.dry_run && !planned.is_missing && is_run_open(planned.store)
+                          ? planned.store.domain
+                          : "";
         }
         if (common_ != nullptr) {
             call_hook(*common_, summaries_);
@@ -122,7 +127,14 @@ public:
 
 private:
     Summary run(const PlannedRun& planned) const {
-        const auto& [store, file, config] = planned;
+        const auto& [store, file, config, is_missing] = planned;
+        if (is_missing) {
+            return {.domain = store.domain,
+                    .problems = {
+                        fmt::format("the configuration {} is gone, so its sources are left as they "
+                                    "are; if it was renamed, run once with -c and its new name",
+                                    file.string())}};
+        }
         if (options_.finish) {
             return run_finish(store, config, run_);
         }
@@ -229,9 +241,12 @@ Exit run_tool(Context& context, const CrawlOptions& options) {
         return run_rounds(plan, options, run);
     }
     for (const PlannedRun& planned : plan) {
-        if (options.print) {
+        for (const std::string& warning : planned.config.warnings) {
+            warn("{}", warning);
+        }
+        if (options.print && !planned.is_missing) {
             print_pipeline(planned, run);
-        } else {
+        } else if (!options.print) {
             (options.clear ? run_clear : run_start)(planned.store, planned.config, run);
         }
     }

@@ -17,6 +17,7 @@ struct ListOptions {
 struct IndexOptions {
     bool check = false;
     bool rebuild = false;
+    bool force = false;
     bool receipts = false;
     bool restore = false;
     std::string shard;

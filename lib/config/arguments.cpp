@@ -4,6 +4,30 @@
 
 namespace ds {
 
+namespace {
+
+// People put commas or semicolons between patterns, as in "*.log, *.bak" and "*.log;*.bak".
+std::vector<std::string_view> items_of(std::string_view word, bool more_follow) {
+    if (more_follow && (word.ends_with(',') || word.ends_with(';'))) {
+        word.remove_suffix(1);
+        if (word.empty()) {
+            return {};
+        }
+    }
+    std::vector<std::string_view> items;
+    for (size_t at = 1; at < word.size(); ++at) {
+        if ((word[at] == ',' || word[at] == ';') && word.starts_with("*.") &&
+            word.substr(at + 1).starts_with("*.")) {
+            items.push_back(word.substr(0, at));
+            word.remove_prefix(std::exchange(at, 0) + 1);
+        }
+    }
+    items.push_back(word);
+    return items;
+}
+
+}  // namespace
+
 void Arguments::reject(std::string_view problem) const {
     where().reject("{}; usage: {} {}", problem, directive_.name, usage_);
 }
@@ -55,7 +79,12 @@ PatternOptions Arguments::pattern_options(Syntax syntax) {
 std::vector<Pattern> Arguments::patterns(PatternOptions options) {
     std::vector<Pattern> patterns;
     do {
-        patterns.emplace_back(word(), options, where());
+        const std::string text = word();
+        const bool listed = options.syntax == Syntax::wildcard;
+        for (const std::string_view one :
+             listed ? items_of(text, left() > 0) : std::vector<std::string_view>{text}) {
+            patterns.emplace_back(std::string(one), options, where());
+        }
     } while (left() > 0);
     return patterns;
 }

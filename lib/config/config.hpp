@@ -9,6 +9,7 @@
 
 #include "base/file.hpp"
 #include "base/names.hpp"
+#include "base/store.hpp"
 #include "base/time.hpp"
 #include "config/command.hpp"
 #include "config/index_address.hpp"
@@ -69,10 +70,16 @@ struct SourceSettings {
     size_t max_hops = 256;
     size_t max_repeats = 100;
     DeleteLimit max_delete;
+    bool index = true;  // without it, pages are read only for their links
     bool detect_clones = true;
     bool hidden_files = false;
     bool news_extensions = false;
 
+    // Names of query parameters, in lower case, that overrule the search for session ids.
+    std::vector<std::string> dropped_parameters;
+    std::vector<std::string> kept_parameters;
+
+    bool use_cookies = true;
     bool robots = true;
     bool robots_stated = false;  // only then is robots.txt asked about URLs outside any source
     std::chrono::milliseconds crawl_delay{0};
@@ -121,6 +128,7 @@ struct Source {
     std::string alias;
     std::vector<Secret> bridge;  // its URL, or its program and arguments
     SourceSettings settings;
+    std::optional<Shard> worker;  // the other worker that crawls it, if it is not this one's
 };
 
 struct StartUrl {
@@ -133,6 +141,7 @@ struct UrlFilter {
     Method method;
     Pattern pattern;
     Location where;
+    std::optional<Shard> worker;  // set if the rule only keeps out another worker's host
 };
 
 struct ContentFilter {
@@ -177,12 +186,19 @@ struct Helper {
     bool is_common = true;  // it stands outside the Domain blocks
 };
 
+// The operator's own stages, in place of the stock ones.
+struct OwnPipe {
+    std::string command;  // empty for the stock stages
+    Path folder;          // to run it in; empty for the current one
+};
+
 enum class OnCompletion { quit, idle, loop };
 inline constexpr auto on_completion_names = names_for<OnCompletion>("quit", "idle", "loop");
 
 // For one domain.
 struct Config {
     std::vector<Source> sources;
+    StringMap<size_t> source_places;  // where each name stands among the sources
     std::vector<StartUrl> starts;
     std::vector<UrlFilter> filters;
     std::vector<ContentFilter> content_filters;
@@ -210,6 +226,7 @@ struct Config {
     bool enable_indexing = true;
     bool is_idle = false;         // the domain is all another worker's
     std::string language_cookie;  // name=value
+    OwnPipe pipe;
     std::optional<Helper> indexer;
     Seconds indexer_timeout = std::chrono::hours(24);
     std::optional<Helper> hook;

@@ -3,6 +3,7 @@
 #include "base/utf8.hpp"
 
 #include "config/sources.hpp"
+#include "url/identity.hpp"
 #include "url/url.hpp"
 
 namespace ds {
@@ -13,7 +14,9 @@ constexpr size_t billion = 1'000'000'000;
 
 template <Method method>
 void read_filter(Arguments& a, Config& config) {
-    for (Pattern& pattern : a.patterns(a.pattern_options())) {
+    PatternOptions options = a.pattern_options();
+    options.denies = method == Method::disallow;
+    for (Pattern& pattern : a.patterns(options)) {
         config.filters.push_back({method, std::move(pattern), a.where()});
     }
 }
@@ -29,7 +32,8 @@ void read_content_filter(Arguments& a, Config& config) {
 
 Alias read_alias(Arguments& a) {
     const PatternOptions options = a.pattern_options(Syntax::prefix);
-    Alias alias{Pattern(a.word(), options, a.where()), a.word(), a.where()};
+    const std::string from = options.syntax == Syntax::prefix ? url_spelling(a.word()) : a.word();
+    Alias alias{Pattern(from, options, a.where()), a.word(), a.where()};
     if (scheme_of(alias.to) == Scheme::other && !alias.to.starts_with('$')) {
         a.reject(fmt::format("\"{}\" is not a URL", alias.to));
     }
@@ -149,6 +153,24 @@ void read_client_certificate(Arguments& a, SourceSettings& settings) {
     settings.credentials.key_password = a.secret();
 }
 
+template <std::vector<std::string> SourceSettings::*names>
+void read_parameters(Arguments& a, SourceSettings& settings) {
+    (settings.*names).clear();
+    while (a.left() > 0) {
+        const std::string word = lowered(a.word());
+        for (const std::string_view name : split(word, ",=?&")) {
+            (settings.*names).emplace_back(name);
+        }
+    }
+}
+
+void read_pipe(Arguments& a, Config& config) {
+    config.pipe = {a.left() > 0 ? a.word() : "", std::filesystem::absolute(a.folder() / ".")};
+    if (a.left() > 0) {
+        a.reject("the command is one argument, in quotes");
+    }
+}
+
 // Each replaces the other.
 template <std::string HtdbSettings::*query>
 void read_listing_query(Arguments& a, SourceSettings& settings) {
@@ -216,6 +238,7 @@ constexpr auto types = std::to_array<DirectiveType>({
 
     {"EnableIndexing", "yes|no", [](A& a, Config& c) { c.enable_indexing = a.yes_or_no(); }},
     {"LanguageCookie", "NAME=VALUE", read_language_cookie},
+    {"Pipe", "[\"COMMAND\"]", read_pipe},
     {"Indexer", "PROGRAM [ARGUMENT...]", read_indexer},
     {"IndexerTimeOut", "TIME", [](A& a, Config& c) { c.indexer_timeout = a.duration(Seconds(1)); }},
     {"cmdHook", "[PROGRAM [ARGUMENT...]]", [](A& a, Config& c) { c.hook = read_helper(a); }},
@@ -268,6 +291,9 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"MaxHops", "NUMBER", [](A& a, S& s) { s.max_hops = a.number(0, billion); }},
     {"MaxRepeats", "NUMBER", [](A& a, S& s) { s.max_repeats = a.number(1, billion); }},
     {"MaxDelete", "[SHARE%] [COUNT]", read_max_delete},
+    {"DropParameter", "[NAME...]", read_parameters<&SourceSettings::dropped_parameters>},
+    {"KeepParameter", "[NAME...]", read_parameters<&SourceSettings::kept_parameters>},
+    {"Index", "yes|no", [](A& a, S& s) { s.index = a.yes_or_no(); }},
     {"DetectClones", "yes|no", [](A& a, S& s) { s.detect_clones = a.yes_or_no(); }},
     {"HiddenFiles", "yes|no", [](A& a, S& s) { s.hidden_files = a.yes_or_no(); }},
     {"NewsExtensions", "yes|no", [](A& a, S& s) { s.news_extensions = a.yes_or_no(); }},
@@ -293,6 +319,7 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"AuthDigest", "[USER:PASSWORD]", read_login<AuthScheme::digest>},
     {"HTTPHeader", "[\"NAME: VALUE\"]", read_header},
     {"CookieFile", "[FILE]", [](A& a, S& s) { s.credentials.cookie_file = a.path(); }},
+    {"UseCookie", "yes|no", [](A& a, S& s) { s.use_cookies = a.yes_or_no(); }},
     {"Netrc", "[FILE]", [](A& a, S& s) { s.credentials.netrc = a.path(); }},
     {"ClientCert", "[FILE [KEYFILE [PASSWORD]]]", read_client_certificate},
 
@@ -312,17 +339,23 @@ constexpr auto types = std::to_array<DirectiveType>({
 });
 
 constexpr std::string_view legacy_names =
-    "Affix AlnumFactor AliasProg BrowserCharset Category CollectLinks "
-    "CrawlerThreads CrossWords CustomLog CVSIgnore DeleteBad DeleteNoServer Follow "
-    "FollowSymLinks ForceIISCharset1251 GuesserUseMeta ImportEnv Index IndexCacheSize "
-    "IndexerThreads Limit LoadChineseList LoadThaiList LangMapFile LangMapUpdate LoadTagInfo "
-    "LoadURLInfo Locale LocalCharset MaxDocPerSite MaxWordLength MinWordLength "
-    "NetErrorDelayTime NumberFactor PopRankFeedBack PopRankSkipSameSite "
-    "PopRankUseShowCnt PopRankUseTracking RemoteFileNameCharset ReverseAliasProg SaveSectionSize "
-    "Segmenter ServerTable ServerWeight Spell StopwordFile Suggest SyslogFacility Tag "
-    "URLDataThreshold URLSelectCacheSize URLSelectSkipLock UseCookie UseCRC32URLId "
-    "UseNumericOperators "
-    "UseRangeOperators UseSitemap VarDir VaryLang WordCacheSize";
+    "AddEncoding Affix AliasProg AlnumFactor BrowserCharset CaseFolding Category CollectLinks "
+    "CrawlerThreads CrossWords CustomLog CVSIgnore DateFactor DateFormat DefaultCharset "
+    "DeleteBad DeleteNoServer DocSizeWeight ExcerptPadding ExcerptSize ExcerptStopword "
+    "FlushServerTable Follow FollowSymLinks ForceIISCharset1251 GroupBySite GuesserUseMeta "
+    "HlBeg HlEnd IDFFactor ImportEnv IndexCacheSize IndexerThreads IndexTime LangMapFile "
+    "LangMapUpdate Limit LoadChineseList LoadTagInfo LoadThaiList LoadURLInfo LocalCharset "
+    "Locale Log2Stderr MaxDocPerSite MaxWordLength MinCoordFactor MinWordLength "
+    "NetErrorDelayTime NumberFactor NumDistinctWordFactor NumSections NumWordFactor "
+    "PagesPerScreen PopRankFeedBack PopRankShowCntRatio PopRankShowCntWeight "
+    "PopRankSkipSameSite PopRankUseShowCnt PopRankUseTracking RemoteFileNameCharset ReplaceVar "
+    "ResultContentType ResultsLimit ReverseAliasProg SaveSectionSize Segmenter ServerTable "
+    "ServerWeight SkipIf Spell SQLWordForms StartHops StopwordFile StrictModeThreshold "
+    "StripAccents SubstringMatchMinWordLength Suggest SyslogFacility Tag URLDataThreshold "
+    "URLSelectCacheSize URLSelectSkipLock UseCRC32URLId UseLocalCachedCopy UseNumericOperators "
+    "UseRangeOperators UserCacheQuery UserOrder UserScore UserScoreFactor UserSiteScore "
+    "UserSiteScoreFactor UseSitemap VarDir VaryLang WordCacheSize WordDensityFactor "
+    "WordDistanceWeight WordFormFactor";
 
 }  // namespace
 

@@ -124,6 +124,7 @@ private:
         }
         if (name != Store().domain) {
             config_.sources.clear();
+            config_.source_places.clear();
             config_.starts.clear();
         }
         before_block_ = config_;

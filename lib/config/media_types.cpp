@@ -57,13 +57,37 @@ constexpr auto extensions = std::to_array<Extensions>({
     {" svg ", "image/svg+xml"},
 });
 
+constexpr auto parsed_types = std::to_array<std::string_view>({
+    "text/*",
+    "application/xml",
+    "application/*+xml",
+    "application/json",
+    "application/*+json",
+    "application/x-ndjson",
+    media::pdf,
+    "application/x-pdf",
+    "application/vnd.openxmlformats-officedocument.*",
+    "application/vnd.ms-*.macroenabled.12",
+    "application/vnd.oasis.opendocument.*",
+    "application/epub+zip",
+    media::zip,
+    media::gzip,
+    "application/x-gzip",
+    media::mp3,
+    "audio/mp3",
+    media::message,
+    "message/global",
+    "message/news",
+    media::mbox,
+    media::soif,
+    "application/soif",
+});
+
 // Its name ends in a host's, which may look like an extension.
 bool is_maildir_message(std::string_view path) {
     const std::string_view folder = path.substr(0, path.rfind('/') + 1);
-    const std::string_view seconds = cut(path.substr(folder.size()), '.').first;
-    return (folder.ends_with("/cur/") || folder.ends_with("/new/")) && seconds.size() == 10 &&
-           std::ranges::all_of(seconds, is_digit) &&
-           std::ranges::count(path.substr(folder.size()), '.') > 1;
+    return (folder.ends_with("/cur/") || folder.ends_with("/new/")) &&
+           is_maildir_name(path.substr(folder.size()));
 }
 
 // Notes and memos start with From: and Subject: too, but lack what a mail program adds.
@@ -159,6 +183,31 @@ std::string_view type_by_content(std::string_view bytes) {
     }
     const auto is_control = [](char c) { return static_cast<unsigned char>(c) < 7; };
     return !marked && std::ranges::any_of(start, is_control) ? media::binary : media::plain;
+}
+
+bool is_of_type(std::string_view type, std::string_view pattern) {
+    const auto [start, end] = cut(pattern, '*');
+    return start == pattern ? type == pattern : type.starts_with(start) && type.ends_with(end);
+}
+
+bool has_parser(std::string_view type) {
+    return std::ranges::any_of(parsed_types,
+                               [&](std::string_view pattern) { return is_of_type(type, pattern); });
+}
+
+std::string_view second_type(std::string_view name, std::string_view bytes, const Config& config) {
+    if (const std::string_view named = type_by_name(name, config); !named.empty()) {
+        return named;
+    }
+    // Plenty of what is not meant to be read happens to be text.
+    const std::string_view type = type_by_content(bytes);
+    return type == media::plain || type == "text/html" ? media::binary : type;
+}
+
+bool is_maildir_name(std::string_view name) {
+    const std::string_view seconds = cut(name, '.').first;
+    return seconds.size() == 10 && std::ranges::all_of(seconds, is_digit) &&
+           std::ranges::count(name, '.') > 1;
 }
 
 }  // namespace ds

@@ -34,4 +34,17 @@ std::string_view type_by_signature(std::string_view bytes);
 // Never empty.
 std::string_view type_by_content(std::string_view bytes);
 
+// A pattern may start or end with a star, or have one inside.
+bool is_of_type(std::string_view type, std::string_view pattern);
+
+// Whether one of ds's own parsers reads this type.
+bool has_parser(std::string_view type);
+
+// What a body is taken for when nothing reads the type that it came with. Servers and mail
+// programs say octet-stream of anything, and ms-excel of CSV.
+std::string_view second_type(std::string_view name, std::string_view bytes, const Config& config);
+
+// Whether the name is one that a mail server gives to a message in a Maildir.
+bool is_maildir_name(std::string_view name);
+
 }  // namespace ds

@@ -3,24 +3,31 @@
 #include <re2/re2.h>
 
 #include <array>
+#include <mutex>
 
 #include "base/strings.hpp"
+#include "config/denial.hpp"
 #include "url/percent.hpp"
 
 namespace ds {
 namespace {
 
-std::string wildcard_to_regex(std::string_view wildcard) {
-    std::string regex = "^";
-    while (!wildcard.empty()) {
-        const size_t literal = std::min(wildcard.find_first_of("*?"), wildcard.size());
-        regex += RE2::QuoteMeta({wildcard.data(), literal});
-        if (literal < wildcard.size()) {
-            regex += wildcard[literal] == '*' ? "(.*)" : ".";
-        }
-        wildcard.remove_prefix(std::min(literal + 1, wildcard.size()));
-    }
-    return regex + "$";
+RE2::Options quiet_options() {
+    RE2::Options options;
+    options.set_log_errors(false);
+    return options;
+}
+
+// A star at either end becomes a missing anchor, which keeps the automaton of a set small.
+std::string anchored(std::string_view wildcard) {
+    const bool open_start = wildcard.starts_with('*');
+    const bool open_end = wildcard.ends_with('*');
+    wildcard.remove_prefix(std::min(wildcard.find_first_not_of('*'), wildcard.size()));
+    wildcard = wildcard.substr(0, wildcard.find_last_not_of('*') + 1);
+    const std::string_view start = open_start                  ? ""
+                                   : wildcard.starts_with('/') ? "^(?:file://)?"
+                                                               : "^";
+    return fmt::format("{}{}{}", start, wildcard_expression(wildcard), open_end ? "" : "$");
 }
 
 // A dot counts as itself here, because that is how people write host names in expressions.
@@ -41,25 +48,78 @@ std::string regex_prefix(std::string_view regex) {
 
 }  // namespace
 
+std::string wildcard_expression(std::string_view wildcard) {
+    std::string regex;
+    while (!wildcard.empty()) {
+        const size_t literal = std::min(wildcard.find_first_of("*?"), wildcard.size());
+        regex += RE2::QuoteMeta({wildcard.data(), literal});
+        if (literal < wildcard.size()) {
+            regex += wildcard[literal] == '*' ? "(.*)" : ".";
+        }
+        wildcard.remove_prefix(std::min(literal + 1, wildcard.size()));
+    }
+    return regex;
+}
+
+struct Pattern::Compiled {
+    // Most patterns of a long list are only ever matched through a PatternSet, so each is compiled
+    // when it is first needed.
+    class LazyRegex {
+    public:
+        template <class Expression>
+        const RE2& get(Expression expression) {
+            std::call_once(once_,
+                           [&] { regex_ = std::make_unique<RE2>(expression(), quiet_options()); });
+            return *regex_;
+        }
+
+    private:
+        std::once_flag once_;
+        std::unique_ptr<RE2> regex_;
+    };
+
+    LazyRegex whole;
+    LazyRegex in_url;
+};
+
 Pattern::Pattern(std::string text, PatternOptions options, const Location& where)
     : text_(std::move(text)), options_(options) {
     if (options.syntax == Syntax::prefix) {
         return;
     }
-    RE2::Options flags;
-    flags.set_log_errors(false);
-    flags.set_dot_nl(true);
-    flags.set_case_sensitive(!options.ignore_case);
-    regex_ = std::make_shared<const RE2>(
-        options.syntax == Syntax::regex ? text_ : wildcard_to_regex(text_), flags);
-    if (!regex_->ok()) {
-        where.reject("bad regular expression \"{}\": {}", text_, regex_->error());
+    compiled_ = std::make_shared<Compiled>();
+    if (options.syntax == Syntax::regex) {
+        if (const RE2 checked(text_, quiet_options()); !checked.ok()) {
+            where.reject("bad regular expression \"{}\": {}", text_, checked.error());
+        }
     }
 }
 
+std::string Pattern::flags() const {
+    return options_.ignore_case ? "(?is)" : "(?s)";
+}
+
+std::string Pattern::whole_expression() const {
+    return flags() +
+           (options_.syntax == Syntax::regex ? text_ : "^" + wildcard_expression(text_) + "$");
+}
+
+std::string Pattern::url_expression() const {
+    if (options_.syntax == Syntax::prefix) {
+        return flags() + (text_.starts_with('/') ? "^(?:file://)?" : "^") + RE2::QuoteMeta(text_);
+    }
+    if (options_.syntax == Syntax::regex) {
+        return flags() + (text_.starts_with("^/") ? "^(?:file://)?" + text_.substr(1) : text_);
+    }
+    const auto meant =
+        options_.denies && !options_.negated ? denial_expression(text_) : std::nullopt;
+    return flags() + (meant ? *meant : anchored(text_));
+}
+
 bool Pattern::matches(std::string_view subject) const {
-    if (regex_) {
-        return RE2::PartialMatch({subject.data(), subject.size()}, *regex_) != options_.negated;
+    if (compiled_) {
+        const RE2& regex = compiled_->whole.get([&] { return whole_expression(); });
+        return RE2::PartialMatch({subject.data(), subject.size()}, regex) != options_.negated;
     }
     const bool starts =
         options_.ignore_case ? starts_with_nocase(subject, text_) : subject.starts_with(text_);
@@ -68,9 +128,12 @@ bool Pattern::matches(std::string_view subject) const {
 
 bool Pattern::matches_url(std::string_view url) const {
     const auto fits = [&](std::string_view subject) {
+        if (compiled_) {
+            const RE2& regex = compiled_->in_url.get([&] { return url_expression(); });
+            return RE2::PartialMatch({subject.data(), subject.size()}, regex);
+        }
         constexpr std::string_view file = "file://";
-        const bool as_path =
-            subject.starts_with(file) && (text_.starts_with('/') || text_.starts_with("^/"));
+        const bool as_path = subject.starts_with(file) && text_.starts_with('/');
         return matches(subject.substr(as_path ? file.size() : 0)) != options_.negated;
     };
     return (fits(url) || (contains(url, "%") && fits(percent_decoded(url)))) != options_.negated;
@@ -81,13 +144,14 @@ std::optional<std::string> Pattern::rewrite(std::string_view subject,
     if (options_.negated || !matches(subject)) {
         return std::nullopt;
     }
-    if (!regex_) {
+    if (!compiled_) {
         return std::string(replacement).append(subject.substr(text_.size()));
     }
 
+    const RE2& regex = compiled_->whole.get([&] { return whole_expression(); });
     std::array<re2::StringPiece, 10> groups;
-    regex_->Match({subject.data(), subject.size()}, 0, subject.size(), RE2::UNANCHORED,
-                  groups.data(), groups.size());
+    regex.Match({subject.data(), subject.size()}, 0, subject.size(), RE2::UNANCHORED, groups.data(),
+                groups.size());
     std::string result;
     for (size_t at = 0; at < replacement.size(); ++at) {
         if (replacement[at] == '$' && at + 1 < replacement.size() &&

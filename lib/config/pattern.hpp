@@ -8,10 +8,6 @@
 
 #include "config/lexer.hpp"
 
-namespace re2 {
-class RE2;
-}
-
 namespace ds {
 
 enum class Syntax { wildcard, regex, prefix };
@@ -20,6 +16,8 @@ struct PatternOptions {
     Syntax syntax = Syntax::wildcard;
     bool ignore_case = true;
     bool negated = false;
+    // The pattern of a Disallow line, which is also read as people mean it; see denial.hpp.
+    bool denies = false;
 };
 
 class Pattern {
@@ -43,11 +41,24 @@ public:
     std::string describe() const;
 
     Syntax syntax() const { return options_.syntax; }
+    bool is_negated() const { return options_.negated; }
+
+    // A regular expression that is found in the URLs that match, or for a negated pattern in the
+    // URLs that do not.
+    std::string url_expression() const;
 
 private:
+    struct Compiled;
+
+    std::string flags() const;
+    std::string whole_expression() const;
+
     std::string text_;
     PatternOptions options_;
-    std::shared_ptr<const re2::RE2> regex_;  // none for a prefix
+    std::shared_ptr<Compiled> compiled_;  // none for a prefix
 };
+
+// A wildcard pattern as a regular expression without anchors. Each star is a group.
+std::string wildcard_expression(std::string_view wildcard);
 
 }  // namespace ds

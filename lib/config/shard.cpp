@@ -15,11 +15,15 @@ std::string complete_host(std::string_view text) {
     return url ? url->host.value_or("") : "";
 }
 
+Shard worker_for(std::string_view url, size_t workers) {
+    const std::string host = complete_host(url);
+    return {host.empty() ? 1 : 1 + hash64(host) % workers, workers};
+}
+
 }  // namespace
 
 bool belongs_to(const Shard& shard, std::string_view url) {
-    const std::string host = complete_host(url);
-    return shard.number == (host.empty() ? 1 : 1 + hash64(host) % shard.count);
+    return shard.number == worker_for(url, shard.count).number;
 }
 
 // A feed may list pages of any host, and nobody knows what an Indexer reads.
@@ -34,12 +38,14 @@ void keep_share(Config& config, const Shard& shard) {
         return;
     }
 
+    const auto own_rules = std::ssize(config.filters);
     StringSet forbidden;
     const auto forbid = [&](const std::string& url, const Location& where) {
         const std::string site = url.substr(0, url.find('/', url.find("://") + 3) + 1);
         if (!complete_host(url).empty() && forbidden.insert(site).second) {
             const Pattern pattern(site, {Syntax::prefix, true}, where);
-            config.filters.insert(config.filters.begin(), {Method::disallow, pattern, where});
+            config.filters.push_back(
+                {Method::disallow, pattern, where, worker_for(url, shard.count)});
         }
     };
     std::erase_if(config.starts, [&](const StartUrl& start) {
@@ -49,10 +55,12 @@ void keep_share(Config& config, const Shard& shard) {
         }
         return foreign;
     });
+    std::rotate(config.filters.begin(), config.filters.begin() + own_rules, config.filters.end());
     for (Source& source : config.sources) {
         const bool bounded = source.kind == SourceKind::server && source.extent != Extent::world;
         if (bounded && !belongs_to(shard, source.prefix)) {
             source.method = Method::disallow;
+            source.worker = worker_for(source.prefix, shard.count);
         }
     }
 }

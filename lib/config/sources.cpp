@@ -58,12 +58,19 @@ Source make_server(Url url, Extent extent, const Location& where, const SourceSe
 }
 
 void add_source(Config& config, Source source) {
-    const auto earlier = std::ranges::find(config.sources, source.name, &Source::name);
-    if (earlier == config.sources.end()) {
+    const auto [place, is_new] =
+        config.source_places.try_emplace(source.name, config.sources.size());
+    if (is_new) {
         config.sources.push_back(std::move(source));
     } else {
-        *earlier = std::move(source);
+        config.sources[place->second] = std::move(source);
     }
+}
+
+// A Realm's pattern may be written without escapes, and for files as a path.
+std::string url_start_of(const Pattern& pattern) {
+    const std::string literal = pattern.literal_prefix();
+    return url_spelling(literal.starts_with('/') ? "file://" + literal : literal);
 }
 
 struct SourceOptions {
@@ -139,7 +146,7 @@ void read_realm(Arguments& arguments, Config& config) {
                         .where = arguments.where(),
                         .method = options.method,
                         .extent = options.extent == Extent::site ? Extent::site : Extent::world,
-                        .prefix = pattern.literal_prefix(),
+                        .prefix = url_start_of(pattern),
                         .pattern = pattern,
                         .alias = read_source_alias(arguments),
                         .settings = config.settings});
@@ -175,10 +182,10 @@ void read_bridge(Arguments& arguments, Config& config) {
     do {
         source.bridge.push_back({arguments.word(), arguments.folder(), arguments.where()});
     } while (arguments.left() > 0 && !is_network(scheme_of(source.bridge.front().text)));
-    if (std::ranges::count(config.sources, source.name, &Source::name) > 0) {
+    if (config.source_places.contains(source.name)) {
         arguments.reject("another bridge has this name");
     }
-    config.sources.push_back(std::move(source));
+    add_source(config, std::move(source));
 }
 
 void read_start_url(Arguments& arguments, Config& config) {
@@ -241,8 +248,8 @@ Source source_for_argument(const std::string& url, const SourceSettings& setting
 void add_argument(Config& config, const std::string& url) {
     Source source = source_for_argument(url, config.settings);
     config.starts.push_back({url, source.where});
-    if (std::ranges::count(config.sources, source.name, &Source::name) == 0) {
-        config.sources.push_back(std::move(source));
+    if (!config.source_places.contains(source.name)) {
+        add_source(config, std::move(source));
     }
 }
 

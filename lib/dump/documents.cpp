@@ -3,6 +3,7 @@
 #include "base/compress.hpp"
 #include "base/utf8.hpp"
 #include "dump/dump.hpp"
+#include "run/stored.hpp"
 
 namespace ds {
 namespace {
@@ -39,7 +40,8 @@ void each_shown_document(const DumpedDomain& domain,
     ledger.begin_reading();
     std::string buffer;
     ledger.each_page([&](const Page& page) {
-        if (page.has_document() && page.duplicate_of.empty() && domain.share.has(page.url)) {
+        if (page.is_shown() && domain.share.has(page.url)) {
+            require_intact(ledger, page);
             const std::string blob = ledger.document(page);
             visit(page, unpack_document(from_blob(blob, buffer)));
         }

@@ -43,7 +43,8 @@ DomainLoader::DomainLoader(const Store& store, const RestoreOptions& options)
       config_(options.config_for(store)),
       locks_{lock_store(store, Role::run), lock_store(store, Role::bridge),
              lock_store(store, Role::sites), lock_store(store, Role::writer)},
-      ledger_(store.ledger(), Ledger::IfMissing::create),
+      ledger_(store.ledger(), start_ == IndexFeed::Start::afresh ? Ledger::IfMissing::replace
+                                                                 : Ledger::IfMissing::create),
       log_(ledger_) {
     if (start_ == IndexFeed::Start::as_it_is) {
         require_own_indexes(ledger_, store, config_);

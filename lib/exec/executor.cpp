@@ -14,8 +14,7 @@ Response response_from(const ProgramResult& result, const std::string& program, 
             .status = result.timed_out ? status::timed_out : bad_gateway,
             .failure = because(result.timed_out ? code::timeout : code::program, result.failure)};
     }
-    if (auto response = parse_raw_response(result.output, limit)) {
-        response->truncated = response->truncated || result.cut;
+    if (auto response = parse_raw_response(result.output, limit, result.cut)) {
         return std::move(*response);
     }
     const std::string problem = result.cut ? " printed more than MaxDocSize, and no headers"

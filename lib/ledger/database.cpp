@@ -1,11 +1,24 @@
 #include "ledger/database.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "base/error.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
 
 constexpr int busy_milliseconds = 60'000;
+
+// SQLite needs the log's files even to read. Where they are missing and cannot be made, no writer
+// is at work and the main file has everything.
+bool is_sealed(const Path& file) {
+    std::error_code missing;
+    return !is_writable(file.parent_path()) &&
+           !std::filesystem::exists(file.native() + "-shm", missing) &&
+           (std::filesystem::is_empty(file.native() + "-wal", missing) || missing);
+}
 
 [[noreturn]] void fail_in(sqlite3* connection) {
     const int code = sqlite3_errcode(connection);
@@ -51,9 +64,13 @@ Database::Database(const Path& file) {
     std::ignore = configured;
 
     sqlite3* connection = nullptr;
-    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    const Path path = std::filesystem::absolute(file);
+    const bool sealed = is_sealed(path);
+    const std::string name = sealed ? file_url(path.native()) + "?immutable=1" : path.native();
+    const int flags = sealed ? SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
+                             : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     const int result =
-        sqlite3_open_v2(std::filesystem::absolute(file).c_str(), &connection, flags, nullptr);
+        sqlite3_open_v2(name.c_str(), &connection, flags | SQLITE_OPEN_NOMUTEX, nullptr);
     connection_.reset(connection);
     if (result != SQLITE_OK) {
         fail("cannot open {}: {}", file.string(), describe_errno(sqlite3_system_errno(connection)));
@@ -85,6 +102,10 @@ sqlite3_stmt* Database::prepared(const char* sql) {
         statement.reset(made);
     }
     return statement.get();
+}
+
+bool is_writable(const Path& folder) {
+    return faccessat(AT_FDCWD, folder.c_str(), W_OK, AT_EACCESS) == 0;
 }
 
 }  // namespace ds

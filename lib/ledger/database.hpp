@@ -121,4 +121,6 @@ private:
     std::unordered_map<const char*, Owner<sqlite3_stmt, sqlite3_finalize>> statements_;
 };
 
+bool is_writable(const Path& folder);
+
 }  // namespace ds

@@ -35,24 +35,42 @@ void create(const Path& file) {
 }
 
 const Path& existing(const Path& file, Ledger::IfMissing if_missing) {
-    if (!std::filesystem::exists(file)) {
-        if (if_missing == Ledger::IfMissing::fail) {
-            const auto others = stored_domains(file.parent_path().parent_path());
-            fail("there is no ledger at {}; {}", file.string(),
-                 others.empty() ? "index something first, or name the store with -d"
-                                : "--domain names one of " + join(others, ", "));
-        }
-        create(file);
+    if (std::filesystem::exists(file)) {
+        return file;
     }
+    if (if_missing != Ledger::IfMissing::replace) {
+        require_no_lost_ledger({file.parent_path().parent_path(), file.parent_path().filename()});
+    }
+    if (if_missing == Ledger::IfMissing::fail) {
+        const auto others = stored_domains(file.parent_path().parent_path());
+        fail("there is no ledger at {}; {}", file.string(),
+             others.empty() ? "index something first, or name the store with -d"
+                            : "--domain names one of " + join(others, ", "));
+    }
+    create(file);
     return file;
 }
 
 uint64_t labels_of(const Page& page) {
     const auto seconds = static_cast<uint64_t>(page.modified ? to_unix(*page.modified) + 1 : 0);
-    return seconds ^ static_cast<uint64_t>(page.source) << 40;
+    return seconds ^ static_cast<uint64_t>(page.source) << 40 ^ uint64_t { page.is_hidden() } << 63;
 }
 
 }  // namespace
+
+void require_no_lost_ledger(const Store& store) {
+    const Path file = store.ledger();
+    std::error_code missing;
+    const bool has_own = !std::filesystem::is_empty(store.index(), missing) && !missing;
+    // Another stage may have made the ledger, and then the index, a moment ago.
+    if ((has_own || std::filesystem::exists(store.index_list())) &&
+        !std::filesystem::exists(file)) {
+        fail(
+            "{} is missing, but its index is still there and can be searched; put the ledger back, "
+            "restore a dump with \"ds-index --restore --rebuild\", or remove {} to start afresh",
+            file.string(), store.folder().string());
+    }
+}
 
 Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad) {
     // A converter that has gone missing must not cost the text that it once gave.
@@ -66,7 +84,7 @@ Update plan_update(const Page& old, const Record& record, Time time, Seconds hol
     if (update.page.has_document() && update.page.hash != old.hash) {
         update.document = to_blob(packed);
     }
-    if (record.op != Op::keep) {
+    if (record.op != Op::keep && record.status != status::not_modified) {
         const std::string links = record.links ? pack_links(*record.links) : "";
         update.page.links_hash = links.empty() ? 0 : hash64(links);
         if (update.page.links_hash != old.links_hash) {
@@ -137,9 +155,32 @@ Page Ledger::find(PageId id) {
 }
 
 void Ledger::each_page(const std::function<void(const Page&)>& visit) {
-    static const std::string sql = "SELECT " + page_columns() + " FROM page ORDER BY url";
-    for (Statement row = database_.query(sql.c_str()); row.step();) {
+    static const std::string sql =
+        "SELECT " + page_columns() + " FROM page WHERE rel != ? ORDER BY url";
+    for (Statement row = database_.query(sql.c_str(), rel::control); row.step();) {
         visit(read_page(row));
+    }
+}
+
+void Ledger::each_page_from(const std::string& url, Direction direction,
+                            const std::function<bool(const Page&)>& visit) {
+    static const std::string select = "SELECT " + page_columns() + " FROM page WHERE url ";
+    static const std::string up = select + "> ? ORDER BY url";
+    static const std::string down = select + "< ? ORDER BY url DESC";
+    Statement row = database_.query((direction == Direction::up ? up : down).c_str(), url);
+    while (row.step() && visit(read_page(row))) {
+    }
+}
+
+// Reasons and warnings are sentences, so details without a space have neither.
+void Ledger::each_troubled_page(const std::function<void(const Page&)>& visit) {
+    static const std::string sql =
+        "SELECT " + page_columns() + " FROM page WHERE failure NOT NULL OR instr(details, x'20')";
+    for (Statement row = database_.query(sql.c_str()); row.step();) {
+        if (const Page page = read_page(row);
+            page.failure || page.reason || !page.warnings.empty()) {
+            visit(page);
+        }
     }
 }
 
@@ -152,6 +193,29 @@ std::vector<Link> Ledger::links(PageId id) {
 std::string Ledger::document(const Page& page) {
     return database_.value<std::string>("SELECT content FROM document WHERE change = ?",
                                         page.change);
+}
+
+bool Ledger::is_intact(const Page& page) {
+    std::string buffer;
+    try {
+        if (page.has_document()) {
+            Statement row =
+                database_.query("SELECT url, content FROM document WHERE change = ?", page.change);
+            if (!row.step() || row.take<std::string_view>() != page.url) {
+                return false;
+            }
+            const std::string_view packed = from_blob(row.take<std::string_view>(), buffer);
+            if (document_hash({.digest = page.digest, .reason = page.reason}, packed) !=
+                page.hash) {
+                return false;
+            }
+        }
+        Statement row = database_.query("SELECT links FROM outlink WHERE page = ?", page.id);
+        return page.links_hash == 0 || (row.step() && hash64(from_blob(row.take<std::string_view>(),
+                                                                       buffer)) == page.links_hash);
+    } catch (const Damaged&) {
+        return false;
+    }
 }
 
 void Ledger::save(Page& page) {
@@ -175,7 +239,7 @@ void Ledger::write_document(Page& page, std::string_view blob) {
     if (page.change != 0) {
         database_.run("DELETE FROM document WHERE change = ?", page.change);
     }
-    const bool shown = !blob.empty() && page.duplicate_of.empty();
+    const bool shown = !blob.empty() && page.is_shown();
     database_.run("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?)", ++last_change_, shown, page.url,
                   page.source, page.modified, Blob{blob});
     page.labels = labels_of(page);
@@ -215,11 +279,15 @@ uint64_t Ledger::last_change() {
 
 std::vector<Change> Ledger::changes_after(uint64_t watermark, size_t bytes) {
     std::unordered_map<SourceId, std::string> sources;
-    for (Statement row = database_.query("SELECT id, name FROM source"); row.step();) {
-        std::string& name = sources[row.take<SourceId>()];
-        name = row.take<std::string>();
-        name.erase(0, name.rfind(' ') + 1);
-    }
+    const auto name_of = [&](SourceId id) {
+        const auto [known, is_new] = sources.try_emplace(id);
+        if (is_new) {
+            known->second =
+                database_.value<std::string>("SELECT name FROM source WHERE id = ?", id);
+            known->second.erase(0, known->second.rfind(' ') + 1);
+        }
+        return known->second;
+    };
 
     std::vector<Change> changes;
     Statement row = database_.query(
@@ -228,7 +296,7 @@ std::vector<Change> Ledger::changes_after(uint64_t watermark, size_t bytes) {
         watermark);
     for (size_t taken = 0; taken < bytes && row.step();) {
         changes.push_back({row.take<uint64_t>(), row.take<std::string>(), row.take<std::string>(),
-                           sources[row.take<SourceId>()], row.take<std::optional<Time>>()});
+                           name_of(row.take<SourceId>()), row.take<std::optional<Time>>()});
         taken += sizeof(Change) + changes.back().url.size() + changes.back().blob.size();
     }
     return changes;
@@ -253,7 +321,14 @@ uint64_t Ledger::pruned_through() {
 }
 
 uint64_t Ledger::shown_documents() {
-    return database_.value<uint64_t>("SELECT count(*) FROM page WHERE hash AND duplicate_of = ''");
+    auto count =
+        database_.value<uint64_t>("SELECT count(*) FROM page WHERE hash AND duplicate_of = ''");
+    for (Statement row = database_.query(
+             "SELECT failure FROM page WHERE failure NOT NULL AND hash AND duplicate_of = ''");
+         row.step();) {
+        count -= unpack_reason(row.take<std::string_view>())->code == code::withdrawn ? 1 : 0;
+    }
+    return count;
 }
 
 }  // namespace ds

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "base/store.hpp"
 #include "ledger/database.hpp"
 #include "ledger/page.hpp"
 
@@ -29,9 +30,15 @@ struct Change {
     std::optional<Time> modified;
 };
 
+// Throws if the store has an index but no ledger. An empty ledger beside that index would invite a
+// rebuild, which would empty the only copy that is left.
+void require_no_lost_ledger(const Store& store);
+
 class Ledger {
 public:
-    enum class IfMissing { create, fail };
+    // Only `replace` makes a new ledger beside the index of one that has been lost.
+    enum class IfMissing { create, replace, fail };
+    enum class Direction { up, down };
 
     Ledger(const Path& file, IfMissing if_missing);
 
@@ -54,6 +61,16 @@ public:
     Page find(PageId id);
     // In the order of their URLs.
     void each_page(const std::function<void(const Page&)>& visit);
+    // The pages whose URLs come after this one, or before it, until `visit` returns false.
+    void each_page_from(const std::string& url, Direction direction,
+                        const std::function<bool(const Page&)>& visit);
+
+    // The pages that have a failure, a reason or a warning.
+    void each_troubled_page(const std::function<void(const Page&)>& visit);
+
+    // Whether the page's stored document and links still have the hashes that the page has.
+    bool is_intact(const Page& page);
+
     std::vector<Link> links(PageId id);
     // A blob; empty if the page has none.
     std::string document(const Page& page);

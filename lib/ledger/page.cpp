@@ -28,7 +28,11 @@ Page after_keep(Page page, const Record& outcome, Time time, Seconds hold_bad) {
     if (!outcome.reason || outcome.reason->code == code::skip) {
         return page;
     }
+    const bool was_hidden = page.is_hidden();
     page.failure = outcome.reason;
+    if (was_hidden) {
+        page.failure->code = code::withdrawn;
+    }
     page.failure_status = outcome.status;
     page.failing_since = page.failing_since.value_or(time);
     if (hold_bad > Seconds(0) && time - *page.failing_since >= hold_bad) {
@@ -88,6 +92,20 @@ Page next_state(Page page, const Record& outcome, uint64_t hash, Time time, Seco
         page.indexed = time;
         page.duplicate_of.clear();
     }
+    return page;
+}
+
+Page withdrawn(Page page, Reason cause, std::optional<int64_t> status, Time time) {
+    cause.code = code::withdrawn;
+    page.failure = std::move(cause);
+    page.failure_status = status;
+    page.failing_since = page.failing_since.value_or(time);
+    return page;
+}
+
+Page without_document(Page page, Reason why) {
+    drop_document(page);
+    page.reason = std::move(why);
     return page;
 }
 

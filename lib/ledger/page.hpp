@@ -53,11 +53,28 @@ struct Page {
     bool operator==(const Page&) const = default;
 
     bool has_document() const { return hash != 0; }
+
+    // ds may no longer read it, so its document is kept out of searches until it can.
+    bool is_hidden() const { return has_document() && failure && failure->code == code::withdrawn; }
+
+    bool is_shown() const { return has_document() && duplicate_of.empty() && !is_hidden(); }
+
+    // The last attempt was refused for want of permission.
+    bool is_denied() const {
+        return failure && (failure_status == status::forbidden ||
+                           (failure_status == status::unauthorized && failure->code == code::http));
+    }
 };
 
 // `hash` is that of the record's document. A page that has been failing for a positive
 // `hold_bad` loses its document.
 Page next_state(Page page, const Record& outcome, uint64_t hash, Time time, Seconds hold_bad);
+
+// The page once its document is hidden. `cause` is what ds was answered.
+Page withdrawn(Page page, Reason cause, std::optional<int64_t> status, Time time);
+
+// The page without its document.
+Page without_document(Page page, Reason why);
 
 // Never 0. `packed` is from pack_document().
 uint64_t document_hash(const Record& record, std::string_view packed);

@@ -19,6 +19,24 @@ void read_all(Statement& row, Values&... values) {
     (row.read(values), ...);
 }
 
+PagesBySource by_source(Statement rows) {
+    PagesBySource pages;
+    while (rows.step()) {
+        std::vector<PageId>& some = pages[rows.take<SourceId>()];
+        some.push_back(rows.take<PageId>());
+    }
+    return pages;
+}
+
+std::vector<Remark> read_remarks(Statement rows) {
+    std::vector<Remark> remarks;
+    while (rows.step()) {
+        Remark& r = remarks.emplace_back();
+        read_all(rows, r.kind, r.subject, r.source, r.count, r.accepted, r.text);
+    }
+    return remarks;
+}
+
 Absence read_absence(Statement& row) {
     return {row.take<std::string>(), row.take<std::string>(),
             unpack_reason(row.take<std::string_view>()).value_or(Reason()), row.take<int64_t>(),
@@ -47,13 +65,16 @@ void RunLog::clear() {
     // What was held is read again, whatever its Period, so that --force finds it.
     database_.script("UPDATE page SET recipe = 0 WHERE id IN (SELECT id FROM held)");
     database_.script(
-        "DELETE FROM visit; DELETE FROM queue; DELETE FROM remark;"
+        "DELETE FROM visit; DELETE FROM queue;"
         "DELETE FROM held WHERE source NOT IN (SELECT source FROM exchange)");
+    database_.run("DELETE FROM remark WHERE kind < ?", RemarkKind::told);
 }
 
 void RunLog::forget_trails(int64_t attempt) {
     database_.run("DELETE FROM visit WHERE attempt != ?", attempt);
-    database_.script("UPDATE visit SET depth = NULL, pattern = 0; DELETE FROM remark");
+    database_.run("UPDATE visit SET depth = NULL");
+    database_.run("DELETE FROM remark WHERE kind < ? AND kind != ?", RemarkKind::told,
+                  RemarkKind::warning);
 }
 
 std::vector<SourceEntry> RunLog::sources() {
@@ -83,6 +104,19 @@ std::vector<std::string> RunLog::arguments(SourceId source) {
         database_.query("SELECT url FROM argument WHERE source = ?", source));
 }
 
+std::map<SourceId, std::vector<std::string>> RunLog::arguments() {
+    std::map<SourceId, std::vector<std::string>> all;
+    for (Statement row = database_.query("SELECT source, url FROM argument"); row.step();) {
+        std::vector<std::string>& urls = all[row.take<SourceId>()];
+        urls.push_back(row.take<std::string>());
+    }
+    return all;
+}
+
+bool RunLog::has_argument(const std::string& url) {
+    return database_.value<bool>("SELECT 1 FROM argument WHERE url = ?", url);
+}
+
 void RunLog::add_argument(const std::string& url, SourceId source) {
     database_.run("REPLACE INTO argument VALUES (?, ?)", url, source);
 }
@@ -100,7 +134,7 @@ std::optional<Visit> RunLog::visit(PageId page) {
     std::optional<int64_t> depth;
     Trail trail;
     read_all(row, visit.page, visit.outcome, visit.attempt, depth, trail.chain, trail.repeats,
-             visit.pattern, visit.refetch);
+             visit.fingerprint, visit.refetch);
     if (depth) {
         trail.depth = *depth;
         visit.trail = trail;
@@ -112,7 +146,7 @@ void RunLog::save(const Visit& visit) {
     const Trail trail = visit.trail.value_or(Trail());
     database_.run("REPLACE INTO visit VALUES (?, ?, ?, ?, ?, ?, ?, ?)", visit.page, visit.outcome,
                   visit.attempt, visit.trail ? std::optional(trail.depth) : std::nullopt,
-                  trail.chain, trail.repeats, visit.pattern, visit.refetch);
+                  trail.chain, trail.repeats, visit.fingerprint, visit.refetch);
 }
 
 bool RunLog::save_if_unchanged(const Page& expected, int64_t attempt) {
@@ -129,12 +163,36 @@ bool RunLog::save_if_unchanged(const Page& expected, int64_t attempt) {
     return database_.changed_any();
 }
 
-std::unordered_map<uint64_t, size_t> RunLog::visits_by_pattern() {
-    std::unordered_map<uint64_t, size_t> counts;
-    for (Statement row = database_.query("SELECT pattern FROM visit WHERE pattern"); row.step();) {
-        ++counts[row.take<uint64_t>()];
+// Format 1 calls the column of the fingerprint "pattern".
+std::unordered_map<Fingerprint, PageId> RunLog::fingerprints() {
+    std::unordered_map<Fingerprint, PageId> first;
+    for (Statement row = database_.query("SELECT pattern, page FROM visit WHERE pattern");
+         row.step();) {
+        const auto fingerprint = row.take<Fingerprint>();
+        first.try_emplace(fingerprint, row.take<PageId>());
     }
-    return counts;
+    return first;
+}
+
+std::vector<PageId> RunLog::pages_with(Fingerprint fingerprint) {
+    return first_column<PageId>(
+        database_.query("SELECT page FROM visit WHERE pattern = ?", fingerprint));
+}
+
+void RunLog::each_repeating_url(const std::function<void(std::string_view)>& visit) {
+    for (Statement row = database_.query("SELECT url FROM visit CROSS JOIN page ON id = visit.page "
+                                         "WHERE repeats AND visit.depth");
+         row.step();) {
+        visit(row.take<std::string_view>());
+    }
+}
+
+std::set<SourceId> RunLog::readable_sources() {
+    const auto sources = first_column<SourceId>(
+        database_.query("SELECT DISTINCT source FROM visit CROSS JOIN page ON id = visit.page"
+                        " WHERE hash AND failure IS NULL AND outcome IN (?, ?, ?)",
+                        Outcome::unchanged, Outcome::added, Outcome::changed));
+    return {sources.begin(), sources.end()};
 }
 
 std::array<size_t, outcome_count> RunLog::tally() {
@@ -150,15 +208,15 @@ std::vector<PageId> RunLog::pages_with(Outcome outcome) {
         database_.query("SELECT page FROM visit WHERE outcome = ?", outcome));
 }
 
-std::vector<PageId> RunLog::unreached(SourceId source) {
+PagesBySource RunLog::unreached() {
     // Counting is several times as fast as the join, and usually shows that there is nothing.
     if (database_.value<bool>("SELECT (SELECT count(*) FROM page) = count(depth) FROM visit")) {
         return {};
     }
-    return first_column<PageId>(
-        database_.query("SELECT id FROM page LEFT JOIN visit ON visit.page = id WHERE source = ? "
-                        "AND visit.depth IS NULL",
-                        source));
+    return by_source(
+        database_.query("SELECT source, id FROM page LEFT JOIN visit ON visit.page = id"
+                        " WHERE source AND visit.depth IS NULL AND rel != ?",
+                        rel::control));
 }
 
 std::vector<PageId> RunLog::pages_of(SourceId source) {
@@ -167,6 +225,22 @@ std::vector<PageId> RunLog::pages_of(SourceId source) {
 
 size_t RunLog::count_documents(SourceId source) {
     return database_.value<size_t>("SELECT count(*) FROM page WHERE source = ? AND hash", source);
+}
+
+std::vector<StoredDocument> RunLog::documents() {
+    std::vector<StoredDocument> all;
+    for (Statement row = database_.query("SELECT hash, id, source, born FROM page WHERE hash");
+         row.step();) {
+        StoredDocument& one = all.emplace_back();
+        read_all(row, one.hash, one.page, one.source, one.born);
+    }
+    return all;
+}
+
+void RunLog::each_known_url(const std::function<bool(std::string_view)>& visit) {
+    Statement row = database_.query("SELECT url FROM absence UNION ALL SELECT url FROM page");
+    while (row.step() && visit(row.take<std::string_view>())) {
+    }
 }
 
 void RunLog::count_parts(PageId page, int64_t count) {
@@ -235,9 +309,9 @@ std::optional<HeldUpdate> RunLog::held(PageId page) {
     return held;
 }
 
-std::vector<PageId> RunLog::held_pages(SourceId source) {
-    return first_column<PageId>(database_.query(
-        "SELECT id FROM held CROSS JOIN page USING (id) WHERE page.source = ?", source));
+PagesBySource RunLog::held_pages() {
+    return by_source(
+        database_.query("SELECT page.source, id FROM held CROSS JOIN page USING (id)"));
 }
 
 void RunLog::drop_held(PageId page) {
@@ -253,13 +327,23 @@ void RunLog::add(const Remark& r) {
 }
 
 std::vector<Remark> RunLog::remarks() {
-    std::vector<Remark> remarks;
-    for (Statement row = database_.query("SELECT * FROM remark ORDER BY kind, subject");
-         row.step();) {
-        Remark& r = remarks.emplace_back();
-        read_all(row, r.kind, r.subject, r.source, r.count, r.accepted, r.text);
-    }
-    return remarks;
+    return read_remarks(database_.query(
+        "SELECT * FROM remark WHERE kind <= ? ORDER BY kind, subject", RemarkKind::warning));
+}
+
+std::vector<Remark> RunLog::remarks(RemarkKind kind) {
+    return read_remarks(
+        database_.query("SELECT * FROM remark WHERE kind = ? ORDER BY subject", kind));
+}
+
+std::optional<Remark> RunLog::remark(RemarkKind kind, const std::string& subject) {
+    auto found = read_remarks(
+        database_.query("SELECT * FROM remark WHERE kind = ? AND subject = ?", kind, subject));
+    return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+}
+
+void RunLog::erase(const Remark& remark) {
+    database_.run("DELETE FROM remark WHERE kind = ? AND subject = ?", remark.kind, remark.subject);
 }
 
 void RunLog::save(const Absence& absence) {
@@ -276,6 +360,18 @@ void RunLog::each_absence(const std::function<void(const Absence&)>& visit) {
     for (Statement row = database_.query("SELECT * FROM absence"); row.step();) {
         visit(read_absence(row));
     }
+}
+
+std::vector<Absence> RunLog::absences(int64_t run, std::string_view code) {
+    std::vector<Absence> found;
+    for (Statement row = database_.query("SELECT * FROM absence WHERE run = ? AND instr(reason, ?)",
+                                         run, Blob{code});
+         row.step();) {
+        if (Absence absence = read_absence(row); absence.reason.code == code) {
+            found.push_back(std::move(absence));
+        }
+    }
+    return found;
 }
 
 void RunLog::forget_absences_before(Time time) {

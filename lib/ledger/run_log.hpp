@@ -1,7 +1,11 @@
 // The ledger's account of the latest run: its sources, what it has reached, and what is due.
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "ledger/ledger.hpp"
+#include "policy/fingerprint.hpp"
 #include "policy/following.hpp"
 
 namespace ds {
@@ -43,6 +47,21 @@ enum class RemarkKind {
     bad_start,
     trap,
     sitemap,
+    warning,  // the subject is a line for the summary
+
+    // The rest are a run's working notes, and the class that keeps each says what they hold.
+    answer,
+    witness,
+    missing_sample,
+    session_sample,
+    second_try,
+    copy,
+    family,
+    postponed,
+
+    // These outlast their run.
+    told,
+    pipe,
 };
 
 struct RunState {
@@ -70,9 +89,9 @@ struct Visit {
     PageId page = 0;
     Outcome outcome = Outcome::queued;
     int64_t attempt = 0;
-    std::optional<Trail> trail;  // none if no start URL leads to it
-    uint64_t pattern = 0;        // that it counts against, if any
-    bool refetch = false;        // without validators
+    std::optional<Trail> trail;   // none if no start URL leads to it
+    Fingerprint fingerprint = 0;  // of a web page, once that is known
+    bool refetch = false;         // without validators
 };
 
 // An update that waits for the end of the run, where the deletion guard sees it.
@@ -99,6 +118,16 @@ struct Absence {
     Time time;
 };
 
+using PagesBySource = std::map<SourceId, std::vector<PageId>>;
+
+// One document, as the guard compares it with others.
+struct StoredDocument {
+    uint64_t hash = 0;
+    PageId page = 0;
+    SourceId source = 0;
+    int64_t born = 0;
+};
+
 class RunLog {
 public:
     explicit RunLog(Ledger& ledger) : ledger_(ledger), database_(ledger.database()) {}
@@ -117,6 +146,8 @@ public:
     void save(SourceEntry& source);
     void erase(const SourceEntry& source);
     std::vector<std::string> arguments(SourceId source);
+    std::map<SourceId, std::vector<std::string>> arguments();
+    bool has_argument(const std::string& url);
     void add_argument(const std::string& url, SourceId source);
     void forget_argument(const std::string& url);
 
@@ -125,13 +156,25 @@ public:
     // Saves the visit only if the page has none yet and is stored just as `expected` has it: url,
     // source, depth, via, etag and recipe, with a document and no failure.
     bool save_if_unchanged(const Page& expected, int64_t attempt);
-    std::unordered_map<uint64_t, size_t> visits_by_pattern();
+    // Each fingerprint with the oldest page that has it.
+    std::unordered_map<Fingerprint, PageId> fingerprints();
+    std::vector<PageId> pages_with(Fingerprint fingerprint);
+
+    // The URLs that were reached from a page of their own pattern.
+    void each_repeating_url(const std::function<void(std::string_view)>& visit);
+
+    // The sources in which this run has found a document that it can read.
+    std::set<SourceId> readable_sources();
     std::array<size_t, outcome_count> tally();
     std::vector<PageId> pages_with(Outcome outcome);
-    // The pages of a source that no start URL has led to.
-    std::vector<PageId> unreached(SourceId source);
+    // The pages that no start URL has led to.
+    PagesBySource unreached();
     std::vector<PageId> pages_of(SourceId source);
     size_t count_documents(SourceId source);
+    std::vector<StoredDocument> documents();
+
+    // The URLs of all pages and absences, until `visit` returns false.
+    void each_known_url(const std::function<bool(std::string_view)>& visit);
 
     // Adds to a page's balance of parts, which is 0 once all have come.
     void count_parts(PageId page, int64_t count);
@@ -147,16 +190,21 @@ public:
 
     void hold(const HeldUpdate& held);
     std::optional<HeldUpdate> held(PageId page);
-    std::vector<PageId> held_pages(SourceId source);
+    PagesBySource held_pages();
     void drop_held(PageId page);
 
     // Counts add up for traps, and otherwise the latest remark on a subject stands.
     void add(const Remark& remark);
+    // Those for the summary.
     std::vector<Remark> remarks();
+    std::vector<Remark> remarks(RemarkKind kind);
+    std::optional<Remark> remark(RemarkKind kind, const std::string& subject);
+    void erase(const Remark& remark);
 
     void save(const Absence& absence);
     std::optional<Absence> absence(const std::string& url);
     void each_absence(const std::function<void(const Absence&)>& visit);
+    std::vector<Absence> absences(int64_t run, std::string_view code);
     void forget_absences_before(Time time);
 
 private:

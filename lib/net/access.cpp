@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "base/hash.hpp"
 #include "url/url.hpp"
 
 namespace ds {
@@ -68,14 +69,12 @@ Access::Access(const SourceSettings& settings)
         load_cookies(credentials.cookie_file);
     }
     find_proxy_ports();
+    identity_ = digest_of(fmt::format(
+        "{}\n{}\n{}\n{}\n{}", cut(login_.value_or(""), ':').first, join(headers_, "\n"),
+        join(cookies_, "\n"), credentials.netrc.string(), credentials.client_certificate.string()));
 }
 
 void Access::load_cookies(const Path& file) {
-    cookies_.reset(curl::share_init());
-    curl::share_setopt(cookies_.get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
-    const Owner<CURL, curl::easy_cleanup> loader(curl::easy_init());
-    curl::easy_setopt(loader.get(), CURLOPT_SHARE, cookies_.get());
-
     const std::string text = read_file(file);
     for (const std::string_view given : split(without_bom(text), "\r\n")) {
         const std::string line(trim(given));
@@ -88,7 +87,7 @@ void Access::load_cookies(const Path& file) {
                 "tabs between",
                 file.string());
         }
-        curl::easy_setopt(loader.get(), CURLOPT_COOKIELIST, line.c_str());
+        cookies_.push_back(line);
     }
 }
 
@@ -113,6 +112,7 @@ void Access::apply_transport(CURL* handle) const {
     set(handle, CURLOPT_PROXY, proxy_);
     set(handle, CURLOPT_PROXYUSERPWD, proxy_login_);
     set(handle, CURLOPT_CAINFO, settings_.ca_file);
+    set(handle, CURLOPT_PROXY_CAINFO, settings_.ca_file);
 }
 
 void Access::apply_credentials(CURL* handle) const {
@@ -131,11 +131,6 @@ void Access::apply_credentials(CURL* handle) const {
     }
     if (!credentials.language_cookie.empty()) {
         curl::easy_setopt(handle, CURLOPT_COOKIE, credentials.language_cookie.c_str());
-    }
-    if (cookies_) {
-        curl::easy_setopt(handle, CURLOPT_SHARE, cookies_.get());
-        // Sharing cookies does not yet send them.
-        curl::easy_setopt(handle, CURLOPT_COOKIEFILE, "");
     }
     set(handle, CURLOPT_SSLCERT, credentials.client_certificate);
     set(handle, CURLOPT_SSLKEY, credentials.client_key);

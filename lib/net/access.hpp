@@ -19,6 +19,12 @@ public:
     // As user:password.
     const std::optional<std::string>& login() const { return login_; }
     const std::vector<std::string>& headers() const { return headers_; }
+    // The lines of CookieFile.
+    const std::vector<std::string>& cookies() const { return cookies_; }
+
+    // It is equal for sources that a site takes for the same visitor, and tells no secret.
+    const std::string& identity() const { return identity_; }
+
     // Of the proxies that are configured or in the environment.
     const std::vector<uint16_t>& proxy_ports() const { return proxy_ports_; }
 
@@ -33,7 +39,8 @@ private:
     std::optional<std::string> key_password_;
     std::vector<std::string> headers_;
     std::vector<uint16_t> proxy_ports_;
-    Owner<CURLSH, curl::share_cleanup> cookies_;
+    std::vector<std::string> cookies_;
+    std::string identity_;
 };
 
 }  // namespace ds

@@ -48,6 +48,8 @@ bool Client::tries_other_tls(Transfer& transfer, CURLcode result) {
 }
 
 void Client::add(std::unique_ptr<Transfer> transfer) {
+    transfer->jar = cookies_.jar_for(transfer->request, transfer->access);
+    transfer->bytes_in_memory = &bytes_in_memory_;
     transfer->configure();
     CURL* handle = transfer->handle.get();
     if (const CURLMcode result = curl::multi_add_handle(multi_.get(), handle); result != CURLM_OK) {
@@ -68,6 +70,10 @@ bool Client::finish_transfers() {
         curl::multi_remove_handle(multi_.get(), transfer->handle.get());
         if (!tries_other_tls(*transfer, result)) {
             transfer->conclude(result);
+            const std::string& language = transfer->request.settings->credentials.language_cookie;
+            if (transfer->response.sets_cookie && transfer->jar != nullptr && !language.empty()) {
+                CookieJars::remove(transfer->jar, cut(language, '=').first);
+            }
             if (transfer->line) {
                 transfer->handle.reset();
                 idle_lines_.emplace(origin_of(transfer->request.url), std::move(transfer->line));

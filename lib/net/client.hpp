@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "net/cookies.hpp"
 #include "net/news_client.hpp"
 #include "net/transfer.hpp"
 
@@ -20,6 +21,8 @@ public:
     void start(Request request, Done done);
     size_t active() const { return transfers_.size() + news_.active(); }
 
+    CookieJars& cookies() { return cookies_; }
+
     // Works until a transfer ends, `fd` (if not negative) is readable, or the time is up.
     void poll(int fd, std::chrono::milliseconds longest);
 
@@ -29,6 +32,8 @@ private:
     bool finish_transfers();
 
     std::map<const SourceSettings*, Access> access_;
+    CookieJars cookies_;
+    size_t bytes_in_memory_ = 0;
     Owner<CURLM, curl::multi_cleanup> multi_;
     std::map<CURL*, std::unique_ptr<Transfer>> transfers_;
     StringSet explicit_tls_;                             // origins

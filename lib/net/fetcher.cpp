@@ -1,10 +1,12 @@
 #include "net/fetcher.hpp"
 
 #include "net/file_fetch.hpp"
-#include "net/mirror.hpp"
+#include "net/listing.hpp"
 #include "net/tag_fetch.hpp"
 #include "policy/clearance.hpp"
 #include "policy/following.hpp"
+#include "policy/mirror.hpp"
+#include "policy/unread.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -48,10 +50,38 @@ void add_sitemaps(Record& record, const SiteRules& rules) {
 }  // namespace
 
 Web& Fetcher::web() {
-    return web_ ? *web_ : web_.emplace(options_.connections);
+    if (!web_) {
+        web_.emplace(options_.connections, options_.store.deferred_mirror());
+        if (serves_run_) {
+            web_->cookies().load(options_.store.cookies());
+        }
+    }
+    return *web_;
+}
+
+void Fetcher::save_cookies() {
+    if (web_ && serves_run_ && std::filesystem::exists(options_.store.ledger())) {
+        web_->cookies().save(options_.store.cookies());
+    }
+}
+
+// A body beyond MaxDocSize would be cut, and half a video is of no use to any stage.
+void Fetcher::choose_extent(Request& request, const Record& record, const Config& config) const {
+    if (rel::is_guide(record.rel)) {
+        return;
+    }
+    request.wants_rest = [&config, always = leaves_unread_, url = record.url,
+                          settings = request.settings](const Response& head,
+                                                       std::string_view start) {
+        const auto size = to_number<size_t>(first_value(head.headers, "content-length"));
+        return (!always && size.value_or(0) <= config.max_doc_size) ||
+               !stays_unread(url, first_value(head.headers, "content-type"), start, config,
+                             *settings);
+    };
 }
 
 void Fetcher::take(Record record, const Scope& scope) {
+    serves_run_ = serves_run_ || !record.ticket.empty();
     start(std::move(record), scope, nullptr);
 }
 
@@ -64,7 +94,8 @@ void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
     const Route& route = clearance->route;
     const Scheme scheme = scheme_of(route.url);
     if (scheme == Scheme::file) {
-        fetch_file(record, route, verdict, scope.config(), options_.store, emit_);
+        fetch_file(record, route, verdict, scope.config(),
+                   {options_.store.folder().parent_path(), leaves_unread_, emit_});
     } else if (const auto url = parse_url(route.url); !is_network(scheme) || !url) {
         record.give_up(Op::keep, because(code::scheme, "it is not a URL that ds can fetch"));
     } else if (url->host.value_or("").empty()) {
@@ -75,6 +106,11 @@ void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
         Request request = previous != nullptr && scope.is_open()
                               ? redirected(previous->request, route.url, scope)
                               : first_request(record, route, verdict, scope);
+        request.uses_mirror = record.rel != rel::control;
+        request.page = record.ticket.empty() ? "" : record.url;
+        if (verdict.tags == Tags::no) {
+            choose_extent(request, record, scope.config());
+        }
         const int64_t redirects = previous == nullptr ? 0 : previous->redirects + 1;
         return check_robots(std::make_shared<Job>(
             Job{std::move(record), scope, std::move(verdict), std::move(request), redirects}));
@@ -90,9 +126,9 @@ void Fetcher::check_robots(const std::shared_ptr<Job>& job) {
         (!asked_for && (!settings.robots || (job->scope.is_open() && !settings.robots_stated)))) {
         return get(job);
     }
-    if (!asked_for) {
+    if (!asked_for && request.uses_mirror) {
         if (auto response = read_mirror(settings.mirror, request.url, request.limit)) {
-            return finish(*job, std::move(*response));
+            return finish(job, std::move(*response));
         }
     }
 
@@ -100,7 +136,7 @@ void Fetcher::check_robots(const std::shared_ptr<Job>& job) {
         const std::string_view url = job->request.url;
         const std::string_view origin = origin_of(url);
         if (rules.unreachable) {
-            finish(*job, *rules.unreachable);
+            finish(job, *rules.unreachable);
         } else if (asked_for) {
             add_sitemaps(job->record, rules);
             emit_(job->record);
@@ -117,7 +153,8 @@ void Fetcher::check_robots(const std::shared_ptr<Job>& job) {
 }
 
 void Fetcher::get(const std::shared_ptr<Job>& job) {
-    const bool listed = is_ftp(scheme_of(job->record.via)) && job->record.via.ends_with('/');
+    const std::string_view via = cut(job->record.via, '#').first;
+    const bool listed = is_ftp(scheme_of(via)) && via.ends_with('/');
     Get ask = [this, listed](Request request, Done done) {
         if (is_ftp(scheme_of(request.url))) {
             web().ftp().get(std::move(request), !listed, std::move(done));
@@ -125,7 +162,7 @@ void Fetcher::get(const std::shared_ptr<Job>& job) {
             web().get(std::move(request), std::move(done));
         }
     };
-    Done done = [this, job](Response response) { finish(*job, std::move(response)); };
+    Done done = [this, job](Response response) { finish(job, std::move(response)); };
     if (job->verdict.tags == Tags::no) {
         ask(job->request, std::move(done));
     } else {
@@ -133,8 +170,24 @@ void Fetcher::get(const std::shared_ptr<Job>& job) {
     }
 }
 
-void Fetcher::finish(Job& job, Response response) {
+void Fetcher::finish(const std::shared_ptr<Job>& running, Response response) {
+    Job& job = *running;
+    // Some sites show a page only to a visitor who comes back with the cookie that they have set.
+    if (response.sets_cookie && response.redirect_from(job.request.url) == job.request.url &&
+        !std::exchange(job.came_back, true)) {
+        return get(running);
+    }
+
     Record record = std::move(job.record);
+    if (response.entries) {
+        Listing listing(record, emit_);
+        for (Link& entry : *response.entries) {
+            listing.add(std::move(entry));
+        }
+        record.fetched = now();
+        listing.finish();
+        return emit_(record);
+    }
     add_response(record, std::move(response), job.scope.config(), *job.request.settings);
     reduce_to_check(record, job.verdict);
     if (!options_.follow_redirects || !record.reason || record.reason->code != code::redirect) {

@@ -1,12 +1,15 @@
 #include "net/file_fetch.hpp"
 
 #include "base/error.hpp"
+#include "base/utf8.hpp"
 #include "config/media_types.hpp"
 #include "net/folder.hpp"
+#include "net/listing.hpp"
 #include "net/mbox_fetch.hpp"
 #include "policy/audio_tags.hpp"
 #include "policy/media_type.hpp"
 #include "policy/response.hpp"
+#include "policy/unread.hpp"
 #include "text/mbox.hpp"
 #include "url/identity.hpp"
 
@@ -37,21 +40,39 @@ void refuse_by_errno(Record& record) {
     }
 }
 
-void add_listing(Record& record, Fd folder, const Path& path, const ListingRules& rules) {
+void add_listing(Record& record, Fd folder, const Path& path, const ListingRules& rules,
+                 const Listing::Emit& emit) {
     if (!record.url.ends_with('/')) {
         record.status = status::moved;
         return add_redirect(record, std::string(cut(record.url, '?').first) + "/");
     }
-    auto entries = list_folder(std::move(folder), path, rules);
-    if (!entries) {
+    Listing listing(record, emit);
+    std::vector<std::string> unfollowed;
+    const bool listed = list_folder(std::move(folder), path, rules, [&](FolderEntry entry) {
+        if (entry.kind == FolderEntry::Kind::unfollowed_link) {
+            unfollowed.push_back(valid_utf8(entry.name));
+        } else {
+            listing.add({.url = entry.segment(), .etag = std::move(entry.etag)});
+        }
+    });
+    if (!listed) {
         return refuse_by_errno(record);
     }
-    std::vector<Link> links;
-    links.reserve(entries->size());
-    for (FolderEntry& entry : *entries) {
-        links.push_back({.url = entry.segment(), .etag = std::move(entry.etag)});
+    listing.finish();
+    if (!unfollowed.empty()) {
+        record.warnings.push_back(fmt::format(
+            "{} left out, such as {}, because only links to files within the source are followed; "
+            "a Server line for a link's target indexes it",
+            counted(unfollowed.size(), "symbolic link"), unfollowed.front()));
     }
-    add_entries(record, std::move(links));
+}
+
+// Nothing if the file is to be read after all.
+std::optional<std::string> unread_start(const Record& record, int file, const Config& config,
+                                        const SourceSettings& settings) {
+    auto start = read_up_to(file, unread_start_bytes);
+    lseek(file, 0, SEEK_SET);
+    return start && stays_unread(record.url, {}, *start, config, settings) ? start : std::nullopt;
 }
 
 // Its start and its end, unless it must be read whole.
@@ -80,7 +101,18 @@ bool is_large_mbox(std::string_view url, int file, size_t size, const Config& co
 }
 
 void add_content(Record& record, const Fd& file, size_t size, const Config& config,
-                 const Verdict& verdict) {
+                 const Verdict& verdict, bool leaves_unread) {
+    const SourceSettings& settings = config.settings_of(verdict.source);
+    if (size > (leaves_unread ? unread_start_bytes
+                              : std::max(config.max_doc_size, unread_start_bytes)) &&
+        verdict.tags == Tags::no && !rel::is_guide(record.rel)) {
+        if (auto start = unread_start(record, file.get(), config, settings)) {
+            record.status = status::ok;
+            add_unread_body(record, std::move(*start), size);
+            return assign_type(record, {}, config, settings);
+        }
+    }
+
     auto bytes = verdict.tags == Tags::no
                      ? std::nullopt
                      : read_tags(file.get(), size, config.max_doc_size, verdict.tags);
@@ -92,14 +124,14 @@ void add_content(Record& record, const Fd& file, size_t size, const Config& conf
     bytes->resize(std::min(bytes->size(), config.max_doc_size));
     record.status = status::ok;
     add_body(record, std::move(*bytes), truncated);
-    assign_type(record, {}, config, config.settings_of(verdict.source));
+    assign_type(record, {}, config, settings);
     reduce_to_tags(record, verdict.tags);
 }
 
 }  // namespace
 
 void fetch_file(Record& record, const Route& route, const Verdict& verdict, const Config& config,
-                const Path& store, const std::function<void(const Record&)>& emit) {
+                const FileOptions& options) {
     record.fetched = now();
     const auto path = path_of(route.url);
     if (!path) {
@@ -117,7 +149,7 @@ void fetch_file(Record& record, const Route& route, const Verdict& verdict, cons
     if (S_ISDIR(facts.st_mode)) {
         const bool hidden = config.settings_of(verdict.source).hidden_files;
         return add_listing(record, std::move(file), *path,
-                           {root.empty() ? *path : root, store, hidden});
+                           {root.empty() ? *path : root, options.store, hidden}, options.emit);
     }
     if (!S_ISREG(facts.st_mode)) {
         return refuse(record, status::forbidden, Op::remove, "it is not a regular file");
@@ -132,11 +164,12 @@ void fetch_file(Record& record, const Route& route, const Verdict& verdict, cons
         record.status = status::not_modified;
         record.op = Op::keep;
     } else if (is_large_mbox(record.url, file.get(), static_cast<size_t>(facts.st_size), config)) {
-        if (!fetch_mbox(record, file.get(), config.max_doc_size, emit)) {
+        if (!fetch_mbox(record, file.get(), config.max_doc_size, options.emit)) {
             refuse_by_errno(record);
         }
     } else {
-        add_content(record, file, static_cast<size_t>(facts.st_size), config, verdict);
+        add_content(record, file, static_cast<size_t>(facts.st_size), config, verdict,
+                    options.leaves_unread);
     }
 }
 

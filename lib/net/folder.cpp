@@ -5,9 +5,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "base/log.hpp"
 #include "base/owner.hpp"
+#include "config/media_types.hpp"
 #include "url/percent.hpp"
 
 namespace ds {
@@ -36,46 +38,80 @@ Fd open_without_links(const Path& root, const Path& relative) {
     return fd;
 }
 
-bool is_left_out(std::string_view name, const Path& folder, const ListingRules& rules) {
-    std::error_code ignored;
-    return name == "." || name == ".." || (name.starts_with('.') && !rules.hidden_files) ||
-           (name == rules.store.filename().native() &&
-            std::filesystem::equivalent(folder / name, rules.store, ignored));
-}
-
-bool is_maildir(int folder) {
+// `prefix` is empty for the folder itself, or the name of a folder in it with a slash.
+bool is_maildir(int folder, const std::string& prefix) {
     return std::ranges::all_of(std::array{"cur/", "new/", "tmp/"}, [&](const char* name) {
-        return faccessat(folder, name, F_OK, 0) == 0;
+        return faccessat(folder, (prefix + name).c_str(), F_OK, 0) == 0;
     });
 }
 
-std::optional<FolderEntry> examine(const dirent& entry, int folder, const Path& path,
-                                   const ListingRules& rules) {
-    const std::string name = static_cast<const char*>(entry.d_name);
-    if (entry.d_type == DT_DIR) {
-        return FolderEntry{name, true};
+bool is_mail_servers_own(std::string_view name) {
+    return name.starts_with("dovecot") || name.starts_with("courier") ||
+           name.starts_with("maildir") || name == "subscriptions";
+}
+
+// Any folder may happen to hold cur, new and tmp, so the rules for a Maildir leave out only what
+// a mail server is known to write, and let in only folders that are Maildirs themselves.
+class NameFilter {
+public:
+    NameFilter(int folder, const Path& path, const ListingRules& rules)
+        : folder_(folder),
+          path_(path),
+          rules_(rules),
+          is_maildir_(is_maildir(folder, "")),
+          holds_undelivered_((path / "").native().ends_with("/tmp/") && is_maildir(folder, "../")) {
     }
+
+    bool leaves_out(const std::string& name) const {
+        std::error_code ignored;
+        if (name == "." || name == ".." ||
+            (name == rules_.store.filename().native() &&
+             std::filesystem::equivalent(path_ / name, rules_.store, ignored))) {
+            return true;
+        }
+        if (name.starts_with('.')) {
+            return !rules_.hidden_files && !(is_maildir_ && is_maildir(folder_, name + "/"));
+        }
+        return (is_maildir_ && is_mail_servers_own(name)) ||
+               (holds_undelivered_ && is_maildir_name(name));
+    }
+
+private:
+    int folder_;
+    const Path& path_;
+    const ListingRules& rules_;
+    bool is_maildir_;
+    bool holds_undelivered_;
+};
+
+std::optional<FolderEntry> examine(std::string name, int folder, const Path& path,
+                                   const ListingRules& rules) {
+    using Kind = FolderEntry::Kind;
     struct stat status {};
     if (fstatat(folder, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) {
         // It is listed all the same, so that the failure to read it is recorded.
-        return errno == ENOENT ? std::nullopt : std::optional(FolderEntry{name});
+        return errno == ENOENT ? std::nullopt : std::optional(FolderEntry{std::move(name)});
     }
     if (S_ISDIR(status.st_mode)) {
-        return FolderEntry{name, true};
+        return FolderEntry{std::move(name), Kind::folder};
     }
     if (S_ISLNK(status.st_mode)) {
         const Fd target = open_beneath(rules.root, path / name);
         if (!target && errno == EACCES) {
-            return FolderEntry{name};
+            return FolderEntry{std::move(name)};
         }
+        // What lies within the root is listed under its own name, and a broken link has nothing.
+        const bool leads_out = !target && errno == EXDEV;
         if (!target || fstat(target.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
             note("{} is left out: only links to files beneath {} are followed",
                  (path / name).string(), rules.root.string());
-            return std::nullopt;
+            return leads_out ? std::optional(FolderEntry{std::move(name), Kind::unfollowed_link})
+                             : std::nullopt;
         }
     }
-    return S_ISREG(status.st_mode) ? std::optional(FolderEntry{name, false, file_etag(status)})
-                                   : std::nullopt;
+    return S_ISREG(status.st_mode)
+               ? std::optional(FolderEntry{std::move(name), Kind::file, file_etag(status)})
+               : std::nullopt;
 }
 
 }  // namespace
@@ -105,42 +141,41 @@ std::string file_etag(const struct stat& status) {
 }
 
 std::string FolderEntry::segment() const {
-    return percent_encoded(name, file_name_set) + (folder ? "/" : "");
+    return percent_encoded(name, file_name_set) + (kind == Kind::folder ? "/" : "");
 }
 
-std::optional<std::vector<FolderEntry>> list_folder(Fd folder, const Path& path,
-                                                    const ListingRules& rules) {
+bool list_folder(Fd folder, const Path& path, const ListingRules& rules,
+                 const std::function<void(FolderEntry)>& visit) {
     const Owner<DIR, closedir> stream(fdopendir(folder.get()));
     if (!stream) {
-        return std::nullopt;
+        return false;
     }
     const int descriptor = folder.release();
 
-    // A Maildir's own folders start with a dot, and tmp holds what is not yet delivered.
-    const bool maildir = is_maildir(descriptor);
-    ListingRules own = rules;
-    own.hidden_files |= maildir;
-
-    std::vector<FolderEntry> entries;
-    while (true) {
-        errno = 0;
-        const dirent* entry = readdir(stream.get());
-        if (entry == nullptr) {
-            break;
-        }
-        if (is_left_out(static_cast<const char*>(entry->d_name), path, own)) {
-            continue;
-        }
-        auto listed = examine(*entry, descriptor, path, rules);
-        if (listed && (!maildir || (listed->folder && listed->name != "tmp"))) {
-            entries.push_back(std::move(*listed));
-        }
+    // A folder may have millions of entries, so only their names are held at once.
+    std::deque<std::pair<std::string, bool>> names;
+    errno = 0;
+    for (const dirent* entry = nullptr; (entry = readdir(stream.get())) != nullptr; errno = 0) {
+        names.emplace_back(static_cast<const char*>(entry->d_name), entry->d_type == DT_DIR);
     }
     if (errno != 0) {
-        return std::nullopt;
+        return false;
     }
-    std::ranges::sort(entries, {}, &FolderEntry::name);
-    return entries;
+    std::ranges::sort(names);
+
+    const NameFilter filter(descriptor, path, rules);
+    for (; !names.empty(); names.pop_front()) {
+        auto& [name, is_folder] = names.front();
+        if (filter.leaves_out(name)) {
+            continue;
+        }
+        auto entry = is_folder ? FolderEntry{std::move(name), FolderEntry::Kind::folder}
+                               : examine(std::move(name), descriptor, path, rules);
+        if (entry) {
+            visit(std::move(*entry));
+        }
+    }
+    return true;
 }
 
 }  // namespace ds

@@ -3,7 +3,7 @@
 
 #include <sys/stat.h>
 
-#include <vector>
+#include <functional>
 
 #include "base/file.hpp"
 
@@ -23,17 +23,20 @@ struct ListingRules {
 };
 
 struct FolderEntry {
+    // Only symbolic links to files beneath the root are followed, so there are no loops.
+    enum class Kind { file, folder, unfollowed_link };
+
     std::string name;
-    bool folder = false;
+    Kind kind = Kind::file;
     std::string etag;
 
     // To be appended to its folder's URL.
     std::string segment() const;
 };
 
-// Regular files, folders, and links to files beneath the root, in the order of their names.
-// Links to folders are left out, so there are no loops. Nothing means that errno tells why not.
-std::optional<std::vector<FolderEntry>> list_folder(Fd folder, const Path& path,
-                                                    const ListingRules& rules);
+// Visits the entries in the order of their names. False means that errno tells why the folder
+// cannot be read, and nothing is visited then.
+bool list_folder(Fd folder, const Path& path, const ListingRules& rules,
+                 const std::function<void(FolderEntry)>& visit);
 
 }  // namespace ds

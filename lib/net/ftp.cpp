@@ -83,6 +83,7 @@ void Ftp::list(Request request, Done done) {
     request.head = false;
     request.range.reset();
     request.limit = longest_listing;
+    request.wants_rest = {};
     request.list_command =
         without_mlsd_.contains(origin_of(request.url)) ? ListCommand::plain : ListCommand::machine;
     transfer_(request, [this, request, done = std::move(done)](Response response) {
@@ -120,6 +121,9 @@ void Ftp::add_entries(const Request& request, Response& response) {
         return give_up(fmt::format("its listing is longer than {} MiB", longest_listing >> 20));
     }
 
+    if (!response.body.empty() && !response.body.ends_with('\n')) {
+        return give_up("its listing broke off within a line");
+    }
     std::vector<Link> entries;
     const Time today = now();
     for (const std::string_view line : split(response.body, "\r\n")) {

@@ -29,6 +29,9 @@ void FtpReplies::describe_file(const Request& request, Response& response) const
         add_value(response.headers, "etag", ftp_etag(*size_, time_));
         add_value(response.headers, "last-modified", format_http_date(*time));
     }
+    if (response.unread_size) {
+        response.unread_size = size_.value_or(*response.unread_size);
+    }
     if (request.range) {
         response.status = status::partial;
         add_value(response.headers, "content-range",
@@ -59,6 +62,13 @@ bool FtpReplies::conclude(CURLcode result, const Request& request, Response& res
         if (!is_folder) {
             describe_file(request, response);
         }
+        return true;
+    }
+    // libcurl takes any 421 for a timeout, and some servers refuse the login when they are full.
+    if (last_.starts_with("421") ||
+        (last_.starts_with("530") && (says("too many") || says("maximum")))) {
+        refuse(status::unavailable);
+        response.failure = because(code::network, response.refusal->message);
         return true;
     }
     if (result == CURLE_LOGIN_DENIED && last_.starts_with('5')) {

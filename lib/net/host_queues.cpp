@@ -11,6 +11,7 @@ using Pause = HostQueues::Pause;
 constexpr Pause first_retry_pause = 250ms;
 constexpr Pause first_back_off = 500ms;
 constexpr Pause longest_poll = 1s;
+constexpr size_t successes_to_grow = 100;
 constexpr auto shunning_time = 5min;
 
 bool asks_for_patience(const Response& response) {
@@ -42,7 +43,7 @@ void HostQueues::set_delay(std::string_view origin, Pause delay) {
 
 void HostQueues::enqueue(Job job) {
     Host& host = hosts_[std::string(origin_of(job.request.url))];
-    if (host.waiting.empty() && std::ranges::count(busy_, &host) == 0) {
+    if (!std::exchange(host.is_busy, true)) {
         busy_.push_back(&host);
     }
     host.waiting.insert(job.tries > 0 ? host.waiting.begin() : host.waiting.end(), std::move(job));
@@ -63,7 +64,8 @@ void HostQueues::serve(Host& host) {
         const bool too_long = wait > settings.max_wait && wait > settings.crawl_delay + 1s;
         const bool paced = settings.crawl_delay + host.delay + host.back_off > 0ms;
         if (!shunned && !too_long &&
-            (wait > 0s || host.active >= (paced ? 1 : settings.host_connections))) {
+            (wait > 0s ||
+             host.active >= (paced ? 1 : std::min(settings.host_connections, host.most_active)))) {
             return;
         }
 
@@ -78,7 +80,7 @@ void HostQueues::serve(Host& host) {
                                                      "is longer than MaxWait",
                                                      wait.count()))});
         } else {
-            ++host.active;
+            job.had_company = host.active++ > 0;
             Request request = job.request;
             client_.start(std::move(request),
                           [this, &host, job = std::move(job)](Response response) mutable {
@@ -87,6 +89,22 @@ void HostQueues::serve(Host& host) {
             return;
         }
     }
+}
+
+// Servers limit the connections from one address. The request that is one too many has not
+// failed, and waits for its turn.
+bool HostQueues::was_crowded_out(Host& host, const Job& job, const Response& response) {
+    const bool turned_away = response.status == status::unavailable && may_pass_soon(response) &&
+                             !asks_for_patience(response);
+    if (turned_away && (job.had_company || host.active > 0) && job.request.settings->retries > 0) {
+        host.most_active = std::max<size_t>(std::min(host.most_active, host.active), 1);
+        host.successes = 0;
+        return true;
+    }
+    if (!turned_away && host.most_active != SIZE_MAX && ++host.successes % successes_to_grow == 0) {
+        ++host.most_active;
+    }
+    return false;
 }
 
 void HostQueues::adapt(Host& host, const Job& job, const Response& response) {
@@ -122,6 +140,10 @@ void HostQueues::adapt(Host& host, const Job& job, const Response& response) {
 
 void HostQueues::on_response(Host& host, Job job, Response response) {
     --host.active;
+    if (was_crowded_out(host, job, response)) {
+        note("{}: the server turned it away; using fewer connections", job.request.url);
+        return enqueue(std::move(job));
+    }
     ++job.tries;
     adapt(host, job, response);
 
@@ -150,6 +172,7 @@ void HostQueues::work(int fd) {
         serve(host);
         idle = client_.active() == active && !host.waiting.empty() ? idle + 1 : 0;
         if (host.waiting.empty()) {
+            host.is_busy = false;
             busy_.pop_front();
         } else {
             wake = host.ready_at > time ? std::min(wake, host.ready_at) : wake;

@@ -20,6 +20,8 @@ public:
     // What the host's robots.txt asks for between two requests.
     void set_delay(std::string_view origin, Pause delay);
 
+    CookieJars& cookies() { return client_.cookies(); }
+
     size_t unfinished() const { return unfinished_; }
 
     // Returns after some progress, when `fd` (if not negative) is readable, or within a second.
@@ -30,11 +32,16 @@ private:
         Request request;
         Done done;
         size_t tries = 0;
+        bool had_company = false;  // other requests to its host were running when it started
     };
 
     struct Host {
         std::deque<Job> waiting;
+        bool is_busy = false;  // it stands in busy_
         size_t active = 0;
+        // It falls when the server turns a connection away, and rises again after many successes.
+        size_t most_active = SIZE_MAX;
+        size_t successes = 0;
         Pause delay{0};
         Pause back_off{0};  // grows with each 429 and shrinks with each success
         Clock::time_point ready_at;
@@ -47,6 +54,7 @@ private:
     void enqueue(Job job);
     void serve(Host& host);
     void on_response(Host& host, Job job, Response response);
+    static bool was_crowded_out(Host& host, const Job& job, const Response& response);
     static void adapt(Host& host, const Job& job, const Response& response);
     void finish(const Job& job, Response response);
 

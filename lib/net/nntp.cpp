@@ -29,7 +29,9 @@ void Nntp::give_up(int64_t status, std::string_view code, std::string_view messa
 
 void Nntp::give_up(const NewsReply& reply) {
     const std::string answer = fmt::format("the server answered \"{}\"", reply.line);
-    if (reply.code == wants_login || reply.code == login_refused || reply.code == not_permitted) {
+    const bool is_full = find_nocase(reply.line, "too many") != std::string::npos;
+    if (reply.code == wants_login || reply.code == login_refused ||
+        (reply.code == not_permitted && !is_full)) {
         give_up(status::unauthorized, code::news,
                 answer + ": it wants a login (AuthBasic), or refuses the one given");
     }

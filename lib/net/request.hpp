@@ -29,7 +29,11 @@ struct Request {
     std::optional<Time> modified;
     std::optional<Range> range;
     ListCommand list_command = ListCommand::plain;
-    int spool = -1;  // a file that takes the body, which the response then lacks
+    // Is asked about a long body once its start has come. If it says no, the rest is not fetched.
+    std::function<bool(const Response& head, std::string_view start)> wants_rest;
+    bool uses_mirror = true;
+    std::string page;  // within a run, the URL that the ledger knows the document by
+    int spool = -1;    // a file that takes the body, which the response then lacks
 };
 
 constexpr size_t longest_listing = size_t{256} << 20;

@@ -12,11 +12,20 @@ namespace {
 constexpr long receive_buffer = 256L << 10;
 constexpr size_t most_narrowly_read = size_t{16} << 10;
 constexpr size_t most_header_bytes = size_t{1} << 20;
-constexpr size_t most_reserved = size_t{16} << 20;
 
 bool is_tls_error(CURLcode result) {
     return result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CERTPROBLEM ||
            result == CURLE_SSL_CACERT_BADFILE || result == CURLE_USE_SSL_FAILED;
+}
+
+// Apache marks the ETag of a body that it compresses, and then knows only the unmarked one.
+std::string etags_for(const std::string& etag) {
+    for (const std::string_view mark : {"-gzip\"", "-br\"", "-zstd\""}) {
+        if (etag.ends_with(mark)) {
+            return fmt::format("{}, {}\"", etag, etag.substr(0, etag.size() - mark.size()));
+        }
+    }
+    return etag;
 }
 
 // IPv4 and IPv6 have the port in the same place.
@@ -31,27 +40,27 @@ size_t Transfer::on_header(const char* bytes, size_t /*one*/, size_t size, Trans
     if (is_ftp(scheme_of(self->request.url))) {
         self->replies.add({bytes, size});
     } else {
-        self->response.add_header_line({bytes, size});
+        self->take_http_header({bytes, size});
     }
     return self->header_bytes > most_header_bytes ? 0 : size;
 }
 
-// This is the only cap that holds for chunked and compressed bodies too.
 size_t Transfer::on_body(const char* bytes, size_t /*one*/, size_t size, Transfer* self) {
-    Response& response = self->response;
-    if (self->request.spool >= 0) {
-        response.truncated = (self->spooled_bytes += size) > self->request.limit;
-        return !response.truncated && write_all(self->request.spool, {bytes, size}) ? size : 0;
+    if (!self->download) {
+        self->download.emplace(self->request, self->response, *self->bytes_in_memory);
     }
-    if (response.body.empty()) {
-        const auto announced = to_number<size_t>(first_value(response.headers, "content-length"));
-        response.body.reserve(
-            std::min({announced.value_or(0), self->request.limit, most_reserved}));
+    self->body_refused = !self->download->take({bytes, size});
+    return self->body_refused ? 0 : size;
+}
+
+void Transfer::take_http_header(std::string_view text) {
+    if (text.starts_with("HTTP/")) {
+        headers_ended = false;
+        framed = !text.starts_with("HTTP/1");
     }
-    const size_t taken = std::min(size, self->request.limit - response.body.size());
-    response.body.append(bytes, taken);
-    response.truncated = taken < size;
-    return taken;
+    response.add_header_line(text);
+    headers_ended =
+        headers_ended || (is_one_of(text, {"\r\n", "\n"}) && response.status >= status::ok);
 }
 
 // The address is checked here, where no later answer from DNS can change it.
@@ -133,7 +142,13 @@ void Transfer::configure_http() {
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_PIPEWAIT, request.url.starts_with("https:") ? 1L : 0L);
     // A range would count compressed bytes.
-    set(CURLOPT_ACCEPT_ENCODING, request.range ? nullptr : "");
+    set(CURLOPT_ACCEPT_ENCODING, request.range ? nullptr : accepted_codings.data());
+    set(CURLOPT_HTTP_CONTENT_DECODING, 0L);
+    if (jar != nullptr) {
+        set(CURLOPT_SHARE, jar);
+        // Sharing cookies does not yet send them.
+        set(CURLOPT_COOKIEFILE, "");
+    }
     if (request.with_credentials) {
         access.apply_credentials(handle.get());
         for (const std::string& header : access.headers()) {
@@ -141,7 +156,7 @@ void Transfer::configure_http() {
         }
     }
     if (!request.etag.empty() && printable(request.etag) == request.etag) {
-        add_header("If-None-Match: " + request.etag);
+        add_header("If-None-Match: " + etags_for(request.etag));
     } else if (request.modified) {
         add_header("If-Modified-Since: " + format_http_date(*request.modified));
     }
@@ -189,11 +204,40 @@ void Transfer::configure() {
     is_ftp(scheme) ? configure_ftp() : is_news(scheme) ? configure_news() : configure_http();
 }
 
+// libcurl reports success for several answers that are not whole.
+bool Transfer::conclude_http(CURLcode result) {
+    if (result != CURLE_OK && !response.truncated) {
+        return false;
+    }
+    const bool conditional = !request.etag.empty() || request.modified;
+    const bool has_length = find_field(response.headers, "content-length") != nullptr;
+    const bool chunked = find_nocase(first_value(response.headers, "transfer-encoding"),
+                                     "chunked") != std::string::npos;
+    if (!headers_ended && result == CURLE_OK) {
+        response = broken_off("in its headers");
+    } else if (response.status == status::not_modified && !conditional) {
+        response = {.status = status::unavailable,
+                    .failure = because(code::http, "the server answered 304 without being asked")};
+    } else if (response.status / 100 == 2 && !request.head && !framed && !has_length && !chunked) {
+        response.open_ended = true;
+        if (!download && !ContentDecoder(response.codings(), {}).is_at_end()) {
+            response = broken_off("before its compressed body");
+        }
+    }
+    return true;
+}
+
 void Transfer::conclude(CURLcode result) {
     response.truncated |= result == CURLE_FILESIZE_EXCEEDED;
+    if (download && (result == CURLE_OK || body_refused)) {
+        download->finish();
+        if (response.failure) {
+            return;
+        }
+    }
     const bool answered = is_ftp(scheme_of(request.url))
                               ? !refused && replies.conclude(result, request, response)
-                              : result == CURLE_OK || response.truncated;
+                              : conclude_http(result);
     if (!answered) {
         explain(result);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "net/access.hpp"
+#include "net/download.hpp"
 #include "net/ftp_replies.hpp"
 #include "net/request.hpp"
 
@@ -17,11 +18,16 @@ struct Transfer {
     Done done;
     bool explicit_tls = false;  // ftps by AUTH TLS
     SecureLine line;
+    CURLSH* jar = nullptr;
+    size_t* bytes_in_memory = nullptr;  // of all transfers; news needs none
 
     Response response;
     FtpReplies replies;
     size_t header_bytes = 0;
-    size_t spooled_bytes = 0;
+    bool headers_ended = false;
+    bool framed = false;  // the protocol marks where the body ends
+    bool body_refused = false;
+    std::optional<Download> download;
     std::optional<Address> refused;
     std::array<char, CURL_ERROR_SIZE> error{};
     Owner<curl_slist, curl::slist_free_all> headers;
@@ -45,6 +51,8 @@ struct Transfer {
     void configure_ftp();
     void configure_news();
     void check_behind_proxy();
+    void take_http_header(std::string_view line);
+    bool conclude_http(CURLcode result);
     void explain(CURLcode result);
 
     static size_t on_header(const char* bytes, size_t /*one*/, size_t size, Transfer* self);

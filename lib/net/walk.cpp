@@ -14,22 +14,19 @@ bool walk_tree(const ListingRules& rules, const std::function<void(const Record&
         const std::string url = file_url((path / "").native());
 
         Fd folder = open_beneath(rules.root, path);
-        const auto entries = folder ? list_folder(std::move(folder), path, rules) : std::nullopt;
-        if (!entries) {
+        const auto first_below = std::ssize(folders);
+        const auto take = [&](const FolderEntry& entry) {
+            if (entry.kind == FolderEntry::Kind::folder) {
+                folders.push_back(path / entry.name);
+            } else if (entry.kind == FolderEntry::Kind::file) {
+                emit({.url = url + entry.segment()});
+            }
+        };
+        if (!folder || !list_folder(std::move(folder), path, rules, take)) {
             const std::string cause = describe_errno(errno);
             log_error(fmt::format("cannot read {}: {}", path.string(), cause));
             emit({.url = url, .op = Op::keep, .reason = because(code::file, cause)});
             whole = false;
-            continue;
-        }
-
-        const auto first_below = std::ssize(folders);
-        for (const FolderEntry& entry : *entries) {
-            if (entry.folder) {
-                folders.push_back(path / entry.name);
-            } else {
-                emit({.url = url + entry.segment()});
-            }
         }
         std::reverse(folders.begin() + first_below, folders.end());
     }

@@ -1,6 +1,6 @@
 #include "net/web.hpp"
 
-#include "net/mirror.hpp"
+#include "policy/mirror.hpp"
 
 namespace ds {
 namespace {
@@ -32,7 +32,7 @@ Request redirected(const Request& request, std::string target, const Scope& scop
 }
 
 void Web::get(Request request, Done done) {
-    if (!is_http(scheme_of(request.url))) {
+    if (!is_http(scheme_of(request.url)) || !request.uses_mirror) {
         return queues_.add(std::move(request), std::move(done));
     }
     const MirrorSettings& mirror = request.settings->mirror;
@@ -46,8 +46,14 @@ void Web::get(Request request, Done done) {
         request.etag.clear();
         request.modified.reset();
     }
-    auto keep = [&mirror, url = request.url, done = std::move(done)](Response response) {
-        write_mirror(mirror, url, response);
+    request.wants_rest = {};
+    auto keep = [this, &mirror, url = request.url, page = request.page,
+                 done = std::move(done)](Response response) {
+        if (page.empty()) {
+            write_mirror(mirror, url, response);
+        } else {
+            write_mirror_later(deferred_mirror_, page, mirror, url, response);
+        }
         done(std::move(response));
     };
     queues_.add(std::move(request), std::move(keep));

@@ -19,14 +19,18 @@ class Web {
 public:
     using WithRules = std::function<void(const SiteRules&)>;
 
-    explicit Web(size_t connections)
-        : queues_(connections), ftp_([this](Request request, Done done) {
+    // Changes to the mirror wait in `deferred_mirror` for the end of a run.
+    Web(size_t connections, Path deferred_mirror)
+        : deferred_mirror_(std::move(deferred_mirror)),
+          queues_(connections),
+          ftp_([this](Request request, Done done) {
               queues_.add(std::move(request), std::move(done));
           }) {}
 
     // All may call back at once, or from a later work().
     void get(Request request, Done done);
     Ftp& ftp() { return ftp_; }
+    CookieJars& cookies() { return queues_.cookies(); }
     // `like` is a request to that site.
     void with_rules(const Request& like, const Scope& scope, WithRules use);
 
@@ -44,6 +48,7 @@ private:
     void get_robots(Site& site, const Request& request, const Scope& scope, size_t redirects);
     void set_rules(Site& site, const SourceSettings& settings, const Response& response);
 
+    Path deferred_mirror_;
     StringMap<Site> sites_;  // by user agent and origin
     size_t awaiting_rules_ = 0;
     HostQueues queues_;

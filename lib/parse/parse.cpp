@@ -4,7 +4,7 @@
 #include "parse/html.hpp"
 #include "parse/links.hpp"
 #include "parse/reader.hpp"
-#include "parse/robots_directives.hpp"
+#include "policy/robots_directives.hpp"
 #include "url/identity.hpp"
 #include "url/percent.hpp"
 
@@ -24,7 +24,7 @@ Content read_body(std::string_view bytes, const Record& record, const Config& co
         return reader.read_sitemap(body);
     }
     try {
-        // ds-fetch has decoded what it gets; programs and rows give their bodies as they are.
+        // The fetchers decode what they get, but a stage of one's own may not.
         std::string unpacked;
         if (type_by_signature(bytes) == media::gzip &&
             contains(first_value(record.headers, "content-encoding"), "gzip")) {
@@ -63,8 +63,12 @@ void obey_robots(Record& record, const Fields& fields, const SourceSettings& set
         read_robots_directives(fields, record.headers, settings.agent_name());
     record.follow = record.follow && !directives.nofollow;
     if (directives.noindex && record.op == Op::put) {
-        record.give_up(Op::remove,
-                       because(code::noindex, "the page asks not to be indexed (noindex)"));
+        record.give_up(Op::remove, noindex_reason());
+    }
+    // The header can go while the body stays the same, and a 304 would then never bring it back.
+    if (read_robots_directives({}, record.headers, settings.agent_name()).noindex) {
+        record.etag.clear();
+        record.modified.reset();
     }
 }
 

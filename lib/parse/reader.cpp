@@ -26,12 +26,6 @@ constexpr size_t deepest_nesting = 16;
 // Times MaxDocSize. Most of what a package or pdftotext gives is markup.
 constexpr size_t unpacked_sizes = 4;
 
-// A pattern may start or end with a star.
-bool is_of_type(std::string_view type, std::string_view pattern) {
-    const auto [start, end] = cut(pattern, '*');
-    return start == pattern ? type == pattern : type.starts_with(start) && type.ends_with(end);
-}
-
 Content read_gzip(const Body& body, Reader& reader) {
     // A server may have unpacked it on the way.
     const bool packed = type_by_signature(body.bytes) == media::gzip;
@@ -88,15 +82,8 @@ const ByteParser* byte_parser_for(std::string_view type) {
     return found == byte_parsers.end() ? nullptr : found;
 }
 
-// Servers and mail programs say octet-stream of anything, and ms-excel of CSV.
 MediaType sharpened(const Body& body, const Config& config) {
-    std::string_view type = type_by_name(body.name, config);
-    if (type.empty()) {
-        type = type_by_content(body.bytes);
-        // Plenty of what is not meant to be read happens to be text.
-        type = type == media::plain || type == "text/html" ? media::binary : type;
-    }
-    MediaType sharp = parse_media_type(type);
+    MediaType sharp = parse_media_type(second_type(body.name, body.bytes, config));
     sharp.charset = sharp.charset.empty() ? body.type.charset : sharp.charset;
     return sharp;
 }
@@ -219,8 +206,7 @@ Content Reader::read_converted(const Body& body, const Converter& converter) {
 }
 
 bool Reader::can_read(std::string_view type) const {
-    return text_parser_for(type) != nullptr || byte_parser_for(type) != nullptr ||
-           converter_for(type, config_, converting_) != nullptr;
+    return has_parser(type) || converter_for(type, config_, converting_) != nullptr;
 }
 
 Content Reader::read_by_type(const Body& body) {

@@ -72,7 +72,11 @@ bool needs_filtering(const Config& config) {
                               std::ranges::any_of(config.sources, [](const Source& source) {
                                   return !source.settings.htdb.rows.empty();
                               });
-    return !config.robot.calls.empty() || !config.content_filters.empty() ||
+    const bool leaves_out_words =
+        !config.settings.index || std::ranges::any_of(config.sources, [](const Source& source) {
+            return !source.settings.index;
+        });
+    return !config.robot.calls.empty() || leaves_out_words || !config.content_filters.empty() ||
            (streams_rows && !config.filters.empty()) ||
            std::ranges::count(config.filters, Method::href_only, &UrlFilter::method) > 0 ||
            std::ranges::count(config.sources, Method::href_only, &Source::method) > 0;

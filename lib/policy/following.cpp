@@ -43,12 +43,6 @@ std::string find_trap(std::string_view url, const Trail& trail, const SourceSett
     if (auto growth = find_growth(url)) {
         return std::move(*growth);
     }
-    const auto repeats = static_cast<size_t>(trail.repeats);
-
-    if (repeats > settings.max_repeats && looks_like_calendar(url)) {
-        return fmt::format("{}, a calendar, after {} pages in a row (MaxRepeats)", url_pattern(url),
-                           settings.max_repeats);
-    }
     if (trail.repeats > suspect_repeats && static_cast<size_t>(trail.depth) > settings.max_hops) {
         return fmt::format("{}, which goes on beyond {} hops (MaxHops)", url_pattern(url),
                            settings.max_hops);

@@ -2,6 +2,8 @@
 
 #include "base/utf8.hpp"
 #include "policy/media_type.hpp"
+#include "policy/robots_directives.hpp"
+#include "policy/unread.hpp"
 #include "record/json.hpp"
 #include "url/identity.hpp"
 #include "url/percent.hpp"
@@ -13,8 +15,22 @@ constexpr size_t most_headers = 1000;
 
 std::string describe_status(int64_t code) {
     const std::string answer = fmt::format("the answer has status {}", code);
+    if (code == status::partial) {
+        return answer + ": it is only a part of what was asked for";
+    }
     return code == status::unauthorized ? answer + ": it wants a login, or refuses the one given"
                                         : answer;
+}
+
+// A server may start to say noindex of a document that has not changed.
+void add_unchanged(Record& record, const SourceSettings& settings) {
+    record.op = Op::keep;
+    const RobotsDirectives directives =
+        read_robots_directives({}, record.headers, settings.agent_name());
+    if (settings.robots && directives.noindex && !rel::is_guide(record.rel)) {
+        record.follow = record.follow && !directives.nofollow;
+        record.give_up(Op::remove, noindex_reason());
+    }
 }
 
 }  // namespace
@@ -27,6 +43,7 @@ void Response::add_header_line(std::string_view line) {
     }
     const auto [given, value] = cut(line, ':');
     const std::string name = lowered(given);
+    sets_cookie = sets_cookie || name == "set-cookie";
     if (contains(line, ":") && !name.empty() && !is_space(name.front()) &&
         !name.starts_with("set-cookie") && headers.size() < most_headers) {
         // An address means its bytes, whatever their charset.
@@ -34,6 +51,16 @@ void Response::add_header_line(std::string_view line) {
                   name == "location" ? percent_encoded(trim(value), control_set)
                                      : valid_utf8(trim(value)));
     }
+}
+
+std::string Response::codings() const {
+    const Field* field = find_field(headers, "content-encoding");
+    return field == nullptr ? "" : join(field->values, ",");
+}
+
+Response broken_off(std::string_view where) {
+    return {.status = status::unavailable,
+            .failure = because(code::network, fmt::format("the answer broke off {}", where))};
 }
 
 std::optional<std::string> Response::redirect_from(std::string_view url) const {
@@ -59,7 +86,8 @@ std::optional<Seconds> Response::retry_after(Time time) const {
 bool is_transient(int64_t code) {
     constexpr int64_t accepted = 202;
     constexpr std::array<int64_t, 10> lasting{301, 302, 303, 304, 307, 308, 404, 410, 414, 451};
-    return code / 100 == 2 ? code == accepted : std::ranges::count(lasting, code) == 0;
+    return code / 100 == 2 ? code == accepted || code == status::partial
+                           : std::ranges::count(lasting, code) == 0;
 }
 
 void add_body(Record& record, std::string bytes, bool truncated) {
@@ -77,20 +105,6 @@ void add_body(Record& record, std::string bytes, bool truncated) {
         }
     }
     record.set_body(std::move(bytes));
-}
-
-void add_entries(Record& record, std::vector<Link> entries) {
-    const std::string_view folder =
-        std::string_view(record.url).substr(0, record.url.rfind('/') + 1);
-    for (Link& entry : entries) {
-        entry.url.insert(0, folder);
-        entry.rel = rel::entry;
-    }
-    record.status = status::ok;
-    record.links = std::move(entries);
-    record.give_up(Op::remove, because(code::listing, is_news(scheme_of(record.url))
-                                                          ? "it lists groups or articles"
-                                                          : "it is a folder"));
 }
 
 void add_redirect(Record& record, std::string target) {
@@ -113,12 +127,16 @@ void add_response(Record& record, Response response, const Config& config,
     auto target = response.redirect_from(record.url);
     record.headers = std::move(response.headers);
     if (response.status == status::not_modified) {
-        record.op = Op::keep;
-        return;
+        return add_unchanged(record, settings);
     }
 
     record.etag = first_value(record.headers, "etag");
     record.modified = parse_http_date(first_value(record.headers, "last-modified"));
+    if (response.open_ended) {
+        // With validators, the next run would be told that what may be half a page is current.
+        record.etag.clear();
+        record.modified.reset();
+    }
     if (target) {
         return add_redirect(record, std::move(*target));
     }
@@ -128,10 +146,11 @@ void add_response(Record& record, Response response, const Config& config,
             passing ? Op::keep : Op::remove,
             response.refusal.value_or(because(code::http, describe_status(response.status))));
     }
-    if (response.entries) {
-        return add_entries(record, std::move(*response.entries));
+    if (response.unread_size) {
+        add_unread_body(record, std::move(response.body), *response.unread_size);
+    } else {
+        add_body(record, std::move(response.body), response.truncated);
     }
-    add_body(record, std::move(response.body), response.truncated);
     const std::string_view declared = first_value(record.headers, "content-type");
     assign_type(record, settings.use_remote_type || is_news(scheme_of(record.url)) ? declared : "",
                 config, settings);

@@ -11,6 +11,11 @@ struct Response {
     Fields headers;
     std::string body;
     bool truncated = false;
+    // Set if the body is only its start, because nothing would read it. It is the whole size.
+    std::optional<size_t> unread_size;
+    // Only the closing of the connection ended the body, so it cannot be known to be whole.
+    bool open_ended = false;
+    bool sets_cookie = false;
     // Set if no whole answer came. The status is then one that stands for the failure.
     std::optional<Reason> failure;
     // Why the status is no success, where the protocol is not HTTP.
@@ -20,6 +25,9 @@ struct Response {
 
     // A status line starts the headers afresh. Cookies are left out.
     void add_header_line(std::string_view line);
+
+    // All the values of Content-Encoding.
+    std::string codings() const;
 
     // Where a redirect leads, resolved against the URL that was asked for.
     std::optional<std::string> redirect_from(std::string_view url) const;
@@ -32,8 +40,9 @@ bool is_transient(int64_t code);
 void add_response(Record& record, Response response, const Config& config,
                   const SourceSettings& settings);
 void add_body(Record& record, std::string bytes, bool truncated);
-// Makes the record a listing. The entries' names are relative to its URL.
-void add_entries(Record& record, std::vector<Link> entries);
 void add_redirect(Record& record, std::string target);
+
+// A failure that may pass, for an answer that ended too early. `where` is such as "in its headers".
+Response broken_off(std::string_view where);
 
 }  // namespace ds

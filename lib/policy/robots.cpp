@@ -15,6 +15,18 @@ std::string comparable(std::string_view text) {
     return with_plain_escapes(percent_encoded(text, escaped));
 }
 
+// In a rule, "*" and a last "$" have a meaning, and their escapes stand for the signs themselves
+// (RFC 9309, 2.2.3).
+std::string comparable_rule(std::string_view text) {
+    const bool anchored = text.ends_with('$');
+    text.remove_suffix(anchored ? 1 : 0);
+    return replaced(comparable(text), "$", "%24") + (anchored ? "$" : "");
+}
+
+std::string comparable_path(std::string_view path) {
+    return replaced(replaced(comparable(path), "$", "%24"), "*", "%2A");
+}
+
 // Taking the first place of each part is enough, since only "*" lies between them.
 bool matches(std::string_view pattern, std::string_view path) {
     const bool anchored = pattern.ends_with('$');
@@ -67,7 +79,7 @@ public:
             in_rules_ = true;
             if (Robots* group = current(); group != nullptr && !value.empty()) {
                 group->rules.push_back(
-                    {key == "allow", comparable(value), valid_utf8(line), number});
+                    {key == "allow", comparable_rule(value), valid_utf8(line), number});
             }
         } else if (key == "crawl-delay") {
             read_delay(value);
@@ -121,7 +133,7 @@ const RobotsRule* Robots::forbidding(std::string_view path) const {
     if (rules.empty() || path == "/robots.txt") {
         return nullptr;
     }
-    const std::string subject = comparable(path);
+    const std::string subject = comparable_path(path);
     const auto strength = [](const RobotsRule& rule) {
         return std::pair(rule.pattern.size(), rule.allow);
     };

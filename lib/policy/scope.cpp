@@ -36,6 +36,14 @@ Verdict verdict_for(const Source* source, Method method, const std::string& line
     return {source, method, reason_for(method, line, where)};
 }
 
+Verdict left_to(const Shard& worker, const Source* source) {
+    return {source, Method::disallow,
+            because(code::scope,
+                    fmt::format("out of scope: it is crawled by worker {} (--shard {}/{}), so ask "
+                                "that worker's store",
+                                worker.number, worker.number, worker.count))};
+}
+
 // What the operator wrote of an alias's target bounds what a URL can make of it.
 std::optional<Route> alias_route(const std::string& result, std::string_view target) {
     const std::string_view literal = cut(target, '$').first;
@@ -80,7 +88,7 @@ bool is_file_tree(const Source& source) {
            scheme_of(source.prefix) == Scheme::file;
 }
 
-Scope::Scope(const Config& config) : config_(config) {
+Scope::Scope(const Config& config) : config_(config), sources_(config.sources) {
     const auto name_host = [&](std::string_view text) {
         if (const auto url = parse_url(origin_of(cut(text, '$').first)); url && url->host) {
             named_hosts_.insert(*url->host);
@@ -91,9 +99,13 @@ Scope::Scope(const Config& config) : config_(config) {
             name_host(source.prefix);
             name_host(source.alias);
         }
+        if (source.subnet) {
+            subnets_.push_back(&source);
+        }
     }
     for (const StartUrl& start : config.starts) {
         name_host(start.url);
+        starts_.insert(start.url);
     }
     for (const Alias& alias : config.aliases) {
         name_host(alias.to);
@@ -117,6 +129,7 @@ bool Scope::in_subnet(const Source& source, std::string_view url) const {
     });
 }
 
+// The source is one of the index's candidates, so a Realm's pattern is known to match.
 bool Scope::covers(const Source& source, std::string_view url) const {
     const Scheme scheme = scheme_of(url);
     const bool spelled_out = scheme_of(source.prefix) == scheme && contains(source.prefix, "/") &&
@@ -124,7 +137,7 @@ bool Scope::covers(const Source& source, std::string_view url) const {
     if (!is_network(scheme) && !spelled_out) {
         // A wildcard grants nothing but network URLs, yet it may deny anything.
         return source.method == Method::disallow && source.pattern &&
-               source.pattern->matches_url(url);
+               (source.kind == SourceKind::realm || source.pattern->matches_url(url));
     }
     if (source.kind == SourceKind::subnet) {
         return in_subnet(source, url);
@@ -132,43 +145,59 @@ bool Scope::covers(const Source& source, std::string_view url) const {
     if (source.kind == SourceKind::server && source.extent == Extent::world) {
         return true;
     }
-    if (source.kind == SourceKind::realm && source.pattern) {
-        return source.pattern->matches_url(url);
+    if (source.kind == SourceKind::realm) {
+        return true;
     }
     return source.pattern ? source.pattern->matches(url) : url == source.prefix;
 }
 
 const Source* Scope::source_of(std::string_view url) const {
     url = without_message(url);
-    const auto found = std::ranges::find_if(
-        config_.sources, [&](const Source& source) { return covers(source, url); });
-    return found == config_.sources.end() ? nullptr : &*found;
+    for (const size_t place : sources_.candidates(url)) {
+        if (covers(config_.sources[place], url)) {
+            return &config_.sources[place];
+        }
+    }
+    return nullptr;
+}
+
+std::vector<size_t> Scope::matching_filters(std::string_view url) const {
+    if (!filters_) {
+        std::vector<const Pattern*> patterns;
+        patterns.reserve(config_.filters.size());
+        for (const UrlFilter& filter : config_.filters) {
+            patterns.push_back(&filter.pattern);
+        }
+        filters_.emplace(std::move(patterns));
+    }
+    return filters_->matching(without_message(url));
 }
 
 Verdict Scope::judge_by_filters(std::string_view url, const Source* source) const {
-    for (const UrlFilter& filter : config_.filters) {
-        if (!filter.pattern.matches_url(without_message(url))) {
-            continue;
-        }
-        if (filter.method == Method::allow) {
-            break;
-        }
-        const std::string line =
-            fmt::format("{} {}", method_names[filter.method], filter.pattern.describe());
-        return verdict_for(source, filter.method, line, filter.where);
+    const std::vector<size_t> places = matching_filters(url);
+    const UrlFilter* filter = places.empty() ? nullptr : &config_.filters[places.front()];
+    Verdict verdict{source};
+    if (filter != nullptr && filter->worker) {
+        return left_to(*filter->worker, source);
     }
-    return {source};
+    if (filter != nullptr && filter->method != Method::allow) {
+        const std::string line =
+            fmt::format("{} {}", method_names[filter->method], filter->pattern.describe());
+        verdict = verdict_for(source, filter->method, line, filter->where);
+    }
+    if (verdict.method == Method::allow && !config_.settings_of(source).index) {
+        return verdict_for(source, Method::href_only, "Index no", {});
+    }
+    return verdict;
 }
 
 // Filters choose documents, so they do not apply here.
 Verdict Scope::judge_guide(std::string_view url, std::string_view relation) const {
-    const auto on_site = std::ranges::find_if(config_.sources, [&](const Source& source) {
-        return source.method != Method::disallow && is_own_origin(source, url);
-    });
-    if (on_site != config_.sources.end() && is_network(scheme_of(url))) {
-        return {&*on_site};
+    if (const Source* on_site = sources_.first_on_site(url);
+        on_site != nullptr && is_network(scheme_of(url))) {
+        return {on_site};
     }
-    const bool named = std::ranges::count(config_.starts, url, &StartUrl::url) > 0;
+    const bool named = starts_.contains(url);
     if (named || (relation == rel::robots && is_network(scheme_of(url)))) {
         return {};
     }
@@ -184,7 +213,13 @@ Verdict Scope::judge(std::string_view url, std::string_view relation) const {
         return {nullptr, Method::disallow,
                 because(code::scope, "out of scope: no Server, Realm or argument covers it")};
     }
-    if (source != nullptr && source->method != Method::allow &&
+    if (source != nullptr && source->worker) {
+        return left_to(*source->worker, source);
+    }
+    // A site whose pages come from a feed is HrefOnly so that the crawl does not index it too.
+    const bool fed =
+        relation == rel::changed && source != nullptr && source->method == Method::href_only;
+    if (source != nullptr && source->method != Method::allow && !fed &&
         (!rel::is_guide(relation) || source->method == Method::disallow)) {
         return verdict_for(source, source->method, source->name, source->where);
     }
@@ -214,14 +249,15 @@ const SourceSettings& Scope::database_settings(const Route& route, const Source*
 }
 
 bool Scope::may_connect(const Address& address) const {
-    const auto deciding = std::ranges::find_if(config_.sources, [&](const Source& source) {
-        return source.subnet && source.subnet->has(address) != source.negated;
+    const auto deciding = std::ranges::find_if(subnets_, [&](const Source* source) {
+        return source->subnet->has(address) != source->negated;
     });
-    if (deciding == config_.sources.end()) {
+    if (deciding == subnets_.end()) {
         return !is_internal(address);
     }
     // Only a subnet that is spelled out opens the local network.
-    return deciding->method != Method::disallow && (!deciding->negated || !is_internal(address));
+    return (*deciding)->method != Method::disallow &&
+           (!(*deciding)->negated || !is_internal(address));
 }
 
 }  // namespace ds

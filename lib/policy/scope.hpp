@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/config.hpp"
+#include "policy/source_index.hpp"
 #include "record/record.hpp"
 #include "url/url.hpp"
 
@@ -38,6 +39,9 @@ public:
     // By the filters alone.
     Verdict judge_by_filters(std::string_view url, const Source* source) const;
 
+    // The places among the filters of those that match the URL, in rising order.
+    std::vector<size_t> matching_filters(std::string_view url) const;
+
     // Nothing if an alias would lead out of the place that it names.
     std::optional<Route> route(const std::string& url, const Source* source) const;
 
@@ -54,7 +58,11 @@ private:
     Verdict judge_guide(std::string_view url, std::string_view relation) const;
 
     const Config& config_;
+    SourceIndex sources_;
+    std::vector<const Source*> subnets_;
+    mutable std::optional<PatternSet> filters_;  // compiled when a URL is first judged
     StringSet named_hosts_;
+    StringSet starts_;
     mutable StringMap<std::vector<Address>> addresses_;
 };
 

@@ -12,7 +12,7 @@ namespace {
 constexpr size_t most_equal_segments = 3;
 constexpr size_t most_equal_parameters = 2;
 constexpr size_t most_equal_names = 5;
-constexpr size_t shortest_token = 16;
+constexpr size_t shortest_token = 8;
 
 std::optional<std::string_view> repeated(std::vector<std::string_view> parts, size_t most) {
     std::ranges::sort(parts);
@@ -24,22 +24,16 @@ std::optional<std::string_view> repeated(std::vector<std::string_view> parts, si
     return std::nullopt;
 }
 
+bool is_token(std::string_view word) {
+    return word.size() >= shortest_token && std::ranges::any_of(word, is_digit) &&
+           std::ranges::all_of(word, is_alnum);
+}
+
 std::vector<std::string_view> names_of(std::vector<std::string_view> parameters) {
     for (std::string_view& parameter : parameters) {
         parameter = cut(parameter, '=').first;
     }
     return parameters;
-}
-
-// A short name such as "sid" may as well mean a story, so its value must look drawn at random.
-bool is_session_id(std::string_view parameter) {
-    const auto [given, value] = cut(parameter, '=');
-    const std::string name = lowered(given);
-    return is_one_of(name, {"phpsessid", "jsessionid", "sessionid", "sessid", "cfid", "cftoken",
-                            "oscsid", "zenid"}) ||
-           name.starts_with("aspsessionid") ||
-           (is_one_of(name, {"sid", "sess", "session", "session_id"}) &&
-            value.size() >= shortest_token);
 }
 
 }  // namespace
@@ -101,24 +95,18 @@ bool looks_like_calendar(std::string_view url) {
     return RE2::PartialMatch({url.data(), url.size()}, dated);
 }
 
-std::string without_session_id(std::string_view url) {
-    const auto [place, query] = cut(url, '?');
-    std::string result(place);
-    if (const size_t start = find_nocase(place, ";jsessionid="); start < place.size()) {
-        result.erase(start, place.find_first_of("/;", start + 1) - start);
+bool has_token(std::string_view url) {
+    return std::ranges::any_of(split(cut(url, '?').second, "&"), [](std::string_view parameter) {
+        return std::ranges::any_of(split(cut(parameter, '=').second, "-_.,%"), is_token);
+    });
+}
+
+std::string place_of(std::string_view url) {
+    std::string place(origin_of(url));
+    for (const std::string_view name : split(cut(url, '?').first.substr(place.size()), "/;=()")) {
+        place.append("/").append(is_token(name) ? "*" : name);
     }
-    const std::vector<std::string_view> parameters = split(query, "&");
-    if (std::ranges::none_of(parameters, is_session_id)) {
-        return result.append(url.substr(place.size()));
-    }
-    char separator = '?';
-    for (const std::string_view parameter : parameters) {
-        if (!is_session_id(parameter)) {
-            result += std::exchange(separator, '&');
-            result += parameter;
-        }
-    }
-    return result;
+    return place;
 }
 
 }  // namespace ds

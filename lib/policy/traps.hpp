@@ -18,6 +18,10 @@ std::optional<std::string> find_growth(std::string_view url);
 
 bool looks_like_calendar(std::string_view url);
 
-std::string without_session_id(std::string_view url);
+// Whether a value in the query looks drawn at random.
+bool has_token(std::string_view url);
+
+// The URL without its query, and with a star for each name in its path that looks drawn at random.
+std::string place_of(std::string_view url);
 
 }  // namespace ds

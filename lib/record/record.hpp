@@ -45,6 +45,7 @@ void add_value(Fields& fields, std::string_view name, std::string value);
 namespace rel {
 constexpr std::string_view canonical = "canonical";
 constexpr std::string_view changed = "changed";  // says a bridge's feed
+constexpr std::string_view control = "control";  // only its answer matters, and it is not stored
 constexpr std::string_view entry = "entry";      // of a folder
 constexpr std::string_view feed = "feed";
 constexpr std::string_view listed = "listed";  // in a sitemap
@@ -85,6 +86,7 @@ constexpr std::string_view check_only = "checkonly";
 constexpr std::string_view content = "content";
 constexpr std::string_view converter = "converter";
 constexpr std::string_view crash = "crash";
+constexpr std::string_view damaged = "damaged";
 constexpr std::string_view database = "database";
 constexpr std::string_view dropped = "dropped";
 constexpr std::string_view empty = "empty";
@@ -101,6 +103,7 @@ constexpr std::string_view network = "network";
 constexpr std::string_view news = "news";
 constexpr std::string_view nofollow = "nofollow";
 constexpr std::string_view noindex = "noindex";
+constexpr std::string_view not_found = "notfound";
 constexpr std::string_view plugin = "plugin";
 constexpr std::string_view program = "program";
 constexpr std::string_view redirect = "redirect";
@@ -116,6 +119,7 @@ constexpr std::string_view tls = "tls";
 constexpr std::string_view trap = "trap";
 constexpr std::string_view type = "type";
 constexpr std::string_view unlinked = "unlinked";
+constexpr std::string_view withdrawn = "withdrawn";
 }  // namespace code
 
 struct Link {

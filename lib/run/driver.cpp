@@ -8,7 +8,11 @@
 #include "base/utf8.hpp"
 #include "config/sources.hpp"
 #include "ledger/feed_log.hpp"
+#include "policy/mirror.hpp"
+#include "run/feed_settle.hpp"
 #include "run/index_feed.hpp"
+#include "run/indexer_host.hpp"
+#include "run/remembered.hpp"
 #include "run/settle.hpp"
 #include "run/stages.hpp"
 #include "run/tickets.hpp"
@@ -42,10 +46,50 @@ Environment environment_for(const Store& store, const Config& config, const RunO
 
 namespace {
 
+OwnPipe pipe_of(const Config& config, const RunOptions& options) {
+    return options.start.pipeline.empty() ? config.pipe : OwnPipe{options.start.pipeline};
+}
+
+// The flags that say what a run is to read.
+std::vector<std::string> start_flags(const StartOptions& start) {
+    std::vector<std::string> flags;
+    if (start.all_due) {
+        flags.emplace_back("-a");
+    }
+    if (start.refetch) {
+        flags.emplace_back("-m");
+    }
+    if (start.budget) {
+        flags.insert(flags.end(), {"-n", std::to_string(*start.budget)});
+    }
+    if (!start.pipeline.empty()) {
+        flags.insert(flags.end(), {"--pipe", start.pipeline});
+    }
+    return flags;
+}
+
+// What a run leaves beside the ledger.
+void tidy_up(RunLog& log, const Store& store) {
+    settle_mirror(store.deferred_mirror(), [&](const std::string& url) {
+        const Page page = log.ledger().find(url);
+        return !page.failure && !log.held(page.id);
+    });
+    if (log.state().phase == Phase::finished) {
+        std::filesystem::remove(store.cookies());
+    }
+}
+
+void require_work(const Store& store, const Config& config, const RunOptions& options) {
+    if (!std::filesystem::exists(store.ledger())) {
+        require_no_lost_ledger(store);
+        require_something_to_crawl(config, options.start.arguments);
+    }
+}
+
 Stages feed_stages(const Source& bridge, const Config& config, const RunOptions& options) {
     return choose_stages(bridge_stage(bridge, options.full ? std::vector<std::string>{"--full"}
                                                            : std::vector<std::string>()),
-                         config, options.start.pipeline);
+                         config, pipe_of(config, options));
 }
 
 Stages confirm_stages(const Source& bridge, const RunOptions& options) {
@@ -92,7 +136,11 @@ public:
           log_(ledger_),
           environment_(environment_for(store, config, options)) {}
 
-    void start() { start_run(log_, config_, options_.start); }
+    void start(const std::string& pipeline) {
+        StartOptions options = options_.start;
+        options.pipeline = pipeline;
+        start_run(log_, config_, options);
+    }
 
     // Feeds come first, since the pages that they list are theirs and not the crawl's.
     Summary run(SignalWatch& signals) {
@@ -104,7 +152,7 @@ public:
                         .interrupted = true};
             }
         }
-        start();
+        start(pipe_of(config_, options_).command);
         return conclude(crawl(signals));
     }
 
@@ -128,6 +176,10 @@ public:
         summary.add(feeds_);
         if (!options_.dry_run) {
             publish_run(ledger_, store_, config_, summary);
+        }
+        tidy_up(log_, store_);
+        if (!is_within_indexer()) {
+            remember_warnings(log_, config_, !options_.start.arguments.empty(), summary);
         }
         output.flush();
         summary.domain = store_.domain;
@@ -169,14 +221,18 @@ private:
                 feed.each_entry(source.id, [&](const FeedEntry& entry) {
                     ++feeds_[entry.outcome == Outcome::queued ? Outcome::lost : entry.outcome];
                 });
+                if (const auto unindexed = unindexed_entries(log_, source.id)) {
+                    feeds_.warnings.push_back(bridge.name + ": " + unindexed->text);
+                }
             }
         }
         return !stop || !stop->interrupted;
     }
 
     std::optional<Stop> crawl(SignalWatch& signals) {
-        const std::string& own = options_.start.pipeline;
-        const Stages stages = choose_stages(list_stage(own), RunScope(log_, config_).config(), own);
+        const OwnPipe own = pipe_of(config_, options_);
+        const Stages stages =
+            choose_stages(list_stage(own.command), RunScope(log_, config_).config(), own);
         while (has_due(log_)) {
             const int64_t issued = log_.state().issued;
             if (auto stop =
@@ -208,6 +264,7 @@ private:
 }  // namespace
 
 Summary run_whole(const Store& store, const Config& config, const RunOptions& options) {
+    require_work(store, config, options);
     SignalWatch signals;
     if (!options.dry_run) {
         return Driver(store, config, options, Ledger::IfMissing::create).run(signals);
@@ -221,7 +278,8 @@ Summary run_whole(const Store& store, const Config& config, const RunOptions& op
 }
 
 void run_start(const Store& store, const Config& config, const RunOptions& options) {
-    Driver(store, config, options, Ledger::IfMissing::create).start();
+    require_work(store, config, options);
+    Driver(store, config, options, Ledger::IfMissing::create).start(options.start.pipeline);
 }
 
 Summary run_finish(const Store& store, const Config& config, const RunOptions& options) {
@@ -250,24 +308,54 @@ std::string describe_indexer(const Store& store, const Config& config) {
     return line;
 }
 
-std::vector<std::string> describe_run(Config config, const RunOptions& options,
+std::vector<std::string> describe_run(const Store& store, Config config, const RunOptions& options,
                                       const std::vector<std::string>& flags) {
+    // The user's own commands cannot be given flags, so all stages then go by the environment.
+    const OwnPipe own = pipe_of(config, options);
+    const Environment environment = environment_for(store, config, options);
+    std::string exports;
+    for (const char* name : {"DS_STORE", "DS_DOMAIN", "DS_CONFIG", "DS_OPTIONS"}) {
+        exports += fmt::format(" {}={}", name, shell_word(environment.at(name)));
+    }
+    const auto described = [&](Stages stages) {
+        return describe_stages(std::move(stages),
+                               own.command.empty() ? flags : std::vector<std::string>());
+    };
+    const auto as_line = [&](const std::string& commands) {
+        return own.command.empty() ? commands : fmt::format("(export{}; {})", exports, commands);
+    };
+
     std::vector<std::string> lines;
     for (const Source& source : config.sources) {
         if (source.kind == SourceKind::bridge) {
-            lines.push_back(describe_stages(feed_stages(source, config, options), flags) + " && " +
-                            describe_stages(confirm_stages(source, options), flags));
+            lines.push_back(as_line(described(feed_stages(source, config, options)) + " && " +
+                                    described(confirm_stages(source, options))));
         }
     }
-    StageSpec list = list_stage(options.start.pipeline);
-    for (const std::string& argument : options.start.arguments) {
+
+    StartOptions start = options.start;
+    start.pipeline = own.command;
+    StageSpec starter{"ds-run", start_flags(start)};
+    const bool needs_starter = !starter.words.empty();
+    starter.words.insert(starter.words.begin(), "--start");
+    StageSpec list = list_stage(own.command);
+    for (const std::string& argument : start.arguments) {
         add_argument(config, url_from_argument(argument));
-        list.words.push_back(argument);
+        (needs_starter ? starter : list).words.push_back(argument);
     }
-    if (lines.empty() || !config.starts.empty()) {
-        lines.push_back(
-            describe_stages(choose_stages(std::move(list), config, options.start.pipeline), flags));
+    if (!lines.empty() && config.starts.empty()) {
+        return lines;
     }
+
+    Stages stages = choose_stages(list, config, own);
+    std::string crawl = described(stages);
+    if (!own.command.empty()) {
+        stages.erase(stages.begin());
+        crawl =
+            fmt::format("while due=$({}) && [ -n \"$due\" ]; do printf '%s\\n' \"$due\" | {}; done",
+                        described({list}), described(stages));
+    }
+    lines.push_back(as_line(needs_starter ? described({starter}) + " && " + crawl : crawl));
     return lines;
 }
 

@@ -32,7 +32,7 @@ Environment environment_for(const Store& store, const Config& config, const RunO
 std::string describe_indexer(const Store& store, const Config& config);
 
 // The pipelines as a shell would take them. Every tool gets `flags`.
-std::vector<std::string> describe_run(Config config, const RunOptions& options,
+std::vector<std::string> describe_run(const Store& store, Config config, const RunOptions& options,
                                       const std::vector<std::string>& flags);
 
 }  // namespace ds

@@ -36,17 +36,22 @@ std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
     struct Entry {
         uint64_t hash;
         PageId id;
-        bool marked;  // by a canonical link, or as a duplicate
+        bool marked;  // by a canonical link, by a failure, or as a duplicate
     };
     std::vector<Entry> entries;
     Statement row = ledger.database().query(
-        "SELECT source, duplicate_of != '', hash, id, canonical != '' FROM page WHERE hash");
+        "SELECT source, duplicate_of != '', hash, id, canonical != '' OR failure NOT NULL FROM "
+        "page WHERE hash");
     while (row.step()) {
         const Source* source = scope.source(row.take<SourceId>());
         const bool folded = row.take<bool>();
+        const Entry entry{row.take<uint64_t>(), row.take<PageId>(), row.take<bool>() || folded};
+        // A hidden document is not counted, and must not stand for its copies.
+        if (entry.marked && ledger.find(entry.id).is_hidden()) {
+            continue;
+        }
         if (may_fold(source) || (folded && source != nullptr)) {
-            entries.push_back(
-                {row.take<uint64_t>(), row.take<PageId>(), folded || row.take<bool>()});
+            entries.push_back(entry);
         } else {
             ++(folded ? count.folded : count.shown);
         }
@@ -74,7 +79,8 @@ std::string original_of(Ledger& ledger, const Candidate& candidate) {
     std::string url = candidate.canonical;
     for (size_t step = 0; step < longest_canonical_chain && !url.empty(); ++step) {
         const Page target = ledger.find(url);
-        if (!target.has_document() || (target.depth == 0 && target.hash != candidate.hash)) {
+        if (!target.has_document() || target.is_hidden() ||
+            (target.depth == 0 && target.hash != candidate.hash)) {
             break;
         }
         if (target.canonical.empty()) {

@@ -1,6 +1,7 @@
 #include "run/feed_settle.hpp"
 
 #include "run/staging.hpp"
+#include "run/withdrawals.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -47,7 +48,7 @@ Outcome put(RunLog& log, const FeedEntry& entry, const std::string& url, const R
         log.ledger().save(old);
     }
     Update update = plan_update(old, record, now());
-    const Outcome outcome = stage(log, old, update, record, birth_mark(log, entry.source));
+    const Outcome outcome = stage(log, old, update, record, {birth_mark(log, entry.source)});
     if (!old.duplicate_of.empty()) {
         log.ledger().fold(log.ledger().find(url), {});
     }
@@ -69,11 +70,32 @@ void update_held_entries(RunLog& log, SourceId source, const StringMap<Outcome>&
     feed.each_entry(source, [&](FeedEntry& entry) {
         if (entry.outcome == Outcome::held) {
             const auto outcome = outcomes.find(entry.url);
-            entry.failed = entry.failed || outcome == outcomes.end();
             entry.outcome = outcome == outcomes.end() ? Outcome::failed : outcome->second;
+            entry.failed = entry.failed || entry.outcome == Outcome::failed;
             feed.save(entry);
         }
     });
+}
+
+void hide_refused_entries(RunLog& log, SourceId source, Census& census,
+                          const SourceSettings& settings) {
+    std::vector<std::string> refused;
+    bool any_read = false;
+    FeedLog(log.ledger()).each_entry(source, [&](const FeedEntry& entry) {
+        any_read = any_read || (entry.op == Op::put && (entry.outcome == Outcome::added ||
+                                                        entry.outcome == Outcome::changed ||
+                                                        entry.outcome == Outcome::unchanged));
+        if (const Page page = entry.failed ? log.ledger().find(entry.url) : Page();
+            page.has_document() && page.is_denied() && !page.is_hidden()) {
+            refused.push_back(page.url);
+        }
+    });
+    if (any_read && !refused.empty() &&
+        !are_too_many_refusals(refused.size(), census.facts(source, settings))) {
+        for (const std::string& url : refused) {
+            hide(log.ledger(), log.ledger().find(url));
+        }
+    }
 }
 
 }  // namespace
@@ -108,22 +130,25 @@ std::optional<std::string> release_feed(RunLog& log, SourceId source, const Conf
                                         FeedRelease how) {
     Ledger& ledger = log.ledger();
     FeedLog feed(ledger);
-    const std::vector<Pending> pending =
-        with_held(log, source, how.sweep ? feed.unlisted(source) : std::vector<PageId>());
+    const std::vector<Pending> pending = pending_of(
+        how.sweep ? feed.unlisted(source) : std::vector<PageId>(), log.held_pages()[source]);
     const std::vector<Proposal> proposals = propose(log, pending);
+    const SourceSettings& settings = settings_for(log, source, config);
+    Census census(log, birth_mark(log, source));
     const Ruling ruling =
-        proposals.empty()
-            ? Ruling()
-            : judge_proposals(proposals, facts_of(ledger, source, settings_for(log, source, config),
-                                                  birth_mark(log, source)));
+        proposals.empty() ? Ruling() : judge_proposals(proposals, census.facts(source, settings));
     const bool objects = ruling.objection && !how.force;
 
     StringMap<Outcome> outcomes;
     for (size_t i = 0; i < pending.size(); ++i) {
         const Page page = ledger.find(pending[i].page);
-        const Outcome outcome =
-            objects && ruling.harmful[i] ? Outcome::held : outcome_of(proposals[i]);
-        if (outcome != Outcome::held && pending[i].swept) {
+        Outcome outcome = objects && ruling.harmful[i] ? Outcome::held : outcome_of(proposals[i]);
+        // A short feed cannot show whether a form means that the login has expired.
+        if (outcome != Outcome::held && !pending[i].swept && !how.force && proposals[i].signin &&
+            page.has_document() && !page.signin) {
+            refuse_form(log, page.id, false);
+            outcome = Outcome::failed;
+        } else if (outcome != Outcome::held && pending[i].swept) {
             remove_page(log, page, "the bridge's full feed no longer lists it");
             feed.add({.source = source, .url = page.url, .op = Op::remove, .outcome = outcome});
         } else if (outcome != Outcome::held) {
@@ -132,7 +157,34 @@ std::optional<std::string> release_feed(RunLog& log, SourceId source, const Conf
         outcomes[page.rel == rel::part ? page.via : page.url] = outcome;
     }
     update_held_entries(log, source, outcomes);
+    hide_refused_entries(log, source, census, settings);
     return objects ? ruling.objection : std::nullopt;
+}
+
+std::optional<UnindexedEntries> unindexed_entries(RunLog& log, SourceId source) {
+    size_t puts = 0;
+    size_t unindexed = 0;
+    std::string example;
+    FeedLog(log.ledger()).each_entry(source, [&](const FeedEntry& entry) {
+        puts += entry.op == Op::put ? 1 : 0;
+        if (entry.op != Op::put || entry.outcome == Outcome::added ||
+            entry.outcome == Outcome::changed || entry.outcome == Outcome::unchanged ||
+            entry.outcome == Outcome::held) {
+            return;
+        }
+        const Page page = log.ledger().find(entry.url);
+        const auto absence = page.id == 0 ? log.absence(entry.url) : std::nullopt;
+        const auto reason = absence ? absence->reason : describe(page).reason;
+        if (reason && reason->code != code::listing && ++unindexed == 1) {
+            example = entry.url + ": " + reason->text();
+        }
+    });
+    if (unindexed == 0) {
+        return std::nullopt;
+    }
+    return UnindexedEntries{unindexed == puts,
+                            fmt::format("{} of the feed's {} could not be indexed, such as {}",
+                                        unindexed, counted(puts, "page"), example)};
 }
 
 }  // namespace ds

@@ -17,4 +17,12 @@ struct FeedRelease {
 std::optional<std::string> release_feed(RunLog& log, SourceId source, const Config& config,
                                         FeedRelease how);
 
+struct UnindexedEntries {
+    bool are_all = false;  // of the pages that the feed puts
+    std::string text;      // their number, and the reason for one of them
+};
+
+// Nothing if every page that the latest feed puts has a document.
+std::optional<UnindexedEntries> unindexed_entries(RunLog& log, SourceId source);
+
 }  // namespace ds

@@ -3,6 +3,7 @@
 #include <set>
 #include "config/sources.hpp"
 #include "run/duplicates.hpp"
+#include "run/omissions.hpp"
 #include "run/settle.hpp"
 #include "run/start.hpp"
 #include "run/sweep.hpp"
@@ -34,7 +35,8 @@ void account_for_queue(RunLog& log, const RunState& run, bool interrupted, Summa
     }
     summary[Outcome::lost] = lost.size();
     for (size_t i = 0; i < std::min(lost.size(), most_named_lost); ++i) {
-        summary.problems.push_back("lost in the pipeline: " + log.ledger().find(lost[i]).url);
+        summary.problems.push_back("lost in the pipeline: " +
+                                   Controls::url_of(log.ledger().find(lost[i])));
     }
     if (!lost.empty()) {
         summary.problems.push_back(
@@ -55,13 +57,25 @@ bool blocks_sweep(const Remark& remark, bool forced) {
            (remark.kind == RemarkKind::unread_folder && !forced);
 }
 
+// Source 0 stands for all of them.
+std::set<SourceId> unread_sources(const std::vector<Remark>& remarks, bool forced) {
+    std::set<SourceId> sources;
+    for (const Remark& remark : remarks) {
+        if (blocks_sweep(remark, forced)) {
+            sources.insert(remark.source);
+        }
+    }
+    return sources;
+}
+
 // Single pages may fail. As many as MaxDelete guards against mean that the source is in trouble.
-void account_for_failures(Frontier& frontier, const std::vector<Remark>& remarks,
+void account_for_failures(Frontier& frontier, const std::set<SourceId>& unread, Census& census,
                           Summary& summary) {
     std::map<SourceId, std::pair<size_t, Page>> failures;
     for (const PageId id : frontier.log().pages_with(Outcome::failed)) {
         Page page = frontier.log().ledger().find(id);
-        if (page.has_document() && page.failure && page.failure->code != code::dropped) {
+        if (page.has_document() && page.failure && page.failure->code != code::dropped &&
+            !page.is_hidden()) {
             auto& [count, example] = failures[page.source];
             if (++count == 1) {
                 example = std::move(page);
@@ -71,11 +85,7 @@ void account_for_failures(Frontier& frontier, const std::vector<Remark>& remarks
     for (const auto& [source, failure] : failures) {
         const auto& [count, example] = failure;
         const DeleteLimit limit = frontier.scope().settings(source).max_delete;
-        const bool told = std::ranges::any_of(remarks, [&, id = source](const Remark& remark) {
-            return remark.source == id && blocks_sweep(remark, false);
-        });
-        if (!told && count > limit.count &&
-            count * 100 > limit.percent * frontier.log().count_documents(source)) {
+        if (!unread.contains(source) && is_too_many(count, census.documents(source), limit)) {
             summary.problems.push_back(fmt::format("cannot read {}, which are kept, such as {}: {}",
                                                    counted(count, "document"), example.url,
                                                    example.failure.value_or(Reason()).text()));
@@ -84,12 +94,12 @@ void account_for_failures(Frontier& frontier, const std::vector<Remark>& remarks
 }
 
 // A listing of which no key leads to a document is a mistake in the configuration.
-void account_for_broken(RunLog& log, Summary& summary) {
+void account_for_broken(RunLog& log, Census& census, Summary& summary) {
     std::set<SourceId> seen;
     for (const PageId id : log.pages_with(Outcome::broken)) {
         const Page page = log.ledger().find(id);
         if (page.rel == rel::entry && page.reason && seen.insert(page.source).second &&
-            log.count_documents(page.source) == 0) {
+            census.documents(page.source) == 0) {
             summary.problems.push_back(
                 fmt::format("nothing is indexed from what {} lists, such as {}: {}", page.via,
                             page.url, page.reason->text()));
@@ -99,12 +109,14 @@ void account_for_broken(RunLog& log, Summary& summary) {
 // A start URL that fails is fatal only to a source that has nothing else.
 void account_for_remarks(RunLog& log, const std::vector<Remark>& remarks,
                          const std::map<SourceId, SweepResult>& results, bool forced,
-                         Summary& summary) {
+                         Census& census, Summary& summary) {
     for (const Remark& remark : remarks) {
         if (remark.kind == RemarkKind::trap) {
             summary.traps.push_back(remark);
         } else if (remark.kind == RemarkKind::sitemap) {
             summary.sitemaps.push_back(remark);
+        } else if (remark.kind == RemarkKind::warning) {
+            summary.warnings.push_back(remark.subject);
         } else if (remark.kind != RemarkKind::bad_start) {
             summary.problems.push_back(
                 fmt::format("cannot read {}: {}{}", remark.subject, remark.text,
@@ -112,8 +124,9 @@ void account_for_remarks(RunLog& log, const std::vector<Remark>& remarks,
         } else {
             const auto result = results.find(remark.source);
             const bool known = result != results.end();
-            const bool empty = !known || (log.count_documents(remark.source) == 0 &&
-                                          !(forced && result->second.removed > 0));
+            const bool empty =
+                !known || (census.documents(remark.source) == 0 && result->second.moved == 0 &&
+                           !(forced && result->second.removed > 0));
             (empty ? summary.problems : summary.warnings)
                 .push_back(fmt::format("{} {}: {}", empty ? "nothing is indexed from" : "start URL",
                                        remark.subject, remark.text));
@@ -165,24 +178,27 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
     report_changes(log, options);
 
     const std::vector<Remark> remarks = log.remarks();
+    const std::set<SourceId> unread = unread_sources(remarks, options.force);
+    Sweep sweep(frontier, options, whole, summary);
     std::map<SourceId, SweepResult> results;
     for (const SourceEntry& source : log.sources()) {
-        const bool unread = std::ranges::any_of(remarks, [&](const Remark& remark) {
-            return blocks_sweep(remark, options.force) &&
-                   (remark.source == source.id || remark.source == 0);
-        });
         if (source.standing != Standing::idle && !frontier.scope().is_bridge(source.id)) {
-            results[source.id] = sweep_source(frontier, source, whole && !unread, options, summary);
+            results[source.id] =
+                sweep.sweep(source, whole && !unread.contains(source.id) && !unread.contains(0));
         }
     }
-    account_for_remarks(log, remarks, results, options.force, summary);
-    if (summary[Outcome::failed] > 0) {
-        account_for_failures(frontier, remarks, summary);
-    }
 
-    if (summary[Outcome::broken] > 0) {
-        account_for_broken(log, summary);
+    Census census(log, run.number);
+    account_for_remarks(log, remarks, results, options.force, census, summary);
+    if (summary[Outcome::failed] > 0) {
+        sweep.hide_refused();
+        account_for_failures(frontier, unread_sources(remarks, false), census, summary);
     }
+    if (summary[Outcome::broken] > 0) {
+        account_for_broken(log, census, summary);
+    }
+    add_omissions(log, frontier.scope(), whole, summary);
+
     const DocumentCount count = fold_duplicates(log.ledger(), frontier.scope());
     summary.documents = count.shown;
     summary.duplicates = count.folded;
@@ -192,6 +208,9 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
     run.paused =
         run.budget == 0 && summary.due > 0 && summary[Outcome::lost] == 0 && !options.interruption;
     run.phase = run.paused || options.interruption ? run.phase : Phase::finished;
+    if (run.phase == Phase::finished) {
+        Controls(log).clear();
+    }
     log.save(run);
     log.ledger().commit();
     return summary;
@@ -200,6 +219,7 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
 size_t clear_sources(RunLog& log, const std::vector<std::string>& arguments) {
     Ledger& ledger = log.ledger();
     ledger.begin();
+    Controls(log).clear();
     const std::vector<SourceEntry> known = log.sources();
     std::vector<SourceEntry> chosen = arguments.empty() ? known : std::vector<SourceEntry>();
     if (arguments.empty()) {
@@ -222,6 +242,7 @@ size_t clear_sources(RunLog& log, const std::vector<std::string>& arguments) {
             documents += page.has_document() ? 1 : 0;
             ledger.erase(page);
         }
+        log.erase(Remark{RemarkKind::pipe, source.name});
         log.erase(source);
     }
     RunState run = log.state();

@@ -1,26 +1,17 @@
 #include "run/frontier.hpp"
 
-#include "base/compress.hpp"
-#include "base/hash.hpp"
-#include "ledger/page_columns.hpp"
+#include "policy/session_ids.hpp"
 #include "policy/traps.hpp"
+#include "run/missing_pages.hpp"
+#include "run/session_check.hpp"
 #include "run/staging.hpp"
+#include "run/witnesses.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
 namespace {
 
 constexpr size_t most_remembered_urls = 250'000;
-// Times MaxRepeats: how many pages one pattern may add by linking to more of its own kind.
-constexpr size_t pattern_budget = 10'000;
-
-std::vector<Link> latest_links(RunLog& log, PageId page) {
-    if (const auto held = log.held(page); held && held->update.links) {
-        std::string buffer;
-        return unpack_links(from_blob(*held->update.links, buffer));
-    }
-    return log.ledger().links(page);
-}
 
 // An FTP listing may give only the start of a file's validator, with the minute or the day of its
 // time. That will do if the file was seen when this time had long passed.
@@ -41,6 +32,20 @@ bool closes_loop(Ledger& ledger, const std::string& url, Page page) {
     return false;
 }
 
+std::string name_trap(std::span<const Page> copies) {
+    const std::string first = url_pattern(copies.front().url);
+    const bool alike = std::ranges::all_of(
+        copies, [&](const Page& page) { return url_pattern(page.url) == first; });
+    return fmt::format("{}, whose pages bring no new text (MaxRepeats)",
+                       alike ? first : common_folder(copies) + "*");
+}
+
+void refuse_as_trap(Step& step, std::string trap) {
+    step.verdict = {step.verdict.source, Method::disallow,
+                    because(code::trap, "taken for a trap: " + trap)};
+    step.trap = std::move(trap);
+}
+
 }  // namespace
 
 Frontier::Frontier(RunLog& log, const Config& config)
@@ -49,7 +54,7 @@ Frontier::Frontier(RunLog& log, const Config& config)
       scope_(log, config),
       run_(log.state()),
       only_trees_(std::ranges::all_of(scope_.config().sources, is_file_tree)),
-      pattern_counts_(log.visits_by_pattern()) {}
+      traps_(log) {}
 
 void Frontier::seed() {
     for (const StartUrl& start : scope_.config().starts) {
@@ -58,7 +63,7 @@ void Frontier::seed() {
         if (step.verdict.method == Method::disallow) {
             refuse(start.url, {}, step);
         } else {
-            reach(start.url, {}, step, {}, 0);
+            reach(ledger_.find(start.url), {}, step, {});
         }
     }
     follow_pending();
@@ -69,30 +74,52 @@ bool Frontier::leads_on(const Page& page) const {
 }
 
 void Frontier::follow(const Page& page, const Visit& visit, const std::vector<Link>* links) {
+    if (visit.trail && is_http(scheme_of(page.url)) && traps_->observe(page, visit.fingerprint) &&
+        page.has_document()) {
+        suspect_missing(page);
+    }
     if (visit.trail && leads_on(page)) {
-        follow_links(page, *visit.trail, links != nullptr ? *links : latest_links(log_, page.id));
+        if (links != nullptr) {
+            follow_links(page, *visit.trail, *links);
+        } else {
+            follow_links(page, *visit.trail, latest_links(log_, page.id));
+        }
         follow_pending();
+    }
+}
+
+void Frontier::suspect_missing(const Page& page) {
+    const Source* source = scope_.source(page.source);
+    if (source != nullptr && page.depth != 0 && run_.phase == Phase::crawling) {
+        const std::string_view prefix = source->prefix;
+        const std::string folder = is_own_origin(*source, page.url)
+                                       ? std::string(prefix.substr(0, prefix.rfind('/') + 1))
+                                       : std::string(origin_of(page.url)) + "/";
+        news_ = ask_for_missing_page(log_, page, folder) || news_;
+    }
+}
+
+void Frontier::follow_stored_links(PageId id, std::string_view trap) {
+    const Page page = latest(log_, ledger_.find(id));
+    if (const auto visit = log_.visit(id); visit && visit->trail && leads_on(page)) {
+        follow_links(page, *visit->trail, latest_links(log_, id), trap);
     }
 }
 
 void Frontier::follow_pending() {
     for (; !pending_.empty(); pending_.pop_front()) {
-        const Page page = latest(log_, ledger_.find(pending_.front()));
-        if (const auto visit = log_.visit(page.id); visit && visit->trail && leads_on(page)) {
-            follow_links(page, *visit->trail, latest_links(log_, page.id));
-        }
+        follow_stored_links(pending_.front());
     }
 }
 
-void Frontier::follow_links(const Page& page, const Trail& trail, const std::vector<Link>& links) {
+void Frontier::follow_links(const Page& page, const Trail& trail, std::span<const Link> links,
+                            std::string_view trap) {
     if (known_.size() + refused_.size() > most_remembered_urls) {
         known_.clear();
         refused_.clear();
     }
-    const bool echo = trail.repeats > 0 && page.has_document() &&
-                      latest(log_, ledger_.find(page.via)).hash == page.hash;
-    const Origin from{page, {page.url, page.rel, scope_.source(page.source), trail}, echo};
 
+    Origin from{page, {page.url, page.rel, scope_.source(page.source), trail}, links, trap};
     Remark sitemap{RemarkKind::sitemap, page.url, page.source};
     size_t refused_rows = 0;
     for (const Link& link : links) {
@@ -120,6 +147,12 @@ void Frontier::follow_links(const Page& page, const Trail& trail, const std::vec
     if (sitemap.count > 0) {
         log_.add(sitemap);
     }
+    if (from.trial == TrapWatch::Links::on_trial) {
+        traps_->count(page, from.new_urls);
+    }
+    if (from.postponed) {
+        log_.add({.kind = RemarkKind::postponed, .subject = page.url});
+    }
 }
 
 // Nearly all of a nightly run over a tree is this case, so it goes without loading the page.
@@ -139,70 +172,126 @@ bool Frontier::reach_unchanged_file(const Origin& from, const Link& link) {
                                   run_.attempt);
 }
 
+// Nothing if the link must wait until it is known whether its session id may be dropped.
+std::optional<std::string> Frontier::url_for(Origin& from, const Link& link) {
+    std::string given = reverse_aliased(identity_of(link.url), scope_.config());
+    if (!is_http(scheme_of(given)) || link.rel == rel::entry ||
+        given.find_first_of("?;") == std::string::npos) {
+        return given;
+    }
+    const Verdict verdict = scope_.scope().judge(given);
+    const SourceSettings& settings = scope_.config().settings_of(verdict.source);
+    const bool may_ask =
+        verdict.method != Method::disallow && link.rel != rel::nofollow && from.trap.empty();
+    auto url = may_ask ? SessionCheck(log_).url_for(given, settings, from.links)
+                       : without_session_id(given, settings);
+    if (!url) {
+        from.postponed = news_ = true;
+        return std::nullopt;
+    }
+    // A site that redirects a page to itself with a session id shows it in no other way.
+    if (link.rel == rel::redirect && *url == from.page.url) {
+        return given;
+    }
+    if (*url != given && may_ask) {
+        log_.add({RemarkKind::trap,
+                  fmt::format("{}/ with session ids, which were removed (KeepParameter)",
+                              origin_of(given)),
+                  0, 1});
+    }
+    return url;
+}
+
+// For an ordinary link. False if the link must wait; the step says if it is refused.
+bool Frontier::admit(Origin& from, const Page& target, Step& step) {
+    if (const auto visit = target.id == 0 ? std::nullopt : log_.visit(target.id);
+        visit && visit->trail) {
+        return true;
+    }
+    if (!from.trap.empty()) {
+        refuse_as_trap(step, std::string(from.trap));
+        return true;
+    }
+    const SourceSettings& settings = scope_.config().settings_of(step.verdict.source);
+    if (!from.trial) {
+        from.trial = traps_->judge(from.page, settings);
+    }
+    if (from.trial == TrapWatch::Links::postponed) {
+        from.postponed = true;
+        return false;
+    }
+    ++from.new_urls;
+    if (step.trail.repeats > 0 && !traps_->has_room_for(target.url, settings)) {
+        refuse_as_trap(
+            step, fmt::format("{}, after {} pages that link to more of their kind (MaxRepeats)",
+                              url_pattern(target.url), TrapWatch::most_of_one_pattern(settings)));
+    }
+    return true;
+}
+
+// A loop may have set a cookie on its way, so the page at its start gets one more try.
+void Frontier::judge_redirect(const Origin& from, const std::string& url, Step& step) {
+    const auto tried_from = log_.remark(RemarkKind::second_try, from.page.url);
+    if (!(tried_from && tried_from->text == url) && !closes_loop(ledger_, url, from.page)) {
+        return;
+    }
+    const Page start = ledger_.find(url);
+    const auto visit = log_.visit(start.id);
+    if (!tried_from && visit && !log_.remark(RemarkKind::second_try, url)) {
+        const std::vector<Link> links = latest_links(log_, start.id);
+        log_.add({.kind = RemarkKind::second_try,
+                  .subject = url,
+                  .text = links.empty() ? "" : links.front().url});
+        return queue(*visit);
+    }
+    if (tried_from) {
+        step.verdict = {step.verdict.source, Method::disallow,
+                        because(code::hops, "the redirects go round in a loop")};
+    }
+}
+
 // Gives the reason if the link is refused.
-std::optional<Reason> Frontier::discover(const Origin& from, const Link& link) {
-    const bool hop = is_hop(link.rel, from.page.rel);
-    const bool ordinary = hop && link.rel != rel::entry && link.rel != rel::listed;
+std::optional<Reason> Frontier::discover(Origin& from, const Link& link) {
+    const bool ordinary =
+        is_hop(link.rel, from.page.rel) && link.rel != rel::entry && link.rel != rel::listed;
     if (const auto known = ordinary ? known_.find(link.url) : known_.end();
         known != known_.end() && known->second <= from.referrer.trail.depth + 1) {
         return std::nullopt;
     }
+    const auto url = url_for(from, link);
+    if (!url) {
+        return std::nullopt;
+    }
 
-    const std::string given = reverse_aliased(identity_of(link.url), scope_.config());
-    const bool may_have_session = is_http(scheme_of(given)) && link.rel != rel::entry;
-    std::string url = may_have_session ? without_session_id(given) : given;
-    // A site that redirects a page to itself with a session id shows it in no other way.
-    url = !hop && url == from.page.url ? given : url;
-    Step step = judge_link(scope_.scope(), from.referrer, url, link.rel);
-
+    Step step = judge_link(scope_.scope(), from.referrer, *url, link.rel);
     // Folders list a tree in full, so the links in its files add nothing to it.
     if (ordinary && step.verdict.source != nullptr && is_file_tree(*step.verdict.source)) {
         return std::nullopt;
     }
-    uint64_t pattern = 0;
-    if (auto trap = over_budget(url, from, step, pattern)) {
-        step.verdict = {step.verdict.source, Method::disallow,
-                        because(code::trap, "taken for a trap: " + *trap)};
-        step.trap = std::move(*trap);
-    } else if (link.rel == rel::redirect && closes_loop(ledger_, url, from.page)) {
-        step.verdict = {step.verdict.source, Method::disallow,
-                        because(code::hops, "the redirects go round in a loop")};
+    Page target;
+    if (step.verdict.method != Method::disallow) {
+        target = ledger_.find(*url);
+        if (ordinary && !admit(from, target, step)) {
+            return std::nullopt;
+        }
+        if (link.rel == rel::redirect) {
+            judge_redirect(from, *url, step);
+        }
     }
 
     if (step.verdict.method == Method::disallow) {
-        if (ordinary && scope_.scope().judge(url).method == Method::disallow) {
+        if (ordinary && scope_.scope().judge(*url).method == Method::disallow) {
             known_[link.url] = 0;
         }
         step.verdict.source = step.trail.depth == 0 ? from.referrer.source : step.verdict.source;
-        refuse(url, from.page.url, step);
+        refuse(*url, from.page.url, step);
         return step.verdict.reason;
-    }
-    if (url != given) {
-        log_.add({RemarkKind::trap,
-                  fmt::format("{}/ with session ids, which were removed", origin_of(url)), 0, 1});
     }
     if (ordinary) {
         known_[link.url] = step.trail.depth;
     }
-    reach(url, from.page.url, step, link.etag, pattern);
+    reach(std::move(target), from.page.url, step, link.etag);
     return std::nullopt;
-}
-
-// Some traps make up pages that no rule for single URLs can tell from real ones.
-std::optional<std::string> Frontier::over_budget(const std::string& url, const Origin& from,
-                                                 const Step& step, uint64_t& pattern) {
-    if (step.trail.repeats == 0 || step.verdict.method == Method::disallow) {
-        return std::nullopt;
-    }
-    const std::string name = url_pattern(url);
-    pattern = hash64(name) + (from.echo ? 1 : 0);
-    const size_t most = scope_.config().settings_of(step.verdict.source).max_repeats *
-                        (from.echo ? 1 : pattern_budget);
-    if (pattern_counts_[pattern] < most || log_.visit(ledger_.find(url).id)) {
-        return std::nullopt;
-    }
-    return fmt::format("{}, after {} pages that {}link to more of their kind (MaxRepeats)", name,
-                       most, from.echo ? "say the same and " : "");
 }
 
 void Frontier::refuse(const std::string& url, const std::string& via, const Step& step) {
@@ -233,9 +322,7 @@ bool Frontier::is_due(const Page& page, const Verdict& verdict, std::string_view
     return period <= Seconds(0) || now() - *page.checked >= period || *page.checked > now();
 }
 
-void Frontier::reach(const std::string& url, const std::string& via, const Step& step,
-                     std::string_view etag, uint64_t pattern) {
-    Page page = ledger_.find(url);
+void Frontier::reach(Page page, const std::string& via, const Step& step, std::string_view etag) {
     const auto earlier = page.id == 0 ? std::nullopt : log_.visit(page.id);
     if (earlier && earlier->trail && earlier->trail->depth <= step.trail.depth) {
         return;
@@ -250,7 +337,7 @@ void Frontier::reach(const std::string& url, const std::string& via, const Step&
         page.rel = step.rel;
         ledger_.save(page);
     }
-    seed_robots(url, step.verdict);
+    seed_robots(page.url, step.verdict);
 
     Visit visit = earlier.value_or(Visit{.page = page.id, .attempt = run_.attempt});
     visit.trail = step.trail;
@@ -263,8 +350,6 @@ void Frontier::reach(const std::string& url, const std::string& via, const Step&
         return;
     }
 
-    visit.pattern = pattern;
-    ++pattern_counts_[pattern];
     if (fed) {
         return rest(page, visit, Outcome::rested);
     }
@@ -282,6 +367,9 @@ void Frontier::reach(const std::string& url, const std::string& via, const Step&
 void Frontier::rest(const Page& page, Visit visit, Outcome outcome) {
     visit.outcome = outcome;
     log_.save(visit);
+    if (is_http(scheme_of(page.url))) {
+        traps_->observe(page, 0);
+    }
     if (leads_on(page)) {
         pending_.push_back(page.id);
     }
@@ -307,8 +395,8 @@ void Frontier::seed_robots(const std::string& url, const Verdict& verdict) {
         return;
     }
     if (const auto route = scope_.scope().route(url, source); route && !route->aliased) {
-        reach(std::string(origin_of(url)) + "/robots.txt", url,
-              {.verdict = {source}, .rel = rel::robots}, {}, 0);
+        reach(ledger_.find(std::string(origin_of(url)) + "/robots.txt"), url,
+              {.verdict = {source}, .rel = rel::robots}, {});
     }
 }
 
@@ -319,44 +407,98 @@ void Frontier::queue(Visit visit) {
     news_ = true;
 }
 
+void Frontier::restart() {
+    log_.forget_trails(run_.attempt);
+    Controls(log_).clear();
+    traps_.emplace(log_);
+    known_.clear();
+    refused_.clear();
+    sites_.clear();
+    seed();
+}
+
+// What has come in since may have shown that their links are worth following.
+void Frontier::follow_postponed() {
+    for (const Remark& remark : log_.remarks(RemarkKind::postponed)) {
+        log_.erase(remark);
+        pending_.push_back(ledger_.find(remark.subject).id);
+    }
+    follow_pending();
+}
+
+// The pages that are still postponed when nothing else is due are the ends of traps.
+void Frontier::close_traps() {
+    std::map<std::pair<std::string, Fingerprint>, std::vector<Page>> traps;
+    for (const Remark& remark : log_.remarks(RemarkKind::postponed)) {
+        log_.erase(remark);
+        Page page = ledger_.find(remark.subject);
+        const Fingerprint fingerprint = log_.visit(page.id).value_or(Visit()).fingerprint;
+        traps[{std::string(origin_of(page.url)), fingerprint}].push_back(std::move(page));
+    }
+    for (auto& [family, copies] : traps) {
+        const std::string name = name_trap(copies);
+        for (const Page& copy : copies) {
+            follow_stored_links(copy.id, name);
+        }
+        ask_for_missing_pages_near(log_, copies);
+    }
+    follow_pending();
+}
+
 // Their answers tell a page that was taken down from a site that hides behind a sign-in form or
 // an error page.
-void Frontier::probe(SourceId source) {
-    for (const PageId id : log_.unreached(source)) {
-        const Page page = ledger_.find(id);
-        if (!page.has_document() || !is_network(scheme_of(page.url)) || page.rel == rel::entry ||
-            page.rel == rel::part || log_.visit(id)) {
+void Frontier::probe() {
+    for (const auto& [id, pages] : log_.unreached()) {
+        const Source* source = scope_.source(id);
+        if (source == nullptr || is_file_tree(*source) || source->kind == SourceKind::bridge) {
             continue;
         }
-        const auto absence = log_.absence(page.url);
-        if ((!absence || absence->run != run_.number) &&
-            scope_.scope().judge(page.url).method == Method::allow) {
-            queue({.page = id, .attempt = run_.attempt});
+        for (const PageId unreached : pages) {
+            const Page page = ledger_.find(unreached);
+            if (!page.has_document() || !page.duplicate_of.empty() ||
+                !is_network(scheme_of(page.url)) || page.rel == rel::entry ||
+                page.rel == rel::part || log_.visit(page.id)) {
+                continue;
+            }
+            const auto absence = log_.absence(page.url);
+            if ((!absence || absence->run != run_.number) &&
+                scope_.scope().judge(page.url).method == Method::allow) {
+                queue({.page = page.id, .attempt = run_.attempt});
+            }
         }
     }
 }
 
-void Frontier::advance() {
-    while ((run_.phase == Phase::resuming || run_.phase == Phase::crawling) && !log_.has_queued()) {
-        run_ = log_.state();
-        if (run_.phase == Phase::resuming) {
-            run_.phase = Phase::crawling;
-            log_.forget_trails(run_.attempt);
-            pattern_counts_.clear();
-            known_.clear();
-            refused_.clear();
-            sites_.clear();
-            seed();
-        } else if (run_.phase == Phase::crawling) {
-            run_.phase = Phase::probing;
-            for (const Source& source : scope_.config().sources) {
-                if (!is_file_tree(source) && source.kind != SourceKind::bridge) {
-                    probe(scope_.id_of(&source));
-                }
-            }
-        }
-        log_.save(run_);
+// Each step is taken only while the steps before it have queued nothing.
+void Frontier::take_next_step() {
+    run_ = log_.state();
+    const auto idle_in = [&](Phase phase) { return run_.phase == phase && !log_.has_queued(); };
+    if (idle_in(Phase::resuming)) {
+        run_.phase = Phase::crawling;
+        restart();
     }
+    if (idle_in(Phase::crawling)) {
+        follow_postponed();
+    }
+    if (idle_in(Phase::crawling)) {
+        close_traps();
+    }
+    if (idle_in(Phase::crawling)) {
+        drop_missing_pages(log_, run_.number);
+        run_.phase = Phase::probing;
+        probe();
+    }
+    if (idle_in(Phase::probing)) {
+        call_witnesses(log_);
+    }
+    log_.save(run_);
+}
+
+void Frontier::advance() {
+    if (run_.phase != Phase::finished && !log_.has_queued()) {
+        take_next_step();
+    }
+    traps_->save();
 }
 
 }  // namespace ds

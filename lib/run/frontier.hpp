@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "run/run_scope.hpp"
+#include "run/trap_watch.hpp"
 
 namespace ds {
 
@@ -19,9 +20,14 @@ public:
     const RunState& run() const { return run_; }
 
     void seed();
+
     // Goes on from a settled page: by these links, or by its stored ones if they are null.
     void follow(const Page& page, const Visit& visit, const std::vector<Link>* links);
-    // Enters the next phase if nothing is outstanding.
+
+    // Has the run find out whether the page's site answers 200 for pages that do not exist.
+    void suspect_missing(const Page& page);
+
+    // Enters the next phase if nothing is outstanding. Must come before a commit.
     void advance();
 
     // Whether anything was queued since the news was last forgotten.
@@ -29,28 +35,39 @@ public:
     void forget_news() { news_ = false; }
 
 private:
+    // A page whose links are being followed.
     struct Origin {
         const Page& page;
         Referrer referrer;
-        bool echo;  // it has the pattern and the text of the page that led to it
+        std::span<const Link> links;
+        std::string_view trap;  // if not empty, the page's links to new URLs are refused for this
+        std::optional<TrapWatch::Links> trial;  // decided at its first link to a new URL
+        size_t new_urls = 0;
+        bool postponed = false;
     };
 
-    void follow_links(const Page& page, const Trail& trail, const std::vector<Link>& links);
+    void follow_links(const Page& page, const Trail& trail, std::span<const Link> links,
+                      std::string_view trap = {});
+    void follow_stored_links(PageId id, std::string_view trap = {});
     void follow_pending();
     bool leads_on(const Page& page) const;
     bool reach_unchanged_file(const Origin& from, const Link& link);
-    std::optional<Reason> discover(const Origin& from, const Link& link);
-    std::optional<std::string> over_budget(const std::string& url, const Origin& from,
-                                           const Step& step, uint64_t& pattern);
+    std::optional<Reason> discover(Origin& from, const Link& link);
+    std::optional<std::string> url_for(Origin& from, const Link& link);
+    bool admit(Origin& from, const Page& target, Step& step);
+    void judge_redirect(const Origin& from, const std::string& url, Step& step);
     void refuse(const std::string& url, const std::string& via, const Step& step);
-    void reach(const std::string& url, const std::string& via, const Step& step,
-               std::string_view etag, uint64_t pattern);
+    void reach(Page page, const std::string& via, const Step& step, std::string_view etag);
     void rest(const Page& page, Visit visit, Outcome outcome);
     void reach_part(const Origin& from, const std::string& url);
     void seed_robots(const std::string& url, const Verdict& verdict);
     bool is_due(const Page& page, const Verdict& verdict, std::string_view etag) const;
     void queue(Visit visit);
-    void probe(SourceId source);
+    void restart();
+    void follow_postponed();
+    void close_traps();
+    void probe();
+    void take_next_step();
 
     RunLog& log_;
     Ledger& ledger_;
@@ -59,7 +76,7 @@ private:
     bool only_trees_;
     bool news_ = false;
     std::deque<PageId> pending_;  // settled, and their stored links are yet to be followed
-    std::unordered_map<uint64_t, size_t> pattern_counts_;
+    std::optional<TrapWatch> traps_;
 
     // These only spare work. A link to a known URL adds nothing at that depth or beyond.
     StringMap<int64_t> known_;

@@ -9,9 +9,6 @@
 namespace ds {
 namespace {
 
-// A longer page with a password field is taken for content with a login box beside it.
-constexpr size_t longest_form = 2000;
-
 std::string_view without_query(std::string_view url) {
     return cut(url, '?').first;
 }
@@ -28,7 +25,14 @@ struct Group {
 class Judge {
 public:
     Judge(std::span<const Proposal> proposals, const SourceFacts& facts)
-        : proposals_(proposals), facts_(facts), harmful_(proposals.size()) {}
+        : proposals_(proposals),
+          facts_(facts),
+          harmful_(proposals.size()),
+          forms_(static_cast<size_t>(std::ranges::count(proposals, true, &Proposal::signin))),
+          only_forms_(facts.documents == 0 &&
+                      std::ranges::all_of(proposals, [](const Proposal& one) {
+                          return one.after == 0 || one.signin;
+                      })) {}
 
     Ruling rule() {
         mark_removals();
@@ -36,7 +40,7 @@ public:
         for (const auto& [key, group] : groups_) {
             weigh(group);
         }
-        mark_redirect_targets();
+        mark_new_parts();
         auto objection = object();
         return {std::move(objection), std::move(harmful_)};
     }
@@ -44,7 +48,7 @@ public:
 private:
     // A document whose text has turned up under another URL has only moved.
     void mark_removals() {
-        std::unordered_multiset<uint64_t> arrived(facts_.added.begin(), facts_.added.end());
+        std::unordered_set<uint64_t> arrived(facts_.added.begin(), facts_.added.end());
         for (const Proposal& proposal : proposals_) {
             if (proposal.before == 0 && proposal.after != 0) {
                 arrived.insert(proposal.after);
@@ -52,11 +56,7 @@ private:
         }
         for (size_t i = 0; i < proposals_.size(); ++i) {
             if (proposals_[i].before != 0 && proposals_[i].after == 0) {
-                const auto twin = arrived.find(proposals_[i].before);
-                harmful_[i] = twin == arrived.end();
-                if (!harmful_[i]) {
-                    arrived.erase(twin);
-                }
+                harmful_[i] = !proposals_[i].survives && !arrived.contains(proposals_[i].before);
             }
         }
     }
@@ -64,10 +64,14 @@ private:
     void make_groups() {
         for (size_t i = 0; i < proposals_.size(); ++i) {
             const Proposal& proposal = proposals_[i];
-            if (proposal.likeness == 0 && proposal.redirect.empty()) {
+            const bool moved = proposal.before != 0 && proposal.after == 0 && !harmful_[i];
+            if ((proposal.likeness == 0 && proposal.redirect.empty()) ||
+                (moved && !proposal.signin)) {
                 continue;
             }
-            Group& group = groups_[{proposal.likeness, without_query(proposal.redirect)}];
+            Group& group = proposal.likeness == any_login_form
+                               ? groups_[{any_login_form, ""}]
+                               : groups_[{proposal.likeness, without_query(proposal.redirect)}];
             group.members.push_back(i);
             group.signin = group.signin || proposal.signin;
             group.redirects += proposal.redirect.empty() ? 0 : 1;
@@ -83,13 +87,11 @@ private:
     bool is_wall(const Group& group) const {
         const size_t pages =
             std::max(group.redirects, group.lost_texts.size() + group.new_places.size());
-        const bool nothing_else =
-            facts_.documents == 0 && std::ranges::all_of(proposals_, [](const Proposal& other) {
-                return other.after == 0 || other.signin;
-            });
-        return group.signin &&
-               (group.lost_texts.size() > 1 || (pages > 1 && facts_.has_credentials) ||
-                (nothing_else && group.redirects > 0));
+        // A site may also have a login box on every page, but those pages then differ.
+        const bool nothing_else = only_forms_ && (group.redirects > 0 || facts_.has_credentials ||
+                                                  group.members.size() == forms_);
+        return group.signin && (group.lost_texts.size() > 1 ||
+                                (pages > 1 && facts_.has_credentials) || nothing_else);
     }
 
     void weigh(const Group& group) {
@@ -107,7 +109,8 @@ private:
         }
     }
 
-    void mark_redirect_targets() {
+    // The new pages that belong to what is held back.
+    void mark_new_parts() {
         std::set<std::string_view> targets;
         for (size_t i = 0; i < proposals_.size(); ++i) {
             if (harmful_[i] && !proposals_[i].redirect.empty()) {
@@ -115,7 +118,8 @@ private:
             }
         }
         for (size_t i = 0; i < proposals_.size(); ++i) {
-            if (proposals_[i].before == 0 && targets.contains(without_query(proposals_[i].url))) {
+            if (proposals_[i].before == 0 && (targets.contains(without_query(proposals_[i].url)) ||
+                                              (walled_ && proposals_[i].has_password_field))) {
                 harmful_[i] = true;
             }
         }
@@ -125,7 +129,7 @@ private:
         const Proposal& first = proposals_[group.members.front()];
         const std::string_view guess = group.signin ? "a login page; the sign-in may have expired"
                                                     : "a login or error page, or a mistake";
-        if (!first.redirect.empty()) {
+        if (group.redirects == group.members.size()) {
             return fmt::format("{} to {}, which is likely {}",
                                counted(group.members.size(), "redirect"),
                                without_query(first.redirect), guess);
@@ -146,8 +150,7 @@ private:
             left -= proposals_[i].before != 0 ? 1 : 0;
         }
         const size_t before = facts_.documents - facts_.added.size();
-        const bool too_many =
-            lost > facts_.limit.count && lost * 100 > facts_.limit.percent * before;
+        const bool too_many = is_too_many(lost, before, facts_.limit);
         if (lost == 0 || (left > 0 && !too_many)) {
             return std::nullopt;
         }
@@ -162,6 +165,8 @@ private:
     std::span<const Proposal> proposals_;
     const SourceFacts& facts_;
     std::vector<bool> harmful_;
+    size_t forms_;
+    bool only_forms_;  // the source would have no other documents
     std::map<std::pair<uint64_t, std::string_view>, Group> groups_;
     const Group* worst_ = nullptr;
     bool walled_ = false;
@@ -173,22 +178,8 @@ Ruling judge_proposals(std::span<const Proposal> proposals, const SourceFacts& f
     return Judge(proposals, facts).rule();
 }
 
-uint64_t likeness_of(const Record& record, uint64_t hash) {
-    // Files that are known only by their names are alike if their bytes are.
-    if (hash != 0 && record.reason && !record.digest.empty()) {
-        return hash64(record.digest) | 1;
-    }
-    const bool form = hash != 0 && record.signin && record.fields &&
-                      first_value(*record.fields, "body").size() <= longest_form;
-    return form ? hash64(first_value(*record.fields, "title")) | 1 : hash;
-}
-
-bool looks_like_signin(std::string_view url) {
-    const std::string place = lowered(without_query(url));
-    return std::ranges::any_of(split(place, "/.;"), [](std::string_view word) {
-        return is_one_of(word, {"login", "logon", "log-in", "signin", "sign-in", "sign_in", "sso",
-                                "authorize", "wp-login"});
-    });
+bool is_too_many(size_t lost, size_t documents, DeleteLimit limit) {
+    return lost > limit.count && lost * 100 > limit.percent * documents;
 }
 
 }  // namespace ds

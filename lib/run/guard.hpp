@@ -9,6 +9,9 @@
 
 namespace ds {
 
+// The likeness of all login forms that have taken the place of a document, whatever they say.
+constexpr uint64_t any_login_form = 2;
+
 // A change to one page. Documents are given by their hashes, and 0 is none.
 struct Proposal {
     std::string url;
@@ -17,6 +20,8 @@ struct Proposal {
     uint64_t likeness = 0;
     std::string redirect;
     bool signin = false;  // it has become a sign-in form, or redirects to one
+    bool has_password_field = false;
+    bool survives = false;  // its text is still indexed under another URL
 };
 
 struct SourceFacts {
@@ -34,9 +39,7 @@ struct Ruling {
 
 Ruling judge_proposals(std::span<const Proposal> proposals, const SourceFacts& facts);
 
-// Sign-in forms are alike if their titles are, since they often name the page that was asked for.
-uint64_t likeness_of(const Record& record, uint64_t hash);
-
-bool looks_like_signin(std::string_view url);
+// Whether MaxDelete forbids losing so many of a source's documents.
+bool is_too_many(size_t lost, size_t documents, DeleteLimit limit);
 
 }  // namespace ds

@@ -112,6 +112,8 @@ Summary host_indexer(const Store& store, const Config& config, const RunOptions&
     Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
     const Fd writing = lock_store(store, Role::writer);
     publish_run(ledger, store, config, summary);
+    RunLog log(ledger);
+    remember_warnings(log, config, false, summary);
     summary.documents = ledger.shown_documents();
     summary.took = now() - started;
     return summary;

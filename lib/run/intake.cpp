@@ -4,6 +4,8 @@
 #include "run/feed_settle.hpp"
 #include "run/receipts.hpp"
 #include "run/summary.hpp"
+#include "run/withdrawals.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
@@ -91,11 +93,53 @@ Outcome Intake::settle(const Record& record) {
         return FeedLog(ledger_).entry(*entry_id).value_or(FeedEntry()).outcome;
     }
     const Outcome outcome = write_plainly(ledger_, record);
+    note_refusal(record, outcome);
     ++plain_outcomes_.at(static_cast<size_t>(outcome));
     if (progress_.due()) {
         progress_.show(describe_outcomes(plain_outcomes_));
     }
     return outcome;
+}
+
+void Intake::note_refusal(const Record& record, Outcome outcome) {
+    if (!record.status) {
+        return;
+    }
+    Refusals& site = refusals_[std::string(origin_of(record.url))];
+    if (outcome == Outcome::added || outcome == Outcome::changed || outcome == Outcome::unchanged) {
+        ++site.documents_read;
+        site.read_since = true;
+    } else if (const Page page =
+                   outcome == Outcome::failed ? ledger_.find(identity_of(record.url)) : Page();
+               page.has_document() && page.is_denied() && !page.is_hidden()) {
+        site.urls.push_back(page.url);
+        site.read_since = false;
+    }
+}
+
+// A stream has no witnesses. Several refusals at its end may be a login that has expired.
+void Intake::hide_refused() {
+    for (const auto& [origin, site] : refusals_) {
+        if (site.urls.empty()) {
+            continue;
+        }
+        const size_t refused = site.urls.size();
+        const bool hides =
+            site.documents_read > 0 &&
+            (scheme_of(origin) == Scheme::file ||
+             ((site.read_since || refused == 1) &&
+              !is_too_many(refused, refused + site.documents_read, config_.settings.max_delete)));
+        warn("ds may no longer read {}, such as {}; {}", counted(refused, "document"),
+             site.urls.front(),
+             hides ? "each is kept, and hidden until it can be read"
+                   : "the login may have expired, so each is kept and can still be found");
+        begin();
+        for (const std::string& url : hides ? site.urls : std::vector<std::string>()) {
+            if (const Page page = ledger_.find(url); page.has_document() && page.is_denied()) {
+                hide(ledger_, page);
+            }
+        }
+    }
 }
 
 void Intake::take(const Record& record) {
@@ -172,6 +216,7 @@ void Intake::idle(const std::function<bool(std::chrono::milliseconds)>& readable
 }
 
 void Intake::finish() {
+    hide_refused();
     commit();
     publish();
     ledger_.sync();

@@ -34,6 +34,8 @@ public:
 private:
     void begin();
     Outcome settle(const Record& record);
+    void note_refusal(const Record& record, Outcome outcome);
+    void hide_refused();
     void commit();
     void publish();
 
@@ -55,6 +57,14 @@ private:
     Clock::duration commit_time_{0};
 
     std::array<size_t, outcome_count> plain_outcomes_{};
+    // Of records without tickets, by origin.
+    struct Refusals {
+        std::vector<std::string> urls;
+        size_t documents_read = 0;
+        bool read_since = false;  // a document has come after the last refusal
+    };
+    StringMap<Refusals> refusals_;
+
     Progress progress_;
     std::function<void(std::string_view)> write_receipts_;
     std::string receipts_;

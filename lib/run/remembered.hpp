@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "base/store.hpp"
+#include "config/config.hpp"
+#include "run/summary.hpp"
 
 namespace ds {
 
@@ -14,6 +16,11 @@ bool remembers_runs(const Store& store);
 
 // For a run that has no sources to remember it by.
 void remember_config(const Store& store, const Path& file);
+
+// Adds the configuration's warnings to the summary, notes there which warnings the last run with
+// this configuration had too, and remembers them for the next. A run that has covered only
+// `some_sources` forgets none.
+void remember_warnings(RunLog& log, const Config& config, bool some_sources, Summary& summary);
 
 // The configuration file of the store's last run, if there was one.
 Path last_config(const Store& store);

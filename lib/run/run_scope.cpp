@@ -9,9 +9,10 @@ namespace ds {
 namespace {
 
 Config with_arguments(Config config, RunLog& log) {
+    auto arguments = log.arguments();
     for (const SourceEntry& source : log.sources()) {
         if (source.standing == Standing::active) {
-            for (const std::string& url : log.arguments(source.id)) {
+            for (const std::string& url : arguments[source.id]) {
                 add_argument(config, url);
             }
         }
@@ -85,15 +86,19 @@ uint64_t converter_state(const Config& config) {
 RunScope::RunScope(RunLog& log, Config config)
     : config_(with_arguments(std::move(config), log)), scope_(config_) {
     const RunState run = log.state();
-    std::vector<SourceEntry> entries = log.sources();
-    std::erase_if(entries,
-                  [](const SourceEntry& entry) { return entry.standing != Standing::active; });
+    has_own_pipe_ = !run.pipeline.empty();
+    StringMap<SourceId> entries;
+    for (SourceEntry& entry : log.sources()) {
+        if (entry.standing == Standing::active) {
+            entries[std::move(entry.name)] = entry.id;
+        }
+    }
 
     const std::string shared = shared_recipe(config_, run);
     for (const Source& source : config_.sources) {
-        if (const auto entry = std::ranges::find(entries, source.name, &SourceEntry::name);
-            entry != entries.end()) {
-            ids_.push_back(entry->id);
+        if (const auto entry = entries.find(source.name); entry != entries.end()) {
+            ids_.push_back(entry->second);
+            sources_[entry->second] = &source;
         }
         recipes_.push_back(recipe_for(shared, source.settings));
     }
@@ -109,9 +114,8 @@ SourceId RunScope::id_of(const Source* source) const {
 }
 
 const Source* RunScope::source(SourceId id) const {
-    const auto found = std::ranges::find(ids_, id);
-    return found == ids_.end() ? nullptr
-                               : &config_.sources[static_cast<size_t>(found - ids_.begin())];
+    const auto found = sources_.find(id);
+    return found == sources_.end() ? nullptr : found->second;
 }
 
 uint64_t RunScope::recipe(const std::string& url, const Verdict& verdict) const {

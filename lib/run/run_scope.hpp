@@ -14,6 +14,7 @@ public:
 
     const Scope& scope() const { return scope_; }
     const Config& config() const { return config_; }
+    bool has_own_pipe() const { return has_own_pipe_; }
 
     // 0 and null stand for each other.
     SourceId id_of(const Source* source) const;
@@ -33,6 +34,8 @@ private:
     Config config_;
     Scope scope_;
     std::vector<SourceId> ids_;  // in the order of the sources
+    std::unordered_map<SourceId, const Source*> sources_;
+    bool has_own_pipe_ = false;
     mutable std::optional<uint64_t> converters_;
     std::vector<uint64_t> recipes_;  // likewise, and then that for no source
 };

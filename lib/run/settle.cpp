@@ -1,6 +1,9 @@
 #include "run/settle.hpp"
 
 #include "config/media_types.hpp"
+#include "run/controls.hpp"
+#include "run/login_forms.hpp"
+#include "run/missing_pages.hpp"
 #include "run/staging.hpp"
 #include "url/identity.hpp"
 
@@ -36,10 +39,33 @@ void remark_on(RunLog& log, const Page& page, const Visit& visit) {
     }
 }
 
+// A record's url may be any key, so a path means a file only if no document has it as its key.
+Page page_named(Ledger& ledger, const Record& record) {
+    Page page = ledger.find(identity_of(record.url));
+    if (page.id == 0 && record.op == Op::remove && scheme_of(record.url) == Scheme::other &&
+        !contains(record.url, "://")) {
+        if (Page file = ledger.find(url_from_argument(record.url)); file.id != 0) {
+            return file;
+        }
+    }
+    return page;
+}
+
 }  // namespace
 
 Outcome write_plainly(Ledger& ledger, const Record& record) {
-    const Page old = ledger.find(identity_of(record.url));
+    // Its run is over, and its URL may be made up.
+    if (record.rel == rel::control) {
+        return Outcome::passed;
+    }
+    const Page old = page_named(ledger, record);
+    if (record.signin && is_replaced_by_form(ledger, old, record, false)) {
+        return write_plainly(ledger, {.url = old.url,
+                                      .op = Op::keep,
+                                      .status = status::unauthorized,
+                                      .reason = because(code::http, "it is now a login page")});
+    }
+
     // Without a status or a reason there is nothing to remember about a URL that has no document.
     if (record.op != Op::put && !record.status && !record.reason) {
         if (record.op == Op::remove && old.id != 0) {
@@ -88,7 +114,13 @@ Outcome Settler::settle_page(const Page& old, Visit visit, const Record& record)
                           ? 0
                           : scope.recipe(page, scope.scope().judge(page.url, page.rel));
     }
-    visit.outcome = stage(log_, old, update, record, frontier_.run().number);
+    visit.outcome = stage(log_, old, update, record,
+                          {frontier_.run().number, has_credentials(scope.settings(old.source))});
+    const bool from_web =
+        is_http(scheme_of(page.url)) && !rel::is_guide(page.rel) && page.rel != rel::part;
+    if (from_web && record.op != Op::keep) {
+        visit.fingerprint = fingerprint_of(page.url, record, numbers_for(page.url)).value_or(0);
+    }
     if (record.status == status::not_modified && visit.outcome == Outcome::passed) {
         visit.outcome = Outcome::rested;
     }
@@ -98,6 +130,9 @@ Outcome Settler::settle_page(const Page& old, Visit visit, const Record& record)
         log_.dequeue(page.id);
     }
     remark_on(log_, page, visit);
+    if (from_web && record.op == Op::put && (was_missing(old) || has_not_found_title(record))) {
+        frontier_.suspect_missing(page);
+    }
     frontier_.follow(page, visit, record.op != Op::keep && record.links ? &*record.links : nullptr);
     return visit.outcome;
 }
@@ -121,6 +156,11 @@ Outcome Settler::settle_part(const Page& whole, const Visit& visit, const Record
     return settle_page(part, {.attempt = visit.attempt, .trail = visit.trail}, record);
 }
 
+Outcome Settler::settle_control(const Page& request, const Visit& visit, const Record& record) {
+    Controls(log_).settle(request, visit, record);
+    return Outcome::passed;
+}
+
 Outcome Settler::settle(Visit visit, const Record& record) {
     visit.attempt = frontier_.run().attempt;
     if (record.part) {
@@ -128,13 +168,17 @@ Outcome Settler::settle(Visit visit, const Record& record) {
             whole_ = log_.ledger().find(visit.page);
         }
         ++parts_[visit.page];
-        return settle_part(whole_, visit, record);
+        return whole_.rel == rel::control ? settle_control(whole_, visit, record)
+                                          : settle_part(whole_, visit, record);
     }
     if (record.parts) {
         parts_[visit.page] -= *record.parts;
     }
 
     const Page page = log_.ledger().find(visit.page);
+    if (page.rel == rel::control) {
+        return settle_control(page, visit, record);
+    }
     if (record.url == page.url || identity_of(record.url) == page.url) {
         return settle_page(page, visit, record);
     }

@@ -30,6 +30,7 @@ public:
 
 private:
     Outcome settle_page(const Page& old, Visit visit, const Record& record);
+    Outcome settle_control(const Page& request, const Visit& visit, const Record& record);
     Outcome settle_part(const Page& whole, const Visit& visit, const Record& record);
 
     RunLog& log_;

@@ -16,9 +16,12 @@ constexpr int grep_found_nothing = 1;
 constexpr int not_executable = 126;
 constexpr int not_found = 127;
 
-bool ends_with_index(std::string_view commands) {
-    const auto words = split(commands.substr(commands.rfind('|') + 1), " \t\n");
-    return !words.empty() && Path(words.front()).filename() == "ds-index";
+// Where the last command of a pipe begins, if that command is ds-index.
+std::optional<size_t> start_of_last_index(std::string_view commands) {
+    const size_t start = commands.rfind('|') + 1;
+    const auto words = split(commands.substr(start), " \t\n");
+    return !words.empty() && Path(words.front()).filename() == "ds-index" ? std::optional(start)
+                                                                          : std::nullopt;
 }
 
 std::set<FetcherKind> needed_fetchers(const Config& config) {
@@ -55,6 +58,7 @@ Launch launch_for(const StageSpec& stage, const Environment& environment) {
     Launch launch{
         .environment = environment, .inherits_environment = true, .own_group = stage.name.empty()};
     if (stage.name.empty()) {
+        launch.folder = stage.folder;
         launch.words = {"/bin/bash", "-o", "pipefail", "-c", stage.words.front()};
         return launch;
     }
@@ -114,12 +118,13 @@ StageSpec bridge_stage(const Source& bridge, std::vector<std::string> flags) {
     return {"ds-bridge", std::move(flags)};
 }
 
-Stages choose_stages(StageSpec first, const Config& config, const std::string& own) {
+Stages choose_stages(StageSpec first, const Config& config, const OwnPipe& own) {
     Stages stages{std::move(first)};
     if (config.robot.has(FilterPhase::metadata)) {
         stages.push_back({"ds-filter", {"--mark"}});
     }
-    if (own.empty()) {
+    const auto own_index = start_of_last_index(own.command);
+    if (own.command.empty()) {
         const std::set<FetcherKind> needed = needed_fetchers(config);
         for (const auto& [kind, name] :
              {std::pair{FetcherKind::sql, "ds-sql"}, std::pair{FetcherKind::exec, "ds-exec"},
@@ -132,9 +137,14 @@ Stages choose_stages(StageSpec first, const Config& config, const std::string& o
             stages.push_back({"ds-parse"});
         }
     } else {
-        stages.push_back({"", {own}});
+        // The rules hold even if the pipe has a ds-index of its own.
+        std::string command = own.command;
+        if (own_index && needs_filtering(config)) {
+            command.insert(*own_index, " ds-filter --mark |");
+        }
+        stages.push_back({"", {command}, own.folder});
     }
-    if (!ends_with_index(own)) {
+    if (!own_index) {
         if (needs_filtering(config)) {
             stages.push_back({"ds-filter", {"--mark"}});
         }
@@ -147,7 +157,12 @@ std::string describe_stages(Stages stages, const std::vector<std::string>& flags
     std::vector<std::string> commands;
     for (StageSpec& stage : stages) {
         if (stage.name.empty()) {
-            commands.push_back(stage.words.front());
+            const std::string bash = "bash -o pipefail -c " + shell_word(stage.words.front());
+            commands.push_back(
+                stage.folder.empty()
+                    ? bash
+                    : fmt::format("(cd {} && {})",
+                                  shell_word(stage.folder.lexically_normal().native()), bash));
             continue;
         }
         stage.words.insert(stage.words.end(), flags.begin(), flags.end());

@@ -12,13 +12,14 @@ namespace ds {
 struct StageSpec {
     std::string name;  // of a tool; empty for the user's own commands
     std::vector<std::string> words;
+    Path folder;  // in which the user's own commands run; empty for the current one
 };
 
 using Stages = std::vector<StageSpec>;
 
 // After the first, only those that the configuration needs. The user's `own` commands, if given,
 // stand in place of the fetchers and ds-parse.
-Stages choose_stages(StageSpec first, const Config& config, const std::string& own);
+Stages choose_stages(StageSpec first, const Config& config, const OwnPipe& own);
 StageSpec list_stage(const std::string& own);
 StageSpec bridge_stage(const Source& bridge, std::vector<std::string> flags);
 

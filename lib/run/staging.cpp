@@ -1,6 +1,10 @@
 #include "run/staging.hpp"
 
+#include "base/compress.hpp"
 #include "base/hash.hpp"
+#include "ledger/page_columns.hpp"
+#include "record/document.hpp"
+#include "run/login_forms.hpp"
 
 namespace ds {
 namespace {
@@ -26,12 +30,47 @@ bool must_wait(const Page& old, const Page& page, bool redirects) {
     if (redirects) {
         return page.links_hash != old.links_hash && !rel::is_guide(page.rel);
     }
-    return page.has_document() && (page.signin || page.rel == rel::redirect);
+    if (!page.has_document()) {
+        // The form's links would replace those of a page that is read only for its links.
+        return page.signin && !old.signin && !rel::is_guide(page.rel);
+    }
+    return page.signin || page.rel == rel::redirect || was_missing(old);
 }
 
-bool has_credentials(const Credentials& credentials) {
-    return credentials.login || !credentials.headers.empty() || !credentials.cookie_file.empty() ||
-           !credentials.netrc.empty() || !credentials.client_certificate.empty();
+// Equal for pages that say the same.
+uint64_t likeness_of(Ledger& ledger, const Page& old, const Page& page, const Record& record,
+                     const Staging& staging) {
+    if (is_replaced_by_form(ledger, old, record, staging.has_credentials) ||
+        (old.has_document() && looks_like_signin(redirect_of(record)))) {
+        return any_login_form;
+    }
+    if (gains_canonical(old, page) && !record.signin) {
+        return hash64(page.canonical) | 1;
+    }
+    if (!page.has_document()) {
+        return 0;
+    }
+    // Files that are known only by their names are alike if their bytes are.
+    if (record.reason && !record.digest.empty()) {
+        return hash64(record.digest) | 1;
+    }
+    const std::string_view body = first_value(*record.fields, "body");
+    if (!old.has_document() && record.signin && is_bare_form(body)) {
+        return title_likeness(record);
+    }
+    return body.empty() || !is_http(scheme_of(page.url))
+               ? page.hash
+               : fingerprint_of_text(page.url, first_value(*record.fields, "title"), body,
+                                     Numbers::count);
+}
+
+bool is_form(const Page& stored, const HeldUpdate& held) {
+    if (stored.has_document() || !held.update.page.signin || stored.signin) {
+        return held.likeness == any_login_form;
+    }
+    std::string buffer;
+    return held.update.document.empty() ||
+           is_bare_form(unpack_document(from_blob(held.update.document, buffer)).first("body"));
 }
 
 Proposal propose_one(RunLog& log, const Pending& pending) {
@@ -40,9 +79,10 @@ Proposal propose_one(RunLog& log, const Pending& pending) {
     if (auto held = log.held(pending.page)) {
         proposal.after = pending.swept ? 0 : held->update.page.hash;
         proposal.likeness = held->likeness;
+        proposal.has_password_field = held->update.page.signin;
         proposal.redirect = std::move(held->redirect);
         proposal.signin = proposal.redirect.empty()
-                              ? held->update.page.signin && !page.signin
+                              ? is_form(page, *held)
                               : looks_like_signin(proposal.redirect) ||
                                     latest(log, log.ledger().find(proposal.redirect)).signin;
     }
@@ -89,10 +129,23 @@ Page latest(RunLog& log, Page stored) {
     return page;
 }
 
-Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record, int64_t born) {
+std::vector<Link> latest_links(RunLog& log, PageId page) {
+    if (const auto held = log.held(page); held && held->update.links) {
+        std::string buffer;
+        return unpack_links(from_blob(*held->update.links, buffer));
+    }
+    return log.ledger().links(page);
+}
+
+bool was_missing(const Page& page) {
+    return page.reason && page.reason->code == code::not_found;
+}
+
+Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record,
+              const Staging& staging) {
     Page& page = update.page;
     if (page.has_document() && !old.has_document()) {
-        page.born = born;
+        page.born = staging.born;
     }
     std::string redirect = redirect_of(record);
     if (must_wait(old, page, !redirect.empty())) {
@@ -101,9 +154,8 @@ Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record
             log.ledger().save(placeholder);
             page.id = placeholder.id;
         }
-        const bool folds = gains_canonical(old, page) && !record.signin;
-        log.hold({update, folds ? hash64(page.canonical) | 1 : likeness_of(record, page.hash),
-                  std::move(redirect)});
+        log.hold(
+            {update, likeness_of(log.ledger(), old, page, record, staging), std::move(redirect)});
         return Outcome::held;
     }
     if (page.id != 0) {
@@ -115,14 +167,14 @@ Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record
     return outcome_of(old, page);
 }
 
-std::vector<Pending> with_held(RunLog& log, SourceId source, const std::vector<PageId>& swept) {
+std::vector<Pending> pending_of(std::span<const PageId> swept, std::span<const PageId> held) {
     std::vector<Pending> pending;
     pending.reserve(swept.size());
     for (const PageId id : swept) {
         pending.push_back({id, true});
     }
     const std::unordered_set<PageId> taken(swept.begin(), swept.end());
-    for (const PageId id : log.held_pages(source)) {
+    for (const PageId id : held) {
         if (!taken.contains(id)) {
             pending.push_back({id, false});
         }
@@ -135,22 +187,6 @@ std::vector<Proposal> propose(RunLog& log, std::span<const Pending> pending) {
     std::ranges::transform(pending, proposals.begin(),
                            [&](const Pending& one) { return propose_one(log, one); });
     return proposals;
-}
-
-SourceFacts facts_of(Ledger& ledger, SourceId source, const SourceSettings& settings,
-                     int64_t born) {
-    SourceFacts facts{.has_credentials = has_credentials(settings.credentials),
-                      .limit = settings.max_delete};
-    Statement row =
-        ledger.database().query("SELECT hash, born FROM page WHERE source = ? AND hash", source);
-    while (row.step()) {
-        ++facts.documents;
-        const auto hash = row.take<uint64_t>();
-        if (row.take<int64_t>() == born) {
-            facts.added.push_back(hash);
-        }
-    }
-    return facts;
 }
 
 void release(RunLog& log, PageId page) {

@@ -13,18 +13,29 @@ Outcome outcome_of(const Proposal& proposal);
 // The page as it will be if an update that is held goes through.
 Page latest(RunLog& log, Page stored);
 
-// Stores the update at once, or holds it. `born` marks a new document as this run's or exchange's.
-Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record, int64_t born);
+std::vector<Link> latest_links(RunLog& log, PageId page);
+
+// Whether the page was last found to be a "not found" page with status 200.
+bool was_missing(const Page& page);
+
+struct Staging {
+    int64_t born = 0;  // marks a new document as this run's or this exchange's
+    bool has_credentials = false;
+};
+
+// Stores the update at once, or holds it.
+Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record,
+              const Staging& staging);
 
 struct Pending {
     PageId page;
     bool swept;  // or else it has an update that is held
 };
 
-// The pages to sweep, and then the source's other held ones.
-std::vector<Pending> with_held(RunLog& log, SourceId source, const std::vector<PageId>& swept);
+// The pages to sweep, and then the other held ones.
+std::vector<Pending> pending_of(std::span<const PageId> swept, std::span<const PageId> held);
+
 std::vector<Proposal> propose(RunLog& log, std::span<const Pending> pending);
-SourceFacts facts_of(Ledger& ledger, SourceId source, const SourceSettings& settings, int64_t born);
 
 void release(RunLog& log, PageId page);
 

@@ -2,17 +2,13 @@
 
 #include "base/log.hpp"
 #include "config/sources.hpp"
+#include "run/controls.hpp"
 #include "run/frontier.hpp"
+#include "run/stages.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
 namespace {
-
-bool is_remembered(RunLog& log, const std::string& url) {
-    return std::ranges::any_of(log.sources(), [&](const SourceEntry& source) {
-        return std::ranges::count(log.arguments(source.id), url) > 0;
-    });
-}
 
 void require_existing(const std::string& url) {
     const auto parsed = parse_url(url);
@@ -41,17 +37,26 @@ bool compares_resources(const RobotConfig& robot) {
 class SourceChooser {
 public:
     SourceChooser(RunLog& log, const Config& config)
-        : log_(log), config_(config), before_(log.sources()), sources_(before_) {}
+        : log_(log),
+          config_(config),
+          before_(log.sources()),
+          sources_(before_),
+          arguments_(log.arguments()) {
+        for (size_t place = 0; place < sources_.size(); ++place) {
+            places_[sources_[place].name] = place;
+        }
+    }
 
     // An argument stays with the configuration that it was given with, so that one's credentials
     // and rules never reach another's sites.
     void choose(const std::vector<std::string>& arguments) {
+        adopt_orphans();
         for (SourceEntry& source : sources_) {
             source.standing = Standing::idle;
             if (source.config != config_.file) {
                 continue;
             }
-            if (!log_.arguments(source.id).empty()) {
+            if (arguments_.contains(source.id)) {
                 source.standing = arguments.empty() ? Standing::active : Standing::idle;
             } else if (!config_.file.empty()) {
                 source.standing = Standing::retired;
@@ -62,7 +67,7 @@ public:
         }
         for (const std::string& argument : arguments) {
             const std::string url = argument_url(log_, argument);
-            if (!is_remembered(log_, url)) {
+            if (!log_.has_argument(url)) {
                 require_existing(url);
             }
             log_.add_argument(url, activate(source_for_argument(url, config_.settings).name));
@@ -83,39 +88,107 @@ public:
     }
 
 private:
-    SourceId activate(const std::string& name) {
-        auto source = std::ranges::find(sources_, name, &SourceEntry::name);
-        if (source == sources_.end()) {
-            source = sources_.insert(source, {.name = name});
+    // A configuration file that is gone has most likely been renamed to this one, so its sources
+    // count as this one's. Its arguments do only if the two files share a source.
+    void adopt_orphans() {
+        struct OldFile {
+            bool is_gone;
+            bool shares_source = false;
+        };
+        StringMap<OldFile> files;
+        for (const SourceEntry& source : sources_) {
+            if (!files.contains(source.config)) {
+                std::error_code error;
+                files[source.config] = {!config_.file.empty() && !source.config.empty() &&
+                                        !std::filesystem::exists(source.config, error) && !error};
+            }
+            files[source.config].shares_source |= config_.source_places.contains(source.name);
         }
-        source->config = config_.file;
-        source->standing = Standing::active;
-        log_.save(*source);
-        return source->id;
+        for (SourceEntry& source : sources_) {
+            const OldFile& file = files[source.config];
+            if (file.is_gone && (file.shares_source || !arguments_.contains(source.id))) {
+                source.config = config_.file;
+            }
+        }
+    }
+
+    SourceId activate(const std::string& name) {
+        const auto [place, is_new] = places_.try_emplace(name, sources_.size());
+        SourceEntry& source =
+            is_new ? sources_.emplace_back(SourceEntry{.name = name}) : sources_[place->second];
+        source.config = config_.file;
+        source.standing = Standing::active;
+        if (is_new) {
+            log_.save(source);
+        }
+        return source.id;
     }
 
     RunLog& log_;
     const Config& config_;
     std::vector<SourceEntry> before_;
     std::vector<SourceEntry> sources_;
+    std::map<SourceId, std::vector<std::string>> arguments_;
+    StringMap<size_t> places_;
 };
+
+[[noreturn]] void nothing_to_crawl() {
+    fail("nothing to crawl; name a URL or a folder, or with -c a configuration that has sources");
+}
+
+// A pipe may keep something out of the index, and a run without it puts that back in. A remark of
+// the kind "pipe" has a source's name, and the command that it was last crawled through.
+void remember_pipe(RunLog& log, const std::string& command) {
+    std::set<std::string> dropped;
+    for (const SourceEntry& source : log.sources()) {
+        const auto earlier = source.standing == Standing::active
+                                 ? log.remark(RemarkKind::pipe, source.name)
+                                 : std::nullopt;
+        if (source.standing == Standing::active && !command.empty()) {
+            log.add({.kind = RemarkKind::pipe, .subject = source.name, .text = command});
+        } else if (earlier) {
+            dropped.insert(earlier->text);
+            log.erase(*earlier);
+        }
+    }
+    for (const std::string& old : dropped) {
+        log.add({.kind = RemarkKind::warning,
+                 .subject = fmt::format(
+                     "the last run used --pipe {} and this one does not, so every document is "
+                     "read again without it; a Pipe line in the configuration keeps the command",
+                     shell_word(old))});
+    }
+}
 
 }  // namespace
 
 std::string argument_url(RunLog& log, std::string_view argument) {
     const std::string url = url_from_argument(argument);
-    return scheme_of(url) == Scheme::file && is_remembered(log, url + "/") ? url + "/" : url;
+    return scheme_of(url) == Scheme::file && log.has_argument(url + "/") ? url + "/" : url;
+}
+
+void require_something_to_crawl(const Config& config, const std::vector<std::string>& arguments) {
+    if (config.sources.empty() && arguments.empty()) {
+        nothing_to_crawl();
+    }
+    for (const std::string& argument : arguments) {
+        const std::string url = url_from_argument(argument);
+        require_existing(url);
+        source_for_argument(url, config.settings);
+    }
 }
 
 void start_run(RunLog& log, const Config& config, const StartOptions& options) {
     log.ledger().begin();
     const RunState last = log.state();
+    // Release 0.1.0 kept only the pipe of its last run.
+    if (!last.pipeline.empty()) {
+        remember_pipe(log, last.pipeline);
+    }
     SourceChooser sources(log, config);
     sources.choose(options.arguments);
     if (sources.is_empty()) {
-        fail(
-            "nothing to crawl; name a URL or a folder, or with -c a configuration that has "
-            "sources");
+        nothing_to_crawl();
     }
 
     const bool compares = compares_resources(config.robot);
@@ -138,7 +211,9 @@ void start_run(RunLog& log, const Config& config, const StartOptions& options) {
         note("resuming the run of {}", format_rfc3339(last.started));
     } else {
         log.clear();
+        Controls(log).clear();
     }
+    remember_pipe(log, run.pipeline);
     log.save(run);
     log.forget_parts();
 

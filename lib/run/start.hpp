@@ -14,6 +14,9 @@ struct StartOptions {
     std::string pipeline;
 };
 
+// Throws what start_run() would throw for a new store, so that a failed command creates no ledger.
+void require_something_to_crawl(const Config& config, const std::vector<std::string>& arguments);
+
 // Queues the start URLs and commits.
 void start_run(RunLog& log, const Config& config, const StartOptions& options);
 

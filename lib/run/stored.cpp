@@ -23,8 +23,20 @@ void add_content(Record& record, std::string_view blob) {
 
 }  // namespace
 
+void require_intact(Ledger& ledger, const Page& page) {
+    if (!ledger.is_intact(page)) {
+        fail(
+            "the ledger's copy of {} is damaged; \"ds-index --check\" has the next run fetch it "
+            "again",
+            page.url);
+    }
+}
+
 Record stored_record(Ledger& ledger, const Page& page, bool with_fields) {
     Record record = describe(page);
+    if (with_fields) {
+        require_intact(ledger, page);
+    }
     if (page.links_hash != 0) {
         record.links = ledger.links(page.id);
     }
@@ -42,7 +54,9 @@ void each_stored_record(Ledger& ledger, bool with_fields,
         if (page.rel == rel::robots || (!page.checked && !page.failure)) {
             return;
         }
-        Record record = stored_record(ledger, page, with_fields);
+        // These records can be indexed elsewhere, where a hidden document must not turn up.
+        Record record = stored_record(ledger, page, with_fields && !page.is_hidden());
+        record.op = with_fields && page.is_hidden() ? Op::keep : record.op;
         if (!page.duplicate_of.empty()) {
             JsonWriter(record.unknown.emplace_back(Unknown{"duplicate_of"}).json)
                 .value(page.duplicate_of);

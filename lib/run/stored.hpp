@@ -11,4 +11,7 @@ void each_stored_record(Ledger& ledger, bool with_fields, const std::function<vo
 // One page, with its links.
 Record stored_record(Ledger& ledger, const Page& page, bool with_fields);
 
+// Throws unless what the ledger holds of the page is what was written.
+void require_intact(Ledger& ledger, const Page& page);
+
 }  // namespace ds

@@ -44,6 +44,7 @@ void Summary::add(const Summary& other) {
     std::ranges::transform(outcomes, other.outcomes, outcomes.begin(), std::plus());
     problems.insert(problems.end(), other.problems.begin(), other.problems.end());
     warnings.insert(warnings.end(), other.warnings.begin(), other.warnings.end());
+    hidden += other.hidden;
     fatal = fatal || other.fatal;
 }
 
@@ -61,14 +62,35 @@ std::string describe_outcomes(const std::array<size_t, outcome_count>& outcomes)
     return parts.empty() ? "no documents" : join(parts, ", ");
 }
 
-void log_summary(const Summary& summary, std::string_view prefix) {
-    std::vector<std::string> warnings = summary.warnings;
+std::vector<WarningLine> warning_lines(const Summary& summary) {
+    std::vector<WarningLine> lines;
+    lines.reserve(summary.warnings.size());
+    for (const std::string& warning : summary.warnings) {
+        lines.push_back({warning, warning});
+    }
+    // A trap makes up its links, so their number differs from run to run.
     for (const Remark& trap : summary.traps) {
-        warnings.push_back(fmt::format("trap: {} ({})", trap.subject,
-                                       counted(static_cast<size_t>(trap.count), "link")));
+        lines.push_back(
+            {trap.subject, fmt::format("trap: {} ({})", trap.subject,
+                                       counted(static_cast<size_t>(trap.count), "link"))});
     }
     for (const Remark& sitemap : summary.sitemaps) {
-        if (sitemap.accepted == 0 || wants_summary()) {
+        if (sitemap.accepted == 0) {
+            lines.push_back({sitemap.subject, describe_sitemap(sitemap)});
+        }
+    }
+    return lines;
+}
+
+void log_summary(const Summary& summary, std::string_view prefix) {
+    std::vector<std::string> warnings;
+    for (WarningLine& line : warning_lines(summary)) {
+        if (wants_summary() || !summary.problems.empty() || !summary.repeated.contains(line.key)) {
+            warnings.push_back(std::move(line.text));
+        }
+    }
+    for (const Remark& sitemap : summary.sitemaps) {
+        if (sitemap.accepted > 0 && wants_summary()) {
             warnings.push_back(describe_sitemap(sitemap));
         }
     }
@@ -92,7 +114,8 @@ void encode(const Summary& summary, std::string& out) {
     for (const Outcome outcome : reported) {
         json.member(outcome_names[outcome], summary[outcome]);
     }
-    json.member("duplicates", summary.duplicates).member("due", summary.due);
+    json.member("duplicates", summary.duplicates).member("hidden", summary.hidden);
+    json.member("due", summary.due);
     write_texts(json.key("problems"), summary.problems);
     write_texts(json.key("warnings"), summary.warnings);
 

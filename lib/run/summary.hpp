@@ -11,12 +11,14 @@ struct Summary {
     Seconds took{0};
     size_t documents = 0;  // that can be found now, in the whole domain
     size_t duplicates = 0;
-    size_t due = 0;  // left for the next run by -n
+    size_t hidden = 0;  // kept, although ds may no longer read them
+    size_t due = 0;     // left for the next run by -n
     std::array<size_t, outcome_count> outcomes{};
     std::vector<std::string> problems;  // each makes the run incomplete
     std::vector<std::string> warnings;
     std::vector<Remark> traps;
     std::vector<Remark> sitemaps;
+    StringSet repeated;  // the keys of the warnings that the run before had too
     bool fatal = false;  // one of the problems will not pass by itself
     bool interrupted = false;
 
@@ -34,7 +36,16 @@ std::string describe_outcomes(const std::array<size_t, outcome_count>& outcomes)
 
 std::string_view outcome_name(Outcome outcome);
 
-// Problems and warnings go to standard error, and so do the counts if somebody is watching.
+struct WarningLine {
+    std::string key;  // the same in every run for a warning that has not changed
+    std::string text;
+};
+
+// With the traps, and the sitemaps that have led to nothing.
+std::vector<WarningLine> warning_lines(const Summary& summary);
+
+// Problems and new warnings go to standard error. The counts and the repeated warnings do too if
+// there is a problem or somebody is watching.
 void log_summary(const Summary& summary, std::string_view prefix);
 
 void encode(const Summary& summary, std::string& out);

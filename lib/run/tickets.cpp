@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "record/json.hpp"
+#include "run/controls.hpp"
 
 namespace ds {
 namespace {
@@ -14,18 +15,18 @@ constexpr std::chrono::microseconds shortest_nap = 200us;
 constexpr std::chrono::microseconds longest_nap = 50ms;
 
 Record ticket_record(const RunState& run, Page page, const Visit& visit) {
-    return {.url = std::move(page.url),
+    return {.url = Controls::url_of(page),
             .ticket = fmt::format("{}.{}", run.number, page.id),
             .depth = visit.trail ? std::optional(visit.trail->depth) : std::nullopt,
             .via = std::move(page.via),
-            .rel = rel::is_guide(page.rel) ? page.rel : "",
+            .rel = rel::is_guide(page.rel) || page.rel == rel::control ? page.rel : "",
             .etag = visit.refetch ? "" : std::move(page.etag),
             .modified = visit.refetch ? std::nullopt : page.modified};
 }
 
 // Folders, robots.txt and sitemaps are no documents, so the budget does not count them.
 bool costs_budget(const Page& page) {
-    return !rel::is_guide(page.rel) &&
+    return !rel::is_guide(page.rel) && page.rel != rel::control &&
            !(page.url.ends_with('/') && (page.rel == rel::entry || is_local(scheme_of(page.url))));
 }
 
@@ -107,6 +108,7 @@ void issue_tickets(RunLog& log, Output& output) {
 void follow_tickets(RunLog& log, const Config& config, Output& output) {
     Database& database = log.ledger().database();
     RunState run = log.state();
+    const Seconds patience = longest_fetch(config);
     bool stalled = false;
     while (!stalled) {
         const auto version = database.value<int64_t>("PRAGMA data_version");
@@ -116,7 +118,7 @@ void follow_tickets(RunLog& log, const Config& config, Output& output) {
         if (run.budget == 0 || !log.has_queued()) {
             break;
         }
-        stalled = !await_commit(database, version, longest_fetch(config));
+        stalled = !await_commit(database, version, patience);
     }
     save_progress(log, run);
     if (stalled) {

@@ -3,7 +3,7 @@
 #include "base/json_writer.hpp"
 #include "base/utf8.hpp"
 #include "config/sources.hpp"
-#include "policy/traps.hpp"
+#include "policy/session_ids.hpp"
 #include "run/staging.hpp"
 #include "run/start.hpp"
 #include "run/why_word.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 constexpr auto fate_names =
     names_for<Fate>("never discovered", "out of scope", "denied", "robots", "noindex", "redirected",
-                    "duplicate", "failed", "indexed", "removed", "listing", "queued");
+                    "duplicate", "failed", "indexed", "removed", "listing", "queued", "hidden");
 
 Fate fate_for(const Reason& reason) {
     const auto among = [&](std::initializer_list<std::string_view> codes) {
@@ -29,7 +29,7 @@ Fate fate_for(const Reason& reason) {
     if (among({code::redirect, code::renamed})) {
         return Fate::redirected;
     }
-    if (among({code::http, code::file, code::ftp, code::news})) {
+    if (among({code::http, code::file, code::ftp, code::news, code::not_found, code::damaged})) {
         return Fate::failed;
     }
     if (reason.code == code::noindex) {
@@ -44,8 +44,8 @@ Fate fate_for(const Reason& reason) {
 class Explainer {
 public:
     Explainer(RunLog& log, const Config& config) : log_(log), config_(config), run_(log.state()) {
-        for (const SourceEntry& source : log.sources()) {
-            for (const std::string& url : log.arguments(source.id)) {
+        for (const auto& [source, urls] : log.arguments()) {
+            for (const std::string& url : urls) {
                 add_argument(config_, url);
             }
         }
@@ -58,7 +58,9 @@ public:
         }
         const std::string url = argument_url(log_, argument);
         Page page = ledger.find(url);
-        const std::string rewritten = without_session_id(reverse_aliased(url, config_));
+        const std::string aliased = reverse_aliased(url, config_);
+        const std::string rewritten =
+            without_session_id(aliased, config_.settings_of(Scope(config_).source_of(aliased)));
         if (page.id == 0 && rewritten != url) {
             add("rewritten", "from " + url + ", by ReverseAlias or without its session id");
             return ledger.find(rewritten);
@@ -98,7 +100,11 @@ private:
     }
 
     void conclude_on(const Page& page) {
-        if (page.failure) {
+        if (page.is_hidden()) {
+            conclude(Fate::hidden, page.failure->text());
+            add("failing since", page.failing_since);
+            add("kept", "its last good copy is stored, and is shown again when it can be read");
+        } else if (page.failure) {
             conclude(Fate::failed, page.failure->text());
             add("failing since", page.failing_since);
             add("kept", page.has_document() ? "its last good copy is still indexed" : "");

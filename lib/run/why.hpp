@@ -18,7 +18,8 @@ enum class Fate {
     indexed,
     removed,
     listing,
-    queued
+    queued,
+    hidden
 };
 
 struct Explanation {

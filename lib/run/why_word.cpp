@@ -87,7 +87,7 @@ std::string describe_rank(const Engine& engine, const Query& query, std::string_
 }
 
 std::string_view what_is_missing(const Page& page) {
-    if (page.truncated) {
+    if (page.truncated && (!page.reason || page.reason->code != code::type)) {
         return "the document was cut at MaxDocSize";
     }
     if (page.reason) {
@@ -104,6 +104,9 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
                          const std::string& query) {
     if (!page.has_document()) {
         return "not found, since the URL has no document in the index";
+    }
+    if (page.is_hidden()) {
+        return "not found, since the document is hidden while it cannot be read";
     }
     if (!page.duplicate_of.empty()) {
         return "not found under this URL, since searches show " + page.duplicate_of +

@@ -67,7 +67,14 @@ std::optional<std::string> normalise(std::string_view text, const Url* base) {
 
 std::string identity_of(std::string_view key) {
     auto url = scheme_of(key) == Scheme::other ? std::nullopt : normalise(key);
-    return url ? std::move(*url).append(key.substr(without_message(key).size())) : std::string(key);
+    const size_t mark = std::min(without_message(key).size(), key.find(listing_mark));
+    return url ? std::move(*url).append(key.substr(mark)) : std::string(key);
+}
+
+std::string url_spelling(std::string_view start) {
+    const size_t query = std::min(start.find('?'), start.size());
+    return with_plain_escapes(percent_encoded(start.substr(0, query), path_set)) +
+           percent_encoded(start.substr(query), query_set);
 }
 
 std::string file_url(std::string_view path) {

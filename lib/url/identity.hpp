@@ -14,12 +14,18 @@ namespace ds {
 Url normalised(Url url);
 std::optional<std::string> normalise(std::string_view text, const Url* base = nullptr);
 
-// The one fragment that is part of an identity. It names a message within an mbox.
+// A fragment that is part of an identity. It names a message within an mbox.
 constexpr std::string_view message_mark = "#message=";
 
 inline std::string_view without_message(std::string_view url) {
     return url.substr(0, url.find(message_mark));
 }
+
+// The only other such fragment. It names one piece of a long listing.
+constexpr std::string_view listing_mark = "#listing=";
+
+// The start of a URL as a person types it, with the escapes that a normalised URL has.
+std::string url_spelling(std::string_view start);
 
 // A record's url may be any key, such as a row's id. Those that are URLs are normalised.
 std::string identity_of(std::string_view key);

@@ -16,6 +16,7 @@ import names
 import relevance
 import scale
 import serving
+import setups
 from harness import Report, in_turns, measure, megabytes, output_of, run_once
 from webserver import nginx
 
@@ -252,6 +253,7 @@ BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "lucene": bench_lucene,
     "tenfold": scale.tenfold_rows,
     "tenfold-crawl": scale.tenfold_crawl,
+    "tenfold-setup": setups.tenfold_setups,
     "dump": scale.dump_and_restore,
 }
 

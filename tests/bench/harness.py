@@ -1,12 +1,15 @@
 """Times commands, and reports figures against their targets."""
 
+import contextlib
 import json
 import os
+import resource
 import shutil
 import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,14 +36,48 @@ def run_once(command: str, allowed: tuple[int, ...]) -> Timing:
         return Timing(wall, cpu, sum(int(line) for line in peaks) / 1024)
 
 
+def note_peaks(process: int, peaks: dict[int, int]) -> None:
+    """Keeps the highest resident size, in KiB, of the process and of each of its descendants."""
+    with contextlib.suppress(OSError):
+        for line in Path(f"/proc/{process}/status").read_text().splitlines():
+            if line.startswith("VmHWM:"):
+                peaks[process] = int(line.split()[1])
+        for child in Path(f"/proc/{process}/task/{process}/children").read_text().split():
+            note_peaks(int(child), peaks)
+
+
+def run_with_stages(words: list[str]) -> Timing:
+    """For a command that starts its own stages, whose peaks are read while they run."""
+    peaks: dict[int, int] = {}
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    start = time.perf_counter()
+    with subprocess.Popen(words) as process:
+        while process.poll() is None:
+            note_peaks(process.pid, peaks)
+            time.sleep(0.005)
+    wall = time.perf_counter() - start
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if process.returncode != 0:
+        raise SystemExit(f"{words[0]}: exit status {process.returncode}")
+    return Timing(wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, sum(peaks.values()) / 1024)
+
+
 def measure(command: str, output: str, rounds: int, allowed: tuple[int, ...] = (0,)) -> Timing:
+    return median_round(lambda: run_once(command, allowed), output, rounds)
+
+
+def measure_run(words: list[str], output: str, rounds: int) -> Timing:
+    return median_round(lambda: run_with_stages(words), output, rounds)
+
+
+def median_round(run: Callable[[], Timing], output: str, rounds: int) -> Timing:
     """The round with the median wall time. Each starts without the output folder."""
     timings = []
     for _ in range(rounds):
         shutil.rmtree(output, ignore_errors=True)
         os.mkdir(output)
         os.sync()
-        timings.append(run_once(command, allowed))
+        timings.append(run())
     return sorted(timings, key=lambda timing: timing.wall)[rounds // 2]
 
 

@@ -13,6 +13,7 @@ daemon off; master_process off; pid {work}/nginx.pid;
 events {{}}
 http {{
     access_log off; sendfile on; keepalive_requests 100000; default_type text/html;
+    types {{ video/mp4 mp4; text/plain txt; }} gzip_static always;
     client_body_temp_path {work}; proxy_temp_path {work}; fastcgi_temp_path {work};
     uwsgi_temp_path {work}; scgi_temp_path {work};
     server {{

@@ -2,7 +2,8 @@
 
 It serves site/, except as the paths below say. While a file named "hang" exists, it answers no
 request for a path that the file lists. While "session" exists, the cookie "user=ok" lasts for
-as many pages as that file says. Asked for a whole URL, it poses as a proxy.
+as many pages as that file says, and while "lasts" exists, all but so many pages are missing.
+Asked for a whole URL, it poses as a proxy.
 """
 
 import hashlib
@@ -25,6 +26,15 @@ lock = threading.Lock()
 
 def md5(text: str) -> str:
     return hashlib.md5(text.encode()).hexdigest()
+
+
+def is_used_up(counter: Path) -> bool:
+    if not counter.exists():
+        return False
+    with lock:
+        left = int(counter.read_text())
+        counter.write_text(str(left - 1))
+    return left <= 0
 
 
 def page(text: str, *links: str) -> str:
@@ -69,16 +79,25 @@ class Handler(SimpleHTTPRequestHandler):
             special()
         elif url.path != "/robots.txt" and self.is_signed_out():
             self.answer(302, Location=f"/signin?next={url.path}")
+        elif is_used_up(Path("lasts")):
+            self.answer(404)
         else:
             super().do_GET()
 
     def is_signed_out(self) -> bool:
-        if not Path("session").exists():
-            return False
+        session = Path("session")
+        return is_used_up(session) or (session.exists() and "user=ok" not in self.headers.get("Cookie", ""))
+
+    def get_narrow(self) -> None:
+        """Serves two requests at a time."""
         with lock:
-            left = int(Path("session").read_text())
-            Path("session").write_text(str(left - 1))
-        return left <= 0 or "user=ok" not in self.headers.get("Cookie", "")
+            admitted = Handler.busy < 2
+            Handler.busy += admitted
+        if admitted:
+            time.sleep(0.3)
+            with lock:
+                Handler.busy -= 1
+        self.answer(200 if admitted else 503, page(f"narrow {self.path.partition('?')[2]}"))
 
     def get_signin(self) -> None:
         self.answer(200, SIGN_IN)

@@ -122,3 +122,45 @@ start_sn() {
     eventually is_listening
     URL=news://127.0.0.1:$PORT
 }
+
+# start_apache [DIRECTIVE]...: serves site/, and compresses it with mod_deflate.
+start_apache() {
+    local home=$BATS_TEST_TMPDIR/apache module
+    mkdir -p "$home"
+    PORT=$(free_port)
+    {
+        for module in mpm_event authz_core dir mime filter deflate; do
+            echo "LoadModule ${module}_module /usr/lib/apache2/modules/mod_$module.so"
+        done
+        printf '%s\n' "Listen 127.0.0.1:$PORT" 'ServerName localhost' "PidFile $home/pid" \
+            "ErrorLog $home/errors" "DocumentRoot $PWD/site" 'TypesConfig /dev/null' \
+            'AddType text/html .html' 'AddOutputFilterByType DEFLATE text/html' \
+            "CustomLog $BATS_TEST_TMPDIR/requests \"%U %>s\"" "$@"
+    } >"$home/conf"
+    # Apache will not serve as root, so the folders above the site must be open to all.
+    chmod a+x "$BATS_RUN_TMPDIR" "$BATS_TEST_TMPDIR/.." "$BATS_TEST_TMPDIR"
+    spawn apache2 -X -f "$home/conf"
+    eventually is_listening
+    URL=http://127.0.0.1:$PORT
+}
+
+# A DokuWiki that only its users may read, with the pages in wiki/data/pages. Its one user is ann,
+# with the password "secret".
+start_dokuwiki() {
+    local package=${DS_BUILD:-$ROOT/build}/dokuwiki
+    [[ -d $package ]] || skip "dokuwiki is not unpacked; make test does that"
+    mkdir -p wiki/conf
+    cp -rP "$package"/usr/share/dokuwiki/{*.php,VERSION,inc,lib,vendor} "$package/var/lib/dokuwiki/data" wiki
+    rm wiki/inc/preload.php wiki/lib/{plugins,tpl}
+    cp -r "$package"/var/lib/dokuwiki/lib/* wiki/lib
+    find "$package/etc/dokuwiki" -type f -exec cp {} wiki/conf \;
+    printf '%s\n' '* @ALL 0' '* @user 1' >wiki/conf/acl.auth.php
+    echo "ann:$(printf secret | md5sum | cut -c -32):Ann:ann@example.org:user" >wiki/conf/users.auth.php
+    # shellcheck disable=SC2016  # these are PHP's variables
+    echo '<?php $conf = array_merge($conf, ["savedir" => "./data", "useacl" => 1, "updatecheck" => 0,
+        "indexdelay" => 0, "dnslookups" => 0, "disableactions" => "register,resendpwd"]);' >wiki/conf/local.php
+    PORT=$(free_port)
+    spawn php -S "127.0.0.1:$PORT" -t wiki 2>>"$BATS_TEST_TMPDIR/requests"
+    eventually is_listening
+    URL=http://127.0.0.1:$PORT
+}

@@ -1,7 +1,9 @@
 #include "config/sources.hpp"
-#include "net/mirror.hpp"
+#include "policy/fingerprint.hpp"
 #include "policy/following.hpp"
+#include "policy/mirror.hpp"
 #include "policy/robots.hpp"
+#include "policy/session_ids.hpp"
 #include "policy/traps.hpp"
 #include "support.hpp"
 
@@ -58,6 +60,42 @@ TEST(Scopes, PatternsMayBeWrittenWithoutEscapes) {
             << rule;
     }
     EXPECT_TRUE(allows("Disallow NoMatch */Büro/*", "http://h/B%C3%BCro/a"));
+}
+
+TEST(Scopes, ARealmAndAnAliasMayBeWrittenWithoutEscapesToo) {
+    for (const std::string_view realm :
+         {"file:///srv/a b/*", "file:///srv/a%20b/*", "/srv/a b/*"}) {
+        EXPECT_TRUE(allows(fmt::format("Realm \"{}\"", realm), "file:///srv/a%20b/c")) << realm;
+    }
+    EXPECT_TRUE(allows("Realm file:///srv/Büro/*", "file:///srv/B%C3%BCro/c"));
+    EXPECT_EQ(routed("Alias \"http://a/x y/\" http://b/", "http://a/x%20y/z"), "http://b/z");
+}
+
+TEST(Scopes, ADenialThatWasAWholeUrlAlreadyDeniesNoMorePages) {
+    EXPECT_TRUE(allows("Disallow */", "http://h/a/b.html"));
+    EXPECT_TRUE(allows("Disallow http://h/a/", "http://h/a/b.html"));
+    EXPECT_TRUE(allows("Disallow ftp*", "http://h/ftp-guide"));
+    EXPECT_TRUE(allows("Disallow /tmp/*", "file:///srv/tmp/a"));
+    EXPECT_TRUE(allows("Disallow *.d", "file:///etc/conf.d/a"));
+    EXPECT_FALSE(allows("Disallow /tmp/", "http://h/tmp/a"));
+    EXPECT_FALSE(allows("Disallow h/a/*", "http://h/a/b"));
+}
+
+TEST(Scopes, ASetOfPatternsMatchesAsEachOfThemDoes) {
+    const Config config = config_from(
+        "Allow *.html */a?c/* /srv/*\nDisallow NoMatch *b* http://*\nSkip NoCase *B*\n"
+        "Disallow Regex ^/srv/x Büro$\nDisallow Prefix http://h/a /srv/a\nDisallow abc/ .txt");
+    const Scope scope(config);
+    for (const std::string_view url :
+         {"http://h/abc/x.html", "file:///srv/x/B%C3%BCro", "file:///srv/a.txt", "key"}) {
+        std::vector<size_t> expected;
+        for (size_t place = 0; place < config.filters.size(); ++place) {
+            if (config.filters[place].pattern.matches_url(url)) {
+                expected.push_back(place);
+            }
+        }
+        EXPECT_EQ(scope.matching_filters(url), expected) << url;
+    }
 }
 
 TEST(Scopes, NoWildcardCoversALocalUrl) {
@@ -148,6 +186,28 @@ TEST(Traps, OnlySessionIdsAreRemoved) {
     EXPECT_EQ(without_session_id("http://h/a;jsessionid=X1?PHPSESSID=1&p=2"), "http://h/a?p=2");
     EXPECT_EQ(without_session_id("http://h/a?sid=0123456789abcdef"), "http://h/a");
     EXPECT_EQ(without_session_id("http://h/a?sid=42&&x"), "http://h/a?sid=42&&x");
+}
+
+TEST(Fingerprints, QuotationsOfTheUrlAndTheTimeOfDayAreNoNewText) {
+    const auto of = [](std::string_view url, std::string_view text) {
+        return fingerprint_of_text(url, "", text, numbers_for(url));
+    };
+    EXPECT_EQ(of("http://h/1/a%20b", "no /1/a b at 08:00:01"),
+              of("http://h/2/", "no /2/ at 09:30:00"));
+    EXPECT_EQ(of("http://h/a?t=x1y2z3x4y5", "visitor 7"), of("http://h/a", "visitor 8"));
+    EXPECT_EQ(of("http://h/2030/01", "May 2030: none"), of("http://h/2031/02", "June 2031: none"));
+    EXPECT_NE(of("http://h/item?id=7", "item 7"), of("http://h/item?id=8", "item 8"));
+    EXPECT_NE(of("http://h/p7", "part p7"), of("http://h/p8", "part p8"));
+}
+
+TEST(RobotsTxt, AnEscapedStarOrDollarStandsForItself) {
+    const Robots robots = parse_robots(
+        "User-agent: *\nDisallow: /foo-%24\nDisallow: /a-%2A.html\nDisallow: /x$y", "ds");
+    for (const std::string_view path : {"/foo-$", "/foo-%24", "/a-*.html", "/x$y"}) {
+        EXPECT_NE(robots.forbidding(path), nullptr) << path;
+    }
+    EXPECT_EQ(robots.forbidding("/foo-"), nullptr);
+    EXPECT_EQ(robots.forbidding("/a-b.html"), nullptr);
 }
 
 TEST(RobotsTxt, TheLongestMatchDecidesAndIsQuoted) {

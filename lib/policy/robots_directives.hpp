@@ -16,4 +16,6 @@ struct RobotsDirectives {
 RobotsDirectives read_robots_directives(const Fields& fields, const Fields& headers,
                                         std::string_view agent);
 
+Reason noindex_reason();
+
 }  // namespace ds

@@ -1,4 +1,4 @@
-#include "parse/robots_directives.hpp"
+#include "policy/robots_directives.hpp"
 
 namespace ds {
 namespace {
@@ -39,6 +39,10 @@ RobotsDirectives read_robots_directives(const Fields& fields, const Fields& head
         }
     }
     return directives;
+}
+
+Reason noindex_reason() {
+    return because(code::noindex, "the page asks not to be indexed (noindex)");
 }
 
 }  // namespace ds

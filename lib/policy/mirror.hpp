@@ -1,6 +1,8 @@
 // Keeps responses as files, and answers from them while they are fresh.
 #pragma once
 
+#include <functional>
+
 #include "policy/response.hpp"
 
 namespace ds {
@@ -16,5 +18,13 @@ bool mirror_lacks(const MirrorSettings& mirror, std::string_view url);
 
 // Transient failures change nothing. Throws if a file cannot be written.
 void write_mirror(const MirrorSettings& mirror, std::string_view url, const Response& response);
+
+// Within a run, what would replace or remove a copy waits in `folder` for the deletion guard.
+// `page` is the URL that the ledger knows the document by.
+void write_mirror_later(const Path& folder, std::string_view page, const MirrorSettings& mirror,
+                        std::string_view url, const Response& response);
+
+// Writes what has waited in the folder for the pages that `passed` the guard, and drops the rest.
+void settle_mirror(const Path& folder, const std::function<bool(const std::string&)>& passed);
 
 }  // namespace ds

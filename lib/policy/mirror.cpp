@@ -1,8 +1,9 @@
-#include "net/mirror.hpp"
+#include "policy/mirror.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "base/bytes.hpp"
 #include "base/hash.hpp"
 #include "policy/scope.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr size_t longest_name = 200;
 constexpr size_t longest_path = 2000;
 constexpr size_t longest_headers = size_t{1} << 20;
+constexpr std::string_view deferred_signature = "ds deferred mirror copy, format 1\n";
 constexpr std::string_view body_ending = ".body";
 constexpr std::string_view header_ending = ".header";
 
@@ -63,14 +65,30 @@ std::optional<std::string> read_if_fresh(const Path& path, Seconds period, size_
 std::string header_text(const Response& response) {
     std::string text = fmt::format("HTTP/1.1 {}\r\n", response.status);
     for (const Field& header : response.headers) {
-        // The body is stored decoded.
-        if (!is_one_of(header.name, {"content-encoding", "content-length", "transfer-encoding"})) {
+        // The body is stored decoded, and a copy that may not be whole must not pass for current.
+        if (!is_one_of(header.name, {"content-encoding", "content-length", "transfer-encoding"}) &&
+            !(response.open_ended && is_one_of(header.name, {"etag", "last-modified"}))) {
             for (const std::string& value : header.values) {
                 text += fmt::format("{}: {}\r\n", header.name, value);
             }
         }
     }
     return text + "\r\n";
+}
+
+Response response_with(std::string_view header) {
+    Response response{.status = status::ok};
+    for (const std::string_view line : split(header, "\r\n")) {
+        response.add_header_line(line);
+    }
+    return response;
+}
+
+// A redirect that sets a cookie is the way to a page, and says nothing lasting about the page.
+bool is_worth_keeping(const MirrorSettings& mirror, const Response& response) {
+    return !(mirror.root.empty() && mirror.headers_root.empty()) && !response.failure &&
+           !is_transient(response.status) &&
+           !(response.sets_cookie && find_field(response.headers, "location") != nullptr);
 }
 
 void put_file(const Path& path, std::optional<std::string_view> bytes) {
@@ -109,10 +127,7 @@ std::optional<Response> read_mirror(const MirrorSettings& mirror, std::string_vi
     const auto header =
         read_if_fresh(files.header, body ? Seconds::max() : mirror.period, longest_headers);
 
-    Response response{.status = status::ok};
-    for (const std::string_view line : split(header ? std::string_view(*header) : "", "\r\n")) {
-        response.add_header_line(line);
-    }
+    Response response = response_with(header ? std::string_view(*header) : "");
     if (response.status / 100 != 2) {
         return response;
     }
@@ -136,8 +151,7 @@ bool mirror_lacks(const MirrorSettings& mirror, std::string_view url) {
 }
 
 void write_mirror(const MirrorSettings& mirror, std::string_view url, const Response& response) {
-    if ((mirror.root.empty() && mirror.headers_root.empty()) || response.failure ||
-        is_transient(response.status)) {
+    if (!is_worth_keeping(mirror, response)) {
         return;
     }
     const MirrorFiles files = files_of(mirror, url);
@@ -157,6 +171,45 @@ void write_mirror(const MirrorSettings& mirror, std::string_view url, const Resp
         put_file(files.body,
                  has_body ? std::optional<std::string_view>(response.body) : std::nullopt);
     }
+}
+
+void write_mirror_later(const Path& folder, std::string_view page, const MirrorSettings& mirror,
+                        std::string_view url, const Response& response) {
+    const MirrorFiles files = files_of(mirror, url);
+    std::error_code ignored;
+    if (!is_worth_keeping(mirror, response) || response.status == status::not_modified ||
+        !std::filesystem::exists(mirror.root.empty() ? files.header : files.body, ignored)) {
+        std::filesystem::remove(folder / digest_of(page), ignored);
+        return write_mirror(mirror, url, response);
+    }
+    std::string bytes(deferred_signature);
+    for (const Path& root : {mirror.root, mirror.headers_root}) {
+        put_string(bytes, root.empty() ? "" : std::filesystem::absolute(root).native());
+    }
+    put_string(bytes, page);
+    put_string(bytes, url);
+    put_string(bytes, header_text(response));
+    put_string(bytes, response.body);
+    put_file(folder / digest_of(page), bytes);
+}
+
+void settle_mirror(const Path& folder, const std::function<bool(const std::string&)>& passed) {
+    std::error_code missing;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+        const std::string bytes = read_file(entry.path());
+        if (entry.path().has_extension() || !bytes.starts_with(deferred_signature)) {
+            continue;
+        }
+        ByteReader in(std::string_view(bytes).substr(deferred_signature.size()));
+        const MirrorSettings mirror{in.string(), in.string()};
+        if (passed(std::string(in.string()))) {
+            const std::string_view url = in.string();
+            Response response = response_with(in.string());
+            response.body = in.string();
+            write_mirror(mirror, url, response);
+        }
+    }
+    std::filesystem::remove_all(folder, missing);
 }
 
 }  // namespace ds

@@ -1,0 +1,23 @@
+// Tells a login form that stands in place of a page from a page that has a login box.
+#pragma once
+
+#include "config/config.hpp"
+#include "ledger/ledger.hpp"
+
+namespace ds {
+
+// Whether the record is a login form that has taken the place of the page's document.
+bool is_replaced_by_form(Ledger& ledger, const Page& old, const Record& record,
+                         bool has_credentials);
+
+// Whether a page that has a password field and this text is little more than a login form.
+bool is_bare_form(std::string_view body);
+
+// A hash of the words of the form's title, without those that name the page that was asked for.
+uint64_t title_likeness(const Record& record);
+
+bool looks_like_signin(std::string_view url);
+
+bool has_credentials(const SourceSettings& settings);
+
+}  // namespace ds
