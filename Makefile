@@ -45,6 +45,7 @@ demo: all
 test:
 	@$(setup) build package test
 	@$(if $(filter no,$(SETUP)),true,.ci/unpack-package sn '$(BUILD)/sn')
+	@$(if $(filter no,$(SETUP)),true,.ci/unpack-package pgbouncer '$(BUILD)/pgbouncer')
 	@$(configure) -DDS_TESTS=ON >/dev/null
 	@$(compile) tools/all unit-tests fault
 	@DS_BUILD='$(abspath $(BUILD))' tests/run

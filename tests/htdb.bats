@@ -153,3 +153,77 @@ END
     ds-run
     assert_count word 5
 }
+
+@test "SQLite: an unknown option is an error" {
+    refuses_unknown_options
+    run -2 ds-sql --db "$ADDRESS?sslmode=require" 'SELECT 1 AS url'
+}
+
+# As an application that waits so many milliseconds for a lock.
+write_within() {
+    sqlite3 -bail -cmd ".timeout $1" "$DATABASE.db" "$2"
+}
+
+@test "the application can write while the pipe behind ds-sql stalls, and a query sees one moment" {
+    messages
+    sql "INSERT INTO messages SELECT value, 'Row', printf('%.100c', 'x') FROM generate_series(4, 30000)"
+    configure 'HTDBRows "SELECT id AS url, title, msg FROM messages"' 'Server htdb:/'
+    ds-list htdb:/ | ds-sql | {
+        read -r _
+        write_within 2000 "UPDATE messages SET title = 'Later'"
+        cat >rest
+    }
+    assert_equal "$(grep -c '"title":"Row"' rest)" 29997
+
+    list_and_doc
+    seq -f '{"url":"htdb:/%g"}' 3000 | ds-sql | {
+        read -r _
+        write_within 2000 'DELETE FROM messages WHERE id > 3000'
+        cat >rest
+    }
+    assert_equal "$(grep -c '"title":"Later"' rest)" 2999
+}
+
+@test "a slow query goes on with a copy, so the application can write meanwhile" {
+    messages
+    endless='WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)
+        SELECT i AS url, (SELECT msg FROM messages WHERE id = 1 + i % 1) AS body FROM n WHERE i % 100 = 0'
+    run -0 sh -c 'ds-sql --db "$1" "$2" | {
+        read -r _
+        sqlite3 -bail -cmd ".timeout 2000" "$3" "UPDATE messages SET msg = 0" && head -n 5000 | tail -n 1
+    }' sh "$ADDRESS" "$endless" "$DATABASE.db"
+    assert_json '[.url, .fields.body]' '["500100","word one"]'
+}
+
+@test "a closed WAL database is read in a folder that cannot be written" {
+    mkdir 'app?%41' crashed
+    DATABASE='app?%41/data'
+    sql "PRAGMA journal_mode = WAL; CREATE TABLE t (id); INSERT INTO t VALUES (1)"
+    sql "INSERT INTO t VALUES (2);
+.system cp app*/data.db app*/data.db-wal crashed"
+    chmod -R a-w app* crashed
+    for folder in 'app%3F%2541' crashed; do
+        run -0 unprivileged ds-sql --db "sqlite3:$folder/data.db" 'SELECT id AS url FROM t'
+        assert_json .url $'1\n2'
+    done
+    chmod -R u+w app* crashed
+}
+
+@test "such a database is read anew when the application has written to it" {
+    mkdir app
+    DATABASE=app/data ADDRESS=sqlite3:app/data.db
+    sql "PRAGMA journal_mode = WAL; CREATE TABLE messages (id, title, msg); INSERT INTO messages VALUES (1, 'Old', '')"
+    list_and_doc
+    chmod a-w app
+    # shellcheck disable=SC2094  # the answer to one record comes before the next
+    {
+        echo '{"url":"htdb:/1"}'
+        eventually test -s answers
+        chmod u+w app
+        sql "UPDATE messages SET title = 'New'"
+        chmod a-w app
+        echo '{"url":"htdb:/1"}'
+    } | unprivileged ds-sql >answers
+    chmod u+w app
+    assert_equal "$(jq -r .fields.title answers)" $'Old\nNew'
+}

@@ -16,11 +16,6 @@ private:
         fetcher_.take(std::move(record), scope);
     }
 
-    void idle(const LineReader& input) override {
-        fetcher_.rest();
-        FetchStage::idle(input);
-    }
-
     SqlFetcher fetcher_;
 };
 

@@ -9,6 +9,9 @@ namespace ds {
 
 enum class Dialect { sqlite, postgres, mysql };
 
+// How a MySQL connection is protected. For PostgreSQL, libpq reads the options itself.
+enum class TlsMode { none, if_offered, required, verified };
+
 struct DatabaseAddress {
     Dialect dialect = Dialect::sqlite;
     std::string user;
@@ -16,7 +19,8 @@ struct DatabaseAddress {
     std::string host;
     std::optional<uint16_t> port;
     std::string name;                            // for SQLite, the file's path
-    std::map<std::string, std::string> options;  // by lower-case name
+    std::map<std::string, std::string> options;  // by lower-case name; the dialect knows each
+    TlsMode tls = TlsMode::none;
 };
 
 // Throws, without repeating the address, which may hold a password.

@@ -10,6 +10,9 @@
 
 namespace ds {
 
+// The column that holds a document's date.
+constexpr std::string_view date_column = "last_mod_time";
+
 // Valid during the call that it is given to.
 struct Row {
     std::span<const std::string> names;
@@ -37,8 +40,6 @@ public:
     // connection is then of no further use.
     virtual void run(const SqlQuery& query, std::span<const std::string> values,
                      const Visit& visit) = 0;
-    // Lets go of any lock, since no query will come for a while.
-    virtual void rest() {}
 };
 
 struct Patience {

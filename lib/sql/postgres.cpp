@@ -1,3 +1,5 @@
+// A pooler such as PgBouncer hands the server's connection to another client after any transaction.
+// So each query has a transaction of its own, which holds all its settings and is rolled back.
 #include <libpq-fe.h>
 #include <poll.h>
 
@@ -26,6 +28,24 @@ bool is_impossible_value(const Result& result) {
            contains(field_of(result, PG_DIAG_CONTEXT), "portal parameter $");
 }
 
+// The server infers each parameter's type from its place. Where it cannot, it is text.
+// False if that is not what the query failed for.
+bool settle_type(const Result& failure, std::vector<Oid>& types) {
+    const std::string_view digits = cut(field_of(failure, PG_DIAG_MESSAGE_PRIMARY), '$').second;
+    const size_t number = to_number<size_t>(cut(digits, ' ').first).value_or(0);
+    return field_of(failure, PG_DIAG_SQLSTATE) == untyped_parameter && number != 0 &&
+           number <= types.size() && std::exchange(types[number - 1], text_type) != text_type;
+}
+
+[[noreturn]] void fail_for(const Result& failure) {
+    const std::string_view state = field_of(failure, PG_DIAG_SQLSTATE);
+    const std::string_view primary = field_of(failure, PG_DIAG_MESSAGE_PRIMARY);
+    throw SqlError(fmt::format("PostgreSQL: {}",
+                               primary.empty() ? PQresultErrorMessage(failure.get()) : primary),
+                   state.starts_with("42") || state.starts_with("25") ? SqlError::Cause::query
+                                                                      : SqlError::Cause::trouble);
+}
+
 class PostgresConnection : public Connection {
 public:
     PostgresConnection(const DatabaseAddress& address, Patience patience)
@@ -34,9 +54,9 @@ public:
         if (auto socket = settings.extract("socket")) {
             settings["host"] = socket.mapped();
         }
-        std::erase_if(settings, [](const auto& setting) {
-            return is_one_of(setting.first, {"dbmode", "setnames"});
-        });
+        if (auto authority = settings.extract("sslca")) {
+            settings.insert({{"sslrootcert", authority.mapped()}, {"sslmode", "verify-full"}});
+        }
         settings.insert({{"host", address.host},
                          {"port", address.port ? std::to_string(*address.port) : ""},
                          {"user", address.user},
@@ -56,9 +76,13 @@ public:
 
         handle_.reset(PQconnectdbParams(keys.data(), values.data(), 0));
         check(PQstatus(handle_.get()) == CONNECTION_OK ? 1 : 0);
-        check(PQsendQuery(handle_.get(),
-                          "SET default_transaction_read_only = on; SET DateStyle = ISO"));
-        require_success(last_result());
+        check(PQenterPipelineMode(handle_.get()));
+
+        // Such a server converts nothing, and would only refuse the bytes that are not UTF-8.
+        const char* encoding = PQparameterStatus(handle_.get(), "server_encoding");
+        if (encoding != nullptr && std::string_view(encoding) == "SQL_ASCII") {
+            preamble_.push_back("SET LOCAL client_encoding = 'SQL_ASCII'");
+        }
     }
 
     void run(const SqlQuery& query, std::span<const std::string> values,
@@ -70,18 +94,13 @@ public:
             }
             parameters.push_back(value.c_str());
         }
-        check(PQsendQueryPrepared(handle_.get(), prepare(query).c_str(),
-                                  static_cast<int>(parameters.size()), parameters.data(), nullptr,
-                                  nullptr, 0));
-        check(PQsetSingleRowMode(handle_.get()));
-
-        std::vector<std::string> names;
-        while (const Result result = next_result()) {
-            if (PQresultStatus(result.get()) == PGRES_SINGLE_TUPLE) {
-                deliver(result.get(), names, visit);
-            } else if (!is_impossible_value(result)) {
-                require_success(result);
-            }
+        std::vector<Oid>& types = types_.try_emplace(query.text, values.size()).first->second;
+        Result failure = attempt(query.text, types, parameters, visit);
+        while (failure && settle_type(failure, types)) {
+            failure = attempt(query.text, types, parameters, visit);
+        }
+        if (failure && !is_impossible_value(failure)) {
+            fail_for(failure);
         }
     }
 
@@ -92,17 +111,67 @@ private:
         }
     }
 
-    static void require_success(const Result& result) {
-        const ExecStatusType status = PQresultStatus(result.get());
-        if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
-            const std::string_view state = field_of(result, PG_DIAG_SQLSTATE);
-            const std::string_view primary = field_of(result, PG_DIAG_MESSAGE_PRIMARY);
-            throw SqlError(
-                fmt::format("PostgreSQL: {}",
-                            primary.empty() ? PQresultErrorMessage(result.get()) : primary),
-                state.starts_with("42") || state.starts_with("25") ? SqlError::Cause::query
-                                                                   : SqlError::Cause::trouble);
+    // The whole transaction takes one round trip. Gives the first error, if there is one.
+    Result attempt(const std::string& text, std::span<const Oid> types,
+                   std::span<const char* const> parameters, const Visit& visit) {
+        for (const char* command : preamble_) {
+            send(command);
         }
+        send(text.c_str(), types, parameters);
+        send("ROLLBACK");
+        check(PQpipelineSync(handle_.get()));
+
+        Result failure;
+        for (size_t i = 0; i < preamble_.size(); ++i) {
+            receive(failure);
+        }
+        if (!failure) {
+            check(PQsetSingleRowMode(handle_.get()));
+        }
+        receive(failure, visit);
+        finish_pipeline(failure);
+
+        // After an error the server has passed over the first ROLLBACK.
+        if (PQtransactionStatus(handle_.get()) == PQTRANS_INERROR) {
+            send("ROLLBACK");
+            check(PQpipelineSync(handle_.get()));
+            finish_pipeline(failure);
+        }
+        return failure;
+    }
+
+    void send(const char* command, std::span<const Oid> types = {},
+              std::span<const char* const> parameters = {}) {
+        check(PQsendQueryParams(handle_.get(), command, static_cast<int>(parameters.size()),
+                                types.data(), parameters.data(), nullptr, nullptr, 0));
+    }
+
+    // Takes the results of one command.
+    void receive(Result& failure, const Visit& visit = {}) {
+        std::vector<std::string> names;
+        while (Result result = next_result()) {
+            const ExecStatusType status = PQresultStatus(result.get());
+            if (status == PGRES_SINGLE_TUPLE) {
+                deliver(result.get(), names, visit);
+            } else if (status == PGRES_COPY_OUT || status == PGRES_COPY_IN) {
+                throw SqlError("PostgreSQL: give a query, not COPY", SqlError::Cause::query);
+            } else if (status == PGRES_FATAL_ERROR && ends_connection(result)) {
+                fail_for(result);
+            } else if (status == PGRES_FATAL_ERROR && !failure) {
+                failure = std::move(result);
+            }
+        }
+    }
+
+    bool ends_connection(const Result& error) const {
+        return PQstatus(handle_.get()) != CONNECTION_OK ||
+               field_of(error, PG_DIAG_SEVERITY_NONLOCALIZED) != "ERROR";
+    }
+
+    // Takes the results of the closing ROLLBACK and of the synchronisation point.
+    void finish_pipeline(Result& failure) {
+        receive(failure);
+        check(PQresultStatus(next_result().get()) == PGRES_PIPELINE_SYNC ? 1 : 0);
     }
 
     // libpq itself would wait for ever for a server that has stopped.
@@ -115,35 +184,6 @@ private:
             check(PQconsumeInput(handle_.get()));
         }
         return Result(PQgetResult(handle_.get()));
-    }
-
-    Result last_result() {
-        Result last;
-        while (Result result = next_result()) {
-            last = std::move(result);
-        }
-        return last;
-    }
-
-    // The server infers each parameter's type from its place. Where it cannot, it is text.
-    const std::string& prepare(const SqlQuery& query) {
-        const auto [entry, is_new] =
-            names_.try_emplace(query.text, fmt::format("ds{}", names_.size()));
-        std::vector<Oid> types(query.parameters.size());
-        while (is_new) {
-            check(PQsendPrepare(handle_.get(), entry->second.c_str(), query.text.c_str(),
-                                static_cast<int>(types.size()), types.data()));
-            const Result result = last_result();
-            const std::string_view digits =
-                cut(field_of(result, PG_DIAG_MESSAGE_PRIMARY), '$').second;
-            const size_t number = to_number<size_t>(cut(digits, ' ').first).value_or(0);
-            if (field_of(result, PG_DIAG_SQLSTATE) != untyped_parameter || number == 0 ||
-                number > types.size() || std::exchange(types[number - 1], text_type) == text_type) {
-                require_success(result);
-                break;
-            }
-        }
-        return entry->second;
     }
 
     static void deliver(const PGresult* result, std::vector<std::string>& names,
@@ -171,7 +211,8 @@ private:
 
     Seconds silence_;
     Owner<PGconn, PQfinish> handle_;
-    StringMap<std::string> names_;  // of the prepared statements, by their text
+    std::vector<const char*> preamble_{"BEGIN READ ONLY", "SET LOCAL DateStyle = ISO"};
+    StringMap<std::vector<Oid>> types_;  // of each query's parameters, by its text
 };
 
 }  // namespace

@@ -42,6 +42,7 @@ bool is_response(const Row& row) {
     return text.starts_with("HTTP/") && to_number<int>(cut(text, ' ').second.substr(0, 3)) &&
            !equals_nocase(row.names.front(), "title");
 }
+
 // Seconds since 1970, or a timestamp, which is in UTC unless it says otherwise.
 std::optional<Time> time_of(std::string_view text) {
     constexpr double latest = 253402300799;
@@ -50,8 +51,15 @@ std::optional<Time> time_of(std::string_view text) {
                    ? std::optional(from_unix(static_cast<int64_t>(*seconds)))
                    : std::nullopt;
     }
-    const bool short_offset = text.size() > 19 && contains("+-", text.substr(text.size() - 3, 1));
-    return parse_rfc3339(std::string(text) + (short_offset ? ":00" : ""));
+    // PostgreSQL writes an offset as +09 or +05:30, and for a zone's early years as -00:44:30.
+    const size_t sign = text.find_first_of("+-", std::string_view("2030-01-31 08:00").size());
+    const auto offset = split(text.substr(std::min(sign, text.size())), ":");
+    if (offset.size() != 3) {
+        return parse_rfc3339(text);
+    }
+    const auto time = parse_rfc3339(text.substr(0, text.rfind(':')));
+    const Seconds more(to_number<int>(offset.back()).value_or(0));
+    return time ? std::optional(text[sign] == '-' ? *time + more : *time - more) : std::nullopt;
 }
 
 std::string text_of(std::string_view bytes, Record& record, const Config& config,
@@ -60,7 +68,8 @@ std::string text_of(std::string_view bytes, Record& record, const Config& config
         bytes = utf8_prefix(bytes, config.max_doc_size);
         record.truncated = true;
     }
-    // The drivers give text columns in UTF-8. Others hold whatever was put into them.
+    // The drivers give UTF-8 where the database knows the charset. Other columns hold whatever was
+    // put into them.
     if (is_valid_utf8(bytes)) {
         return std::string(bytes);
     }
@@ -99,7 +108,7 @@ void add_sections(Record& record, const Row& row, const Config& config,
                 equals_nocase(name, "status") ? to_number<int64_t>(*value) : std::nullopt;
             number >= 100 && number < 600) {
             code = *number;
-        } else if (equals_nocase(name, "last_mod_time")) {
+        } else if (equals_nocase(name, date_column)) {
             record.modified = time_of(*value);
         } else {
             add_value(fields, valid_utf8(name), text_of(*value, record, config, settings));

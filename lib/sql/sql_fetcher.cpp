@@ -204,20 +204,15 @@ void SqlFetcher::read_document(const Job& job, const SqlQuery& query) {
     }
 }
 
-void SqlFetcher::rest() {
-    for (auto& [settings, table] : tables_) {
-        if (table.connection) {
-            table.connection->rest();
-        }
-    }
-}
-
 std::vector<std::string> stream_query(const Secret& address, const std::string& query,
                                       const Config& config, const SqlFetcher::Emit& emit) {
     KeyCheck keys;
     connect(parse_database_address(address), patience_of(config.settings))
         ->run({query}, {}, [&](const Row& row) {
-            Record record{.url = valid_utf8(url_column(row).value_or(""))};
+            const std::string_view key = url_column(row).value_or("");
+            Record record{.url = is_valid_utf8(key)
+                                     ? std::string(key)
+                                     : decode(key, config.settings.remote_charset).text};
             if (keys.accepts(record.url)) {
                 add_sections(record, row, config, config.settings);
                 emit(record);

@@ -15,7 +15,6 @@ public:
     // Emits the record, after its parts if it is a long listing or streams its rows. The scope
     // must outlive the fetcher.
     void take(Record record, const Scope& scope);
-    void rest();
 
 private:
     // One source's database and queries.

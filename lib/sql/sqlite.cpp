@@ -1,194 +1,149 @@
-#include <sqlite3.h>
+// Unless its file is in WAL mode, an application cannot write while ds reads. So no lock is held
+// while rows are used, and none for long.
+#include <condition_variable>
+#include <mutex>
+#include <thread>
 
-#include <cmath>
-#include "base/owner.hpp"
-#include "base/strings.hpp"
-#include "sql/connection.hpp"
+#include "sql/row_spool.hpp"
+#include "sql/sqlite_file.hpp"
+#include "sql/sqlite_queries.hpp"
 
 namespace ds {
 namespace {
 
 using namespace std::chrono_literals;
 
-// Locking for each query would cost more than the query, but writers must not wait long.
-constexpr auto longest_transaction = 50ms;
-constexpr int steps_between_checks = 100'000;
+constexpr auto longest_shared_transaction = 50ms;
+constexpr auto longest_query_in_place = 500ms;
+constexpr uintmax_t copied_bytes_per_millisecond = 200'000;
+constexpr int most_attempts = 3;
 
-std::string_view text_of(sqlite3_value* value) {
-    const auto* start = static_cast<const char*>(sqlite3_value_blob(value));
-    return {start, static_cast<size_t>(sqlite3_value_bytes(value))};
-}
+// Locking for each query would cost more than the query, so quick ones share a transaction.
+// A thread ends it in time, since the caller may be waiting for a pipe by then.
+class SharedTransaction {
+public:
+    explicit SharedTransaction(sqlite3* handle)
+        : handle_(handle), timer_([this](const std::stop_token& stop) { end_when_due(stop); }) {}
 
-// Queries that were written for MySQL use it, and SQLite has it only from 3.44 on.
-void concat(sqlite3_context* context, int count, sqlite3_value** values) {
-    std::string text;
-    for (sqlite3_value* value : std::span(values, static_cast<size_t>(count))) {
-        text += text_of(value);
+    // The handle may be used only while the result lives.
+    [[nodiscard]] std::unique_lock<std::mutex> enter() {
+        std::unique_lock lock(mutex_);
+        end_if_due();
+        if (!due_) {
+            sqlite3_exec(handle_, "BEGIN", nullptr, nullptr, nullptr);
+            due_ = Clock::now() + longest_shared_transaction;
+            begun_.notify_one();
+        }
+        return lock;
     }
-    sqlite3_result_text64(context, text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
-}
+
+private:
+    void end_if_due() {
+        if (due_ && Clock::now() >= *due_) {
+            sqlite3_exec(handle_, "ROLLBACK", nullptr, nullptr, nullptr);
+            due_.reset();
+        }
+    }
+
+    void end_when_due(const std::stop_token& stop) {
+        std::unique_lock lock(mutex_);
+        while (!stop.stop_requested()) {
+            begun_.wait(lock, stop, [&] { return due_.has_value(); });
+            begun_.wait_until(lock, stop, due_.value_or(Clock::now()), [] { return false; });
+            end_if_due();
+        }
+    }
+
+    sqlite3* handle_;
+    std::mutex mutex_;
+    std::condition_variable_any begun_;
+    std::optional<Clock::time_point> due_;  // nothing while there is no transaction
+    std::jthread timer_;
+};
+
+// What a query gave while the file was locked.
+struct Reading {
+    RowSpool rows;
+    SqliteHandle copy;  // in place of the rows, if the query is too slow to run on the file itself
+    std::exception_ptr failure;  // that came after the rows
+};
+
+class OpenDatabase {
+public:
+    OpenDatabase(const std::string& path, Patience patience)
+        : file_(path, patience.connecting),
+          // A query is worth a copy once it has taken as long as the copy will.
+          limit_(std::max(longest_query_in_place,
+                          std::chrono::milliseconds(file_.size() / copied_bytes_per_millisecond))),
+          queries_(file_.handle(), path, patience.silence),
+          transaction_(file_.handle()) {}
+
+    // Nothing if the file changed beneath the query.
+    std::optional<Reading> read(const SqlQuery& query, std::span<const std::string> values) {
+        Reading reading;
+        try {
+            if (!spool(query, values, reading.rows)) {
+                reading.rows = {};
+                // This is a new transaction, so a waiting writer has its turn first.
+                const auto lock = transaction_.enter();
+                reading.copy = file_.copy();
+            }
+        } catch (const SqlError&) {
+            reading.failure = std::current_exception();
+        }
+        return file_.is_stale() ? std::nullopt : std::optional(std::move(reading));
+    }
+
+private:
+    bool spool(const SqlQuery& query, std::span<const std::string> values, RowSpool& rows) {
+        const auto lock = transaction_.enter();
+        return queries_.run(
+            query, values, [&](const Row& row) { rows.add(row); }, limit_);
+    }
+
+    SqliteFile file_;
+    Clock::duration limit_;
+    SqliteQueries queries_;
+    SharedTransaction transaction_;
+};
 
 class SqliteConnection : public Connection {
 public:
     SqliteConnection(const DatabaseAddress& address, Patience patience)
-        : file_(address.name), silence_(patience.silence) {
-        sqlite3* handle = nullptr;
-        const int result = sqlite3_open_v2(file_.c_str(), &handle,
-                                           SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
-        handle_.reset(handle);
-        if (result != SQLITE_OK) {
-            fail_here();
-        }
-        sqlite3_busy_timeout(handle,
-                             static_cast<int>(std::min(patience.connecting, Seconds(24h)) / 1ms));
-        sqlite3_progress_handler(handle, steps_between_checks, is_overdue, this);
-        sqlite3_create_function(handle, "concat", -1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr,
-                                concat, nullptr, nullptr);
-    }
+        : path_(address.name),
+          patience_(patience),
+          database_(std::make_unique<OpenDatabase>(path_, patience)) {}
 
     void run(const SqlQuery& query, std::span<const std::string> values,
              const Visit& visit) override {
-        begin();
-        Prepared& prepared = prepare(query.text);
-        // A column without a declared type converts nothing, and a URL does not tell its key's
-        // type.
-        for (const Typing typing :
-             {Typing::as_written, Typing::number, Typing::text, Typing::blob}) {
-            const Owner<sqlite3_stmt, sqlite3_reset> statement(prepared.statement.get());
-            for (size_t i = 0; i < values.size(); ++i) {
-                const Typing written = query.parameters[i].bare ? Typing::number : Typing::text;
-                bind(statement.get(), static_cast<int>(i + 1), values[i],
-                     typing == Typing::as_written ? written : typing);
-            }
-            if (deliver(statement.get(), prepared.names, visit) || values.empty()) {
-                return;
-            }
+        const Reading reading = read(query, values);
+        if (reading.copy) {
+            SqliteQueries(reading.copy.get(), path_, patience_.silence).run(query, values, visit);
+        }
+        reading.rows.replay(visit);
+        if (reading.failure) {
+            std::rethrow_exception(reading.failure);
         }
     }
-
-    void rest() override { sqlite3_exec(handle_.get(), "COMMIT", nullptr, nullptr, nullptr); }
 
 private:
-    enum class Typing { as_written, number, text, blob };
-    struct Prepared {
-        Owner<sqlite3_stmt, sqlite3_finalize> statement;
-        std::vector<std::string> names;
-    };
-
-    // The clock starts at a step's first check, which spares quick steps from reading it.
-    static int is_overdue(void* connection) {
-        auto& self = *static_cast<SqliteConnection*>(connection);
-        self.slow_since_ = self.slow_since_.value_or(Clock::now());
-        return Clock::now() - *self.slow_since_ > self.silence_ ? 1 : 0;
-    }
-
-    static void bind(sqlite3_stmt* statement, int place, const std::string& value, Typing typing) {
-        const auto whole = typing == Typing::number ? to_number<int64_t>(value) : std::nullopt;
-        const auto real =
-            typing == Typing::number && !whole ? to_number<double>(value) : std::nullopt;
-        if (whole && std::to_string(*whole) == value) {
-            sqlite3_bind_int64(statement, place, *whole);
-        } else if (real && std::isfinite(*real) && fmt::format("{}", *real) == value) {
-            sqlite3_bind_double(statement, place, *real);
-        } else if (typing == Typing::blob) {
-            sqlite3_bind_blob64(statement, place, value.data(), value.size(), SQLITE_STATIC);
-        } else {
-            sqlite3_bind_text64(statement, place, value.data(), value.size(), SQLITE_STATIC,
-                                SQLITE_UTF8);
-        }
-    }
-
-    // False if there was no row.
-    bool deliver(sqlite3_stmt* statement, const std::vector<std::string>& names,
-                 const Visit& visit) {
-        std::vector<std::optional<std::string_view>> row(names.size());
-        bool any = false;
-        for (; step(statement); any = true) {
-            for (int column = 0; std::optional<std::string_view> & value : row) {
-                value = column_text(statement, column++);
+    Reading read(const SqlQuery& query, std::span<const std::string> values) {
+        for (int attempt = 0; attempt < most_attempts; ++attempt) {
+            if (std::optional<Reading> reading = database_->read(query, values)) {
+                return std::move(*reading);
             }
-            visit({names, row});
+            database_.reset();
+            database_ = std::make_unique<OpenDatabase>(path_, patience_);
         }
-        return any;
+        throw SqlError(path_ +
+                           ": it keeps changing while it is read; let ds write to its folder, "
+                           "where SQLite keeps its locks",
+                       SqlError::Cause::trouble);
     }
 
-    // SQLite's own text for a real number has only 15 digits.
-    std::optional<std::string_view> column_text(sqlite3_stmt* statement, int column) {
-        const int type = sqlite3_column_type(statement, column);
-        if (type == SQLITE_NULL) {
-            return std::nullopt;
-        }
-        if (type == SQLITE_FLOAT) {
-            return reals_[column] = fmt::format("{}", sqlite3_column_double(statement, column));
-        }
-        if (type == SQLITE_TEXT) {
-            sqlite3_column_text(statement, column);  // converts from UTF-16
-        }
-        return text_of(sqlite3_column_value(statement, column));
-    }
-
-    [[noreturn]] void fail_here() const {
-        const int code = sqlite3_errcode(handle_.get());
-        const bool wrong = code == SQLITE_ERROR || code == SQLITE_READONLY;
-        const std::string message =
-            code == SQLITE_INTERRUPT ? "no row within DocTimeOut" : sqlite3_errmsg(handle_.get());
-        throw SqlError(file_ + ": " + message,
-                       wrong && !delivering_ ? SqlError::Cause::query : SqlError::Cause::trouble);
-    }
-
-    void begin() {
-        delivering_ = false;
-        if (Clock::now() - began_ > longest_transaction) {
-            rest();
-        }
-        if (sqlite3_get_autocommit(handle_.get()) != 0) {
-            sqlite3_exec(handle_.get(), "BEGIN", nullptr, nullptr, nullptr);
-            began_ = Clock::now();
-        }
-    }
-
-    Prepared& prepare(const std::string& text) {
-        Prepared& prepared = prepared_[text];
-        if (!prepared.statement) {
-            sqlite3_stmt* statement = nullptr;
-            const char* rest = nullptr;
-            if (sqlite3_prepare_v2(handle_.get(), text.c_str(), -1, &statement, &rest) !=
-                SQLITE_OK) {
-                fail_here();
-            }
-            prepared.statement.reset(statement);
-            if (!trim(rest).empty() && is_alpha(trim(rest).front())) {
-                throw SqlError("give one statement, not several", SqlError::Cause::query);
-            }
-            for (int column = 0; column < sqlite3_column_count(statement); ++column) {
-                prepared.names.emplace_back(sqlite3_column_name(statement, column));
-            }
-        }
-        if (prepared.names.empty()) {
-            throw SqlError("the query returns no columns, and the connection is read-only",
-                           SqlError::Cause::query);
-        }
-        return prepared;
-    }
-
-    bool step(sqlite3_stmt* statement) {
-        slow_since_.reset();
-        const int result = sqlite3_step(statement);
-        if (result != SQLITE_ROW && result != SQLITE_DONE) {
-            fail_here();
-        }
-        delivering_ = true;
-        return result == SQLITE_ROW;
-    }
-
-    std::string file_;
-    Seconds silence_;
-    Owner<sqlite3, sqlite3_close> handle_;
-    StringMap<Prepared> prepared_;
-    std::map<int, std::string> reals_;
-    Clock::time_point began_;
-    std::optional<Clock::time_point> slow_since_;
-    bool delivering_ = false;
+    std::string path_;
+    Patience patience_;
+    std::unique_ptr<OpenDatabase> database_;
 };
 
 }  // namespace

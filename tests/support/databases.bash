@@ -7,6 +7,7 @@ setup_file() {
     export DB_HOME DB_PORT
     chmod 777 "$DB_HOME"
     "create_$ENGINE" >"$DB_HOME/setup.log" 2>&1
+    # shellcheck disable=SC2119  # it needs no option
     start_database
 }
 
@@ -36,6 +37,8 @@ create_mysql() {
     (as_account nobody mariadb-install-db --no-defaults --datadir="$DB_HOME/data" --auth-root-authentication-method=normal --skip-test-db)
 }
 
+# start_database [OPTION]...: the options are for MariaDB.
+# shellcheck disable=SC2120  # the suites give them
 start_database() {
     case $ENGINE in
     sqlite) return ;;
@@ -44,8 +47,9 @@ start_database() {
             &>>"$DB_HOME/log" 3>&- &
         ;;
     mysql)
-        as_account nobody mariadbd --no-defaults --datadir="$DB_HOME/data" --bind-address=127.0.0.1 --port="$DB_PORT" \
-            --socket="$DB_HOME/socket" --skip-name-resolve --character-set-server=utf8mb4 &>>"$DB_HOME/log" 3>&- &
+        # Its clocks change between +09:00 and +10:00, so that a time taken for UTC shows.
+        TZ=AAA-9BBB,M3.5.0,M10.5.0 as_account nobody mariadbd --no-defaults --datadir="$DB_HOME/data" --bind-address=127.0.0.1 --port="$DB_PORT" \
+            --socket="$DB_HOME/socket" --skip-name-resolve --character-set-server=utf8mb4 "$@" &>>"$DB_HOME/log" 3>&- &
         ;;
     esac
     echo $! >"$DB_HOME/pid"
@@ -81,4 +85,20 @@ new_database() {
     postgres) ADDRESS=pgsql://test@127.0.0.1:$DB_PORT/$name ;;
     mysql) ADDRESS=mysql://root@127.0.0.1:$DB_PORT/$name ;;
     esac
+}
+
+# Puts PgBouncer, with one server connection for all its clients, before the test's database.
+# Afterwards $ADDRESS and sql go through it.
+start_pgbouncer() {
+    local port home=$DB_HOME/pgbouncer$BATS_TEST_NUMBER
+    port=$(free_port)
+    mkdir "$home"
+    # The build folder may be closed to the account that it runs as.
+    cp "$(PATH=${DS_BUILD:-$ROOT/build}/pgbouncer/usr/sbin:$PATH command -v pgbouncer)" "$home"
+    printf '%s\n' '[databases]' "* = host=127.0.0.1 port=$DB_PORT user=test" '[pgbouncer]' \
+        'listen_addr = 127.0.0.1' "listen_port = $port" 'unix_socket_dir =' 'auth_type = any' \
+        "pool_mode = $1" 'default_pool_size = 1' >"$home/ini"
+    spawn as_account nobody "$home/pgbouncer" -q "$home/ini"
+    DB_PORT=$port ADDRESS=pgsql://test@127.0.0.1:$port/$DATABASE
+    eventually sql 'SELECT 1' &>/dev/null
 }

@@ -184,3 +184,26 @@ logs_in_without_showing_the_password() {
     refute_output --partial hunter2
     run -1 grep -r hunter2 .
 }
+
+refuses_unknown_options() {
+    messages
+    ds-sql --db "$ADDRESS?dbmode=blob&SetNames=utf8" 'SELECT id AS url, msg FROM messages' | ds-index
+    run -2 ds-sql --db "$ADDRESS?bogus=1" 'SELECT id AS url FROM messages'
+    assert_output --partial 'unknown option "bogus"'
+    ADDRESS+='?bogus=1' list_and_doc
+    run -2 ds-run
+    assert_output --regexp 'ds.conf:1: .*unknown option "bogus"'
+    assert_count word 3
+}
+
+refuses_a_server_without_tls() {
+    messages
+    for option in sslmode=require sslmode=verify-full sslca=/etc/ssl/certs/ca-certificates.crt; do
+        run -75 --separate-stderr ds-sql --db "$ADDRESS?$option" 'SELECT id AS url FROM messages'
+        assert_output ''
+        # shellcheck disable=SC2154  # run sets it
+        assert_regex "$stderr" 'TLS|SSL'
+    done
+    run -0 ds-sql --db "$ADDRESS?sslmode=prefer" 'SELECT id AS url FROM messages WHERE id = 1'
+    assert_json .url 1
+}
