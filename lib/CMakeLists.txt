@@ -44,7 +44,8 @@ ds_library(serve ds_cluster ds_sites ${DS_MICROHTTPD})
 
 # A tool must be able to take some files of these without the libraries that the others need.
 set_target_properties(ds_record ds_cli PROPERTIES UNITY_BUILD OFF)
-set_source_files_properties(base/lazy.cpp base/process.cpp base/programs.cpp parse/archive.cpp sites/entries.cpp
+set_source_files_properties(base/guard.cpp base/lazy.cpp base/process.cpp base/process_tree.cpp base/programs.cpp
+                            parse/archive.cpp sites/entries.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Plug-ins written for the Sun ONE robot include its headers by these names.

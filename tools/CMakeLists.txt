@@ -10,8 +10,14 @@ function(ds_program name source)
     endif()
 endfunction()
 
+# The tools start it, to end their children when they are killed themselves.
+ds_program(ds-guard guard.cpp)
+set_target_properties(ds-guard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/ds)
+install(TARGETS ds-guard DESTINATION libexec/ds)
+
 function(ds_tool name)
     ds_program(${name} ${name}.cpp ${ARGN})
+    add_dependencies(${name} ds-guard)
     install(TARGETS ${name})
     install(FILES completion/ds.bash DESTINATION share/bash-completion/completions RENAME ${name})
 endfunction()

@@ -12,6 +12,8 @@
 #include <boost/process/start_dir.hpp>
 
 #include "base/error.hpp"
+#include "base/guard.hpp"
+#include "base/process_tree.hpp"
 
 namespace ds {
 namespace {
@@ -19,10 +21,14 @@ namespace {
 namespace bp = boost::process;
 
 // Runs between fork and exec.
-void prepare_child(const Launch& launch) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (launch.own_group) {
-        setpgid(0, 0);
+void prepare_child(const Launch& launch, const Guard* guard, pid_t parent) {
+    if (guard != nullptr) {
+        guard->lead_group();
+    } else {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+    }
+    if (getppid() != parent) {
+        _exit(1);
     }
     dup2(launch.input < 0 ? open("/dev/null", O_RDONLY) : launch.input, STDIN_FILENO);
     dup2(launch.output, STDOUT_FILENO);
@@ -35,6 +41,13 @@ void prepare_child(const Launch& launch) {
     std::ignore = signal(SIGPIPE, SIG_DFL);
 }
 
+// It is left unreaped until its group is killed, so that its id cannot pass to another process.
+bool has_ended(pid_t child) {
+    siginfo_t facts{};
+    return waitid(P_PID, static_cast<id_t>(child), &facts, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           facts.si_pid != 0;
+}
+
 }  // namespace
 
 std::string Ending::text() const {
@@ -45,7 +58,7 @@ std::string Ending::text() const {
 
 struct Process::Child {
     bp::child process;
-    bool own_group = false;
+    std::unique_ptr<Guard> guard;  // while it has a group of its own
     std::optional<Ending> ending;
 };
 
@@ -58,16 +71,20 @@ Process::Process(const Launch& launch) {
         variables[name] = value;
     }
 
+    auto guard = launch.own_group ? std::make_unique<Guard>() : nullptr;
+    const pid_t parent = getpid();
     std::error_code error;
     bp::child process(
         bp::exe = launch.words.front(),
         bp::args = std::vector(launch.words.begin() + 1, launch.words.end()),
         bp::start_dir = launch.folder.empty() ? "." : launch.folder.native(), variables,
-        bp::extend::on_exec_setup = [&](auto& /*executor*/) { prepare_child(launch); }, error);
+        bp::extend::on_exec_setup =
+            [&](auto& /*executor*/) { prepare_child(launch, guard.get(), parent); },
+        error);
     if (error) {
         fail("cannot start {}: {}", launch.words.front(), error.message());
     }
-    child_ = std::make_unique<Child>(Child{std::move(process), launch.own_group});
+    child_ = std::make_unique<Child>(Child{std::move(process), std::move(guard)});
 }
 
 Process::Process(Process&& other) noexcept = default;
@@ -78,12 +95,8 @@ Process::~Process() {
     }
 }
 
-// It is left unreaped until its group is killed, so that its id cannot pass to another process.
 std::optional<Ending> Process::ending() {
-    siginfo_t facts{};
-    const auto id = static_cast<id_t>(child_->process.id());
-    if (!child_->ending &&
-        (waitid(P_PID, id, &facts, WEXITED | WNOHANG | WNOWAIT) != 0 || facts.si_pid != 0)) {
+    if (!child_->ending && has_ended(child_->process.id())) {
         stop();
     }
     return child_->ending;
@@ -91,7 +104,14 @@ std::optional<Ending> Process::ending() {
 
 Ending Process::stop() {
     if (!child_->ending) {
-        kill(child_->own_group ? -child_->process.id() : child_->process.id(), SIGKILL);
+        const pid_t id = child_->process.id();
+        if (child_->guard && has_ended(id)) {
+            kill(-id, SIGKILL);
+        } else if (child_->guard) {
+            kill_process_tree(id);
+        }
+        kill(id, SIGKILL);
+        child_->guard.reset();
         std::error_code ignored;
         child_->process.wait(ignored);
         const int status = child_->process.native_exit_code();

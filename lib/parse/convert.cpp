@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "base/guard.hpp"
 #include "base/log.hpp"
 #include "base/programs.hpp"
 #include "parse/content.hpp"
@@ -73,9 +74,11 @@ Converted read_output_file(const Path& path, size_t limit, const std::string& pr
 
 Converted convert(const Command& command, const Conversion& conversion) {
     CommandValues values{.url = std::string(conversion.url), .type = std::string(conversion.type)};
+    const Guard guard;
     std::optional<ScratchFolder> scratch;
     if (command.names_input() || command.names_output()) {
         values.input = scratch.emplace().path() / ("input" + safe_extension(conversion.name));
+        guard.take_folder(scratch->path());
         values.output = scratch->path() / "output";
         replace_file(values.input, conversion.bytes, Durability::cached);
     }

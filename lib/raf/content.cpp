@@ -1,4 +1,5 @@
 // The functions that choose links and text. ds-parse has found both already.
+#include "base/guard.hpp"
 #include "base/log.hpp"
 #include "base/programs.hpp"
 #include "base/utf8.hpp"
@@ -163,7 +164,9 @@ Function harvest_summarizer(CallArguments& arguments) {
         arguments.reject(fmt::format("there is no program {}", name));
     }
     return [path, folder, limit = arguments.filter().time_limit](Resource* resource) {
+        const Guard guard;
         const ScratchFolder scratch;
+        guard.take_folder(scratch.path());
         const Path input = scratch.path() / "input";
         replace_file(input, resource->text(), Durability::cached);
         const ProgramResult result = run_program({.words = {*path, input},

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -10,6 +9,7 @@
 #include <cstdio>
 
 #include "base/process.hpp"
+#include "base/process_tree.hpp"
 #include "base/utf8.hpp"
 
 namespace ds {
@@ -34,7 +34,6 @@ bool answer_for_work(int socket, Work work) {
 
 // What a plug-in prints must not get among the records, nor may it read them.
 [[noreturn]] void serve_robot(Robot& robot, int socket) noexcept {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     if (!answer_for_work(socket, [&] { robot.set_up(); })) {
@@ -87,11 +86,14 @@ void Sandbox::start() {
     socket_ = Fd(ends[0]);
     Fd theirs(ends[1]);
     *current_ = nullptr;
+    const Guard& guard = guard_.emplace();
     const pid_t process = fork();
     if (process < 0) {
         fail_errno("cannot start a process for plug-ins");
     }
     if (process == 0) {
+        guard.lead_group();
+        Guard::leave_parent();
         socket_ = Fd();
         serve_robot(robot_, theirs.get());
     }
@@ -126,7 +128,9 @@ std::optional<std::string_view> Sandbox::receive() {
 
 // Tells how it ended.
 std::string Sandbox::end() {
+    kill_process_tree(process_);
     kill(process_, SIGKILL);
+    guard_.reset();
     int status = 0;
     waitpid(std::exchange(process_, 0), &status, 0);
     const Ending ending =

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include "base/guard.hpp"
 #include "base/stream.hpp"
 #include "raf/robot.hpp"
 #include "record/json.hpp"
@@ -33,6 +34,7 @@ private:
     Seconds time_limit_;
     const FilterCall** current_;  // in memory that both processes share
     pid_t process_ = 0;
+    std::optional<Guard> guard_;
     Fd socket_;
     std::optional<LineReader> answers_;
     bool hung_ = false;

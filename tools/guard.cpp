@@ -1,0 +1,5 @@
+#include "base/guard.hpp"
+
+int main() {
+    ds::serve_guards();
+}
