@@ -208,3 +208,16 @@ END
     index docs
     assert_hits 'barley OR café OR lines OR "grüße second"' docs/book.xml docs/broken.xml docs/farm.xml docs/log.jsonl
 }
+
+@test "each layer of gzip counts toward the 16 levels" {
+    echo word >layers
+    for count in {1..30}; do
+        gzip <layers >"$count.txt.gz"
+        cp "$count.txt.gz" layers
+    done
+    cat 1.txt.gz 1.txt.gz >members.txt.gz
+    for case in 15:'word\n' members:'word\nword\n' {16,30}:'more than 16 deep'; do
+        output=$(ds-list "${case%:*}.txt.gz" | ds-fetch | ds-parse | jq '.fields.body // .reason.message')
+        assert_output --partial "${case#*:}"
+    done
+}

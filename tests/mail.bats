@@ -167,3 +167,26 @@ END
     index a.eml
     assert_hits 'supernova toner' a.eml
 }
+
+# forwarded COUNT
+forwarded() {
+    local level
+    for ((level = 0; level < $1; level++)); do
+        printf '%s\n' 'Subject: forward' 'Content-Type: message/rfc822' ''
+    done
+    message inner kernel
+}
+
+@test "forwarded messages count toward the 16 levels, together with the packing around them" {
+    forwarded 14 >within.eml
+    forwarded 15 >beyond.eml
+    forwarded 500 >far.eml
+    gzip -k within.eml
+    { echo 'From ann@example.org Thu Jan 31 08:00:00 2030' && forwarded 14; } >box.mbox
+    gzip -k box.mbox
+    for file in within.eml box.mbox beyond.eml far.eml within.eml.gz box.mbox.gz; do
+        ds-list "$file" | ds-fetch | ds-parse |
+            jq -c 'select(.fields.title) | [(.fields.body | test("kernel")), (.warnings[]? | test("more than 16 deep"))]'
+    done >results
+    assert_equal "$(xargs <results)" '[true] [true] [false,true] [false,true] [false,true] [false,true]'
+}

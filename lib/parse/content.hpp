@@ -16,13 +16,22 @@ struct RawLink {
     std::string text;
 };
 
+// An xml:base attribute, which holds for the links within its element.
+struct NestedBase {
+    std::string href;  // relative to the base around it
+    size_t first_link = 0;
+    size_t end_link = 0;
+};
+
 struct Content {
     Fields fields;
     std::vector<Anchor> anchors;
     std::vector<RawLink> links;
     std::string base;
+    std::vector<NestedBase> nested_bases;  // in the order in which their elements start
     std::string lang;
     bool signin = false;
+    bool has_script = false;
 
     // It only points at other documents, as a sitemap does, and is none itself.
     bool listing = false;
@@ -35,6 +44,7 @@ struct Content {
 
     std::string levels;  // of the headings
     std::vector<Part> parts;
+    size_t levels_around_parts = 0;  // of packing, which count toward their limit too
 
     // Leaves out a value that is only white space.
     void add(std::string_view section, std::string_view text);

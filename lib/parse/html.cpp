@@ -145,6 +145,7 @@ private:
     void begin_regions(Element element) {
         switch (element.role) {
         case Role::script:
+            content_.has_script = true;
             return begin_raw(State::script, &unshown_);
         case Role::iframe:
         case Role::unshown_rawtext:

@@ -10,8 +10,9 @@ constexpr size_t longest_meta_name = 100;
 // A page that moves on this soon is a redirect; a slower one is meant to be read first.
 constexpr double longest_redirect_delay = 1;
 
-// The value is like "0; url='/new'".
-void read_refresh(std::string_view value, Content& content) {
+}  // namespace
+
+std::optional<RawLink> refresh_link(std::string_view value) {
     const size_t delay_end = std::min(value.find_first_of(";, "), value.size());
     const auto delay = to_number<double>(value.substr(0, delay_end));
     std::string_view target =
@@ -23,13 +24,29 @@ void read_refresh(std::string_view value, Content& content) {
     if (target.starts_with('\'') || target.starts_with('"')) {
         target = cut(target.substr(1), target.front()).first;
     }
-    if (delay && !target.empty()) {
-        content.links.push_back(
-            {std::string(target), *delay <= longest_redirect_delay ? rel::redirect : "refresh"});
+    if (!delay || target.empty()) {
+        return std::nullopt;
     }
+    return RawLink{std::string(target),
+                   *delay <= longest_redirect_delay ? rel::redirect : slow_refresh};
 }
 
-}  // namespace
+std::optional<std::string_view> followed_relation(std::string_view relations, std::string_view type,
+                                                  bool translated) {
+    const std::string names = lowered(relations);
+    const bool is_feed = contains(lowered(type), "rss") || contains(lowered(type), "atom");
+    for (const std::string_view relation : split(names, " \t\n\f")) {
+        for (const std::string_view known : {rel::canonical, rel::sitemap, {"next"}, {"prev"}}) {
+            if (relation == known) {
+                return known;
+            }
+        }
+        if (relation == "alternate" && (is_feed || translated)) {
+            return is_feed ? rel::feed : "alternate";
+        }
+    }
+    return std::nullopt;
+}
 
 void read_meta_element(const Tokenizer& tag, Content& content) {
     std::string value = collapse_spaces(tag.attribute("content").value_or(""));
@@ -38,8 +55,8 @@ void read_meta_element(const Tokenizer& tag, Content& content) {
     }
 
     const std::string header = lowered(trim(tag.attribute("http-equiv").value_or("")));
-    if (header == "refresh") {
-        read_refresh(value, content);
+    if (auto link = header == "refresh" ? refresh_link(value) : std::nullopt) {
+        content.links.push_back(std::move(*link));
     } else if (header == "content-language" && content.lang.empty()) {
         content.lang = cut(value, ',').first;
     }
@@ -56,27 +73,11 @@ void read_meta_element(const Tokenizer& tag, Content& content) {
 
 void read_link_element(const Tokenizer& tag, Content& content) {
     const auto href = tag.attribute("href");
-    const std::string relations = lowered(tag.attribute("rel").value_or(""));
-    if (!href) {
-        return;
-    }
-
-    const std::string type = lowered(tag.attribute("type").value_or(""));
-    for (const std::string_view relation : split(relations, " \t\n\f")) {
-        for (const std::string_view known : {rel::canonical, rel::sitemap, {"next"}, {"prev"}}) {
-            if (relation == known) {
-                content.links.push_back({*href, known});
-                return;
-            }
-        }
-        if (relation == "alternate" && (contains(type, "rss") || contains(type, "atom"))) {
-            content.links.push_back({*href, rel::feed});
-            return;
-        }
-        if (relation == "alternate" && tag.find("hreflang") != nullptr) {
-            content.links.push_back({*href, "alternate"});
-            return;
-        }
+    const auto relation =
+        followed_relation(tag.attribute("rel").value_or(""), tag.attribute("type").value_or(""),
+                          tag.find("hreflang") != nullptr);
+    if (href && relation) {
+        content.links.push_back({*href, *relation});
     }
 }
 

@@ -40,6 +40,38 @@ void combine(Link& link, RawLink& raw) {
     }
 }
 
+// Makes the links within elements that have an xml:base absolute.
+void apply_nested_bases(Content& content, const Url* outermost) {
+    struct Scope {
+        Url base;
+        size_t end_link;
+    };
+    std::vector<Scope> open;
+    auto next = content.nested_bases.begin();
+    size_t bytes = 0;
+    for (size_t i = 0; i < content.links.size(); ++i) {
+        while (!open.empty() && open.back().end_link <= i) {
+            open.pop_back();
+        }
+        for (; next != content.nested_bases.end() && next->first_link == i; ++next) {
+            auto base = parse_url(next->href, open.empty() ? outermost : &open.back().base);
+            if (base && base->text().size() <= longest_link) {
+                open.push_back({std::move(*base), next->end_link});
+            }
+        }
+        std::string& href = content.links[i].href;
+        if (!open.empty()) {
+            // A link that cannot be resolved has no scheme that a fetcher knows.
+            href = normalise(href, &open.back().base).value_or("about:invalid");
+            bytes += href.size();
+        }
+        if (bytes > most_link_bytes) {
+            content.warnings.push_back(fmt::format("only the first {} links are kept", i));
+            content.links.resize(i);
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<Link> resolve_links(Content& content, std::string_view page_url, Charset charset) {
@@ -48,6 +80,10 @@ std::vector<Link> resolve_links(Content& content, std::string_view page_url, Cha
         if (auto declared = parse_url(content.base, base ? &*base : nullptr)) {
             base = std::move(declared);
         }
+    }
+
+    if (!content.nested_bases.empty()) {
+        apply_nested_bases(content, base ? &*base : nullptr);
     }
 
     // Nothing moves while these maps refer to it.

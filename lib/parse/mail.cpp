@@ -33,17 +33,20 @@ void link_to_parent(const Message& message, std::string_view url, Content& conte
 // An attachment that cannot be read costs only itself.
 std::optional<Content> read_part(const MessagePart& part, Reader& reader, Content& content) {
     try {
-        Content inner = reader.read({part.bytes, part.type, part.name});
+        Content inner = reader.read({part.bytes, part.type, part.name, part.forwardings});
         std::ranges::move(inner.warnings, std::back_inserter(content.warnings));
         return inner;
     } catch (const BrokenListing&) {
         return std::nullopt;
     } catch (const Unreadable& error) {
         Reason reason = error.reason();
-        reason.message = fmt::format("its attachment {}: {}", part.name, reason.message);
+        reason.message = part.name.empty()
+                             ? "a part of it: " + reason.message
+                             : fmt::format("its attachment {}: {}", part.name, reason.message);
         if (may_be_mended(reason)) {
             content.reason = std::move(reason);
-        } else if (!is_one_of(reason.code, {code::type, code::empty})) {
+        } else if (!is_one_of(reason.code, {code::type, code::empty}) &&
+                   (content.warnings.empty() || content.warnings.back() != reason.message)) {
             content.warnings.push_back(std::move(reason.message));
         }
         return std::nullopt;
@@ -105,7 +108,7 @@ Content extract_message(const Body& body, Reader& reader) {
     return content;
 }
 
-Content extract_mbox(const Body& body, Reader& /*reader*/) {
+Content extract_mbox(const Body& body, Reader& reader) {
     std::string_view rest = without_bom(body.bytes);
     rest.remove_prefix(std::min(rest.find_first_not_of("\r\n"), rest.size()));
     if (!rest.empty() && !rest.starts_with("From ")) {
@@ -114,7 +117,7 @@ Content extract_mbox(const Body& body, Reader& /*reader*/) {
             "it is not the mbox that its name or type calls for: it does not start with \"From \"");
     }
 
-    Content content{.listing = true};
+    Content content{.listing = true, .levels_around_parts = reader.levels_around()};
     while (!rest.empty()) {
         const size_t end = std::min(find_mbox_entry(rest), rest.size());
         content.parts.push_back({.message = message_in(rest.substr(0, end))});

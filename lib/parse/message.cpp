@@ -96,9 +96,9 @@ public:
                    part != nullptr && !type.ends_with("-signature")) {
             const std::string_view label =
                 view_of(gmime::object_get_content_type_parameter(object, "charset"));
-            message_.parts.push_back({{type, std::string(label)},
-                                      valid_utf8(view_of(gmime::part_get_filename(part))),
-                                      content_of(part)});
+            add({{type, std::string(label)},
+                 valid_utf8(view_of(gmime::part_get_filename(part))),
+                 content_of(part)});
             // RFC 3676: the space at the end of such a line is no part of the text.
             if (equals_nocase(view_of(gmime::object_get_content_type_parameter(object, "delsp")),
                               "yes")) {
@@ -109,12 +109,16 @@ public:
     }
 
 private:
+    void add(MessagePart part) {
+        part.forwardings = forwardings_;
+        message_.parts.push_back(std::move(part));
+    }
+
     void collect_several(GMimeMultipart* several, std::string_view type) {
         const int count = gmime::multipart_get_count(several);
         if (count == 0) {
             // Its boundary never came.
-            message_.parts.push_back(
-                {{std::string(media::plain)},
+            add({{std::string(media::plain)},
                  "",
                  std::string(view_of(gmime::multipart_get_prologue(several)))});
         }
@@ -144,16 +148,19 @@ private:
     void collect_forwarded(GMimeMessage* inner) {
         if (inner != nullptr) {
             const Fields headers = headers_of(inner, charset_);
-            message_.parts.push_back({{std::string(media::plain), "utf-8"},
-                                      "",
-                                      fmt::format("{} {}", first_value(headers, "from"),
-                                                  first_value(headers, "subject"))});
+            ++forwardings_;
+            add({{std::string(media::plain), "utf-8"},
+                 "",
+                 fmt::format("{} {}", first_value(headers, "from"),
+                             first_value(headers, "subject"))});
             collect(gmime::message_get_mime_part(inner));
+            --forwardings_;
         }
     }
 
     Message& message_;
     Charset charset_;
+    size_t forwardings_ = 0;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@ struct MessagePart {
     std::string name;  // of an attached file
     std::string bytes;
     bool is_stand_in = false;  // for an alternative before it, in case that has no text
+    size_t forwardings = 0;    // how many forwarded messages lie around it
 };
 
 struct Message {

@@ -2,6 +2,7 @@
 
 #include "base/utf8.hpp"
 #include "parse/html.hpp"
+#include "parse/http_headers.hpp"
 #include "parse/links.hpp"
 #include "parse/reader.hpp"
 #include "parse/robots_directives.hpp"
@@ -16,10 +17,10 @@ bool is_sitemap(const Record& record) {
 }
 
 // Throws BrokenListing.
-Content read_body(std::string_view bytes, const Record& record, const Config& config,
-                  const SourceSettings& settings) {
+Content read_body(std::string_view bytes, size_t wrappers, const Record& record,
+                  const Config& config, const SourceSettings& settings) {
     Reader reader(record, config, settings);
-    Body body{bytes, {record.type, record.charset}, record.url};
+    Body body{bytes, {record.type, record.charset}, record.url, wrappers};
     if (is_sitemap(record)) {
         return reader.read_sitemap(body);
     }
@@ -95,18 +96,30 @@ void take_fields(Record& record, Content& content, const Config& config) {
     record.fields = std::move(fields);
 }
 
+// The body's own links come first, and so its canonical link stands before that of a header.
+void take_links(Record& record, Content& content) {
+    std::ranges::move(links_in_headers(record), std::back_inserter(content.links));
+    if (content.charset || !content.links.empty()) {
+        record.links = resolve_links(content, record.url, content.charset.value_or(utf8_charset));
+    }
+    if (record.depth == 0 && content.has_script && (!record.links || record.links->empty())) {
+        content.warnings.emplace_back(
+            "it has a script and no links, so a script may make its links; "
+            "pipelines/javascript.conf shows how to index such a site");
+    }
+}
+
 void take_content(Record& record, Content content, const Config& config,
                   const SourceSettings& settings) {
     record.type = content.type.empty() ? record.type : content.type;
     record.modified = content.modified ? content.modified : record.modified;
-    if (content.charset || !content.links.empty()) {
-        record.links = resolve_links(content, record.url, content.charset.value_or(utf8_charset));
-    }
+    take_links(record, content);
     record.charset = content.charset.value_or(utf8_charset).name;
     record.signin =
         content.signin || (contains(record.type, "html") && has_signin_title(content.fields));
     std::ranges::move(content.warnings, std::back_inserter(record.warnings));
-    for (const std::string& lang : {content.lang, record.lang, settings.default_lang}) {
+    for (const std::string& lang :
+         {content.lang, record.lang, language_in_headers(record), settings.default_lang}) {
         if (!trim(lang).empty()) {
             record.lang = trim(lang);
             break;
@@ -135,8 +148,10 @@ void take_content(Record& record, Content content, const Config& config,
     if (record.links && record.op == Op::put) {
         const auto moved = std::ranges::find(*record.links, rel::redirect, &Link::rel);
         if (moved != record.links->end() && moved->url != record.url) {
-            record.give_up(Op::remove,
-                           because(code::redirect, "its meta refresh leads to " + moved->url));
+            const char* means = find_field(record.headers, "refresh") != nullptr ? "Refresh header"
+                                                                                 : "meta refresh";
+            record.give_up(Op::remove, because(code::redirect, fmt::format("its {} leads to {}",
+                                                                           means, moved->url)));
         }
     }
 }
@@ -163,6 +178,41 @@ bool has_markup_fields(const Record& record, const Config& config) {
                                [&](const Field& field) { return holds_markup(field, config); });
 }
 
+// `wrappers` is how many levels of packing lay around the body.
+std::vector<Record> parse_within(size_t wrappers, Record& record, const Config& config,
+                                 const SourceSettings& settings) {
+    if (record.fields && has_markup_fields(record, config)) {
+        strip_markup(*record.fields, config);
+    }
+    if (!record.body) {
+        return {};
+    }
+    const std::string bytes = *std::exchange(record.body, std::nullopt);
+
+    Content content;
+    try {
+        content = read_body(bytes, wrappers, record, config, settings);
+    } catch (const BrokenListing& error) {
+        record.give_up(Op::keep, because(code::malformed, error.what()));
+        return {};
+    }
+    std::vector<Record> parts;
+    PartMaker maker(record);
+    for (Part& given : std::exchange(content.parts, {})) {
+        if (auto part = maker.make(std::move(given))) {
+            parse_within(content.levels_around_parts, parts.emplace_back(std::move(*part)), config,
+                         settings);
+        }
+    }
+    if (parts.size() == 1 && parts.front().url == record.url) {
+        record = std::move(parts.front());
+        return {};
+    }
+    record.parts = parts.empty() ? record.parts : std::ssize(parts);
+    take_content(record, std::move(content), config, settings);
+    return parts;
+}
+
 }  // namespace
 
 bool needs_parsing(const Record& record, const Config& config) {
@@ -175,35 +225,7 @@ bool is_slow_to_parse(const Record& record, const Config& config) {
 
 std::vector<Record> parse_record(Record& record, const Config& config,
                                  const SourceSettings& settings) {
-    if (record.fields && has_markup_fields(record, config)) {
-        strip_markup(*record.fields, config);
-    }
-    if (!record.body) {
-        return {};
-    }
-    const std::string bytes = *std::exchange(record.body, std::nullopt);
-
-    Content content;
-    try {
-        content = read_body(bytes, record, config, settings);
-    } catch (const BrokenListing& error) {
-        record.give_up(Op::keep, because(code::malformed, error.what()));
-        return {};
-    }
-    std::vector<Record> parts;
-    PartMaker maker(record);
-    for (Part& given : std::exchange(content.parts, {})) {
-        if (auto part = maker.make(std::move(given))) {
-            parse_record(parts.emplace_back(std::move(*part)), config, settings);
-        }
-    }
-    if (parts.size() == 1 && parts.front().url == record.url) {
-        record = std::move(parts.front());
-        return {};
-    }
-    record.parts = parts.empty() ? record.parts : std::ssize(parts);
-    take_content(record, std::move(content), config, settings);
-    return parts;
+    return parse_within(0, record, config, settings);
 }
 
 }  // namespace ds

@@ -154,10 +154,25 @@ Conversion Reader::conversion(const Body& body) const {
     return {body.bytes, body.type.essence, body.name, record_.url, deadline_, config_.max_doc_size};
 }
 
+void Reader::descend(size_t levels) {
+    depth_ += levels;
+    if (depth_ > deepest_nesting) {
+        unreadable(code::size, "it is packed or attached more than {} deep", deepest_nesting);
+    }
+}
+
 std::string Reader::unpack_gzip(std::string_view bytes) {
-    Allowance one_document(config_.max_doc_size);
-    std::string unpacked = gunzip(bytes, one_document);
-    allowance_.take(unpacked.size());
+    const auto unpack_layer = [&](std::string_view packed) {
+        Allowance one_document(config_.max_doc_size);
+        std::string layer = gunzip(packed, one_document);
+        allowance_.take(layer.size());
+        return layer;
+    };
+    std::string unpacked = unpack_layer(bytes);
+    while (type_by_signature(unpacked) == media::gzip) {
+        descend(1);
+        unpacked = unpack_layer(unpacked);
+    }
     return unpacked;
 }
 
@@ -207,6 +222,8 @@ Content Reader::read_converted(const Body& body, const Converter& converter) {
     }
     allowance_.take(output.bytes.size());
     Content content = read({output.bytes, type, body.name});
+    // The converter may be the very browser that has run them.
+    content.has_script = false;
     if (body.type.essence == media::pdf) {
         mark_pages(content);
     }
@@ -243,11 +260,8 @@ Content Reader::read_by_type(const Body& body) {
 }
 
 Content Reader::read(Body body) {
-    ++depth_;
-    const OnLeaving done{[&] { --depth_; }};
-    if (depth_ > deepest_nesting) {
-        unreadable(code::size, "it is packed or attached more than {} deep", deepest_nesting);
-    }
+    const OnLeaving done{[&, before = depth_] { depth_ = before; }};
+    descend(1 + body.wrappers);
     if (!can_read(body.type.essence)) {
         MediaType sharp = sharpened(body, config_);
         body.type = can_read(sharp.essence) || body.type.essence == media::binary ? std::move(sharp)

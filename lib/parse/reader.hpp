@@ -12,7 +12,8 @@ namespace ds {
 struct Body {
     std::string_view bytes;
     MediaType type;
-    std::string name;  // a URL, or the name of a file
+    std::string name;     // a URL, or the name of a file
+    size_t wrappers = 0;  // levels around it that were opened along with their container
 };
 
 // Whether it is text that needs no converter, and so takes little time.
@@ -34,11 +35,16 @@ public:
     Allowance& allowance() { return allowance_; }
     Conversion conversion(const Body& body) const;
 
+    // How many levels of packing lie around the body that is being read.
+    size_t levels_around() const { return depth_ - 1; }
+
+    // Takes off every layer. Each further one counts as a level.
     std::string unpack_gzip(std::string_view bytes);
 
 private:
     struct TextParser;
 
+    void descend(size_t levels);
     bool can_read(std::string_view type) const;
     Content read_by_type(const Body& body);
     Content read_text(const Body& body, const TextParser& parser) const;

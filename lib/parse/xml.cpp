@@ -28,21 +28,60 @@ private:
                 is_one_of(name, {"RDF", "feed"}) && std::ranges::none_of(attributes(), names_feed);
         }
         if (!content.listing) {
-            stop();
-        } else if (is_at("entry", "link") && is_one_of(attribute("rel"), {"", "alternate"})) {
+            return stop();
+        }
+        begin_base();
+        if (name == "item") {
+            item_ = {.links_before = content.links.size()};
+        } else if (is_at("item", "guid")) {
+            item_.permalink_claim = lowered(trim(attribute("isPermaLink")));
+        } else if ((is_at("entry", "link") || is_at("item", "link")) &&
+                   is_one_of(attribute("rel"), {"", "alternate"})) {
             add(attribute("href"), "");
         }
     }
 
     void text(std::string_view piece) override { text_ += piece; }
 
-    void end(std::string_view /*name*/) override {
+    void end(std::string_view name) override {
         if (is_at("url", "loc")) {
             add(text_, rel::listed);
         } else if (is_at("sitemap", "loc")) {
             add(text_, rel::sitemap);
         } else if (is_at("item", "link")) {
             add(text_, "");
+        } else if (is_at("item", "guid") && is_permalink(trim(text_))) {
+            item_.permalink = text_;
+        } else if (name == "item" && content.links.size() == item_.links_before) {
+            add(std::exchange(item_.permalink, {}), "");
+        }
+        end_base();
+    }
+
+    // RSS takes every guid for one unless told otherwise, but many feeds put a bare number there.
+    bool is_permalink(std::string_view guid) const {
+        return item_.permalink_claim == "true" ||
+               (item_.permalink_claim.empty() && is_network(scheme_of(guid)));
+    }
+
+    void begin_base() {
+        const auto base = std::ranges::find(attributes(), "xml:base", &XmlAttribute::name);
+        if (base != attributes().end()) {
+            open_bases_.push_back({depth(), content.nested_bases.size()});
+            content.nested_bases.push_back({std::string(base->value), content.links.size()});
+        }
+    }
+
+    // A base that holds for no link is the last one, since those within it were dropped too.
+    void end_base() {
+        if (open_bases_.empty() || open_bases_.back().depth != depth()) {
+            return;
+        }
+        NestedBase& base = content.nested_bases[open_bases_.back().index];
+        open_bases_.pop_back();
+        base.end_link = content.links.size();
+        if (base.end_link == base.first_link) {
+            content.nested_bases.pop_back();
         }
     }
 
@@ -56,7 +95,19 @@ private:
         }
     }
 
+    struct Item {
+        size_t links_before = 0;
+        std::string permalink_claim;
+        std::string permalink;
+    };
+    struct OpenBase {
+        size_t depth;
+        size_t index;  // among the content's
+    };
+
     std::string text_;
+    Item item_;
+    std::vector<OpenBase> open_bases_;
 };
 
 // Nothing for other kinds of XML.
