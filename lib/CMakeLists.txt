@@ -50,9 +50,11 @@ set_source_files_properties(base/guard.cpp base/lazy.cpp base/process.cpp base/p
 
 # Plug-ins written for the Sun ONE robot include its headers by these names.
 install(FILES raf/robotapi.h DESTINATION include/ds)
-foreach(header cscinfo.h csinfo.h soif.h libcs/log.h libcs/pblock.h)
+foreach(header cscinfo.h csinfo.h csmem.h filterrules.h soif.h base/systems.h
+               libcs/adt.h libcs/cs.h libcs/csidcf.h libcs/log.h libcs/pblock.h)
     file(CONFIGURE OUTPUT include/${header} CONTENT "#include <robotapi.h>\n")
 endforeach()
+install(FILES raf/getopt.h DESTINATION include/ds/libcs)
 install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include/ DESTINATION include/ds)
 configure_file(raf/ds-robotapi.pc.in ds-robotapi.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ds-robotapi.pc DESTINATION share/pkgconfig)

@@ -77,3 +77,38 @@ probe() {
     run -2 ds-filter -c filter.conf </dev/null
     assert_output --partial 'has no function absent'
 }
+
+@test "a run calls Setup and Shutdown once, unless a MetaData line calls a plug-in" {
+    put docs/a.txt word
+    put docs/private/b.txt word
+    phases=('Setup fn=announce text=up level=1' 'Shutdown fn=announce text=down level=1')
+    probe "${phases[@]}" 'MetaData fn=filter-by-regex src=path deny=/private/' 'Data fn=obey'
+    run -0 ds-run -c filter.conf docs
+    assert_equal "$(grep -oE 'ERROR: .*' <<<"$output")" $'ERROR: up\nERROR: down'
+    assert_hits seen:yes docs/a.txt
+
+    probe "${phases[@]}" 'MetaData fn=announce text=early level=2'
+    run -0 ds-run -c filter.conf docs
+    assert_equal "$(grep -c 'ERROR: up' <<<"$output") $(grep -c 'ERROR: down' <<<"$output")" '2 2'
+}
+
+@test "a plug-in may include each header of the robot, and its messages reach robot.log" {
+    read -ra flags < <(pkg-config --cflags ds-robotapi)
+    for header in {cscinfo,csmem,filterrules,robotapi}.h base/systems.h libcs/{adt,cs,csidcf,getopt,log,pblock}.h; do
+        printf '#include "%s"\n' "$header" | tee -a complain.c | cc "${flags[@]}" -ansi -pedantic -Werror -fsyntax-only -x c -
+    done
+    cat >>complain.c <<'END'
+#include <stdlib.h>
+int complain(pblock* pb, CSFilter* csf, CSResource* csr) {
+    char* line = NULL;
+    cslog_error(1, 1, ("<URL:%s>: %s\n", csr->url, (line = cslog_linestr("two\r\nlines\n"))));
+    free(line);
+    return REQ_PROCEED;
+}
+END
+    cc "${flags[@]}" -ansi -pedantic -Werror -shared -o complain.so complain.c
+    printf '%s\n' 'Init fn=load-modules shlib=complain.so funcs=complain' 'Data fn=complain' >filter.conf
+    put docs/a.txt word
+    ds-run -c filter.conf docs
+    assert_regex "$(<.ds/robot.log)" '^\[.*\] ERROR: <URL:file:.*/a.txt>: two lines$'
+}

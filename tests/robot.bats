@@ -224,3 +224,13 @@ END
     assert_count 'word site:bank.example' 0
     assert_hits "word url:$URL/own" own
 }
+
+@test "filter.log notes the start of each loop" {
+    put docs/a.txt word
+    ds-run docs
+    assert [ ! -e .ds/filter.log ]
+    printf '%s\n' 'Data fn=filter-by-exact src=type deny=text/csv' 'onCompletion loop' 'LoopDelay 0' >filter.conf
+    spawn ds-run -q -c filter.conf docs
+    eventually grep -qs 'loop 3' .ds/filter.log
+    assert_equal "$(head -n 2 .ds/filter.log | cut -d ' ' -f 2-)" $'Filter log started\nFilter log started - loop 2'
+}

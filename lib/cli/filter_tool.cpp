@@ -3,6 +3,7 @@
 #include "cli/stage.hpp"
 #include "cli/tools.hpp"
 #include "policy/filter.hpp"
+#include "raf/logs.hpp"
 #include "raf/sandbox.hpp"
 
 namespace ds {
@@ -20,7 +21,13 @@ public:
              within_run_ ? std::span<const std::string>() : robot_.warnings()) {
             warn("{}", warning);
         }
-        if (robot_.has_plugins()) {
+        if (within_run_ && !context.dry_run) {
+            robot_.log_plugins_to(robot_log(context.store));
+        }
+        // With a MetaData line a run has two filters. Each waits with Setup until it needs a
+        // plug-in, which the one before the fetchers may never do.
+        const bool one_of_two = within_run_ && config_.robot.has(FilterPhase::metadata);
+        if (robot_.has_plugins() && !one_of_two) {
             sandbox_.emplace(robot_, config_.parser_timeout);
         }
     }
@@ -45,6 +52,9 @@ private:
     }
 
     Judgement judge(Record& record) {
+        if (!sandbox_ && robot_.needs_plugins(record)) {
+            sandbox_.emplace(robot_, config_.parser_timeout);
+        }
         const Judgement judgement = sandbox_ ? sandbox_->judge(record) : robot_.judge(record);
         if (judgement == Judgement::exit) {
             finish();

@@ -8,6 +8,7 @@
 #include "cli/run_plan.hpp"
 #include "cli/tools.hpp"
 #include "config/shard.hpp"
+#include "raf/logs.hpp"
 #include "run/completion.hpp"
 #include "run/indexer_host.hpp"
 #include "run/remembered.hpp"
@@ -191,7 +192,12 @@ Exit run_rounds(std::span<const PlannedRun> plan, const CrawlOptions& options,
         // A wake-up that comes during a run is for the wait after it.
         hold_signal(SIGUSR1);
     }
+    const bool has_filters = std::ranges::any_of(
+        plan, [](const PlannedRun& planned) { return !planned.config.robot.calls.empty(); });
     for (size_t runs = 1;; ++runs) {
+        if (!once && (runs > 1 || has_filters)) {
+            start_filter_log(plan.front().store, runs);
+        }
         Round round(options, run);
         const Exit exit = round.carry_out(plan);
         if (once || round.was_interrupted() ||

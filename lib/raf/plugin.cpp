@@ -9,6 +9,7 @@
 #include "base/log.hpp"
 #include "base/owner.hpp"
 #include "base/utf8.hpp"
+#include "raf/logs.hpp"
 
 struct SOIF {
     ds::Resource& resource;
@@ -21,8 +22,9 @@ namespace {
 
 using Block = Owner<libcs_pblock, libcs_pblock_free>;
 
-// robotapi.h gives cslog_error() nothing to find it by.
+// robotapi.h gives cslog_error() nothing to find these by.
 size_t plugin_log_level = 1;
+Path plugin_log_file;
 
 // What a plug-in assigns is meant to be found, so it becomes an attribute too.
 void take_sources(const libcs_pblock& block, const Fields& before, Resource& resource) {
@@ -100,6 +102,7 @@ Plugins::Plugins(const RobotConfig& config) : log_level_(config.log_level) {
 }
 
 void Plugins::load() {
+    plugin_log_file = log_file_;
     plugin_log_level = log_level_;
     for (auto& [name, module] : modules_) {
         auto* library = dlopen(module.library.c_str(), RTLD_NOW);
@@ -178,6 +181,14 @@ int SOIF_Remove(SOIF* rd, const char* name) {
     return 0;
 }
 
+char* cslog_linestr(const char* text) {
+    std::string line;
+    for (const std::string_view part : ds::split(text == nullptr ? "" : text, "\r\n")) {
+        line.append(line.empty() ? "" : " ").append(part);
+    }
+    return strdup(line.c_str());
+}
+
 int cslog_wants(int level) {
     return level <= static_cast<int>(ds::plugin_log_level) ? 1 : 0;
 }
@@ -188,6 +199,9 @@ void cslog_printf(const char* format, ...) {
     va_start(arguments, format);
     std::ignore = std::vsnprintf(text.data(), text.size(), format, arguments);
     va_end(arguments);
-    ds::log_error(
-        fmt::format("[{}] ERROR: {}", ds::format_rfc3339(ds::now()), ds::trim(text.data())));
+    const std::string message = fmt::format("ERROR: {}", ds::trim(text.data()));
+    ds::log_error(fmt::format("[{}] {}", ds::format_rfc3339(ds::now()), message));
+    if (!ds::plugin_log_file.empty()) {
+        ds::append_to_log(ds::plugin_log_file, message);
+    }
 }

@@ -18,6 +18,9 @@ public:
         return modules_.at(function).library;
     }
 
+    // What they log is added to that file too.
+    void log_to(Path file) { log_file_ = std::move(file); }
+
     // Throws if a library or a function is missing.
     void load();
     // It may be called once load() has been.
@@ -32,6 +35,7 @@ private:
 
     StringMap<Module> modules_;
     size_t log_level_;
+    Path log_file_;
 };
 
 }  // namespace ds

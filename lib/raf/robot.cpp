@@ -27,6 +27,10 @@ Fields fields_under(std::string_view prefix, const Fields& metadata) {
     return fields;
 }
 
+bool is_fetched(const Record& record) {
+    return record.status || record.body || record.fields;
+}
+
 Reason denial_by(const FilterCall& call) {
     std::string line = fmt::format("{} fn={}", filter_phase_names[call.phase], call.function);
     for (const auto& [name, value] : call.parameters) {
@@ -57,7 +61,7 @@ public:
               resource_for(robot, record)} {}
 
     Judgement run() {
-        const bool fetched = record_.status || record_.body || record_.fields;
+        const bool fetched = is_fetched(record_);
         const bool resumed = record_.metadata.has_value();
         resumed ? resume() : in_both(FilterPhase::metadata);
         if (!fetched) {
@@ -203,9 +207,16 @@ private:
 
 Robot::Robot(const Config& config, LoadRules load_rules)
     : plugins_(config.robot),
-      chains_(make_chains(
-          config.robot, plugins_,
-          {.load_rules = std::move(load_rules), .time_limit = config.parser_timeout})) {}
+      chains_(
+          make_chains(config.robot, plugins_,
+                      {.load_rules = std::move(load_rules), .time_limit = config.parser_timeout})),
+      has_metadata_plugin_(std::ranges::any_of(config.robot.calls, [&](const FilterCall& call) {
+          return call.phase == FilterPhase::metadata && plugins_.has(call.function);
+      })) {}
+
+bool Robot::needs_plugins(const Record& record) const {
+    return has_plugins() && (has_metadata_plugin_ || is_fetched(record));
+}
 
 std::string Robot::describe(const FilterCall& call) const {
     return plugins_.has(call.function)

@@ -25,6 +25,9 @@ public:
 
     std::span<const std::string> warnings() const { return chains_.warnings; }
     bool has_plugins() const { return !plugins_.empty(); }
+    // Whether judge() could call one for this record.
+    bool needs_plugins(const Record& record) const;
+    void log_plugins_to(Path file) { plugins_.log_to(std::move(file)); }
     // Such as "filter.conf:3: the plug-in wordcount (/x/count.so)".
     std::string describe(const FilterCall& call) const;
 
@@ -46,6 +49,7 @@ private:
 
     Plugins plugins_;
     Chains chains_;
+    bool has_metadata_plugin_;
     const FilterCall** current_ = nullptr;
 };
 

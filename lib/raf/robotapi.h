@@ -77,6 +77,9 @@ int SOIF_Remove(SOIF* rd, const char* name);
 /* The message stands in parentheses of its own: cslog_error(1, 1, ("bad %s\n", name)). */
 #define cslog_error(unused, level, message) (cslog_wants(level) ? cslog_printf message : (void)0)
 
+/* A copy of the text on one line, from malloc(). */
+char* cslog_linestr(const char* text);
+
 int cslog_wants(int level);
 void cslog_printf(const char* format, ...);
 
