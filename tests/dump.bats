@@ -35,7 +35,7 @@ results() {
 @test "a dump has a version, seeds and no ids, and survives jq" {
     crawl
     run -0 ds-dump
-    assert_json 'select(.kind == "dump").format' 1
+    assert_json 'select(.kind == "dump").format' 2
     assert_equal "$(jq -s 'map(select(.url).seed) | all(. >= 0 and . < 256) and (unique | length) > 30' <<<"$output")" true
     assert_equal "$(jq '.. | objects | keys[] | select(test("^(.*_)?id$"))' <<<"$output")" ''
     jq -cS . <<<"$output" | sed 's/$/\r/' | ds-index -d copy --restore
@@ -67,7 +67,7 @@ results() {
     cat bad1 whole >bad5
     sed 1d whole >bad6
     : >bad7
-    sed '1s/"format":1/"format":2/' whole >bad8
+    sed '1s/"format":2/"format":3/; 1s/,"check":"[^"]*"//' whole >bad8
     for file in bad?; do
         run -2 ds-index --restore <"$file"
         assert_output --partial 'nothing was restored'
@@ -75,7 +75,56 @@ results() {
         assert_hits 'word OR row' old
     done
     run -2 ds-index -d new --restore <bad1
-    assert [ ! -e new/default ]
+    assert [ ! -e new ]
+    mkdir -p bare/default
+    run -2 ds-index -d bare --restore <bad1
+    assert [ ! -e bare/default/ledger.db ]
+}
+
+@test "a line that is altered, moved or replaced is named, and nothing changes" {
+    { record a 'pay 1000' && record b 'pay 2000' && record c 'pay 3000'; } | ds-index -d source
+    ds-dump -d source >whole
+    record old word | ds-index
+    before=$(ds-dump)
+    while IFS='|' read -r edit message; do
+        run -2 ds-index --restore < <(sed "$edit" whole)
+        assert_output --regexp "$message.*nothing was restored"
+        assert_equal "$(ds-dump)" "$before"
+    done <<'END'
+s/pay 1000/pay 9000/|line 3: it does not match its checksum
+s/"format":2/"format":1/|line 1: it does not match
+s/"default"/"other"/|line 2: it does not match
+s/"lines"/"linex"/|line 6: it does not match
+4s/"check"/"chick"/|line 4 has lost its checksum
+3{h;d};4G|lines 1 to 6 were moved or replaced
+3h;4g|lines 1 to 6 were moved or replaced
+END
+}
+
+@test "no changed byte of a dump goes unnoticed" {
+    record a 'pay 1000' | ds-index -d source
+    ds-dump -d source >whole
+    python3 - <<'END'
+import subprocess
+from pathlib import Path
+
+whole = Path("whole").read_bytes()
+for at in range(0, len(whole), 5):
+    damaged = whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]
+    result = subprocess.run(["ds-index", "--restore"], input=damaged, capture_output=True)
+    assert result.returncode == 2 and b"line " in result.stderr, (damaged, result.stderr)
+END
+    assert [ ! -e .ds ]
+}
+
+@test "a dump can be filtered and edited on purpose, and its other lines are still checked" {
+    { record a 'pay 1000' && record b 'pay 2000' && record c 'pay 3000'; } | ds-index -d source
+    ds-dump -d source | jq -c 'del(.lines) | select(.url != "b") |
+        if .url == "c" then .fields.body = "pay nothing" | del(.check) else . end' >edited
+    run -2 ds-index --restore < <(sed s/'pay 1000'/'pay 9000'/ edited)
+    ds-index --restore <edited
+    assert_hits pay a c
+    assert_hits nothing c
 }
 
 @test "-D gives one index's share, and the shares make the whole" {

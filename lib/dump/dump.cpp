@@ -59,7 +59,7 @@ public:
 private:
     void end_line(JsonWriter& json) {
         json.end_object();
-        output_.end_line();
+        output_.end_checked_line();
     }
 
     void write_domain() {
@@ -145,7 +145,7 @@ private:
                           {"seed", std::to_string(seed_of(page.url))},
                           {"state", state_of(page)}};
         encode(record, output_.buffer());
-        output_.end_line();
+        output_.end_checked_line();
         if (progress_.due()) {
             progress_.show(counted(output_.lines(), "line"));
         }
@@ -201,12 +201,13 @@ private:
 void dump_json(std::span<const DumpedDomain> domains, DumpOutput& output) {
     JsonWriter start = begin_line(output, DumpLine::dump);
     start.member("format", dump_format).member("ds", DS_VERSION).end_object();
-    output.end_line();
+    output.end_checked_line();
     for (const DumpedDomain& domain : domains) {
         DomainDumper(domain, output).write();
     }
-    begin_line(output, DumpLine::end).member("lines", output.lines() + 1).end_object();
-    output.end_line();
+    JsonWriter end = begin_line(output, DumpLine::end);
+    end.member("lines", output.lines() + 1).member("sequence", output.sequence()).end_object();
+    output.end_checked_line();
 }
 
 }  // namespace ds

@@ -18,12 +18,19 @@ DumpOutput::DumpOutput(bool compressed) : packer_(compressed ? ZSTD_createCCtx()
 void DumpOutput::end_line() {
     ++lines_;
     if (!packer_) {
-        return output_.end_line();
+        output_.end_line();
+    } else {
+        plain_ += '\n';
     }
-    plain_ += '\n';
     if (plain_.size() >= ZSTD_CStreamInSize()) {
         pack(ZSTD_e_continue);
     }
+    line_start_ = buffer().size();
+}
+
+void DumpOutput::end_checked_line() {
+    checksums_.add_to(buffer(), line_start_);
+    end_line();
 }
 
 void DumpOutput::line(std::string_view text) {

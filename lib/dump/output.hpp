@@ -5,6 +5,7 @@
 
 #include "base/owner.hpp"
 #include "base/stream.hpp"
+#include "dump/checksum.hpp"
 
 namespace ds {
 
@@ -15,6 +16,9 @@ public:
     // Text may be appended here directly; end_line() then finishes it.
     std::string& buffer() { return packer_ ? plain_ : output_.buffer(); }
     void end_line();
+    // For a line that is a JSON object, which gains its checksum.
+    void end_checked_line();
+    std::string sequence() const { return checksums_.sequence(); }
     void line(std::string_view text);
     size_t lines() const { return lines_; }
 
@@ -28,6 +32,8 @@ private:
     Owner<ZSTD_CCtx, ZSTD_freeCCtx> packer_;
     std::string plain_;
     size_t lines_ = 0;
+    size_t line_start_ = 0;  // in the buffer
+    DumpChecksums checksums_;
 };
 
 }  // namespace ds

@@ -2,15 +2,38 @@
 
 #include "base/log.hpp"
 #include "base/stream.hpp"
+#include "dump/checksum.hpp"
 #include "dump/domain_loader.hpp"
 #include "parse/archive.hpp"
+#include "parse/content.hpp"
 
 namespace ds {
 namespace {
 
+// What a loader will create. An empty ledger that stayed behind would pass for the truth.
+std::vector<Path> missing_files(const Store& store) {
+    if (!std::filesystem::exists(store.folder())) {
+        return {store.folder()};
+    }
+    const std::string ledger = store.ledger();
+    return std::filesystem::exists(ledger)
+               ? std::vector<Path>()
+               : std::vector<Path>{ledger, ledger + "-wal", ledger + "-shm"};
+}
+
 class Restorer {
 public:
-    explicit Restorer(const RestoreOptions& options) : options_(options) {}
+    explicit Restorer(const RestoreOptions& options)
+        : options_(options), had_root_(std::filesystem::exists(options.root)) {}
+
+    void read(int input) {
+        try {
+            each_unpacked_line(input, LineReader::default_limit,
+                               [&](std::string_view line) { take(line); });
+        } catch (const Unreadable& error) {
+            fail("after line {}: {}", number_, error.what());
+        }
+    }
 
     void take(std::string_view text) {
         const std::string_view line = trim(without_bom(text));
@@ -39,9 +62,12 @@ public:
 
     void undo() {
         loaders_.clear();
-        for (const Path& folder : created_) {
-            std::error_code ignored;
-            std::filesystem::remove_all(folder, ignored);
+        std::error_code ignored;
+        for (const Path& path : created_) {
+            std::filesystem::remove_all(path, ignored);
+        }
+        if (!had_root_) {
+            std::filesystem::remove(options_.root, ignored);
         }
     }
 
@@ -67,11 +93,12 @@ public:
 
 private:
     void take_line(std::string_view line) {
-        // Nearly all lines are pages, which are thus parsed only once.
+        verify(line);
+        // Nearly all lines are pages, which their loader decodes.
         const bool like_record = lines_ && line.starts_with(R"({"url":)");
         const JsonValue json = like_record ? JsonValue() : reader_.read(line);
         if (!like_record && !json.is_object()) {
-            fail("{}", lines_ ? "it is not a JSON object; the dump may be cut"
+            fail("{}", lines_ ? "it is not a JSON object; the dump is cut or damaged"
                               : "this is not the start of a dump from ds-dump");
         }
         const auto kind = like_record ? DumpLine::page : dump_line_names.find(json["kind"].view());
@@ -97,21 +124,57 @@ private:
         }
     }
 
+    void verify(std::string_view line) {
+        if (!lines_) {
+            checksums_.restart();
+            first_line_ = number_;
+            first_unchecked_.reset();
+        }
+        const DumpChecksums::Verdict verdict = checksums_.verify(line);
+        if (verdict == DumpChecksums::Verdict::damaged) {
+            fail(
+                "it does not match its checksum, so it is damaged or was edited; "
+                "ds-dump(1) shows how to edit a dump");
+        }
+        if (verdict == DumpChecksums::Verdict::unchecked && !first_unchecked_) {
+            first_unchecked_ = number_;
+        }
+    }
+
     void begin_dump(const JsonValue& json) {
-        if (const int64_t format = json["format"].integer(); format != dump_format) {
-            fail("the dump has format {}, and this ds reads format {}; use a newer ds", format,
-                 dump_format);
+        format_ = json["format"].integer();
+        if (format_ < 1 || format_ > dump_format) {
+            fail("the dump has format {}, and this ds reads formats 1 to {}; use a newer ds",
+                 format_, dump_format);
         }
         has_domain_ = false;
     }
 
+    // A dump without "lines" says that it was edited.
     void end_dump(const JsonValue& json) {
         const size_t found = std::exchange(lines_, std::nullopt).value_or(0);
-        if (json["lines"] && json["lines"].integer() != static_cast<int64_t>(found)) {
-            fail(
-                "the dump has {} of its {} lines; if that is meant, take \"lines\" out of its last",
-                found, json["lines"].integer());
+        if (const std::string fault = json["lines"] ? fault_of_whole(json, found) : "";
+            !fault.empty()) {
+            fail("{}; if that is meant, take \"lines\" out of the dump's last line", fault);
         }
+    }
+
+    std::string fault_of_whole(const JsonValue& end, size_t found) const {
+        if (end["lines"].integer() != static_cast<int64_t>(found)) {
+            return fmt::format("the dump that starts at line {} has {} of its {} lines",
+                               first_line_, found, end["lines"].integer());
+        }
+        if (format_ < first_format_with_checksums) {
+            return {};
+        }
+        if (first_unchecked_) {
+            return fmt::format("line {} has lost its checksum", *first_unchecked_);
+        }
+        if (end["sequence"].view() != checksums_.sequence()) {
+            return fmt::format("some of lines {} to {} were moved or replaced", first_line_,
+                               number_);
+        }
+        return {};
     }
 
     void begin_domain(const JsonValue& json) {
@@ -122,22 +185,25 @@ private:
         if (options_.domain.empty() ||
             is_one_of(options_.domain, {store.domain, store.whole_domain()})) {
             const Store own = options_.shard ? store.share(*options_.shard) : store;
-            const bool is_new = !std::filesystem::exists(own.folder());
+            const std::vector<Path> missing = missing_files(own);
             loader_ = &loaders_.try_emplace(own.domain, own, options_).first->second;
-            if (is_new) {
-                created_.push_back(own.folder());
-            }
+            created_.insert(created_.end(), missing.begin(), missing.end());
             loader_->take(DumpLine::domain, json, {});
         }
     }
 
     const RestoreOptions& options_;
+    bool had_root_;
     JsonReader reader_;
+    DumpChecksums checksums_;
     std::map<std::string, DomainLoader> loaders_;
     DomainLoader* loader_ = nullptr;  // none for a domain that is passed over
     std::vector<Path> created_;
     bool has_domain_ = false;
     std::optional<size_t> lines_;  // of the dump that is open
+    int64_t format_ = 0;
+    size_t first_line_ = 0;
+    std::optional<size_t> first_unchecked_;
     size_t number_ = 0;
     Progress progress_;
 };
@@ -147,8 +213,7 @@ private:
 void restore(int input, const RestoreOptions& options) {
     Restorer restorer(options);
     try {
-        each_unpacked_line(input, LineReader::default_limit,
-                           [&](std::string_view line) { restorer.take(line); });
+        restorer.read(input);
         restorer.require_whole();
     } catch (const Error& error) {
         restorer.undo();
