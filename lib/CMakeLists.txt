@@ -45,14 +45,17 @@ ds_library(serve ds_cluster ds_sites ${DS_MICROHTTPD})
 
 # A tool must be able to take some files of these without the libraries that the others need.
 set_target_properties(ds_record ds_cli PROPERTIES UNITY_BUILD OFF)
-set_source_files_properties(base/lazy.cpp base/process.cpp base/programs.cpp parse/archive.cpp sites/entries.cpp
+set_source_files_properties(base/guard.cpp base/lazy.cpp base/process.cpp base/process_tree.cpp base/programs.cpp
+                            parse/archive.cpp sites/entries.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Plug-ins written for the Sun ONE robot include its headers by these names.
 install(FILES raf/robotapi.h DESTINATION include/ds)
-foreach(header cscinfo.h csinfo.h soif.h libcs/log.h libcs/pblock.h)
+foreach(header cscinfo.h csinfo.h csmem.h filterrules.h soif.h base/systems.h
+               libcs/adt.h libcs/cs.h libcs/csidcf.h libcs/log.h libcs/pblock.h)
     file(CONFIGURE OUTPUT include/${header} CONTENT "#include <robotapi.h>\n")
 endforeach()
+install(FILES raf/getopt.h DESTINATION include/ds/libcs)
 install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include/ DESTINATION include/ds)
 configure_file(raf/ds-robotapi.pc.in ds-robotapi.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ds-robotapi.pc DESTINATION share/pkgconfig)
