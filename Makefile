@@ -25,6 +25,8 @@ OPENSEARCH ?= $(abspath $(BUILD))/opensearch
 
 bin = $(abspath $(BUILD))/bin
 setup = $(if $(filter no,$(SETUP)),true,.ci/install-packages)
+# Installing these would start servers, so the tests only unpack them.
+unpacked = dokuwiki pgbouncer sn
 configure = cmake -S . -B '$(BUILD)' -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build '$(BUILD)' -j $(JOBS) --target
 
@@ -44,8 +46,7 @@ demo: all
 
 test:
 	@$(setup) build package test
-	@$(if $(filter no,$(SETUP)),true,.ci/unpack-package sn '$(BUILD)/sn')
-	@$(if $(filter no,$(SETUP)),true,.ci/unpack-package pgbouncer '$(BUILD)/pgbouncer')
+	@$(foreach name,$(if $(filter no,$(SETUP)),,$(unpacked)),.ci/unpack-package $(name) '$(BUILD)/$(name)' &&) true
 	@$(configure) -DDS_TESTS=ON >/dev/null
 	@$(compile) tools/all unit-tests fault
 	@DS_BUILD='$(abspath $(BUILD))' tests/run

@@ -2,7 +2,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <zlib.h>
 
 #include <array>
 #include <clocale>
@@ -11,6 +10,7 @@
 #include "base/owner.hpp"
 #include "base/stream.hpp"
 #include "parse/content.hpp"
+#include "policy/content_coding.hpp"
 
 namespace ds {
 namespace {
@@ -35,13 +35,6 @@ DS_ARCHIVE(read_support_format_raw);
 DS_ARCHIVE(read_support_format_zip_seekable);
 #undef DS_ARCHIVE
 }  // namespace libarchive
-
-namespace zlib {
-DS_LAZY("libz.so.1", inflate, End);
-DS_LAZY("libz.so.1", inflate, Init2_);
-DS_LAZY("libz.so.1", inflate, Reset);
-DS_LAZY("libz.so.1", , inflate);
-}  // namespace zlib
 
 constexpr size_t most_members = 100'000;
 
@@ -126,55 +119,6 @@ private:
     std::string name_;
 };
 
-// libarchive would take off any number of layers at once, and none of them would be counted.
-class GzipLayer {
-public:
-    explicit GzipLayer(std::string_view bytes) : rest_(bytes) {
-        constexpr int gzip_window = MAX_WBITS + 16;
-        if (zlib::Init2_(&stream_, gzip_window, ZLIB_VERSION, static_cast<int>(sizeof stream_)) !=
-            Z_OK) {
-            throw std::bad_alloc();
-        }
-    }
-    GzipLayer(const GzipLayer&) = delete;
-    GzipLayer& operator=(const GzipLayer&) = delete;
-    ~GzipLayer() { zlib::End(&stream_); }
-
-    // As for gzip(1), members follow each other, and other bytes after the last do no harm.
-    std::string read(Allowance& allowance) {
-        std::string out;
-        do {
-            while (read_piece(out, allowance)) {
-            }
-            zlib::Reset(&stream_);
-        } while (rest_.starts_with("\x1f\x8b"));
-        return out;
-    }
-
-private:
-    // False at the end of a member.
-    bool read_piece(std::string& out, Allowance& allowance) {
-        std::array<char, piece_bytes> piece;
-        const size_t offered = std::min(rest_.size(), piece_bytes);
-        stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(rest_.data()));
-        stream_.avail_in = static_cast<uInt>(offered);
-        stream_.next_out = reinterpret_cast<Bytef*>(piece.data());
-        stream_.avail_out = piece_bytes;
-        const int result = zlib::inflate(&stream_, Z_NO_FLUSH);
-        if (result != Z_OK && result != Z_STREAM_END) {
-            unreadable(code::malformed, "its packed data is cut short or damaged ({})",
-                       stream_.msg == nullptr ? "it ends too soon" : stream_.msg);
-        }
-        rest_.remove_prefix(offered - stream_.avail_in);
-        allowance.take(piece_bytes - stream_.avail_out);
-        out.append(piece.data(), piece_bytes - stream_.avail_out);
-        return result == Z_OK;
-    }
-
-    std::string_view rest_;
-    z_stream stream_{};
-};
-
 }  // namespace
 
 void Allowance::take(size_t bytes) {
@@ -187,8 +131,18 @@ void Allowance::take(size_t bytes) {
     left_ -= bytes;
 }
 
+// libarchive would take off any number of layers at once, and none of them would be counted.
 std::string gunzip(std::string_view bytes, Allowance& allowance) {
-    return GzipLayer(bytes).read(allowance);
+    std::string unpacked;
+    ContentDecoder decoder("gzip", [&](std::string_view piece) {
+        allowance.take(piece.size());
+        unpacked += piece;
+        return true;
+    });
+    if (!decoder.feed(bytes) || !decoder.is_at_end()) {
+        unreadable(code::malformed, "its packed data is cut short or damaged");
+    }
+    return unpacked;
 }
 
 void each_unpacked_line(int file, size_t longest,

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "base/guard.hpp"
 #include "base/log.hpp"
 #include "base/utf8.hpp"
 #include "run/driver.hpp"
@@ -44,7 +45,9 @@ bool run_hook(const Store& store, const Config& config, std::span<const Summary>
         lines += '\n';
         worst = worse_of(worst, summary.exit());
     }
+    const Guard guard;
     const ScratchFolder scratch;
+    guard.take_folder(scratch.path());
     replace_file(scratch.path() / "summary", lines, Durability::cached);
     const Fd input = open_file(scratch.path() / "summary", O_RDONLY);
 

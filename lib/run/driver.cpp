@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/guard.hpp"
 #include "base/json_writer.hpp"
 #include "base/log.hpp"
 #include "base/stream.hpp"
@@ -269,7 +270,9 @@ Summary run_whole(const Store& store, const Config& config, const RunOptions& op
     if (!options.dry_run) {
         return Driver(store, config, options, Ledger::IfMissing::create).run(signals);
     }
+    const Guard guard;
     const ScratchFolder scratch;
+    guard.take_folder(scratch.path());
     const Store copy{scratch.path(), store.domain};
     if (std::filesystem::exists(store.ledger())) {
         Ledger(store.ledger(), Ledger::IfMissing::fail).copy_to(copy.ledger());

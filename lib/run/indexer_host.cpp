@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "base/guard.hpp"
 #include "run/helper.hpp"
 #include "run/index_feed.hpp"
 #include "run/remembered.hpp"
@@ -85,7 +86,9 @@ Summary host_indexer(const Store& store, const Config& config, const RunOptions&
     const int64_t before = open_attempt(store);
     remember_config(store, config.file);
 
+    const Guard guard;
     const ScratchFolder scratch;
+    guard.take_folder(scratch.path());
     Environment environment = environment_for(store, config, options);
     environment.erase("DS_RUN");
     environment.insert({{"DS_LANGUAGE_COOKIE", config.language_cookie},
