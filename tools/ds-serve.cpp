@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
     line.option("--policy", "TEXT", options.policy, "Another content security policy");
     line.number("--searches", options.searches, "So many at once (default: twice the processors)");
     line.number("--queue", options.queue, "So many more may wait (default: 1024)");
+    line.number("--time-limit", options.time_limit,
+                "Seconds for one search (default: 20; 0 for any)");
     options.ranking.add_to(line);
     line.allow_index_addresses();
     return line.run(argc, argv,

@@ -12,6 +12,9 @@
 namespace ds {
 namespace {
 
+// A year, in seconds. Much more would overflow the clock.
+constexpr size_t longest_time_limit = size_t{365} * 24 * 3600;
+
 SiteSettings settings_from(const ServeOptions& options) {
     if (!options.url.empty() && !options.url.starts_with("http://") &&
         !options.url.starts_with("https://")) {
@@ -28,6 +31,9 @@ SiteSettings settings_from(const ServeOptions& options) {
     settings.queue = options.queue.value_or(settings.queue);
     if (settings.searches == 0) {
         fail("--searches is at least 1");
+    }
+    if (options.time_limit) {
+        settings.time_limit = Seconds(std::min(*options.time_limit, longest_time_limit));
     }
     return settings;
 }

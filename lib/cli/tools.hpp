@@ -38,6 +38,7 @@ struct ServeOptions {
     bool print_template = false;
     std::optional<size_t> searches;
     std::optional<size_t> queue;
+    std::optional<size_t> time_limit;
     RankingOptions ranking;
 };
 

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "base/deadline.hpp"
 #include "base/log.hpp"
 #include "base/utf8.hpp"
 #include "record/record.hpp"
@@ -18,6 +19,13 @@ constexpr size_t longest_cause = 500;
 size_t append_reply(const char* bytes, size_t /*one*/, size_t size, std::string* body) {
     body->append(bytes, size);
     return size;
+}
+
+// libcurl calls it at least once a second. To stop closes the connection, and OpenSearch cancels
+// the searches of a connection that closes.
+int should_stop(ClusterClient* /*client*/, curl_off_t /*to_receive*/, curl_off_t /*received*/,
+                curl_off_t /*to_send*/, curl_off_t /*sent*/) {
+    return Deadline::has_passed() ? 1 : 0;
 }
 
 }  // namespace
@@ -63,6 +71,8 @@ ClusterClient::Handle ClusterClient::take_handle() {
     set(CURLOPT_CONNECTTIMEOUT, long{std::min(connect_timeout, address_.timeout).count()});
     set(CURLOPT_TIMEOUT, long{address_.timeout.count()});
     set(CURLOPT_WRITEFUNCTION, append_reply);
+    set(CURLOPT_XFERINFOFUNCTION, should_stop);
+    set(CURLOPT_NOPROGRESS, 0L);
     if (!address_.user.empty()) {
         set(CURLOPT_USERNAME, address_.user.c_str());
         set(CURLOPT_PASSWORD, address_.password.c_str());
@@ -75,6 +85,7 @@ ClusterClient::Handle ClusterClient::take_handle() {
 
 ClusterReply ClusterClient::send(const std::string& url, const char* method, std::string_view body,
                                  std::string& trouble) {
+    Deadline::check();
     Handle handle = take_handle();
     const auto set = [&](CURLoption option, auto value) {
         curl::easy_setopt(handle.get(), option, value);
@@ -99,6 +110,7 @@ ClusterReply ClusterClient::send(const std::string& url, const char* method, std
     }
     ClusterReply reply{.reader = std::make_unique<JsonReader>()};
     if (result != CURLE_OK) {
+        Deadline::check();
         trouble = curl::easy_strerror(result);
         return reply;
     }

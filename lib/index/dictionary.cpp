@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/deadline.hpp"
 #include "base/strings.hpp"
 
 namespace ds {
@@ -96,6 +97,7 @@ void TermCursor::next() {
 }
 
 void TermCursor::open_block() {
+    count_work(terms_per_block);
     ByteReader key(keys_[next_block_++]);
     block_ = ByteReader(file_->read({key.varint(), key.varint()}));
     info_.offset = block_.varint();

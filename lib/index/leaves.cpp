@@ -1,5 +1,6 @@
 #include "index/leaves.hpp"
 
+#include "base/deadline.hpp"
 #include "index/position_matchers.hpp"
 #include "text/fold.hpp"
 
@@ -113,6 +114,7 @@ Leaves::Gathered& Leaves::gather(const Query& prefix) {
     std::vector<Frequency> frequencies;
     Shelf shelf{};
     const auto put_away = [&] {
+        count_work(frequencies.size());
         std::vector<DocFrequency>& docs = gathered.by_shelf[shelf];
         for (DocId doc = 0; doc < frequencies.size(); ++doc) {
             if (frequencies[doc] > 0 && segments[shelf.segment].is_live(doc)) {

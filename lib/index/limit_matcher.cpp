@@ -1,5 +1,7 @@
 #include "index/limit_matcher.hpp"
 
+#include "base/deadline.hpp"
+
 namespace ds {
 namespace {
 
@@ -76,6 +78,7 @@ private:
     }
 
     bool admits(DocId doc) {
+        count_work(1);
         const LabelsId id = segment_.labels().id_of(doc);
         if (verdicts_[id] == Verdict::unknown) {
             verdicts_[id] = judge(segment_.labels()[id]);

@@ -1,5 +1,7 @@
 #include "index/postings_cursor.hpp"
 
+#include "base/deadline.hpp"
+
 namespace ds {
 
 PostingsCursor::PostingsCursor(const CheckedFile& file, const TermInfo& term, DocId doc_count)
@@ -40,6 +42,7 @@ void PostingsCursor::load_block(size_t block) {
         return;
     }
 
+    count_work(block_size);
     ByteReader reader(blocks_);
     uint64_t next = 0;
     if (block > 0) {
@@ -85,6 +88,7 @@ std::span<const SectionCount> PostingsCursor::counts() {
     }
     if ((head() & head_more) != 0) {
         read_other_sections(others_, add);
+        count_work(counts_.size());
     }
     ++counted_;
     return counts_;
@@ -112,6 +116,7 @@ std::span<const std::string_view> PostingsCursor::positions() {
 }
 
 void decode_positions(std::string_view bytes, std::vector<Position>& out) {
+    count_work(bytes.size());
     out.clear();
     Position position = 0;
     for (ByteReader reader(bytes); !reader.done();) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/deadline.hpp"
+
 namespace ds {
 namespace {
 
@@ -66,6 +68,7 @@ template <class Visit>
 void each_candidate(const LiveSegment& live, Matcher& matcher, Visit visit) {
     DocId doc = matcher.next(0, last_doc, 0);
     while (doc != no_doc && (!live.is_live(doc) || visit(doc))) {
+        count_work(1);
         doc = matcher.next(doc + 1, last_doc, 0);
     }
 }
@@ -87,6 +90,7 @@ void rank_by_bounds(const LiveSegment& live, size_t index, Matcher& matcher, Top
     const Segment& segment = live.segment();
     Score need = top.need(segment);
     for (DocId doc = 0; doc < segment.doc_count();) {
+        count_work(block_size);
         const Window window = matcher.window(doc);
         while (doc <= window.last && window.bound >= need) {
             doc = matcher.next(doc, window.last, need);
@@ -97,9 +101,10 @@ void rank_by_bounds(const LiveSegment& live, size_t index, Matcher& matcher, Top
                 top.offer({0, {score, &segment, index, doc}});
                 need = top.need(segment);
             }
+            count_work(1);
             ++doc;
         }
-        doc = std::max(doc, window.last + 1);
+        doc = std::max(doc, std::min(window.last, last_doc) + 1);
     }
 }
 
@@ -172,6 +177,7 @@ Tally tally_matches(Plan& plan) {
             return true;
         });
         for (LabelsId id = 0; id < counts.size(); ++id) {
+            count_work(1);
             total += counts[id];
             for (size_t facet = 0; facet < facet_count && counts[id] > 0; ++facet) {
                 sums[facet][std::string(labels[id].values[facet])] += counts[id];

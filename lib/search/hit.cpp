@@ -1,6 +1,7 @@
 #include "search/hit.hpp"
 
 #include "base/compress.hpp"
+#include "base/deadline.hpp"
 #include "index/indexed.hpp"
 #include "text/text_builder.hpp"
 #include "url/identity.hpp"
@@ -25,6 +26,7 @@ void give_title(Hit& hit, std::string_view title) {
 }
 
 void HitFinisher::finish(Hit& hit, std::string_view blob) {
+    count_work(blob.size());
     if (!blob.empty()) {
         const Document document = unpack_document(from_blob(blob, buffer_));
         give_title(hit, shown_title(document));

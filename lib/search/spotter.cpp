@@ -1,5 +1,6 @@
 #include "search/spotter.hpp"
 
+#include "base/deadline.hpp"
 #include "text/fold.hpp"
 
 namespace ds {
@@ -75,6 +76,7 @@ const Spotter::Known* Spotter::recognise(std::string_view spelling) {
 void Spotter::take(const Token& token, std::span<const Pattern* const> patterns) {
     std::erase_if(trails_, [&](const Trail& trail) { return trail.index + 1 < token.index; });
     const size_t earlier = trails_.size();
+    count_work(earlier * earlier + patterns.size());
     const auto advance = [&](Trail trail) {
         const Step step = trail.pattern->steps[trail.steps];
         if (step.word != token.word->id || (step.join == Join::tight && !token.joined)) {
@@ -112,10 +114,12 @@ void Spotter::each_match(std::string_view text, std::string_view section,
         }
     }
 
+    count_work(patterns_.size());
     trails_.clear();
     found_.clear();
     size_t index = 0;
     for (WordScanner scanner(text); !patterns.empty() && scanner.next(); ++index) {
+        count_work(1);
         const auto offer = [&](std::string_view spelling, Span span, bool is_part) {
             if (const Known* word = may_match(spelling) ? recognise(spelling) : nullptr) {
                 take({word, span, index, is_part || scanner.joined()}, patterns);

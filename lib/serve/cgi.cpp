@@ -1,6 +1,7 @@
 #include "serve/cgi.hpp"
 
 #include <microhttpd.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include "base/file.hpp"
@@ -42,6 +43,11 @@ std::string script_origin() {
     return (secure ? "https://" : "http://") + host;
 }
 
+bool is_output_closed() {
+    pollfd output{STDOUT_FILENO, 0, 0};
+    return poll(&output, 1, 0) > 0;
+}
+
 }  // namespace
 
 bool is_cgi() {
@@ -67,7 +73,8 @@ void answer_cgi(const WebHandler& handler) {
                  .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),
                  .root = script_root(),
                  .origin = script_origin(),
-                 .parameter = cgi_parameter});
+                 .parameter = cgi_parameter,
+                 .has_hung_up = is_output_closed});
 
     const auto status = static_cast<unsigned>(response.status);
     std::string out =

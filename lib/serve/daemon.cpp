@@ -2,6 +2,7 @@
 
 #include <microhttpd.h>
 #include <netdb.h>
+#include <poll.h>
 #include <sys/resource.h>
 
 #include "base/file.hpp"
@@ -66,6 +67,14 @@ std::string looked_up(MHD_Connection& connection, MHD_ValueKind kind, std::strin
     size_t size = 0;
     MHD_lookup_connection_value_n(&connection, kind, name.data(), name.size(), &value, &size);
     return value == nullptr ? std::string() : std::string(value, size);
+}
+
+// A client that has closed only its sending side looks the same as one that has gone.
+bool is_closed(MHD_Connection& connection) {
+    pollfd client{
+        MHD_get_connection_info(&connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+        POLLRDHUP, 0};
+    return poll(&client, 1, 0) > 0;
 }
 
 MHD_Result send_response(MHD_Connection& connection, WebResponse response) {
@@ -150,9 +159,11 @@ WebResponse Daemon::respond(MHD_Connection& connection, std::string_view method,
     return handler_({.method = std::string(method),
                      .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),
                      .origin = origin,
-                     .parameter = [&](std::string_view name) {
-                         return looked_up(connection, MHD_GET_ARGUMENT_KIND, name);
-                     }});
+                     .parameter =
+                         [&](std::string_view name) {
+                             return looked_up(connection, MHD_GET_ARGUMENT_KIND, name);
+                         },
+                     .has_hung_up = [&] { return is_closed(connection); }});
 }
 
 }  // namespace ds

@@ -17,6 +17,7 @@ enum class HttpStatus : unsigned {
     not_found = 404,
     method_not_allowed = 405,
     unavailable = 503,
+    timed_out = 504,
 };
 
 struct WebRequest {
@@ -27,6 +28,9 @@ struct WebRequest {
 
     // Decoded. Empty if it is absent.
     std::function<std::string(std::string_view name)> parameter;
+
+    // Whether the visitor has closed the connection.
+    std::function<bool()> has_hung_up;
 };
 
 struct WebResponse {

@@ -1,10 +1,11 @@
 #include "serve/queuer.hpp"
 
+#include "base/deadline.hpp"
 #include "serve/exchange.hpp"
 
 namespace ds {
 
-Queuer::Turn::Turn(Queuer& queuer) : queuer_(queuer) {
+Queuer::Turn::Turn(Queuer& queuer, const std::function<bool()>& has_hung_up) : queuer_(queuer) {
     std::unique_lock lock(queuer.mutex_);
     if (queuer.running_ < queuer.most_running_) {
         ++queuer.running_;
@@ -16,7 +17,12 @@ Queuer::Turn::Turn(Queuer& queuer) : queuer_(queuer) {
     }
     queuer.waiting_.push_back(this);
     position_ = queuer.waiting_.size();
-    called_.wait(lock, [&] { return admitted_; });
+    while (!called_.wait_for(lock, Deadline::asking_interval, [&] { return admitted_; })) {
+        if (has_hung_up()) {
+            std::erase(queuer.waiting_, this);
+            throw Abandoned(Abandoned::Cause::unwanted);
+        }
+    }
 }
 
 // Its place goes straight to the next, so that no newcomer can slip in.

@@ -3,6 +3,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <mutex>
 
 namespace ds {
@@ -15,8 +16,8 @@ public:
     // The right to run one search.
     class Turn {
     public:
-        // Waits for it. Throws WebError if the queue is full.
-        explicit Turn(Queuer& queuer);
+        // Waits for it. Throws WebError if the queue is full, and Abandoned if the visitor leaves.
+        Turn(Queuer& queuer, const std::function<bool()>& has_hung_up);
         Turn(const Turn&) = delete;
         Turn& operator=(const Turn&) = delete;
         ~Turn();

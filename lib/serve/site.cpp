@@ -1,5 +1,6 @@
 #include "serve/site.hpp"
 
+#include "base/deadline.hpp"
 #include "base/log.hpp"
 #include "search/suggest.hpp"
 #include "serve/api.hpp"
@@ -21,11 +22,20 @@ std::string stock_policy(bool own_template) {
 }
 
 // What to tell the visitor about the exception that is being handled.
-WebError current_failure() {
+WebError current_failure(Seconds time_limit) {
     try {
         throw;
     } catch (const WebError& error) {
         return error;
+    } catch (const Abandoned& abandoned) {
+        if (abandoned.cause() == Abandoned::Cause::unwanted) {
+            return {HttpStatus::bad_request,
+                    "the search was stopped, because the client closed its connection"};
+        }
+        return {
+            HttpStatus::timed_out,
+            fmt::format("the search was stopped at its time limit of {}; try fewer or rarer words",
+                        counted(static_cast<size_t>(time_limit.count()), "second"))};
     } catch (const std::exception& error) {
         log_error(error.what());
         return {HttpStatus::unavailable,
@@ -56,7 +66,7 @@ WebResponse SearchSite::respond(const WebRequest& request) const {
     try {
         response = route(request);
     } catch (const std::exception&) {
-        const WebError failure = current_failure();
+        const WebError failure = current_failure(settings_.time_limit);
         response = request.path.starts_with("api/")
                        ? WebResponse{failure.status(), json_type, error_json(failure.what())}
                        : WebResponse{failure.status(), "text/plain; charset=utf-8",
@@ -109,7 +119,8 @@ WebResponse SearchSite::route(const WebRequest& request) const {
 
 WebResponse SearchSite::in_turn(const WebRequest& request) const {
     const std::string& path = request.path;
-    const Queuer::Turn turn(queuer_);
+    const Queuer::Turn turn(queuer_, request.has_hung_up);
+    const Deadline deadline(settings_.time_limit, request.has_hung_up);
     WebResponse response;
     if (path.ends_with("files")) {
         const Store store = catalog_.store(request.parameter("domain"));
@@ -136,7 +147,7 @@ WebResponse SearchSite::page(const WebRequest& request) const {
             view.results = search(view.engine, parameters["q"], view.options);
         }
     } catch (const std::exception&) {
-        const WebError failure = current_failure();
+        const WebError failure = current_failure(settings_.time_limit);
         status = failure.status();
         view.error = failure.what();
     }

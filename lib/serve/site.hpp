@@ -17,6 +17,7 @@ struct SiteSettings {
     Weights weights;
     size_t searches = 2 * std::max(1U, std::thread::hardware_concurrency());
     size_t queue = 1024;
+    Seconds time_limit{20};  // of one search; zero for none
 };
 
 // Threads may share it.

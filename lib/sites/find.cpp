@@ -1,5 +1,6 @@
 #include "sites/find.hpp"
 
+#include "base/deadline.hpp"
 #include "base/error.hpp"
 #include "base/scan.hpp"
 #include "base/utf8.hpp"
@@ -173,9 +174,13 @@ void NameFinder::each_match(const NameSearch& search, NameMatch match,
         }
         SiteLog log(*ledger_);
         log.each_block(site.listing, [&](int64_t block, std::string_view keys) {
+            count_work(keys.size());
             std::string details;
             std::optional<EntryReader> reader;
             matcher.each_candidate(keys, [&](size_t number, std::string_view key) {
+                // A regular expression may take a step for each of its bytes at each byte of a
+                // name.
+                count_work(search.pattern.size());
                 if (!reader) {
                     reader.emplace(details = log.details(block));
                 }
