@@ -5,11 +5,14 @@
 #include "base/log.hpp"
 #include "base/stream.hpp"
 #include "cli/searched.hpp"
+#include "index/lost_pages.hpp"
 #include "search/hit_format.hpp"
 #include "search/suggest.hpp"
 
 namespace ds {
 namespace {
+
+constexpr size_t bytes_between_flushes = size_t{128} << 10;
 
 HitStyle style_for(const QueryOptions& options) {
     const bool terminal = Output::is_terminal();
@@ -61,15 +64,36 @@ public:
         }
     }
 
+    // Without arguments, the queries are the lines of standard input.
+    Exit answer_all(const std::vector<std::string>& arguments) {
+        return from_unchanged(*engine_, [&] {
+            bool all_good = true;
+            if (arguments.empty()) {
+                all_good = answer_lines();
+            } else {
+                answer(join(arguments, " "));
+            }
+            flush();
+            if (!all_good) {
+                return Exit::fatal;
+            }
+            return matched_ ? Exit::done : Exit::no_match;
+        });
+    }
+
+private:
     void answer(std::string_view query) {
         const auto search = engine_->search(engine_->parse(query, search_), search_);
         answer(*search);
         if (matched_ || options_.count_only || verbosity() == Verbosity::quiet) {
             return;
         }
-        if (const uint64_t count = search_.offset > 0 ? search->count(every_match) : 0; count > 0) {
+        const uint64_t count = search_.offset > 0 ? search->count(every_match) : 0;
+        const auto other = count > 0 ? std::nullopt : did_you_mean(*engine_, query, search_);
+        engine_->require_unchanged();
+        if (count > 0) {
             warn("the offset is past the last of {}", counted(count, "hit"));
-        } else if (const auto other = did_you_mean(*engine_, query, search_)) {
+        } else if (other) {
             warn("nothing matched; did you mean: {}", *other);
         } else if (wants_summary()) {
             warn("nothing matched");
@@ -81,7 +105,7 @@ public:
         LineReader input(STDIN_FILENO, '\n', longest_query);
         bool all_good = true;
         while (!input.closed()) {
-            output_.flush();
+            flush();
             input.fill();
             while (const auto line = input.buffered()) {
                 all_good = answer_line(*line) && all_good;
@@ -90,18 +114,27 @@ public:
         return all_good;
     }
 
-    Exit finish() {
-        output_.flush();
-        return matched_ ? Exit::done : Exit::no_match;
+    // No line is printed before the index is known to have been whole while the line was made.
+    void flush() {
+        if (!output_.buffer().empty()) {
+            engine_->require_unchanged();
+            output_.flush();
+        }
     }
 
-private:
+    void end_line() {
+        output_.buffer() += '\n';
+        if (output_.buffer().size() >= bytes_between_flushes) {
+            flush();
+        }
+    }
+
     void answer(Search& search) {
         if (options_.count_only) {
             const uint64_t count = search.count(every_match);
             matched_ = matched_ || count > 0;
             format_count(count, style_, output_.buffer());
-            return output_.end_line();
+            return end_line();
         }
         if (options_.facets) {
             return print_facets(search.tally());
@@ -112,7 +145,7 @@ private:
                 hit.domain = places_[hit.index].domain;
             }
             format_hit(hit, ++rank, style_, output_.buffer());
-            output_.end_line();
+            end_line();
             matched_ = true;
         });
     }
@@ -144,7 +177,7 @@ private:
             const std::span counts(tally[facet]);
             for (const FacetCount& count : counts.first(std::min(counts.size(), search_.count))) {
                 format_facet(facet, count, style_, output_.buffer());
-                output_.end_line();
+                end_line();
             }
         }
     }
@@ -180,15 +213,8 @@ Exit query_tool(const Context& context, const QueryOptions& options,
     require_exclusive({options.count_only, options.facets, options.explain},
                       "--count, --facets and --explain");
 
-    Answerer answerer(context, options, open_cluster);
-    bool all_good = true;
-    if (options.batch) {
-        all_good = answerer.answer_lines();
-    } else {
-        answerer.answer(join(context.arguments, " "));
-    }
-    const Exit exit = answerer.finish();
-    return all_good ? exit : Exit::fatal;
+    survive_lost_pages();
+    return Answerer(context, options, open_cluster).answer_all(context.arguments);
 }
 
 }  // namespace ds

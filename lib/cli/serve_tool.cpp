@@ -4,6 +4,7 @@
 #include "base/utf8.hpp"
 #include "cli/searched.hpp"
 #include "cli/tools.hpp"
+#include "index/lost_pages.hpp"
 #include "serve/assets.hpp"
 #include "serve/cgi.hpp"
 #include "serve/daemon.hpp"
@@ -62,6 +63,7 @@ Exit serve_tool(const Context& context, const ServeOptions& options) {
     if (options.print_template) {
         return print_template();
     }
+    survive_lost_pages();
     std::ranges::for_each(context.arguments, check_domain_name);
     const Config config = context.load_config();
     Catalog catalog(options.ranking.synonyms(config));

@@ -1,10 +1,13 @@
 #include "index/checked_file.hpp"
 
+#include <sys/stat.h>
+
 #include <array>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "index/lost_pages.hpp"
 
 namespace ds {
 namespace {
@@ -40,6 +43,12 @@ Footer read_footer(std::string_view bytes, const Path& path) {
 
 }  // namespace
 
+Overwritten::Overwritten(const Path& path)
+    : Error(fmt::format("{} was overwritten or became unreadable during the search; if the index "
+                        "is being copied, search again when the copy has ended",
+                        path.string()),
+            Exit::incomplete) {}
+
 ByteRange CheckedFileWriter::append(std::string_view bytes) {
     const ByteRange range{offset(), bytes.size()};
     buffer_ += bytes;
@@ -71,7 +80,17 @@ uint64_t CheckedFileWriter::finish(std::string_view root) {
     return footer.identity;
 }
 
-CheckedFile::CheckedFile(const Path& path) : path_(path), file_(path) {
+std::optional<CheckedFile::Stamp> CheckedFile::Stamp::of(const Path& path) {
+    struct stat file {};
+    if (stat(path.c_str(), &file) != 0) {
+        return std::nullopt;
+    }
+    return Stamp{
+        {file.st_dev, file.st_ino}, file.st_size, {file.st_mtim.tv_sec, file.st_mtim.tv_nsec}};
+}
+
+CheckedFile::CheckedFile(const Path& path)
+    : path_(path), lost_pages_before_(lost_pages()), stamp_(Stamp::of(path)), file_(path) {
     const Footer footer = read_footer(file_.bytes(), path);
     if (footer.version != index_format) {
         fail("{} has format {}, and this ds reads format {}", path.string(), footer.version,
@@ -84,7 +103,11 @@ CheckedFile::CheckedFile(const Path& path) : path_(path), file_(path) {
         damaged("it has the wrong size");
     }
     data_ = file_.bytes().substr(0, data_size);
-    checksums_ = file_.bytes().substr(data_size);
+    checksums_ = file_.bytes().substr(data_size, pages * sizeof(PageChecksum));
+    // Otherwise a copy that has not yet reached the footer would pass for the file before it.
+    if (hash64(checksums_) != footer.identity) {
+        damaged("its checksums do not belong to its footer");
+    }
     root_ = footer.root;
     identity_ = footer.identity;
     verified_ = std::vector<std::atomic<bool>>(pages);
@@ -92,6 +115,17 @@ CheckedFile::CheckedFile(const Path& path) : path_(path), file_(path) {
 
 uint32_t CheckedFile::version_of(const Path& path) {
     return read_footer(MappedFile(path).bytes(), path).version;
+}
+
+// A write sets the file's time before it changes any byte. A copy that sets the old time again at
+// its end has changed the footer by then, or else has written the same bytes.
+void CheckedFile::require_unchanged() const {
+    const std::optional<Stamp> stamp = Stamp::of(path_);
+    const bool written = stamp && stamp_ && stamp->inode == stamp_->inode && stamp != stamp_;
+    if (written || load<Footer>(checksums_.data() + checksums_.size()).identity != identity_ ||
+        lost_pages() != lost_pages_before_) {
+        throw Overwritten(path_);
+    }
 }
 
 void CheckedFile::require_within(ByteRange range) const {
@@ -120,6 +154,13 @@ void CheckedFile::verify_page(size_t page) const {
 
 void CheckedFile::damaged(std::string_view how) const {
     throw Damaged(fmt::format("{} is damaged: {}", path_.string(), how));
+}
+
+std::string read_root(const Path& path) {
+    const CheckedFile file(path);
+    std::string root(file.root());
+    file.require_unchanged();
+    return root;
 }
 
 }  // namespace ds

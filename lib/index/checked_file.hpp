@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/file.hpp"
 #include "index/format.hpp"
 
@@ -34,6 +35,12 @@ private:
     std::string checksums_;
 };
 
+// Another program has written into a file that was being read, so what was read may be wrong.
+class Overwritten : public Error {
+public:
+    explicit Overwritten(const Path& path);
+};
+
 // Throws Damaged for anything unexpected. It may be shared between threads.
 class CheckedFile {
 public:
@@ -58,10 +65,24 @@ public:
     uint64_t identity() const { return identity_; }
     uint64_t size() const { return file_.bytes().size(); }
 
+    // A page is verified only once, so a reader calls this before it relies on what it has read.
+    // It throws Overwritten. A file that was removed or replaced by a rename has not changed.
+    void require_unchanged() const;
+
     void verify_all() const { read({0, data_.size()}); }
     void release_pages() const { file_.release_pages(); }
 
 private:
+    // What the file system says of the file that has a name.
+    struct Stamp {
+        std::pair<uint64_t, uint64_t> inode;  // with its device
+        int64_t size;
+        std::pair<int64_t, int64_t> modified;
+
+        static std::optional<Stamp> of(const Path& path);
+        bool operator==(const Stamp&) const = default;
+    };
+
     // By far the most ranges are.
     bool is_in_verified_page(ByteRange range) const {
         return range.offset < data_.size() &&
@@ -75,6 +96,8 @@ private:
     [[noreturn]] void damaged(std::string_view how) const;
 
     Path path_;
+    uint64_t lost_pages_before_;
+    std::optional<Stamp> stamp_;  // from before the file was mapped
     MappedFile file_;
     std::string_view data_;
     std::string_view checksums_;
@@ -82,5 +105,8 @@ private:
     uint64_t identity_ = 0;
     mutable std::vector<std::atomic<bool>> verified_;
 };
+
+// For a file that is nothing but its root.
+std::string read_root(const Path& path);
 
 }  // namespace ds

@@ -96,7 +96,7 @@ std::string pack_manifest(const Manifest& manifest) {
 }
 
 Manifest read_manifest(const Path& folder) {
-    return unpack_manifest(CheckedFile(manifest_path(folder)).root());
+    return unpack_manifest(read_root(manifest_path(folder)));
 }
 
 void write_manifest(const Path& folder, const Manifest& manifest) {

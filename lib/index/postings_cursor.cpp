@@ -64,6 +64,14 @@ void PostingsCursor::load_block(size_t block) {
     others_ = reader;
 }
 
+// advance() relies on the block to reach the target, even if the file is overwritten meanwhile.
+void PostingsCursor::skip_to(DocId target) {
+    load_block(block_for(target));
+    if (docs_[block_docs_ - 1] < target) {
+        malformed_data();
+    }
+}
+
 std::span<const SectionCount> PostingsCursor::counts() {
     if (counted_ > index_) {
         return counts_;

@@ -31,7 +31,7 @@ public:
     // To the first document that is at least `target`.
     DocId advance(DocId target) {
         if (docs_[block_docs_ - 1] < target) {
-            load_block(block_for(target));
+            skip_to(target);
         }
         size_t index = index_;
         while (docs_[index] < target) {
@@ -64,6 +64,7 @@ public:
 
 private:
     void load_block(size_t block);
+    void skip_to(DocId target);
 
     const CheckedFile* file_;
     TermInfo term_;

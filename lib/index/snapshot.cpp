@@ -61,4 +61,10 @@ Snapshot::Snapshot(std::span<const Path> folders) {
     }
 }
 
+void Snapshot::require_unchanged() const {
+    for (const LiveSegment& live : segments_) {
+        live.segment().file().require_unchanged();
+    }
+}
+
 }  // namespace ds

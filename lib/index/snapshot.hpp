@@ -1,4 +1,5 @@
-// An index as of one commit. It needs no lock and no right to write, and never changes.
+// An index as of one commit. It needs no lock and no right to write, and no writer of ds changes
+// it.
 #pragma once
 
 #include <map>
@@ -24,6 +25,9 @@ public:
 
     // The sections that live documents have.
     const std::map<std::string_view, SectionTotals>& sections() const { return sections_; }
+
+    // Throws Overwritten if another program has written into one of its files.
+    void require_unchanged() const;
 
 private:
     Manifest open(const Path& folder);

@@ -46,6 +46,10 @@ public:
     // Where all are embedded. Scores are explained, and other queries suggested, only then.
     virtual const Snapshot* embedded() const { return nullptr; }
 
+    // Throws Overwritten if its files are no longer those that it opened. Nothing that a search
+    // gave or threw may be shown until this has passed afterwards.
+    virtual void require_unchanged() const {}
+
     // Why its results are not those of whole stores; empty if they are.
     std::string_view flaw() const;
 
@@ -53,6 +57,19 @@ public:
     bool has_section(std::string_view name) const;
     Query parse(std::string_view text, const SearchOptions& options) const;
 };
+
+// What `read` gives or throws, unless the engine's files were overwritten meanwhile.
+template <class Read>
+auto from_unchanged(const Engine& engine, Read read) {
+    try {
+        auto result = read();
+        engine.require_unchanged();
+        return result;
+    } catch (const std::exception&) {
+        engine.require_unchanged();
+        throw;
+    }
+}
 
 // Without synonyms, those that the index holds apply.
 using ClusterOpener =

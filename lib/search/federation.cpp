@@ -100,6 +100,12 @@ public:
         return std::make_unique<FederatedSearch>(members_, query, options);
     }
 
+    void require_unchanged() const override {
+        for (const FederationMember& member : members_) {
+            member.engine->require_unchanged();
+        }
+    }
+
 private:
     std::vector<FederationMember> members_;
 };

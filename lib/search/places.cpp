@@ -68,8 +68,8 @@ std::optional<IndexList> remembered_indexes(const Store& store) {
     if (std::error_code ignored; !std::filesystem::exists(store.index_list(), ignored)) {
         return std::nullopt;
     }
-    const CheckedFile file(store.index_list());
-    ByteReader reader(file.root());
+    const std::string bytes = read_root(store.index_list());
+    ByteReader reader(bytes);
     IndexList list{.model = unpack_manifest(reader.string())};
     while (!reader.done()) {
         IndexAddress address{{std::string(reader.string()), reader.string()},

@@ -18,6 +18,7 @@ public:
     std::vector<Portion> portions() const override { return snapshot_.portions(); }
     std::unique_ptr<Search> search(const Query& query, const SearchOptions& options) const override;
     const Snapshot* embedded() const override { return &snapshot_; }
+    void require_unchanged() const override { snapshot_.require_unchanged(); }
 
     Plan plan(std::string_view text, const SearchOptions& options) const {
         return {snapshot_, parse(text, options), options.weights};

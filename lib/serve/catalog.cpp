@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "cluster/engine.hpp"
-#include "serve/exchange.hpp"
 
 namespace ds {
 namespace {
@@ -23,6 +22,15 @@ std::string stamp_for(const IndexAddress& address) {
         fail_errno("cannot read {}", manifest.string());
     }
     return fmt::format("{} {} {}\n", file.st_ino, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+}
+
+bool is_unchanged(const Engine& engine) {
+    try {
+        engine.require_unchanged();
+        return true;
+    } catch (const Overwritten&) {
+        return false;
+    }
 }
 
 }  // namespace
@@ -53,11 +61,25 @@ std::shared_ptr<const Engine> Catalog::engine(std::string_view domain) {
     }
 
     const std::lock_guard lock(opened.mutex);
-    if (opened.stamp != stamp) {
+    if (opened.stamp != stamp || !is_unchanged(*opened.engine)) {
         opened.engine = open_engine(places, synonyms_, open_cluster);
         opened.stamp = stamp;
     }
     return opened.engine;
+}
+
+WebResponse Catalog::consult(std::string_view domain, const Answer& answer) {
+    constexpr int most_attempts = 3;
+    for (int attempt = 1;; ++attempt) {
+        const std::shared_ptr<const Engine> current = engine(domain);
+        try {
+            return from_unchanged(*current, [&] { return answer(current); });
+        } catch (const Overwritten&) {
+            if (attempt == most_attempts) {
+                throw;
+            }
+        }
+    }
 }
 
 }  // namespace ds

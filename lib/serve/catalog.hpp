@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "search/engine.hpp"
+#include "serve/exchange.hpp"
 
 namespace ds {
 
@@ -18,9 +19,15 @@ public:
 
     const std::vector<std::string>& domains() const { return domains_; }
 
-    // Both throw a WebError for a domain that is not served.
+    using Answer = std::function<WebResponse(const std::shared_ptr<const Engine>&)>;
+
+    // These throw a WebError for a domain that is not served.
     std::shared_ptr<const Engine> engine(std::string_view domain);
     Store store(std::string_view domain) const;
+
+    // What `answer` makes of the domain's index. If the index's files are overwritten meanwhile,
+    // the response is dropped and `answer` is called again with the new index.
+    WebResponse consult(std::string_view domain, const Answer& answer);
 
 private:
     struct Opened {

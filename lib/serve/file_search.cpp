@@ -1,6 +1,7 @@
 #include "serve/file_search.hpp"
 
 #include "base/utf8.hpp"
+#include "index/lost_pages.hpp"
 #include "serve/api.hpp"
 #include "sites/layout.hpp"
 
@@ -57,7 +58,14 @@ size_t find_for(const WebRequest& request, const Store& store,
     } catch (const Error& error) {
         throw WebError(HttpStatus::bad_request, valid_utf8(error.what()));
     }
-    return NameFinder(store).find(search, visit);
+
+    // SQLite maps the index of the ledger's log.
+    const uint64_t lost_before = lost_pages();
+    const size_t count = NameFinder(store).find(search, visit);
+    if (lost_pages() != lost_before) {
+        throw Overwritten(store.folder());
+    }
+    return count;
 }
 
 std::string options_for(

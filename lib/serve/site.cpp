@@ -137,35 +137,41 @@ WebResponse SearchSite::in_turn(const WebRequest& request) const {
 }
 
 WebResponse SearchSite::page(const WebRequest& request) const {
+    constexpr const char* html_type = "text/html; charset=utf-8";
     const Parameters parameters(request);
     PageView view{settings_.title, request.root, parameters, catalog_.domains(), has_files_};
-    HttpStatus status = HttpStatus::ok;
     try {
-        view.engine = catalog_.engine(parameters["domain"]);
-        view.options = options_from(parameters, settings_.weights);
-        if (!trim(parameters["q"]).empty()) {
-            view.results = search(view.engine, parameters["q"], view.options);
-        }
+        return catalog_.consult(parameters["domain"], [&](const auto& engine) -> WebResponse {
+            view.engine = engine;
+            view.options = options_from(parameters, settings_.weights);
+            if (!trim(parameters["q"]).empty()) {
+                view.results = search(engine, parameters["q"], view.options);
+            }
+            return {.type = html_type, .body = page_.render(view)};
+        });
     } catch (const std::exception&) {
         const WebError failure = current_failure(settings_.time_limit);
-        status = failure.status();
+        view.results.reset();
         view.error = failure.what();
+        return {failure.status(), html_type, page_.render(view)};
     }
-    return {status, "text/html; charset=utf-8", page_.render(view)};
 }
 
 WebResponse SearchSite::api_search(const Parameters& parameters) const {
     const SearchOptions options = options_from(parameters, settings_.weights);
-    const Results results = search(catalog_.engine(parameters["domain"]), parameters["q"], options);
-    return {.type = json_type, .body = results_json(parameters["q"], options, results)};
+    return catalog_.consult(parameters["domain"], [&](const auto& engine) -> WebResponse {
+        const Results results = search(engine, parameters["q"], options);
+        return {.type = json_type, .body = results_json(parameters["q"], options, results)};
+    });
 }
 
 WebResponse SearchSite::api_suggest(const Parameters& parameters) const {
-    const std::vector<std::string> queries =
-        completions(*catalog_.engine(parameters["domain"]), parameters["q"],
-                    options_from(parameters, settings_.weights));
-    return {.type = "application/x-suggestions+json",
-            .body = completions_json(parameters["q"], queries)};
+    return catalog_.consult(parameters["domain"], [&](const auto& engine) -> WebResponse {
+        const std::vector<std::string> queries =
+            completions(*engine, parameters["q"], options_from(parameters, settings_.weights));
+        return {.type = "application/x-suggestions+json",
+                .body = completions_json(parameters["q"], queries)};
+    });
 }
 
 }  // namespace ds
