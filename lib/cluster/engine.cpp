@@ -4,6 +4,7 @@
 #include "base/hash.hpp"
 #include "base/log.hpp"
 #include "cluster/outline.hpp"
+#include "cluster/point_in_time.hpp"
 #include "cluster/translate.hpp"
 #include "query/reading.hpp"
 
@@ -162,20 +163,15 @@ private:
     void page_through(const std::string& request,
                       const std::function<void(const JsonValue&)>& take) {
         ClusterClient& client = connection_.client;
-        const std::string point =
-            client
-                .require("POST",
-                         "/_search/point_in_time?keep_alive=5m&allow_partial_pit_creation=false")
-                .json["pit_id"]
-                .json();
+        const PointInTime point(client);
         std::string after;
         size_t passed = 0;
         for (size_t left = options_.count, found = hits_at_once;
              left > 0 && found == hits_at_once;) {
             const ClusterReply reply =
                 search_whole(client, "//_search?search_type=dfs_query_then_fetch",
-                             fmt::format(R"({},"size":{},"pit":{{"id":{},"keep_alive":"5m"}}{})",
-                                         request, hits_at_once, point, after));
+                             fmt::format(R"({},"size":{},{}{})", request, hits_at_once,
+                                         point.request_member(), after));
             const std::vector<JsonValue> hits = reply.json["hits"]["hits"].items();
             found = hits.size();
             for (const JsonValue& hit : hits) {
@@ -186,7 +182,6 @@ private:
             }
             after = hits.empty() ? "" : R"(,"search_after":)" + hits.back()["sort"].json();
         }
-        client.ask("DELETE", "//_search/point_in_time", fmt::format(R"({{"pit_id":[{}]}})", point));
     }
 
     Hit hit_from(const JsonValue& found) {
