@@ -52,7 +52,7 @@ public:
         const Config config = context.load_config();
         places_ = find_indexes(searched_stores(context, config, context.domains));
         engine_ = open_engine(places_, options.ranking.synonyms(config), open_cluster);
-        if (const std::string_view flaw = engine_->flaw(); !flaw.empty()) {
+        if (const std::string flaw = engine_->flaw(); !flaw.empty()) {
             log_error(flaw);
         }
         names_domains_ =

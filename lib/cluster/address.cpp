@@ -53,7 +53,7 @@ ClusterAddress parse_cluster_address(const IndexAddress& address) {
     const std::string text = address.place.reveal(quote_reference);
     std::string_view rest = std::string_view(text).substr(text.find("://") + 3);
 
-    ClusterAddress result{.name = address.name()};
+    ClusterAddress result{.name = IndexAddress{address.place, lowered(address.suffix)}.name()};
     if (const size_t at = rest.rfind('@'); at != std::string_view::npos) {
         const auto [user, password] = cut(rest.substr(0, at), ':');
         result.user = percent_decoded(user);
@@ -76,7 +76,8 @@ ClusterAddress parse_cluster_address(const IndexAddress& address) {
             "a cluster is written opensearch://HOST:PORT/INDEX, with small letters, digits and -_. "
             "in the index's name");
     }
-    result.index += percent_encoded(address.suffix, userinfo_set);
+    result.index += percent_encoded(lowered(address.suffix), userinfo_set);
+    result.domain = cut(address.suffix, '-').second;
     for (const std::string_view option : split(options, "&")) {
         read_option(option, address.place, result);
     }

@@ -10,6 +10,7 @@ struct ClusterAddress {
     std::string name;                // for messages
     std::vector<std::string> nodes;  // such as http://host:9200
     std::string index;
+    std::string domain;  // as it is spelled, if the name of the index ends in it
     std::string user;
     std::string password;
     Path ca_file;

@@ -2,6 +2,7 @@
 
 #include "cluster/document.hpp"
 #include "search/searcher.hpp"
+#include "search/workers.hpp"
 #include "text/fold.hpp"
 
 namespace ds {
@@ -75,13 +76,27 @@ StringSet divisions_of(const JsonValue& workers) {
     return divisions;
 }
 
+// The states of a division that has been given up stay behind, without documents.
+std::vector<Shard> absent_workers_of(const JsonValue& workers) {
+    const StringSet in_use = divisions_of(workers);
+    std::vector<Shard> present;
+    for (const auto& [name, count] : buckets_of(workers)) {
+        const std::optional<Shard> worker = parse_shard(name);
+        if (worker && (in_use.empty() || in_use.contains(std::to_string(worker->count)))) {
+            present.push_back(*worker);
+        }
+    }
+    return absent_workers(present);
+}
+
 Outline read_outline(ClusterClient& client) {
+    require_own_domain(client);
     const std::string& name = client.address().name;
     // Only a request for no hits is cached.
     const ClusterReply totals = search_whole(
         client, "/_search",
         fmt::format(R"("size":0,"aggs":{{"languages":{{"terms":{{"field":"stemmed","size":100}}}},
-            "workers":{{"terms":{{"field":"worker","size":1024}},
+            "workers":{{"terms":{{"field":"worker","size":4096}},
                         "aggs":{{"done":{{"max":{{"field":"watermark"}}}}}}}},
             "sections":{{"terms":{{"field":"sections","size":{}}}}}}})",
                     most_sections));
@@ -107,7 +122,8 @@ Outline read_outline(ClusterClient& client) {
     };
     outline.portion = {outline.manifest.ledger_id, outline.manifest.settings.share,
                        std::ranges::any_of(aggregations["workers"]["buckets"].items(), is_filling),
-                       divisions_of(aggregations["workers"]).size() > 1};
+                       divisions_of(aggregations["workers"]).size() > 1,
+                       absent_workers_of(aggregations["workers"])};
     return outline;
 }
 

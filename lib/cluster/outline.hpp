@@ -22,6 +22,8 @@ struct Outline {
 
 // Of the workers that have documents, from a terms aggregation: the N of each KofN.
 StringSet divisions_of(const JsonValue& workers);
+// Those that have no state there, although others of their division have.
+std::vector<Shard> absent_workers_of(const JsonValue& workers);
 Outline read_outline(ClusterClient& client);
 
 // The stems of the words of one query. Where accents guide the stemmer, those count too that the

@@ -24,9 +24,34 @@ constexpr std::string_view zone_mapping = R"({"properties": {
     "parts": {"type": "text", "analyzer": "plain"},
     "words": {"type": "text", "analyzer": "plain", "index_options": "docs", "norms": false}}})";
 
-void write_mappings(JsonWriter& json) {
+void write_meta(JsonWriter& json, const ClusterAddress& address) {
+    json.key("_meta").begin_object().member("ds_format", cluster_format);
+    json.optional("ds_domain", address.domain).end_object();
+}
+
+ClusterReply read_meta(ClusterClient& client) {
+    return client.ask("GET", "/_mapping?filter_path=*.mappings._meta");
+}
+
+JsonValue meta_in(const ClusterReply& reply) {
+    const std::vector<JsonValue> indexes = reply.json.members();
+    return indexes.empty() ? JsonValue() : indexes.front()["mappings"]["_meta"];
+}
+
+void require_same_spelling(const JsonValue& meta, const ClusterAddress& address) {
+    const std::string_view owner = meta["ds_domain"].view();
+    if (owner != address.domain && equals_nocase(owner, address.domain)) {
+        fail(
+            "{0} belongs to the domain \"{1}\", and a cluster cannot tell \"{2}\" from \"{1}\"; "
+            "give "
+            "\"{2}\" another name or its own DBAddr",
+            address.name, owner, address.domain);
+    }
+}
+
+void write_mappings(JsonWriter& json, const ClusterAddress& address) {
     json.begin_object().member("dynamic", "strict");
-    json.key("_meta").begin_object().member("ds_format", cluster_format).end_object();
+    write_meta(json, address);
     // A hit's text comes from "stored".
     json.key("_source").begin_object().key("excludes").begin_array();
     for (const std::string_view zone : zone_names.words) {
@@ -77,16 +102,14 @@ std::string limit_keyword(Facet facet, std::string_view value) {
 }
 
 bool index_exists(ClusterClient& client) {
-    const ClusterReply reply = client.ask("GET", "/_mapping?filter_path=*.mappings._meta");
+    const ClusterReply reply = read_meta(client);
     if (reply.status == status::not_found && reply.json) {
         return false;
     }
     if (!reply.is_success()) {
         client.refused(reply);
     }
-    const std::vector<JsonValue> indexes = reply.json.members();
-    const int64_t format =
-        indexes.empty() ? 0 : indexes.front()["mappings"]["_meta"]["ds_format"].integer();
+    const int64_t format = meta_in(reply)["ds_format"].integer();
     if (format == 0) {
         fail("{} is not an index of ds; give another name, or delete it", client.address().name);
     }
@@ -94,7 +117,27 @@ bool index_exists(ClusterClient& client) {
         fail("{} has format {}, and this ds reads format {}; use a newer ds", client.address().name,
              format, cluster_format);
     }
+    require_same_spelling(meta_in(reply), client.address());
     return true;
+}
+
+// A login that may only search cannot read the mapping, and goes unchecked.
+void require_own_domain(ClusterClient& client) {
+    if (!client.address().domain.empty()) {
+        require_same_spelling(meta_in(read_meta(client)), client.address());
+    }
+}
+
+// A login that may not change the mapping leaves the index as it is.
+void claim_for_domain(ClusterClient& client) {
+    if (client.address().domain.empty() || meta_in(read_meta(client))["ds_domain"]) {
+        return;
+    }
+    std::string body;
+    JsonWriter json(body);
+    write_meta(json.begin_object(), client.address());
+    json.end_object();
+    client.ask("PUT", "/_mapping", body);
 }
 
 void create_index(ClusterClient& client) {
@@ -108,7 +151,7 @@ void create_index(ClusterClient& client) {
         json.member("auto_expand_replicas", "0-1");
     }
     json.key("analysis").raw(analysis_settings).end_object();
-    write_mappings(json.key("mappings"));
+    write_mappings(json.key("mappings"), address);
     json.end_object();
 
     // Another worker may have been quicker.

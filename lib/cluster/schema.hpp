@@ -40,9 +40,16 @@ std::string_view as_keyword(std::string_view text);
 // The value of the field "limits" that a limit on a label asks for.
 std::string limit_keyword(Facet facet, std::string_view value);
 
-// False if there is no such index. Throws if it is not one of ds, or of a newer ds.
+// False if there is no such index. Throws if it is not one of ds, is of a newer ds, or
+// is another domain's.
 bool index_exists(ClusterClient& client);
 void create_index(ClusterClient& client);
+
+// An index's name has no capitals, so the domains HR and hr would share one. The index therefore
+// notes how its domain is spelled. The first throws if that is another spelling, and the second
+// makes the note in an index that lacks it.
+void require_own_domain(ClusterClient& client);
+void claim_for_domain(ClusterClient& client);
 
 // Each ledger that writes to an index has one such document there.
 struct ClusterState {

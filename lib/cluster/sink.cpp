@@ -4,6 +4,7 @@
 #include "cluster/document.hpp"
 #include "cluster/outline.hpp"
 #include "record/record.hpp"
+#include "search/workers.hpp"
 
 namespace ds {
 namespace {
@@ -35,6 +36,13 @@ public:
     }
 
     uint64_t verify() override {
+        // It is no fault of this worker's, and no rebuild would help.
+        if (const auto absent =
+                absent_workers_of(count_by_worker().json["aggregations"]["workers"]);
+            !absent.empty()) {
+            warn("{} has never been written to by {}; run ds-run with each missing --shard",
+                 client_.address().name, name_workers(absent));
+        }
         const ClusterReply reply = client_.require("POST", "/_count", own_documents("null"));
         require_all_shards(reply);
         return static_cast<uint64_t>(reply.json["count"].integer());
@@ -46,6 +54,7 @@ public:
         } else if (state_.generation == 0) {
             require_same_division();
         }
+        claim_for_domain(client_);
         encoder_ = std::make_unique<DocumentEncoder>(manifest.settings);
         state_.manifest = std::move(manifest);
         rebuilds_ = state_.manifest.watermark == 0;
@@ -98,10 +107,14 @@ private:
         std::string lines;
     };
 
+    ClusterReply count_by_worker() {
+        return search_whole(
+            client_, "/_search",
+            R"("size":0,"aggs":{"workers":{"terms":{"field":"worker","size":4096}}})");
+    }
+
     void require_same_division() {
-        const ClusterReply reply =
-            search_whole(client_, "/_search",
-                         R"("size":0,"aggs":{"workers":{"terms":{"field":"worker","size":1024}}})");
+        const ClusterReply reply = count_by_worker();
         StringSet others = divisions_of(reply.json["aggregations"]["workers"]);
         others.erase(std::string(cut(state_.worker, 'f').second));
         if (!others.empty()) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/hash.hpp"
+#include "base/store.hpp"
 
 namespace ds {
 
@@ -29,8 +30,9 @@ struct Share {
 struct Portion {
     uint64_t ledger_id;
     Share share;
-    bool filling = false;   // a cluster shows documents before their commit
-    bool repeated = false;  // by workers that divide the hosts in different ways
+    bool filling = false;               // a cluster shows documents before their commit
+    bool repeated = false;              // by workers that divide the hosts in different ways
+    std::vector<Shard> absent_workers;  // that have never written to a cluster
 };
 
 }  // namespace ds

@@ -4,16 +4,22 @@
 
 #include "search/federation.hpp"
 #include "search/searcher.hpp"
+#include "search/workers.hpp"
 
 namespace ds {
 
 // While documents are redistributed, a seed may be in no index or in two for a moment.
-std::string_view Engine::flaw() const {
+std::string Engine::flaw() const {
     std::map<uint64_t, std::bitset<seed_count>> covered;
     for (const Portion& portion : portions()) {
         std::bitset<seed_count> seeds;
         for (uint32_t seed = 0; seed < seed_count; ++seed) {
             seeds[seed] = portion.share.has(static_cast<Seed>(seed));
+        }
+        if (!portion.absent_workers.empty()) {
+            return fmt::format(
+                "the index has never been written to by {}, so the results are partial",
+                name_workers(portion.absent_workers));
         }
         if (portion.filling) {
             return "an index is not yet filled, so the results may be partial";

@@ -51,7 +51,7 @@ public:
     virtual void require_unchanged() const {}
 
     // Why its results are not those of whole stores; empty if they are.
-    std::string_view flaw() const;
+    std::string flaw() const;
 
     // Whether a query can name it.
     bool has_section(std::string_view name) const;

@@ -12,6 +12,17 @@ bool is_index_folder(const Path& folder) {
     return std::filesystem::exists(manifest_path(folder), error) || error;
 }
 
+// Gives the domain in a suffix its capitals, by which a cluster tells whose index it is.
+std::vector<IndexAddress> spelled_for(const Store& store, std::vector<IndexAddress> addresses) {
+    const std::string suffix = fmt::format("-{}", store.whole_domain());
+    for (IndexAddress& address : addresses) {
+        if (equals_nocase(address.suffix, suffix)) {
+            address.suffix = suffix;
+        }
+    }
+    return addresses;
+}
+
 std::vector<IndexAddress> addresses_in(const SearchedStore& searched) {
     const Store& store = searched.store;
     if (store.domain != Store().domain &&
@@ -23,7 +34,7 @@ std::vector<IndexAddress> addresses_in(const SearchedStore& searched) {
         return {{{store.root.native(), {}, {"-d"}}}};
     }
     if (!searched.configured.empty() && !is_index_folder(store.root)) {
-        return searched.configured;
+        return spelled_for(store, searched.configured);
     }
     if (auto remembered = remembered_indexes(store)) {
         return std::move(remembered->addresses);
@@ -56,7 +67,7 @@ std::string packed_list(const IndexList& list) {
     for (const IndexAddress& address : list.addresses) {
         put_string(bytes, address.without_password().place.text);
         put_string(bytes, std::filesystem::absolute(address.place.folder / ".").native());
-        put_string(bytes, address.suffix);
+        put_string(bytes, lowered(address.suffix));
         put_string(bytes, address.is_from_option() ? "-o" : "DBAddr");
     }
     return bytes;
@@ -77,6 +88,7 @@ std::optional<IndexList> remembered_indexes(const Store& store) {
         address.place.where.file = reader.string();
         list.addresses.push_back(std::move(address));
     }
+    list.addresses = spelled_for(store, std::move(list.addresses));
     return list;
 }
 
@@ -90,7 +102,7 @@ void remember_indexes(const Store& store, const IndexList& list) {
 
 std::vector<IndexAddress> written_indexes(const Store& store, const Config& config) {
     if (!config.indexes.empty()) {
-        return config.indexes;
+        return spelled_for(store, config.indexes);
     }
     // What a file said last time, a file can take back.
     auto remembered = remembered_indexes(store);

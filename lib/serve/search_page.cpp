@@ -216,7 +216,7 @@ void add_results(const PageView& view, Object& page) {
         {"total", number(results.tally.total)},
         {"summary", text(counted(results.tally.total, "result"))},
         {"first", number(view.options.offset + 1)},
-        {"warning", text(std::string(results.engine->flaw()))},
+        {"warning", text(results.engine->flaw())},
         {"found", !nothing},
         {"nothing", nothing},
         {"past_end", !nothing && results.hits.empty()},
