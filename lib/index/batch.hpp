@@ -23,6 +23,10 @@ public:
 
     // Stands between two values of a section, so that no phrase spans them.
     static constexpr Token gap = std::numeric_limits<Token>::max();
+    static constexpr uint32_t positions_in_gap = 16;
+
+    // One document may always take so much, however small the budget is.
+    static constexpr size_t least_room = size_t{4} << 20;
 
     // The words of one section of one document.
     struct Run {
@@ -43,8 +47,14 @@ public:
 
     Batch(const IndexSettings& settings, size_t memory_budget);
 
-    // An empty blob deletes.
-    void add(std::string url, std::string blob, const Provenance& provenance);
+    // An empty blob deletes. If the document alone would take more than half the budget, the result
+    // is false and it is not added. Otherwise `url` and `blob` are moved from.
+    bool add(std::string& url, std::string& blob, const Provenance& provenance);
+
+    // The steps of add(), for a document that is spread over several batches. The first takes some
+    // thousand words from the one that the scanner stands on, and is false if the text has ended.
+    bool add_words(WordScanner& scanner, std::string_view section, Language language);
+    void finish_entry(std::string url, std::string blob, DocFacts facts, std::string_view title);
 
     bool empty() const { return entries_.empty(); }
 
@@ -68,11 +78,13 @@ public:
     std::span<const std::string> section_names() const { return section_names_; }
 
 private:
-    void add_passage(const Passage& passage, Language language, size_t first_run);
-    std::string_view keep(const Labels& labels);
+    bool add_passages(const Document& document, std::string_view url, Language language);
+    size_t first_open_run() const { return entries_.empty() ? 0 : entries_.back().end_run; }
+    std::string_view keep(std::string_view labels);
     SectionId section_id(std::string_view name);
 
     const IndexSettings& settings_;
+    size_t document_room_;
     Vocabulary vocabulary_;
     std::vector<Entry> entries_;
     std::vector<Run> runs_;

@@ -51,9 +51,11 @@ Overwritten::Overwritten(const Path& path)
 
 ByteRange CheckedFileWriter::append(std::string_view bytes) {
     const ByteRange range{offset(), bytes.size()};
-    buffer_ += bytes;
-    if (buffer_.size() >= write_size) {
-        write_pages(buffer_.size() / page_size * page_size);
+    for (size_t at = 0; at < bytes.size(); at += write_size) {
+        buffer_ += bytes.substr(at, write_size);
+        if (buffer_.size() >= write_size) {
+            write_pages(buffer_.size() / page_size * page_size);
+        }
     }
     return range;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "index/labels.hpp"
 
 namespace ds {
 
@@ -13,6 +14,14 @@ std::string language_code_of(const Document& document) {
         code = guess_language_code(std::ranges::max(document.passages, {}, size_of).text);
     }
     return code;
+}
+
+Language encode_labels(const Document& document, std::string_view url, const Provenance& provenance,
+                       const IndexSettings& settings, std::string& out) {
+    const std::string code = language_code_of(document);
+    const Language language = settings.stemming ? language_for(code) : Language::none;
+    Labels{language, {site_of(url), document.type, code, provenance.source}}.encode(out);
+    return language;
 }
 
 bool goes_by_its_name(const Document& document) {

@@ -17,6 +17,10 @@ struct Provenance {
 // The code of the language that a document declares or seems to be in; empty if there is none.
 std::string language_code_of(const Document& document);
 
+// Appends the labels that a segment keeps of a document, and gives the language of its stems.
+Language encode_labels(const Document& document, std::string_view url, const Provenance& provenance,
+                       const IndexSettings& settings, std::string& out);
+
 // A hit without a title shows its file's name, which is how people know a PDF or an Office file.
 // The name is no part of the document, so that copies fold and a renamed file has only moved.
 bool goes_by_its_name(const Document& document);

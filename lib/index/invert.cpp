@@ -13,7 +13,6 @@ namespace {
 
 using TermId = uint32_t;
 constexpr TermId no_term = std::numeric_limits<TermId>::max();
-constexpr uint32_t positions_between_values = 16;
 constexpr size_t lookahead = 16;
 
 struct PlacedRun {
@@ -156,7 +155,7 @@ private:
             uint32_t words = 0;
             for (const Batch::Token token : batch_.tokens(*runs_[run].run)) {
                 if (token == Batch::gap) {
-                    words += positions_between_values;
+                    words += Batch::positions_in_gap;
                     continue;
                 }
                 const bool whole = (token & Batch::part_flag) == 0;

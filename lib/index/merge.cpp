@@ -177,7 +177,7 @@ private:
                     const TermInfo& info = cursors[i].info();
                     streams.push_back({&inputs_[i], inputs_[i].segment->postings(info)});
                     streams.back().settle();
-                    count_read(info.positions_size + info.postings_size);
+                    count_read(term.size() + info.positions_size + info.postings_size);
                     cursors[i].next();
                 }
             }

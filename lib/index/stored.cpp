@@ -10,10 +10,11 @@ constexpr size_t group_size = 8192;
 // A block is its kind and a blob. A group's blob holds the documents' own blobs.
 enum class BlockKind : uint8_t { single, group };
 
-std::string make_block(BlockKind kind, std::string_view blob) {
-    std::string block;
-    put_fixed(block, kind);
-    return block.append(blob);
+void add_block(StringTableWriter& blocks, BlockKind kind, std::string_view blob) {
+    std::string head;
+    put_fixed(head, kind);
+    blocks.add(head);
+    blocks.extend(blob);
 }
 
 }  // namespace
@@ -22,7 +23,7 @@ void StoredWriter::add(std::string_view blob) {
     if (is_compressed(blob)) {
         write_group();
         put_fixed(firsts_, next_);
-        blocks_.add(make_block(BlockKind::single, blob));
+        add_block(blocks_, BlockKind::single, blob);
         group_start_ = ++next_;
         return;
     }
@@ -36,7 +37,7 @@ void StoredWriter::add(std::string_view blob) {
 void StoredWriter::write_group() {
     if (!group_.empty()) {
         put_fixed(firsts_, group_start_);
-        blocks_.add(make_block(BlockKind::group, to_blob(group_)));
+        add_block(blocks_, BlockKind::group, to_blob(group_));
         group_.clear();
         group_start_ = next_;
     }

@@ -13,6 +13,9 @@ public:
 
     void add(std::string_view bytes) { put_fixed(offsets_, file_.append(bytes).offset); }
 
+    // Makes the last string longer.
+    void extend(std::string_view bytes) { file_.append(bytes); }
+
     ByteRange finish() {
         put_fixed(offsets_, file_.offset());
         return file_.append(offsets_);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "index/large_document.hpp"
 #include "index/merge.hpp"
 
 namespace ds {
@@ -28,12 +29,29 @@ void IndexWriter::apply(std::string url, std::string blob, const Provenance& pro
     if (!batch_) {
         batch_ = std::make_unique<Batch>(manifest_.settings, batch_budget_);
     }
-    batch_->add(std::move(url), std::move(blob), provenance);
-    if (batch_->memory_to_write() >= batch_budget_) {
+    if (!batch_->add(url, blob, provenance)) {
+        write_alone(url, std::move(blob), provenance);
+    } else if (batch_->memory_to_write() >= batch_budget_) {
         start_flush();
     } else if (flush_ && batch_->memory() >= overlap_budget_) {
         finish_flush();
     }
+}
+
+// The batch is written first, since it may have an older change of the same URL.
+void IndexWriter::write_alone(std::string_view url, std::string blob,
+                              const Provenance& provenance) {
+    start_flush();
+    finish_flush();
+    for (LiveSegment& segment : segments_) {
+        segment.remove({&url, 1});
+    }
+
+    const uint64_t output = next_number_++;
+    write_large_document(url, std::move(blob), provenance, manifest_.settings,
+                         std::max(overlap_budget_, Batch::least_room),
+                         segment_path(folder_, output));
+    add_segment(output);
 }
 
 void IndexWriter::start_flush() {
@@ -71,7 +89,11 @@ void IndexWriter::finish_flush() {
     }
     Flush flush = *std::exchange(flush_, std::nullopt);
     flush.done.get();
-    segments_.emplace_back(folder_, flush.output);
+    add_segment(flush.output);
+}
+
+void IndexWriter::add_segment(uint64_t number) {
+    segments_.emplace_back(folder_, number);
 
     // A writer that is faster than its merges waits for them.
     constexpr size_t most_segments = 64;

@@ -36,6 +36,8 @@ private:
         std::future<void> done;
     };
 
+    void write_alone(std::string_view url, std::string blob, const Provenance& provenance);
+    void add_segment(uint64_t number);
     void start_flush();
     void finish_flush();
     bool start_merge();
