@@ -215,8 +215,13 @@ public:
           synonyms_(synonyms.empty() ? connection_.outline.manifest.synonyms : synonyms) {}
 
     uint64_t doc_count() const override { return connection_.outline.doc_count; }
-    SectionCounts sections() const override { return connection_.outline.sections; }
     const Synonyms& synonyms() const override { return synonyms_; }
+
+    void each_section(const SectionVisitor& visit) const override {
+        for (const auto& [name, docs] : connection_.outline.sections) {
+            visit(name, docs);
+        }
+    }
 
     std::vector<Portion> portions() const override { return {connection_.outline.portion}; }
 

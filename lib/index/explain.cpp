@@ -52,9 +52,9 @@ private:
         std::vector<SectionShare> sections;
         for (const auto& [id, count] : evidence.counts) {
             const std::string& name = hit_.segment->sections()[id].name;
-            if (const Weighting::Section* section = weighting.find(name)) {
+            if (const Weighting::Section section = weighting.find(name); section.weight > 0) {
                 sections.push_back({name, count, length_of(hit_.segment->norms(id)[hit_.doc]),
-                                    section->average_length, section->weight});
+                                    section.average_length, section.weight});
             }
         }
         std::ranges::sort(sections, {}, &SectionShare::name);

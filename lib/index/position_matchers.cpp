@@ -14,6 +14,14 @@ constexpr double apart_share = 0.6;
 
 constexpr uint32_t farthest_near = 8;
 
+// The place of a section among a document's, or their number if the document lacks it.
+size_t place_of(SectionId section, std::span<const SectionCount> counts) {
+    const auto entry = std::ranges::lower_bound(counts, section, {}, &SectionCount::section);
+    return entry != counts.end() && entry->section == section
+               ? static_cast<size_t>(entry - counts.begin())
+               : counts.size();
+}
+
 // Words occur together at most as often as the rarest does, which bounds them without positions.
 class TogetherMatcher : public LeafMatcher {
 public:
@@ -46,8 +54,9 @@ protected:
         for (SectionCount least : rarest_first_.front()->cursor().counts()) {
             for (WeightedPostings& word : words_) {
                 const auto counts = word.cursor().counts();
-                const auto entry = std::ranges::find(counts, least.section, &SectionCount::section);
-                least.count = entry == counts.end() ? 0 : std::min(least.count, entry->count);
+                const size_t place = place_of(least.section, counts);
+                least.count =
+                    place == counts.size() ? 0 : std::min(least.count, counts[place].count);
             }
             if (least.count > 0 && frequency(least) > 0) {
                 visit(least);
@@ -58,9 +67,7 @@ protected:
     // For a section that each_shared_section() visits.
     void read_positions(size_t word, SectionId section, std::vector<Position>& out) {
         PostingsCursor& cursor = words_[word].cursor();
-        const auto counts = cursor.counts();
-        const auto entry = std::ranges::find(counts, section, &SectionCount::section);
-        decode_positions(cursor.positions()[static_cast<size_t>(entry - counts.begin())], out);
+        decode_positions(checked_at(cursor.positions(), place_of(section, cursor.counts())), out);
     }
 
 private:

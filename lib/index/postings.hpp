@@ -50,9 +50,10 @@ void read_other_sections(ByteReader& reader, Visit visit) {
 
 // Bit i is set if the term occurs in section i; the last bit stands for all further sections.
 using SectionMask = uint32_t;
+constexpr SectionId first_further_section = 31;
 
 constexpr SectionMask mask_of(SectionId section) {
-    return SectionMask{1} << std::min<SectionId>(section, 31);
+    return SectionMask{1} << std::min(section, first_further_section);
 }
 
 struct SkipEntry {

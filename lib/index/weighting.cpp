@@ -1,5 +1,6 @@
 #include "index/weighting.hpp"
 
+#include "base/deadline.hpp"
 #include "query/query.hpp"
 
 namespace ds {
@@ -13,48 +14,65 @@ double section_weight(std::string_view name, const IndexSettings& settings, cons
         .value_or(std::max(default_weight(name), restriction.empty() ? 0.0 : 1.0));
 }
 
-const Weighting::Section* Weighting::find(std::string_view name) {
-    const auto totals = snapshot_.sections().find(name);
+Weighting::Section Weighting::find(std::string_view name) {
     const double weight =
         section_weight(name, snapshot_.manifest().settings, weights_, restriction_);
-    if (totals == snapshot_.sections().end() || weight == 0) {
-        return nullptr;
+    const auto totals = weight == 0 ? snapshot_.sections().end() : snapshot_.sections().find(name);
+    if (totals == snapshot_.sections().end()) {
+        return {};
     }
 
-    const auto [entry, is_new] = sections_.try_emplace(totals->first);
-    Section& section = entry->second;
-    if (is_new) {
-        section.weight = weight;
-        section.average_length = totals->second.average();
-        for (size_t norm = 0; norm < section.values.size(); ++norm) {
-            section.values[norm] = static_cast<Frequency>(
-                frequency_unit *
-                occurrence_value(weight, static_cast<Norm>(norm), section.average_length));
+    Section section{weight, totals->second.average()};
+    auto table = tables_.find(name);
+    // A table for a rarer section would take longer to fill than it could save.
+    if (table == tables_.end() && totals->second.docs >= std::tuple_size_v<Table> &&
+        tables_.size() < capacity()) {
+        table = tables_.try_emplace(totals->first).first;
+        for (size_t norm = 0; norm < table->second.size(); ++norm) {
+            table->second[norm] = section.value(static_cast<Norm>(norm));
         }
     }
-    return &section;
+    section.table = table == tables_.end() ? nullptr : table->second.data();
+    return section;
 }
 
+SegmentWeighting::SegmentWeighting(Weighting& weighting, const Segment& segment)
+    : weighting_(weighting),
+      segment_(segment),
+      slots_(std::bit_ceil(std::min(segment.sections().size(), weighting.capacity()))),
+      slot_mask_(slots_.size() - 1) {}
+
 const SegmentWeighting::Slot& SegmentWeighting::set_up(SectionId id) {
-    if (id >= slots_.size()) {
-        malformed_data();
-    }
-    const Weighting::Section* section = weighting_.find(segment_.sections()[id].name);
-    return slots_[id] = {true, section, section == nullptr ? Norms() : segment_.norms(id)};
+    count_work(1);
+    const Weighting::Section section = weighting_.find(checked_at(segment_.sections(), id).name);
+    return slots_[id & slot_mask_] = {id, section,
+                                      section.weight == 0 ? Norms() : segment_.norms(id)};
+}
+
+double SegmentWeighting::factor_of(SectionId id) {
+    const Weighting::Section& section = slot_of(id).section;
+    const SectionInfo& assumed = segment_.sections()[id];
+    const double lengthening = std::max(1.0, section.average_length / assumed.totals.average());
+    return section.weight / assumed.weight * lengthening;
 }
 
 double SegmentWeighting::bound_factor(SectionMask sections) {
     constexpr double float_rounding = 1 + 1e-6;
+    const size_t count = segment_.sections().size();
     double factor = 0;
-    for (SectionId id = 0; id < slots_.size(); ++id) {
-        const Weighting::Section* section =
-            (sections & mask_of(id)) != 0 ? slot_of(id).section : nullptr;
-        if (section != nullptr) {
-            const SectionInfo& assumed = segment_.sections()[id];
-            const double lengthening =
-                std::max(1.0, section->average_length / assumed.totals.average());
-            factor = std::max(factor, section->weight / assumed.weight * lengthening);
+    for (SectionId id = 0; id < std::min<size_t>(count, first_further_section); ++id) {
+        factor = (sections & mask_of(id)) != 0 ? std::max(factor, factor_of(id)) : factor;
+    }
+
+    if ((sections & mask_of(first_further_section)) != 0) {
+        if (!further_factor_) {
+            double highest = 0;
+            for (SectionId id = first_further_section; id < count; ++id) {
+                highest = std::max(highest, factor_of(id));
+            }
+            further_factor_ = highest;
         }
+        factor = std::max(factor, *further_factor_);
     }
     return factor * frequency_unit * float_rounding;
 }

@@ -16,38 +16,50 @@ double section_weight(std::string_view name, const IndexSettings& settings, cons
 class Weighting {
 public:
     struct Section {
-        double weight = 0;
+        double weight = 0;  // 0 if it does not count
         double average_length = 1;
-        std::array<Frequency, 256> values;  // by norm
+        const Frequency* table = nullptr;  // value() for each norm, if the section is common
+
+        // What one occurrence counts for.
+        Frequency value(Norm norm) const {
+            return static_cast<Frequency>(frequency_unit *
+                                          occurrence_value(weight, norm, average_length));
+        }
     };
 
     // `restriction` is a section's name as a query gives it, or empty.
     Weighting(const Snapshot& snapshot, const Weights& weights, std::string restriction)
         : snapshot_(snapshot), weights_(weights), restriction_(std::move(restriction)) {}
 
-    // Null if the section does not count.
-    const Section* find(std::string_view name);
+    Section find(std::string_view name);
+
+    // How many sections are worth remembering. Few count for a term that names one.
+    size_t capacity() const { return restriction_.empty() ? 2048 : 64; }
 
 private:
+    using Table = std::array<Frequency, 256>;
+
     const Snapshot& snapshot_;
     const Weights& weights_;
     std::string restriction_;
-    std::map<std::string_view, Section> sections_;
+    std::map<std::string_view, Table> tables_;
 };
 
-// The same by one segment's section numbers. Sections are set up as they are met.
+// The same by one segment's section numbers. Sections are set up as they are met, and only so many
+// are kept, since a segment may have a million.
 class SegmentWeighting {
 public:
-    SegmentWeighting(Weighting& weighting, const Segment& segment)
-        : weighting_(weighting), segment_(segment), slots_(segment.sections().size()) {}
+    SegmentWeighting(Weighting& weighting, const Segment& segment);
 
     const Segment& segment() const { return segment_; }
 
     // Odd, and so above 0, wherever the section counts.
     Frequency frequency(SectionCount entry, DocId doc) {
         const Slot& slot = slot_of(entry.section);
-        return slot.section == nullptr ? 0
-                                       : entry.count * slot.section->values[slot.norms[doc]] | 1;
+        if (slot.section.table != nullptr) {
+            return entry.count * slot.section.table[slot.norms[doc]] | 1;
+        }
+        return slot.section.weight == 0 ? 0 : entry.count * slot.section.value(slot.norms[doc]) | 1;
     }
 
     Frequency frequency(PostingsCursor& cursor) {
@@ -65,23 +77,27 @@ public:
     // The bound in a skip entry assumes the segment's own weights and averages. Times this, and
     // plus rounding(), it holds for the query's.
     double bound_factor(SectionMask sections);
-    Frequency rounding() const { return slots_.size() + 1; }
+    Frequency rounding() const { return segment_.sections().size() + 1; }
 
 private:
     struct Slot {
-        bool ready = false;
-        const Weighting::Section* section = nullptr;
+        uint64_t id = std::numeric_limits<uint64_t>::max();  // no section's, until it is set up
+        Weighting::Section section;
         Norms norms;
     };
 
     const Slot& slot_of(SectionId id) {
-        return id < slots_.size() && slots_[id].ready ? slots_[id] : set_up(id);
+        const Slot& slot = slots_[id & slot_mask_];
+        return slot.id == id ? slot : set_up(id);
     }
     const Slot& set_up(SectionId id);
+    double factor_of(SectionId id);
 
     Weighting& weighting_;
     const Segment& segment_;
     std::vector<Slot> slots_;
+    size_t slot_mask_;
+    std::optional<double> further_factor_;  // the highest of those that share a mask's last bit
 };
 
 }  // namespace ds

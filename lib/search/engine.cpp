@@ -2,6 +2,7 @@
 
 #include <bitset>
 
+#include "base/deadline.hpp"
 #include "search/federation.hpp"
 #include "search/searcher.hpp"
 #include "search/workers.hpp"
@@ -35,9 +36,15 @@ std::string Engine::flaw() const {
 }
 
 bool Engine::has_section(std::string_view name) const {
-    return is_one_of(name, {"title", "body", "headings"}) ||
-           std::ranges::any_of(
-               sections(), [&](const auto& section) { return names_section(name, section.first); });
+    if (is_one_of(name, {"title", "body", "headings"})) {
+        return true;
+    }
+    bool found = false;
+    each_section([&](std::string_view section, uint64_t /*docs*/) {
+        count_work(1);
+        found = found || names_section(name, section);
+    });
+    return found;
 }
 
 Query Engine::parse(std::string_view text, const SearchOptions& options) const {

@@ -29,6 +29,8 @@ constexpr uint64_t every_match = std::numeric_limits<uint64_t>::max();
 class Engine {
 public:
     using SectionCounts = std::map<std::string, uint64_t, std::less<>>;
+    // The name lasts as long as the engine.
+    using SectionVisitor = std::function<void(std::string_view name, uint64_t docs)>;
 
     Engine() = default;
     Engine(const Engine&) = delete;
@@ -36,8 +38,8 @@ public:
     virtual ~Engine() = default;
 
     virtual uint64_t doc_count() const = 0;
-    // How many documents have each.
-    virtual SectionCounts sections() const = 0;
+    // With the number of documents that have it, in the order of the names.
+    virtual void each_section(const SectionVisitor& visit) const = 0;
     virtual const Synonyms& synonyms() const = 0;
     virtual std::vector<Portion> portions() const = 0;
     virtual std::unique_ptr<Search> search(const Query& query,

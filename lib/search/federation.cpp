@@ -75,14 +75,15 @@ public:
         return sum;
     }
 
-    SectionCounts sections() const override {
-        SectionCounts sums;
+    void each_section(const SectionVisitor& visit) const override {
+        std::map<std::string_view, uint64_t> sums;
         for (const FederationMember& member : members_) {
-            for (const auto& [name, docs] : member.engine->sections()) {
-                sums[name] += docs;
-            }
+            member.engine->each_section(
+                [&](std::string_view name, uint64_t docs) { sums[name] += docs; });
         }
-        return sums;
+        for (const auto& [name, docs] : sums) {
+            visit(name, docs);
+        }
     }
 
     const Synonyms& synonyms() const override { return members_.front().engine->synonyms(); }

@@ -56,12 +56,10 @@ Searcher::Searcher(std::span<const Path> folders, std::span<const SynonymList> s
     require_analyser(snapshot_.manifest().settings, folders.front().native());
 }
 
-Engine::SectionCounts Searcher::sections() const {
-    SectionCounts counts;
+void Searcher::each_section(const SectionVisitor& visit) const {
     for (const auto& [name, totals] : snapshot_.sections()) {
-        counts.emplace(name, totals.docs);
+        visit(name, totals.docs);
     }
-    return counts;
 }
 
 std::unique_ptr<Search> Searcher::search(const Query& query, const SearchOptions& options) const {

@@ -13,7 +13,7 @@ public:
         : Searcher(std::span(&folder, 1), synonyms) {}
 
     uint64_t doc_count() const override { return snapshot_.doc_count(); }
-    SectionCounts sections() const override;
+    void each_section(const SectionVisitor& visit) const override;
     const Synonyms& synonyms() const override { return synonyms_; }
     std::vector<Portion> portions() const override { return snapshot_.portions(); }
     std::unique_ptr<Search> search(const Query& query, const SearchOptions& options) const override;

@@ -155,17 +155,18 @@ Object choice(std::string_view value, std::string_view label, std::string_view c
 
 // The commonest, without those that describe software.
 List section_list(const PageView& view) {
-    std::vector<std::pair<std::string, uint64_t>> sections;
+    using Entry = std::pair<std::string_view, uint64_t>;
+    std::vector<Entry> sections;
     if (view.engine) {
-        for (const auto& [name, docs] : view.engine->sections()) {
+        view.engine->each_section([&](std::string_view name, uint64_t docs) {
             if (default_weight(name) > 0) {
-                sections.emplace_back(name, docs);
+                sections.insert(
+                    std::ranges::upper_bound(sections, docs, std::greater(), &Entry::second),
+                    {name, docs});
+                sections.resize(std::min(sections.size(), shown_sections));
             }
-        }
+        });
     }
-    std::ranges::stable_sort(sections, std::greater(),
-                             [](const auto& entry) { return entry.second; });
-    sections.resize(std::min(sections.size(), shown_sections));
 
     const std::string_view chosen = view.parameters["in"];
     List choices{choice("", "Everywhere", chosen)};
