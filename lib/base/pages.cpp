@@ -2,19 +2,32 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <bit>
 #include <cstdint>
 
 namespace ds {
+namespace {
+
+// For the pages that lie wholly within the memory.
+void advise_on_pages(std::span<const std::byte> memory, size_t page, int advice) {
+    const size_t lead = -std::bit_cast<uintptr_t>(memory.data()) % page;
+    if (memory.size() >= lead + page) {
+        madvise(const_cast<std::byte*>(memory.data() + lead), (memory.size() - lead) / page * page,
+                advice);
+    }
+}
+
+}  // namespace
 
 void prefer_huge_pages(std::span<const std::byte> memory) {
     constexpr size_t huge_page = size_t{2} << 20;
-    const size_t lead = -std::bit_cast<uintptr_t>(memory.data()) % huge_page;
-    if (memory.size() >= lead + huge_page) {
-        madvise(const_cast<std::byte*>(memory.data() + lead),
-                (memory.size() - lead) / huge_page * huge_page, MADV_HUGEPAGE);
-    }
+    advise_on_pages(memory, huge_page, MADV_HUGEPAGE);
+}
+
+void give_back_pages(std::span<const std::byte> memory) {
+    advise_on_pages(memory, static_cast<size_t>(getpagesize()), MADV_DONTNEED);
 }
 
 void allocate_for_batches() {

@@ -9,6 +9,9 @@ namespace ds {
 // For memory that is about to be filled. It spares page faults, and misses in scattered access.
 void prefer_huge_pages(std::span<const std::byte> memory);
 
+// The bytes lie in memory that was allocated, and are not needed again: they may turn to zeros.
+void give_back_pages(std::span<const std::byte> memory);
+
 // For a process that writes indexes: a batch's large arrays go back to the system when they are
 // freed. The rest stays, since it is needed again at once and giving it back stalls every thread.
 void allocate_for_batches();

@@ -16,6 +16,7 @@ namespace {
 
 constexpr size_t read_size = size_t{256} << 10;
 constexpr size_t write_size = size_t{128} << 10;
+constexpr size_t largest_idle_buffer = size_t{8} << 20;
 constexpr int pipe_size = 1 << 20;
 
 void write_out(std::string_view bytes) {
@@ -26,6 +27,20 @@ void write_out(std::string_view bytes) {
         throw OutputClosed();
     }
     fail_errno("cannot write to standard output");
+}
+
+// Room that is reserved costs nothing until it is used, while each step of growth copies the bytes
+// and leaves a hole in the heap. So a buffer for a long line grows in few steps.
+void fit_buffer(std::string& buffer, size_t size) {
+    constexpr size_t long_line = size_t{2} << 20;
+    constexpr size_t first_leap = size_t{96} << 20;
+    if (buffer.size() > largest_idle_buffer && size < long_line) {
+        buffer.resize(size);
+        buffer.shrink_to_fit();
+    } else if (buffer.size() < size) {
+        buffer.reserve(size > long_line ? std::max(size, first_leap) : size);
+        buffer.resize(size);
+    }
 }
 
 }  // namespace
@@ -67,9 +82,7 @@ void LineReader::fill() {
         scanned_ -= start_;
         start_ = 0;
     }
-    if (buffer_.size() < end_ + read_size + padding) {
-        buffer_.resize(end_ + read_size + padding);
-    }
+    fit_buffer(buffer_, end_ + read_size + padding);
 
     const ssize_t got = read(fd_, buffer_.data() + end_, read_size);
     if (got >= 0) {
@@ -121,6 +134,9 @@ void Output::line(std::string_view text) {
 void Output::flush() {
     write_out(buffer_);
     buffer_.clear();
+    if (buffer_.capacity() > largest_idle_buffer) {
+        buffer_.shrink_to_fit();
+    }
 }
 
 bool Output::is_terminal() {

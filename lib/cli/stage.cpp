@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/log.hpp"
+#include "record/long_record.hpp"
 
 namespace ds {
 
@@ -10,6 +11,8 @@ namespace {
 
 // The next stage should not wait while this one slowly fills its buffer.
 constexpr std::chrono::milliseconds longest_unflushed(1);
+
+constexpr size_t longest_kept_line = size_t{8} << 20;
 
 }  // namespace
 
@@ -23,8 +26,16 @@ void Stage::idle(const LineReader& input) {
 }
 
 void Stage::emit(const Record& record) {
-    encode(record, output_.buffer());
+    encode_in_pieces(record, output_.buffer(), [this] { output_.flush(); });
     output_.end_line();
+}
+
+void Stage::forward(std::string_view line) {
+    if (line.empty() && long_record_) {
+        emit(*long_record_);
+    } else {
+        output_.line(line);
+    }
 }
 
 bool Stage::take_line(const LineReader::Line& line) {
@@ -32,7 +43,12 @@ bool Stage::take_line(const LineReader::Line& line) {
         if (line.too_long) {
             throw BadRecord(fmt::format("longer than {} MiB", LineReader::default_limit >> 20));
         }
-        if (!trim(line.text).empty()) {
+        if (trim(line.text).empty()) {
+            return true;
+        }
+        if (line.text.size() > longest_kept_line) {
+            take(long_record_.emplace(decode_and_discard(line.text)), {});
+        } else {
             Record record = decoder_.decode_padded(line.text);
             take(record, line.text);
         }
@@ -54,6 +70,7 @@ Exit Stage::run() {
         input.fill();
         while (const auto line = input.buffered()) {
             all_good = take_line(*line) && all_good;
+            long_record_.reset();
             if (Clock::now() - last_flush_ > longest_unflushed) {
                 flush();
             }

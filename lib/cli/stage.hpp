@@ -17,14 +17,16 @@ public:
     Exit run();
 
 protected:
-    // `line` is the record as it came, valid during the call. Throws BadRecord.
+    // `line` is the record as it came, valid during the call. It is only good for forward(): a
+    // line of many megabytes is not kept, and is empty here. Throws BadRecord.
     virtual void take(Record& record, std::string_view line) = 0;
     // Input is idle and output is flushed. Returns when there is input, or earlier.
     virtual void idle(const LineReader& input);
     virtual void finish() {}
 
     void emit(const Record& record);
-    void forward(std::string_view line) { output_.line(line); }
+    // From within take(), for a record that has not been changed.
+    void forward(std::string_view line);
     void flush();
 
 private:
@@ -33,6 +35,7 @@ private:
     Output output_;
     Clock::time_point last_flush_;
     RecordDecoder decoder_;
+    std::optional<Record> long_record_;  // while it is being taken
 };
 
 }  // namespace ds

@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "base/base64.hpp"
+#include "base/pages.hpp"
 #include "base/stream.hpp"
-#include "record/json.hpp"
+#include "record/long_record.hpp"
 
 namespace ds {
 namespace {
@@ -213,7 +214,7 @@ constexpr auto keys = std::to_array<Key>({
     {"warnings", [](Record& r, const Member& m) { r.warnings = m.field().values; }},
 });
 
-Record decode_line(dom::parser& parser, std::string_view line, bool copy) {
+dom::element parse_line(dom::parser& parser, std::string_view line, bool copy) {
     dom::element root;
     const simdjson::error_code error = parser.parse(line.data(), line.size(), copy).get(root);
     if (error == simdjson::MEMALLOC) {
@@ -228,7 +229,10 @@ Record decode_line(dom::parser& parser, std::string_view line, bool copy) {
                                              simdjson::error_message(error))
                                : "not a JSON object (\"ds-list -\" makes records of plain URLs)");
     }
+    return root;
+}
 
+Record record_from(dom::element root) {
     Record record;
     each_member(Member("record", root).object(), [&](std::string_view key, const Member& value) {
         const auto* known = std::ranges::find(keys, key, &Key::name);
@@ -257,11 +261,19 @@ RecordDecoder::RecordDecoder() : parser_(std::make_unique<Parser>()) {}
 RecordDecoder::~RecordDecoder() = default;
 
 Record RecordDecoder::decode(std::string_view line) {
-    return decode_line(*parser_, line, true);
+    return record_from(parse_line(*parser_, line, true));
 }
 
 Record RecordDecoder::decode_padded(std::string_view line) {
-    return decode_line(*parser_, line, false);
+    return record_from(parse_line(*parser_, line, false));
+}
+
+// The parser has its own copy of every string, and keeps its buffers as long as it lives.
+Record decode_and_discard(std::string_view line) {
+    dom::parser parser;
+    const dom::element root = parse_line(parser, line, false);
+    give_back_pages(std::as_bytes(std::span(line)));
+    return record_from(root);
 }
 
 }  // namespace ds

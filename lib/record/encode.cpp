@@ -1,24 +1,84 @@
-#include "record/json.hpp"
+#include <algorithm>
+
+#include "base/base64.hpp"
+#include "record/long_record.hpp"
 
 namespace ds {
 namespace {
 
-void write_strings(JsonWriter& json, const std::vector<std::string>& values) {
+// A multiple of three, so that the pieces of base64 need no padding.
+constexpr size_t piece_size = size_t{768} << 10;
+
+// It can also write a long value piece by piece.
+class RecordWriter : public JsonWriter {
+public:
+    RecordWriter(std::string& out, const std::function<void()>& drain)
+        : JsonWriter(out), out_(out), drain_(drain) {}
+
+    void long_text(std::string_view text) {
+        if (text.size() <= piece_size) {
+            value(text);
+            return;
+        }
+        std::string quoted;
+        in_pieces(text, [&](std::string_view piece) {
+            quoted.clear();
+            JsonWriter(quoted).value(piece);
+            out_.append(quoted, 1, quoted.size() - 2);
+        });
+    }
+
+    void long_base64(std::string_view bytes) {
+        in_pieces(bytes, [&](std::string_view piece) { append_base64(out_, piece); });
+    }
+
+private:
+    template <class Append>
+    void in_pieces(std::string_view bytes, Append append) {
+        raw("\"");
+        for (size_t at = 0; at < bytes.size(); at += piece_size) {
+            if (at > 0) {
+                drain_();
+            }
+            append(bytes.substr(at, piece_size));
+        }
+        out_ += '"';
+    }
+
+    std::string& out_;
+    const std::function<void()>& drain_;
+};
+
+// Most control characters take six bytes in a string, so a long body with many is shorter in
+// base64.
+bool suits_a_string(std::string_view body) {
+    constexpr size_t long_body = size_t{1} << 20;
+    constexpr size_t rarest_too_common = 8;
+    const auto is_costly = [](unsigned char c) {
+        return c < ' ' && c != '\n' && c != '\r' && c != '\t';
+    };
+    return is_valid_utf8(body) && (body.size() <= long_body ||
+                                   static_cast<size_t>(std::ranges::count_if(body, is_costly)) <
+                                       body.size() / rarest_too_common);
+}
+
+void write_strings(RecordWriter& json, const std::vector<std::string>& values) {
     json.begin_array();
     for (const std::string& value : values) {
-        json.value(value);
+        json.long_text(value);
     }
     json.end_array();
 }
 
-void write_fields(JsonWriter& json, const Fields& fields, bool always_arrays) {
-    json.begin_object();
+void write_fields(RecordWriter& json, std::string_view key, const Fields& fields,
+                  bool always_arrays) {
+    json.key(key).begin_object();
     for (const Field& field : fields) {
         json.key(field.name);
         if (always_arrays || field.array || field.values.size() != 1) {
             write_strings(json, field.values);
         } else {
-            json.value(field.values.front());
+            json.long_text(field.values.front());
         }
     }
     json.end_object();
@@ -55,14 +115,14 @@ void write_time(JsonWriter& json, std::string_view key, std::optional<Time> time
     }
 }
 
-void write_response(JsonWriter& json, const Record& record) {
+void write_response(RecordWriter& json, const Record& record) {
     json.optional("status", record.status);
     json.optional("type", record.type).optional("charset", record.charset);
     json.optional("lang", record.lang).optional("etag", record.etag);
     write_time(json, "modified", record.modified);
     write_time(json, "fetched", record.fetched);
     if (!record.headers.empty()) {
-        write_fields(json.key("headers"), record.headers, true);
+        write_fields(json, "headers", record.headers, true);
     }
     json.optional("size", record.size).optional("digest", record.digest);
     if (record.truncated) {
@@ -70,7 +130,7 @@ void write_response(JsonWriter& json, const Record& record) {
     }
 }
 
-void write_remarks(JsonWriter& json, const Record& record) {
+void write_remarks(RecordWriter& json, const Record& record) {
     if (record.signin) {
         json.member("signin", true);
     }
@@ -80,14 +140,19 @@ void write_remarks(JsonWriter& json, const Record& record) {
         json.member("message", reason->message).optional("rule", reason->rule).end_object();
     }
     if (!record.warnings.empty()) {
-        write_strings(json.key("warnings"), record.warnings);
+        json.key("warnings");
+        write_strings(json, record.warnings);
     }
 }
 
 }  // namespace
 
 void encode(const Record& record, std::string& out) {
-    JsonWriter json(out);
+    encode_in_pieces(record, out, [] {});
+}
+
+void encode_in_pieces(const Record& record, std::string& out, const std::function<void()>& drain) {
+    RecordWriter json(out, drain);
     json.begin_object().member("url", record.url);
     if (record.op != Op::put || record.status) {
         json.member("op", op_names[record.op]);
@@ -102,13 +167,13 @@ void encode(const Record& record, std::string& out) {
     write_response(json, record);
     write_remarks(json, record);
     if (record.metadata) {
-        write_fields(json.key("metadata"), *record.metadata, false);
+        write_fields(json, "metadata", *record.metadata, false);
     }
     write_unknown(json, record.unknown);
 
     // The long parts come last, so that the start of a line tells what it is.
     if (record.fields) {
-        write_fields(json.key("fields"), *record.fields, false);
+        write_fields(json, "fields", *record.fields, false);
     }
     if (!record.anchors.empty()) {
         write_anchors(json.key("anchors"), record.anchors);
@@ -117,10 +182,12 @@ void encode(const Record& record, std::string& out) {
     if (record.links) {
         write_links(json.key("links"), *record.links);
     }
-    if (record.body && is_valid_utf8(*record.body)) {
-        json.member("body", *record.body);
+    if (record.body && suits_a_string(*record.body)) {
+        json.key("body");
+        json.long_text(*record.body);
     } else if (record.body) {
-        json.key("body64").base64(*record.body);
+        json.key("body64");
+        json.long_base64(*record.body);
     }
     json.end_object();
 }
