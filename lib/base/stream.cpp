@@ -31,14 +31,16 @@ void write_out(std::string_view bytes) {
 
 // Room that is reserved costs nothing until it is used, while each step of growth copies the bytes
 // and leaves a hole in the heap. So a buffer for a long line grows in few steps.
-void fit_buffer(std::string& buffer, size_t size) {
+void fit_buffer(std::string& buffer, size_t size, size_t most) {
     constexpr size_t long_line = size_t{2} << 20;
     constexpr size_t first_leap = size_t{96} << 20;
     if (buffer.size() > largest_idle_buffer && size < long_line) {
         buffer.resize(size);
         buffer.shrink_to_fit();
     } else if (buffer.size() < size) {
-        buffer.reserve(size > long_line ? std::max(size, first_leap) : size);
+        if (size > long_line) {
+            buffer.reserve(size > first_leap ? most : first_leap);
+        }
         buffer.resize(size);
     }
 }
@@ -82,7 +84,7 @@ void LineReader::fill() {
         scanned_ -= start_;
         start_ = 0;
     }
-    fit_buffer(buffer_, end_ + read_size + padding);
+    fit_buffer(buffer_, end_ + read_size + padding, limit_ + 2 * read_size + padding);
 
     const ssize_t got = read(fd_, buffer_.data() + end_, read_size);
     if (got >= 0) {

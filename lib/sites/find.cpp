@@ -178,9 +178,8 @@ void NameFinder::each_match(const NameSearch& search, NameMatch match,
             std::string details;
             std::optional<EntryReader> reader;
             matcher.each_candidate(keys, [&](size_t number, std::string_view key) {
-                // A regular expression may take a step for each of its bytes at each byte of a
-                // name.
-                count_work(search.pattern.size());
+                // A regular expression may take a step for each pair of bytes.
+                count_work(search.pattern.size() * key.size());
                 if (!reader) {
                     reader.emplace(details = log.details(block));
                 }
