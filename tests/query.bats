@@ -160,3 +160,46 @@ sample() {
     done
     wait "$pid"
 }
+
+# start_batch: ds-query --batch on copy/, which has answered one query and reads more from $queries.
+start_batch() {
+    rm -rf copy queries
+    cp -r .ds/default/index copy
+    mkfifo queries
+    ds-query -d copy --batch --format url <queries >hits 2>errors 3>&- &
+    pid=$!
+    exec {queries}>queries
+    echo n1 >&"$queries"
+    eventually grep -q row/1 hits
+}
+
+finish_batch() {
+    echo n2999 >&"$queries"
+    exec {queries}>&-
+    status=0
+    wait "$pid" || status=$?
+}
+
+@test "an index that is overwritten during a search is an error, and gives no wrong hit" {
+    rows 3000 | ds-index
+    rows 3000 | sed 's|"row/|"new/|' | ds-index -d new
+    for harm in 'cp -r new/default/index/. copy' 'truncate -s 0 copy/*.seg' \
+        'dd if=/dev/zero of=copy/00000001.seg bs=4k count=9 conv=notrunc status=none'; do
+        start_batch
+        eval "$harm"
+        finish_batch
+        assert_equal "$status $(grep -c . hits)" '75 1'
+        grep -q 'copy/00000001.seg was overwritten' errors
+    done
+}
+
+@test "a search goes on while its index is linked, protected, replaced by renaming or removed" {
+    rows 3000 | ds-index
+    for change in 'cp -al copy backup' 'chmod a-w copy/*' 'echo other >file && mv file copy/*.seg' 'rm -r copy'; do
+        start_batch
+        eval "$change"
+        finish_batch
+        assert_equal "$status" 0
+        grep -q row/2999 hits
+    done
+}

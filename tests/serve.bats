@@ -128,6 +128,145 @@ in_browser() {
     assert_output --partial 'Address already in use'
 }
 
+# To search these records for this phrase takes minutes.
+COSTLY_PHRASE="\"$(printf 'the %.0s' {1..1000})\""
+monotonous_records() {
+    jq -cn '("the " * 100000) as $text | range(100) | {url: "same/\(.)", fields: {body: $text}}'
+}
+
+has_load() {
+    [[ $(curl -s "$URL/api/queue") == "{\"running\":$1,\"waiting\":$2}" ]]
+}
+
+@test "a search is stopped at its time limit, on the page, in the API and in a CGI" {
+    monotonous_records | ds-index
+    start_serve --time-limit 1 --searches 2
+    spawn curl -siG -o page --data-urlencode "q=$COSTLY_PHRASE" "$URL/"
+    get api/search --data-urlencode "q=$COSTLY_PHRASE"
+    assert_equal "$code" 504
+    assert_json .error 'the search was stopped at its time limit of 1 second; try fewer or rarer words'
+    wait "$pid"
+    grep -q '^HTTP/1.1 504' page
+    grep -q '<p>the search was stopped' page
+    run -1 grep -i retry-after page
+    get 'api/search?q=the'
+    assert_json .total 100
+
+    GATEWAY_INTERFACE=CGI/1.1 REQUEST_METHOD=GET PATH_INFO=/api/search QUERY_STRING="q=${COSTLY_PHRASE// /+}" \
+        run -0 ds-serve --time-limit 1
+    assert_line --partial 'Status: 504'
+}
+
+@test "the search for file names has the time limit too" {
+    python3 -c 'import random
+for _ in range(40000): print("-rw-r--r-- 1 ftp ftp 1 Jan  5  2020", f"{random.getrandbits(250):b}")' >listing
+    ds-sites add ftp.invalid --listing listing
+    start_serve --time-limit 1
+    get api/files --data-urlencode "q=$(printf '1[01]{%s}x|' {100..150})y" -d type=regex
+    assert_equal "$code" 504
+    assert_output --partial 'time limit'
+}
+
+@test "a search ends when its client goes, whether it runs or waits, and when the server stops" {
+    monotonous_records | ds-index
+    start_serve --time-limit 0 --searches 1
+    server=$pid
+    ask_much() { spawn curl -sG --data-urlencode "q=$COSTLY_PHRASE" "$URL/api/search"; }
+    ask_much
+    running=$pid
+    eventually has_load 1 0
+    ask_much
+    eventually has_load 1 1
+    stop "$pid"
+    eventually has_load 1 0
+    stop "$running"
+    get 'api/search?q=the'
+    assert_json .total 100
+
+    ask_much
+    eventually has_load 1 0
+    kill "$server"
+    eventually are_gone "$server"
+}
+
+@test "a client that closes only its sending side still gets a quick answer" {
+    collection
+    start_serve
+    run -0 socat -t 30 - "TCP:${URL#http://}" < <(printf 'GET /api/search?q=leaf HTTP/1.0\r\n\r\n')
+    assert_output --partial '"total":25'
+}
+
+# Two indexes whose files have the same names and sizes, and a copy of the first in served/.
+twin_indexes() {
+    rows 3000 | ds-index -d old
+    rows 3000 | sed 's|"row/|"new/|' | ds-index -d new
+    cp -r old/default/index served
+}
+
+@test "an index that is copied over the served one, or cut short, costs at most a 503" {
+    twin_indexes
+    start_serve -d served
+    finds() { get 'api/search?q=n2999' && assert_json '.hits[].url' "$1/2999"; }
+    finds row
+    cp new/default/index/*.seg served
+    get 'api/search?q=n2999'
+    assert_equal "$code" 503
+    cp new/default/index/manifest served
+    finds new
+
+    truncate -s 5000 served/*.seg
+    for route in '' api/search api/suggest; do
+        get "$route?q=n2999"
+        assert_equal "$code" 503
+    done
+    cp -p new/default/index/*.seg served
+    finds new
+
+    # As rsync --inplace does it: no file gets shorter.
+    for file in old/default/index/*; do
+        dd if="$file" of="served/${file##*/}" conv=notrunc status=none
+    done
+    finds row
+}
+
+@test "it follows a symbolic link that is switched to another index" {
+    twin_indexes
+    ln -s served current
+    start_serve -d current
+    ln -s new/default/index next
+    mv -T next current
+    get 'api/search?q=n2999'
+    assert_json '.hits[].url' new/2999
+}
+
+@test "while indexes are copied over the served one, each answer is wholly that of one of them" {
+    twin_indexes
+    query='api/search?q=third1+filler+OR+n2*&n=300'
+    start_serve -d served
+    for store in new old; do
+        cp -r "$store/default/index/." served
+        curl -sf "$URL/$query" >>right
+    done
+
+    copy() {
+        for store in new old; do
+            cp -rp "$store/default/index/." served
+        done
+        for file in {new,old}/default/index/*; do
+            dd if="$file" of="served/${file##*/}" conv=notrunc status=none
+        done
+    }
+    spawn curl -s "$URL/$query&round=[1-400]" >answers
+    while kill -0 "$pid" 2>/dev/null; do
+        copy
+    done
+    wait "$pid"
+    assert_equal "$(wc -l <answers)" 400
+    run -1 grep -vxF -f right -e "{\"error\":\"the index cannot be read at the moment; the server's log says why\"}" answers
+    get "$query"
+    assert_output "$(tail -n 1 right)"
+}
+
 @test "a template replaces the page, and cannot make markup of a document's text" {
     collection
     put page.html '{{total}}:{{#hits}}[{{title}}|{{{title}}}]{{/hits}}'

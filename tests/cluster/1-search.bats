@@ -56,3 +56,57 @@ load ../support/search-scenarios
         assert_output --regexp '^[^{]*would be partial'
     done
 }
+
+has_points_in_time() {
+    [[ $(ask "$INDEX/_stats/search" | jq ._all.total.search.point_in_time_current) == "$1" ]]
+}
+
+@test "an export leaves no point in time, whether it ends, loses its reader, fails or gets a signal" {
+    start_faults
+    rows 3000 | ds-index
+    assert_equal "$(ds-query -n 0 row | wc -l)" 3000
+    has_points_in_time 0
+    ds-query -n 0 row | head -n 1
+    has_points_in_time 0
+    export_to_full_disk() { ds-query -n 0 row >/dev/full; }
+    run -2 export_to_full_disk
+    has_points_in_time 0
+    echo 'dfs_query lost-shard' >faults
+    run -75 ds-query -n 0 row
+    has_points_in_time 0
+
+    # Nobody reads this pipe, so the export waits in the middle.
+    mkfifo unread
+    exec {unread}<>unread
+    for signal in HUP INT TERM; do
+        spawn env --default-signal ds-query -n 0 row >&"$unread"
+        eventually has_points_in_time 1
+        kill -"$signal" "$pid"
+        status=0
+        wait "$pid" || status=$?
+        assert_equal "$(kill -l "$status")" "$signal"
+        has_points_in_time 0
+    done
+}
+
+@test "ds-serve stops waiting for the cluster at its time limit, and when its client goes" {
+    start_faults 100s
+    relay=$pid
+    rows 5 | ds-index
+    serve --time-limit 1
+    kill -STOP "$relay"
+    run -0 curl -si "${URL}api/search?q=row"
+    assert_line --partial 'HTTP/1.1 504'
+
+    kill -CONT "$relay"
+    rm log
+    serve --time-limit 0
+    has_running() { [[ $(curl -s "${URL}api/queue" | jq .running) == "$1" ]]; }
+    kill -STOP "$relay"
+    spawn curl -s "${URL}api/search?q=row"
+    eventually has_running 1
+    stop "$pid"
+    eventually has_running 0
+    kill -CONT "$relay"
+    assert_equal "$(curl -s "${URL}api/search?q=row" | jq .total)" 5
+}

@@ -155,3 +155,47 @@ load ../support/cluster
     ds-run -c ds.conf -d w1 --shard 1/2 -Cw
     assert_equal "$(count leaf)" $((2 * second))
 }
+
+@test "workers that have never written are named by searches and by --check" {
+    use_cluster
+    record a word | ds-index --domain default@2of3
+    run -0 ds-query -q -d "$ADDRESS" --count word
+    assert_line --partial 'never been written to by the workers 1/3 and 3/3, so the results are partial'
+    run -0 ds-index --domain default@2of3 --check
+    assert_output --partial 'by the workers 1/3 and 3/3'
+
+    # A worker that has no host has written, too.
+    ds-index -d idle --domain default@1of3 </dev/null
+    serve -d "$ADDRESS"
+    run -0 curl -s "${URL}api/search?q=word"
+    assert_json .warning 'the index has never been written to by the worker 3/3, so the results are partial'
+    record b word | ds-index -d third --domain default@3of3
+    run -0 ds-query -d "$ADDRESS" --count word
+    assert_output 2
+    run -0 ds-index --domain default@2of3 --check
+    refute_output --partial worker
+}
+
+@test "a domain that differs from another only in letter case gets nothing of its index" {
+    echo "DBAddr opensearch://$NODES/$INDEX?replicas=0" >ds.conf
+    export DS_CONFIG=ds.conf
+    refused() {
+        run -2 "$@" < <(record other word)
+        assert_output --partial "$INDEX-hr belongs to the domain \"HR\", and a cluster cannot tell \"hr\" from \"HR\""
+    }
+    record own word | ds-index --domain HR
+    for store in .ds second; do
+        refused ds-index -d "$store" --domain hr
+        refused ds-index -d "$store" --domain hr --rebuild
+        refused ds-index -d "$store" --domain hr@1of2
+        refused ds-query -d "$store" --domain hr word
+    done
+    DS_CONFIG='' run -0 ds-query --domain HR --format url word
+    assert_output own
+
+    # An index of release 0.1.0 has no note of its domain, until the next write.
+    ask "$INDEX-hr/_mapping" -X PUT -d '{"_meta": {"ds_format": 1}}'
+    run -0 ds-index --domain HR </dev/null
+    assert_output ''
+    refused ds-index -d second --domain hr --rebuild
+}

@@ -1,4 +1,6 @@
+#include "base/deadline.hpp"
 #include "search/suggest.hpp"
+#include "search/workers.hpp"
 #include "search_fixture.hpp"
 
 namespace ds {
@@ -275,6 +277,109 @@ TEST_F(Searching, StraySyntaxIsToleratedAndLimitsAreNamed) {
     }
     EXPECT_THAT(error_from([&] { urls(repeat("(", deepest_query + 1) + "a"); }), HasSubstr("32"));
     EXPECT_THAT(error_from([&] { urls(repeat("a", longest_query + 1)); }), HasSubstr("16384"));
+}
+
+template <class Work>
+bool is_stopped_by_a_deadline(Work work) {
+    const Deadline deadline(Clock::duration(1));
+    try {
+        work();
+    } catch (const Abandoned&) {
+        return true;
+    }
+    return false;
+}
+
+TEST_F(Searching, EveryCostlyPartOfASearchMindsItsDeadline) {
+    for (int i = 0; i < 20'000; ++i) {
+        add(std::to_string(i), fmt::format("common word{}", i));
+    }
+    add("long", repeat("filler ", 20'000) + "needle");
+    const Searcher& engine = searcher();
+    const auto search = [&](std::string_view query, const SearchOptions& options) {
+        return engine.search(engine.parse(query, options), options);
+    };
+    const auto ignore = [](const Hit& /*hit*/) {};
+    const SearchOptions full;
+    const SearchOptions bare{.snippets = false};
+    const SearchOptions newest{.order = Order::newest, .snippets = false};
+
+    for (const std::string_view query : {"common", "wor*", "\"filler filler\"", "after:2020"}) {
+        EXPECT_TRUE(is_stopped_by_a_deadline([&] { search(query, bare)->count(every_match); }))
+            << query;
+        EXPECT_TRUE(is_stopped_by_a_deadline([&] { search(query, bare)->tally(); })) << query;
+        EXPECT_TRUE(is_stopped_by_a_deadline([&] { search(query, newest)->each_hit(ignore); }))
+            << query;
+    }
+    EXPECT_TRUE(is_stopped_by_a_deadline([&] { completions(engine, "wo", full); }));
+    EXPECT_TRUE(is_stopped_by_a_deadline([&] { did_you_mean(engine, "wird77", full); }));
+    EXPECT_TRUE(is_stopped_by_a_deadline([&] { search("needle", full)->each_hit(ignore); }));
+    EXPECT_FALSE(is_stopped_by_a_deadline([&] { search("needle", bare)->each_hit(ignore); }));
+    EXPECT_EQ(search("common", bare)->count(every_match), 20'000);
+}
+
+// It has words that recur, identifiers, runs without spaces, and sections of several values.
+Record large_record() {
+    Fields fields{{"body"}, {"notes"}, {"title", {"walking numbers"}}};
+    for (int value = 0; value < 6; ++value) {
+        std::string text;
+        for (int i = 0; i < 12'000; ++i) {
+            text +=
+                fmt::format("{} walking getName{} a.b_{}.図書館", value * 100'000 + i, i % 50, i);
+        }
+        fields[value % 3 == 0 ? 1 : 0].values.push_back(text);
+    }
+    return {.url = "large", .fields = fields};
+}
+
+TEST(LargeDocument, GivesTheSameSegmentInPiecesAsInOneBatch) {
+    const std::string blob = to_blob(pack_document(large_record()));
+    const auto segment_within = [&](size_t memory) {
+        const ScratchFolder scratch;
+        IndexWriter writer(scratch.path(), {.settings = {.sections = {{"notes", {2, 1000}}}}},
+                           memory);
+        writer.apply("large", blob, {"source", from_unix(1)});
+        writer.commit(1);
+        return read_manifest(scratch.path()).segments.at(0).identity;
+    };
+    EXPECT_EQ(segment_within(size_t{1} << 20), segment_within(size_t{256} << 20));
+}
+
+TEST_F(Searching, ALargeDocumentReplacesAndIsReplacedInTheOrderOfTheChanges) {
+    add("large", "earlier");
+    add("before", "walking");
+    add(large_record());
+    add("after", "walking");
+    EXPECT_THAT(urls("walking"), UnorderedElementsAre("before", "large", "after"));
+    EXPECT_THAT(urls("earlier"), IsEmpty());
+    add("large", "later");
+    EXPECT_THAT(urls("walking"), UnorderedElementsAre("before", "after"));
+}
+
+TEST_F(Searching, SectionsBeyondThoseThatASearchRemembersAreWeighedLikeTheOthers) {
+    Fields all;
+    for (int i = 0; i < 3000; ++i) {
+        add(fmt::format("u{}", i), Fields{{fmt::format("name{}", i), {"common word"}}});
+        all.push_back({fmt::format("name{}", i), {"other words"}});
+    }
+    add("all", all);
+    SearchOptions options{.count = 1};
+    for (const int i : {0, 999, 2999}) {
+        options.weights = {};
+        options.weights.set(fmt::format("name{}=5", i));
+        EXPECT_THAT(urls("common", options), ElementsAre(fmt::format("u{}", i)));
+        EXPECT_THAT(urls(fmt::format("name{}:\"other words\"", i)), ElementsAre("all"));
+    }
+}
+
+TEST(Workers, ThoseThatAreAbsentAreNamed) {
+    const auto absent = [](const std::vector<Shard>& present) {
+        return name_workers(absent_workers(present));
+    };
+    EXPECT_THAT(absent_workers(std::vector<Shard>{{2, 2}, {1, 2}}), IsEmpty());
+    EXPECT_EQ(absent({{1, 2}}), "the worker 2/2");
+    EXPECT_EQ(absent({{2, 4}}), "the workers 1/4, 3/4 and 4/4");
+    EXPECT_THAT(absent({{1, 1024}}), testing::EndsWith(", 21/1024 and 1003 more"));
 }
 
 }  // namespace
