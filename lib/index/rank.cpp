@@ -68,7 +68,6 @@ template <class Visit>
 void each_candidate(const LiveSegment& live, Matcher& matcher, Visit visit) {
     DocId doc = matcher.next(0, last_doc, 0);
     while (doc != no_doc && (!live.is_live(doc) || visit(doc))) {
-        count_work(1);
         doc = matcher.next(doc + 1, last_doc, 0);
     }
 }
@@ -101,7 +100,6 @@ void rank_by_bounds(const LiveSegment& live, size_t index, Matcher& matcher, Top
                 top.offer({0, {score, &segment, index, doc}});
                 need = top.need(segment);
             }
-            count_work(1);
             ++doc;
         }
         doc = std::max(doc, std::min(window.last, last_doc) + 1);

@@ -42,11 +42,29 @@ SegmentWeighting::SegmentWeighting(Weighting& weighting, const Segment& segment)
       slots_(std::bit_ceil(std::min(segment.sections().size(), weighting.capacity()))),
       slot_mask_(slots_.size() - 1) {}
 
-const SegmentWeighting::Slot& SegmentWeighting::set_up(SectionId id) {
-    count_work(1);
-    const Weighting::Section section = weighting_.find(checked_at(segment_.sections(), id).name);
-    return slots_[id & slot_mask_] = {id, section,
-                                      section.weight == 0 ? Norms() : segment_.norms(id)};
+const SegmentWeighting::Slot& SegmentWeighting::slot_of(SectionId id) {
+    Slot& slot = slots_[id & slot_mask_];
+    if (slot.id != id) {
+        count_work(1);
+        const Weighting::Section section =
+            weighting_.find(checked_at(segment_.sections(), id).name);
+        slot = {id, section, section.weight == 0 ? Norms() : segment_.norms(id)};
+    }
+    return slot;
+}
+
+// It stays out of the loops over postings, which it would make too large to be inlined.
+[[gnu::noinline]] Frequency SegmentWeighting::compute_frequency(SectionCount entry, DocId doc) {
+    const Slot& slot = slot_of(entry.section);
+    return slot.section.weight == 0 ? 0 : entry.count * slot.section.value(slot.norms[doc]) | 1;
+}
+
+Frequency SegmentWeighting::sum_of_sections(PostingsCursor& cursor) {
+    Frequency sum = 0;
+    for (const SectionCount& entry : cursor.counts()) {
+        sum += frequency(entry, cursor.doc());
+    }
+    return sum;
 }
 
 double SegmentWeighting::factor_of(SectionId id) {

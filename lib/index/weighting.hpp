@@ -54,24 +54,19 @@ public:
     const Segment& segment() const { return segment_; }
 
     // Odd, and so above 0, wherever the section counts.
-    Frequency frequency(SectionCount entry, DocId doc) {
-        const Slot& slot = slot_of(entry.section);
-        if (slot.section.table != nullptr) {
+    [[gnu::always_inline]] Frequency frequency(SectionCount entry, DocId doc) {
+        const Slot& slot = slots_[entry.section & slot_mask_];
+        if (slot.id == entry.section && slot.section.table != nullptr) [[likely]] {
             return entry.count * slot.section.table[slot.norms[doc]] | 1;
         }
-        return slot.section.weight == 0 ? 0 : entry.count * slot.section.value(slot.norms[doc]) | 1;
+        return slot.id == entry.section && slot.section.weight == 0 ? 0
+                                                                    : compute_frequency(entry, doc);
     }
 
-    Frequency frequency(PostingsCursor& cursor) {
+    [[gnu::always_inline]] Frequency frequency(PostingsCursor& cursor) {
         const uint32_t head = cursor.head();
-        if ((head & head_more) == 0) {
-            return frequency({0, head >> head_count_shift}, cursor.doc());
-        }
-        Frequency sum = 0;
-        for (const SectionCount& entry : cursor.counts()) {
-            sum += frequency(entry, cursor.doc());
-        }
-        return sum;
+        return (head & head_more) == 0 ? frequency({0, head >> head_count_shift}, cursor.doc())
+                                       : sum_of_sections(cursor);
     }
 
     // The bound in a skip entry assumes the segment's own weights and averages. Times this, and
@@ -86,11 +81,9 @@ private:
         Norms norms;
     };
 
-    const Slot& slot_of(SectionId id) {
-        const Slot& slot = slots_[id & slot_mask_];
-        return slot.id == id ? slot : set_up(id);
-    }
-    const Slot& set_up(SectionId id);
+    const Slot& slot_of(SectionId id);
+    Frequency compute_frequency(SectionCount entry, DocId doc);
+    Frequency sum_of_sections(PostingsCursor& cursor);
     double factor_of(SectionId id);
 
     Weighting& weighting_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/deadline.hpp"
+
 namespace ds {
 namespace {
 
@@ -54,6 +56,7 @@ public:
 
 private:
     DocId find(DocId from, DocId last, Score need) override {
+        count_work(1);
         set_need(need);
         for (; !rest_.empty(); rest_ = rest_.subspan(1)) {
             const DocFrequency& next = rest_.front();
