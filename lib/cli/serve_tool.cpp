@@ -4,6 +4,7 @@
 #include "base/utf8.hpp"
 #include "cli/searched.hpp"
 #include "cli/tools.hpp"
+#include "index/lost_pages.hpp"
 #include "serve/assets.hpp"
 #include "serve/cgi.hpp"
 #include "serve/daemon.hpp"
@@ -11,6 +12,9 @@
 
 namespace ds {
 namespace {
+
+// A year, in seconds. Much more would overflow the clock.
+constexpr size_t longest_time_limit = size_t{365} * 24 * 3600;
 
 SiteSettings settings_from(const ServeOptions& options) {
     if (!options.url.empty() && !options.url.starts_with("http://") &&
@@ -28,6 +32,9 @@ SiteSettings settings_from(const ServeOptions& options) {
     settings.queue = options.queue.value_or(settings.queue);
     if (settings.searches == 0) {
         fail("--searches is at least 1");
+    }
+    if (options.time_limit) {
+        settings.time_limit = Seconds(std::min(*options.time_limit, longest_time_limit));
     }
     return settings;
 }
@@ -56,6 +63,7 @@ Exit serve_tool(const Context& context, const ServeOptions& options) {
     if (options.print_template) {
         return print_template();
     }
+    survive_lost_pages();
     std::ranges::for_each(context.arguments, check_domain_name);
     const Config config = context.load_config();
     Catalog catalog(options.ranking.synonyms(config));

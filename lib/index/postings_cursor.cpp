@@ -1,5 +1,7 @@
 #include "index/postings_cursor.hpp"
 
+#include "base/deadline.hpp"
+
 namespace ds {
 
 PostingsCursor::PostingsCursor(const CheckedFile& file, const TermInfo& term, DocId doc_count)
@@ -40,6 +42,7 @@ void PostingsCursor::load_block(size_t block) {
         return;
     }
 
+    count_work(block_size);
     ByteReader reader(blocks_);
     uint64_t next = 0;
     if (block > 0) {
@@ -59,6 +62,14 @@ void PostingsCursor::load_block(size_t block) {
     }
     heads_ = PackedBits(reader, block_docs_);
     others_ = reader;
+}
+
+// advance() relies on the block to reach the target, even if the file is overwritten meanwhile.
+void PostingsCursor::skip_to(DocId target) {
+    load_block(block_for(target));
+    if (docs_[block_docs_ - 1] < target) {
+        malformed_data();
+    }
 }
 
 std::span<const SectionCount> PostingsCursor::counts() {
@@ -85,6 +96,7 @@ std::span<const SectionCount> PostingsCursor::counts() {
     }
     if ((head() & head_more) != 0) {
         read_other_sections(others_, add);
+        count_work(counts_.size());
     }
     ++counted_;
     return counts_;
@@ -112,6 +124,7 @@ std::span<const std::string_view> PostingsCursor::positions() {
 }
 
 void decode_positions(std::string_view bytes, std::vector<Position>& out) {
+    count_work(bytes.size());
     out.clear();
     Position position = 0;
     for (ByteReader reader(bytes); !reader.done();) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/deadline.hpp"
+
 namespace ds {
 namespace {
 
@@ -87,6 +89,7 @@ void rank_by_bounds(const LiveSegment& live, size_t index, Matcher& matcher, Top
     const Segment& segment = live.segment();
     Score need = top.need(segment);
     for (DocId doc = 0; doc < segment.doc_count();) {
+        count_work(block_size);
         const Window window = matcher.window(doc);
         while (doc <= window.last && window.bound >= need) {
             doc = matcher.next(doc, window.last, need);
@@ -99,7 +102,7 @@ void rank_by_bounds(const LiveSegment& live, size_t index, Matcher& matcher, Top
             }
             ++doc;
         }
-        doc = std::max(doc, window.last + 1);
+        doc = std::max(doc, std::min(window.last, last_doc) + 1);
     }
 }
 
@@ -172,6 +175,7 @@ Tally tally_matches(Plan& plan) {
             return true;
         });
         for (LabelsId id = 0; id < counts.size(); ++id) {
+            count_work(1);
             total += counts[id];
             for (size_t facet = 0; facet < facet_count && counts[id] > 0; ++facet) {
                 sums[facet][std::string(labels[id].values[facet])] += counts[id];

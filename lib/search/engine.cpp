@@ -2,18 +2,25 @@
 
 #include <bitset>
 
+#include "base/deadline.hpp"
 #include "search/federation.hpp"
 #include "search/searcher.hpp"
+#include "search/workers.hpp"
 
 namespace ds {
 
 // While documents are redistributed, a seed may be in no index or in two for a moment.
-std::string_view Engine::flaw() const {
+std::string Engine::flaw() const {
     std::map<uint64_t, std::bitset<seed_count>> covered;
     for (const Portion& portion : portions()) {
         std::bitset<seed_count> seeds;
         for (uint32_t seed = 0; seed < seed_count; ++seed) {
             seeds[seed] = portion.share.has(static_cast<Seed>(seed));
+        }
+        if (!portion.absent_workers.empty()) {
+            return fmt::format(
+                "the index has never been written to by {}, so the results are partial",
+                name_workers(portion.absent_workers));
         }
         if (portion.filling) {
             return "an index is not yet filled, so the results may be partial";
@@ -29,9 +36,15 @@ std::string_view Engine::flaw() const {
 }
 
 bool Engine::has_section(std::string_view name) const {
-    return is_one_of(name, {"title", "body", "headings"}) ||
-           std::ranges::any_of(
-               sections(), [&](const auto& section) { return names_section(name, section.first); });
+    if (is_one_of(name, {"title", "body", "headings"})) {
+        return true;
+    }
+    bool found = false;
+    each_section([&](std::string_view section, uint64_t /*docs*/) {
+        count_work(1);
+        found = found || names_section(name, section);
+    });
+    return found;
 }
 
 Query Engine::parse(std::string_view text, const SearchOptions& options) const {

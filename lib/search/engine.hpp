@@ -29,6 +29,8 @@ constexpr uint64_t every_match = std::numeric_limits<uint64_t>::max();
 class Engine {
 public:
     using SectionCounts = std::map<std::string, uint64_t, std::less<>>;
+    // The name lasts as long as the engine.
+    using SectionVisitor = std::function<void(std::string_view name, uint64_t docs)>;
 
     Engine() = default;
     Engine(const Engine&) = delete;
@@ -36,8 +38,8 @@ public:
     virtual ~Engine() = default;
 
     virtual uint64_t doc_count() const = 0;
-    // How many documents have each.
-    virtual SectionCounts sections() const = 0;
+    // With the number of documents that have it, in the order of the names.
+    virtual void each_section(const SectionVisitor& visit) const = 0;
     virtual const Synonyms& synonyms() const = 0;
     virtual std::vector<Portion> portions() const = 0;
     virtual std::unique_ptr<Search> search(const Query& query,
@@ -46,13 +48,30 @@ public:
     // Where all are embedded. Scores are explained, and other queries suggested, only then.
     virtual const Snapshot* embedded() const { return nullptr; }
 
+    // Throws Overwritten if its files are no longer those that it opened. Nothing that a search
+    // gave or threw may be shown until this has passed afterwards.
+    virtual void require_unchanged() const {}
+
     // Why its results are not those of whole stores; empty if they are.
-    std::string_view flaw() const;
+    std::string flaw() const;
 
     // Whether a query can name it.
     bool has_section(std::string_view name) const;
     Query parse(std::string_view text, const SearchOptions& options) const;
 };
+
+// What `read` gives or throws, unless the engine's files were overwritten meanwhile.
+template <class Read>
+auto from_unchanged(const Engine& engine, Read read) {
+    try {
+        auto result = read();
+        engine.require_unchanged();
+        return result;
+    } catch (const std::exception&) {
+        engine.require_unchanged();
+        throw;
+    }
+}
 
 // Without synonyms, those that the index holds apply.
 using ClusterOpener =
