@@ -239,7 +239,8 @@ load support/servers
     assert_line --partial "trap: $URL/calendar?month=*"
     assert_line --partial 'session ids'
     assert_line --partial "trap: $URL/token?t=*"
-    assert_requests ^/calendar 21
+    # The months before 0 have a minus sign, so they are copies of another text.
+    assert_requests ^/calendar 25
     assert_requests ^/shop 1
     assert_requests ^/endless 21
     assert_hits 'shop OR token' shop token

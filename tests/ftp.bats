@@ -47,7 +47,7 @@ is_kept_fresh() {
     is_kept_fresh start_pyftpdlib
 }
 
-@test "a folder or a file that turns unreadable keeps its documents" {
+@test "a folder or a file that turns unreadable keeps its documents, and the file is hidden" {
     small_tree
     for start in start_vsftpd start_pyftpdlib; do
         $start
@@ -56,8 +56,11 @@ is_kept_fresh() {
             chmod "$mode" 'site/sub dir' site/a.txt
             run -75 ds-run -m "$URL/"
             chmod 755 'site/sub dir' site/a.txt
-            assert_count "word url:$URL/" 3
+            assert_hits "word url:$URL/a.txt"
+            assert_equal "$(ds-list --stored | jq -s --arg site "$URL/" 'map(select(.op == "put" and (.url | startswith($site)))) | length')" 3
         done
+        ds-run "$URL/"
+        assert_count "word url:$URL/" 3
     done
 }
 

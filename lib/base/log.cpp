@@ -48,6 +48,11 @@ bool wants_summary() {
            (verbosity() == Verbosity::normal && settings().terminal);
 }
 
+bool is_within_run() {
+    const char* value = std::getenv("DS_RUN");
+    return value != nullptr && *value != '\0';
+}
+
 void log_error(std::string_view message) {
     const std::string_view prefix = settings().terminal ? clear_line : "";
     put(fmt::format("{}{}: {}\n", prefix, settings().tool, printable(message)));

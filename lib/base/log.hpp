@@ -18,6 +18,10 @@ std::string_view tool_name();
 // Whether somebody will read a summary of work that went well: on a terminal, or with -v.
 bool wants_summary();
 
+// Whether ds-run has started this tool. Its summary then says what the tool would warn of, and does
+// not repeat that every night.
+bool is_within_run();
+
 // Printed at every verbosity.
 void log_error(std::string_view message);
 

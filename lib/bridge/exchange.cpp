@@ -11,11 +11,6 @@ namespace {
 
 constexpr size_t most_reported = 10;
 
-// The summary of a run says what would be warned of here, and does not repeat it every night.
-bool is_within_run() {
-    return std::getenv("DS_RUN") != nullptr;
-}
-
 const Source& find_bridge(const Config& config, std::string_view name) {
     const auto found =
         std::ranges::find(config.sources, fmt::format("Bridge {}", name), &Source::name);

@@ -157,7 +157,7 @@ Context CommandLine::Parser::context() const {
                     .config_file = config,
                     .arguments = arguments(),
                     .domains = names,
-                    .within_run = !variable("DS_RUN").empty(),
+                    .within_run = is_within_run(),
                     .dry_run = variable("DS_RUN") == "dry"};
     const std::string inherited = variable("DS_OPTIONS");
     for (const std::string_view line : split(inherited, "\n")) {

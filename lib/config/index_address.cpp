@@ -38,7 +38,7 @@ std::string IndexAddress::name() const {
     const auto [scheme, login, rest] = parts_of(place.text);
     const std::string_view path = cut(rest, '?').first;
     return fmt::format("{}{}{}", lowered(scheme), path.substr(0, path.find_last_not_of('/') + 1),
-                       suffix);
+                       lowered(suffix));
 }
 
 std::string IndexAddress::last_part() const {

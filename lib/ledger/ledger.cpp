@@ -66,7 +66,8 @@ void require_no_lost_ledger(const Store& store) {
     if ((has_own || std::filesystem::exists(store.index_list())) &&
         !std::filesystem::exists(file)) {
         fail(
-            "{} is missing, but its index is still there and can be searched; put the ledger back, "
+            "{} is missing, and its index, which can still be searched, does not fit another "
+            "ledger; put the ledger back, "
             "restore a dump with \"ds-index --restore --rebuild\", or remove {} to start afresh",
             file.string(), store.folder().string());
     }

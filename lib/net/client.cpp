@@ -70,10 +70,6 @@ bool Client::finish_transfers() {
         curl::multi_remove_handle(multi_.get(), transfer->handle.get());
         if (!tries_other_tls(*transfer, result)) {
             transfer->conclude(result);
-            const std::string& language = transfer->request.settings->credentials.language_cookie;
-            if (transfer->response.sets_cookie && transfer->jar != nullptr && !language.empty()) {
-                CookieJars::remove(transfer->jar, cut(language, '=').first);
-            }
             if (transfer->line) {
                 transfer->handle.reset();
                 idle_lines_.emplace(origin_of(transfer->request.url), std::move(transfer->line));

@@ -5,6 +5,7 @@
 
 #include "base/bytes.hpp"
 #include "base/utf8.hpp"
+#include "net/cookies.hpp"
 
 namespace ds {
 namespace {
@@ -59,6 +60,11 @@ void Transfer::take_http_header(std::string_view text) {
         framed = !text.starts_with("HTTP/1");
     }
     response.add_header_line(text);
+    // It must go at once, or another request that is just starting would send it.
+    if (const std::string& language = request.settings->credentials.language_cookie;
+        jar != nullptr && !language.empty() && starts_with_nocase(text, "set-cookie:")) {
+        CookieJars::remove(jar, cut(language, '=').first);
+    }
     headers_ended =
         headers_ended || (is_one_of(text, {"\r\n", "\n"}) && response.status >= status::ok);
 }

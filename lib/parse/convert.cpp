@@ -45,7 +45,7 @@ std::string_view package_of(std::string_view program) {
                     package.empty() ? "" : fmt::format(" (package {})", package));
     static std::mutex mutex;
     static StringSet named;
-    if (const std::lock_guard lock(mutex); named.insert(program).second) {
+    if (const std::lock_guard lock(mutex); named.insert(program).second && !is_within_run()) {
         warn("{}; until it is installed, {} is found only by name", message, type);
     }
     throw Unreadable(code::missing, message);

@@ -82,6 +82,15 @@ bool has_signin_title(const Fields& fields) {
     });
 }
 
+// A control character takes six bytes in a record, and separates words as a space does.
+void blank_controls_if_long(std::string& value) {
+    constexpr size_t long_value = size_t{1} << 20;
+    const auto is_control = [](char c) { return c >= 0 && c < ' ' && !is_space(c); };
+    if (value.size() > long_value) {
+        std::ranges::replace_if(value, is_control, ' ');
+    }
+}
+
 // Sections that an earlier stage set stand.
 void take_fields(Record& record, Content& content, const Config& config) {
     Fields fields = std::move(record.fields).value_or(Fields());
@@ -91,6 +100,7 @@ void take_fields(Record& record, Content& content, const Config& config) {
         record.levels = std::move(content.levels);
     }
     for (Field& field : content.fields) {
+        std::ranges::for_each(field.values, blank_controls_if_long);
         if (std::ranges::count(fields.begin(), fields.begin() + given, field.name, &Field::name) ==
             0) {
             fields.push_back(std::move(field));

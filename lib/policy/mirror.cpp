@@ -179,7 +179,6 @@ void write_mirror_later(const Path& folder, std::string_view page, const MirrorS
     std::error_code ignored;
     if (!is_worth_keeping(mirror, response) || response.status == status::not_modified ||
         !std::filesystem::exists(mirror.root.empty() ? files.header : files.body, ignored)) {
-        std::filesystem::remove(folder / digest_of(page), ignored);
         return write_mirror(mirror, url, response);
     }
     std::string bytes(deferred_signature);
@@ -193,7 +192,7 @@ void write_mirror_later(const Path& folder, std::string_view page, const MirrorS
     put_file(folder / digest_of(page), bytes);
 }
 
-void settle_mirror(const Path& folder, const std::function<bool(const std::string&)>& passed) {
+void settle_mirror(const Path& folder, const PassedGuard& passed) {
     std::error_code missing;
     for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
         const std::string bytes = read_file(entry.path());
@@ -202,10 +201,11 @@ void settle_mirror(const Path& folder, const std::function<bool(const std::strin
         }
         ByteReader in(std::string_view(bytes).substr(deferred_signature.size()));
         const MirrorSettings mirror{in.string(), in.string()};
-        if (passed(std::string(in.string()))) {
-            const std::string_view url = in.string();
-            Response response = response_with(in.string());
-            response.body = in.string();
+        const std::string page(in.string());
+        const std::string_view url = in.string();
+        Response response = response_with(in.string());
+        response.body = in.string();
+        if (passed(page, response.status / 100 == 2 ? digest_of(response.body) : "")) {
             write_mirror(mirror, url, response);
         }
     }

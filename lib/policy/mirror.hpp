@@ -24,7 +24,10 @@ void write_mirror(const MirrorSettings& mirror, std::string_view url, const Resp
 void write_mirror_later(const Path& folder, std::string_view page, const MirrorSettings& mirror,
                         std::string_view url, const Response& response);
 
-// Writes what has waited in the folder for the pages that `passed` the guard, and drops the rest.
-void settle_mirror(const Path& folder, const std::function<bool(const std::string&)>& passed);
+// Is given a page and the digest of the body that waits for it, or an empty one for a removal.
+using PassedGuard = std::function<bool(const std::string& page, std::string_view digest)>;
+
+// Writes what has waited in the folder and has passed the guard, and drops the rest.
+void settle_mirror(const Path& folder, const PassedGuard& passed);
 
 }  // namespace ds

@@ -71,9 +71,12 @@ std::vector<std::string> start_flags(const StartOptions& start) {
 
 // What a run leaves beside the ledger.
 void tidy_up(RunLog& log, const Store& store) {
-    settle_mirror(store.deferred_mirror(), [&](const std::string& url) {
+    settle_mirror(store.deferred_mirror(), [&](const std::string& url, std::string_view digest) {
         const Page page = log.ledger().find(url);
-        return !page.failure && !log.held(page.id);
+        const bool is_stored = digest.empty()
+                                   ? !page.has_document()
+                                   : page.digest == digest || page.digest.empty() || page.truncated;
+        return is_stored && !page.failure && !log.held(page.id);
     });
     if (log.state().phase == Phase::finished) {
         std::filesystem::remove(store.cookies());

@@ -176,7 +176,7 @@ std::optional<UnindexedEntries> unindexed_entries(RunLog& log, SourceId source) 
         const auto absence = page.id == 0 ? log.absence(entry.url) : std::nullopt;
         const auto reason = absence ? absence->reason : describe(page).reason;
         if (reason && reason->code != code::listing && ++unindexed == 1) {
-            example = entry.url + ": " + reason->text();
+            example = entry.url + (reason->code == code::scope ? " is " : ": ") + reason->text();
         }
     });
     if (unindexed == 0) {

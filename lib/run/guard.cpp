@@ -20,6 +20,7 @@ struct Group {
     std::set<std::string_view> new_places;
     size_t redirects = 0;
     bool signin = false;
+    bool has_start = false;
 };
 
 class Judge {
@@ -77,6 +78,7 @@ private:
             group.redirects += proposal.redirect.empty() ? 0 : 1;
             if (proposal.before != 0) {
                 group.lost_texts.insert(proposal.before);
+                group.has_start = group.has_start || proposal.is_start;
             } else {
                 group.new_places.insert(without_query(proposal.url));
             }
@@ -90,7 +92,7 @@ private:
         // A site may also have a login box on every page, but those pages then differ.
         const bool nothing_else = only_forms_ && (group.redirects > 0 || facts_.has_credentials ||
                                                   group.members.size() == forms_);
-        return group.signin && (group.lost_texts.size() > 1 ||
+        return group.signin && (group.lost_texts.size() > 1 || group.has_start ||
                                 (pages > 1 && facts_.has_credentials) || nothing_else);
     }
 
@@ -119,7 +121,7 @@ private:
         }
         for (size_t i = 0; i < proposals_.size(); ++i) {
             if (proposals_[i].before == 0 && (targets.contains(without_query(proposals_[i].url)) ||
-                                              (walled_ && proposals_[i].has_password_field))) {
+                                              proposals_[i].has_password_field)) {
                 harmful_[i] = true;
             }
         }
@@ -143,10 +145,11 @@ private:
             return describe(*worst_);
         }
         size_t lost = 0;
+        // A new page that is held may be a part of the wall, so it does not count as left.
         size_t left = facts_.documents;
         for (size_t i = 0; i < proposals_.size(); ++i) {
             lost += harmful_[i] && proposals_[i].before != 0 ? 1 : 0;
-            left += !harmful_[i] && proposals_[i].after != 0 ? 1 : 0;
+            left += !harmful_[i] && proposals_[i].before != 0 && proposals_[i].after != 0 ? 1 : 0;
             left -= proposals_[i].before != 0 ? 1 : 0;
         }
         const size_t before = facts_.documents - facts_.added.size();

@@ -20,6 +20,7 @@ struct Proposal {
     uint64_t likeness = 0;
     std::string redirect;
     bool signin = false;  // it has become a sign-in form, or redirects to one
+    bool is_start = false;
     bool has_password_field = false;
     bool survives = false;  // its text is still indexed under another URL
 };

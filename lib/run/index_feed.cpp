@@ -9,6 +9,7 @@ namespace {
 
 constexpr size_t chunk_bytes = size_t{512} << 10;
 constexpr size_t backlog_chunks = 32;
+constexpr size_t most_backlog_bytes = size_t{24} << 20;
 constexpr size_t least_index_memory = size_t{4} << 20;
 constexpr Seconds pause_after_outage{30};
 
@@ -149,6 +150,7 @@ void IndexFeed::open(Target& target) {
         target.published = target.fed;
     }
     target.sink->start(std::move(manifest));
+    target.backlog_bytes = std::make_unique<std::atomic<size_t>>(0);
     target.worker = std::make_unique<Worker>(std::max<size_t>(backlog_chunks / targets_.size(), 2));
 }
 
@@ -175,6 +177,9 @@ Manifest IndexFeed::starting_point(const Target& target, const std::optional<Man
 }
 
 bool IndexFeed::feed_chunk(Target& target) {
+    if (*target.backlog_bytes >= most_backlog_bytes) {
+        target.worker->wait();
+    }
     auto changes =
         std::make_shared<std::vector<Change>>(ledger_.changes_after(target.fed, chunk_bytes));
     if (changes->empty()) {
@@ -185,20 +190,27 @@ bool IndexFeed::feed_chunk(Target& target) {
         ledger_.sync();
     }
     target.fed = changes->back().number;
-    target.worker->submit([&target, changes] {
+    size_t bytes = 0;
+    for (const Change& change : *changes) {
+        bytes += change.blob.size();
+    }
+    *target.backlog_bytes += bytes;
+    target.worker->submit([&target, changes, bytes] {
         for (Change& change : *changes) {
             if (target.share.has(change.url)) {
                 target.sink->apply(change.number, std::move(change.url), std::move(change.blob),
                                    {change.source, change.modified});
             }
         }
+        *target.backlog_bytes -= bytes;
     });
     return true;
 }
 
 void IndexFeed::catch_up() {
     each_target([&](Target& target) {
-        while (target.worker->has_room() && feed_chunk(target)) {
+        while (target.worker->has_room() && *target.backlog_bytes < most_backlog_bytes &&
+               feed_chunk(target)) {
         }
     });
 }

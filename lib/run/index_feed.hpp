@@ -2,6 +2,7 @@
 // index and rebuilding one are all the same work: applying the changes above a watermark.
 #pragma once
 
+#include <atomic>
 #include <deque>
 
 #include "base/worker.hpp"
@@ -46,6 +47,7 @@ private:
         std::optional<uint64_t> published;
         std::string outage;
         Clock::time_point outage_time;
+        std::unique_ptr<std::atomic<size_t>> backlog_bytes;  // of blobs that the worker has
         std::unique_ptr<IndexSink> sink;
         std::unique_ptr<Worker> worker;  // none during an outage
     };

@@ -75,7 +75,7 @@ bool is_form(const Page& stored, const HeldUpdate& held) {
 
 Proposal propose_one(RunLog& log, const Pending& pending) {
     const Page page = log.ledger().find(pending.page);
-    Proposal proposal{.url = page.url, .before = page.hash};
+    Proposal proposal{.url = page.url, .before = page.hash, .is_start = page.depth == 0};
     if (auto held = log.held(pending.page)) {
         proposal.after = pending.swept ? 0 : held->update.page.hash;
         proposal.likeness = held->likeness;

@@ -153,7 +153,8 @@ std::vector<Pending> Sweep::without_hidden(std::vector<Pending> pending) {
 
 // A trap's pages have other tokens in every run, and may differ in a time or a counter too.
 bool Sweep::is_token_twin(const Page& page) {
-    if (!is_http(scheme_of(page.url)) || !has_token(page.url)) {
+    if (!is_http(scheme_of(page.url)) ||
+        !(has_token(page.url) || contains(place_of(page.url), "*"))) {
         return false;
     }
     if (!fingerprints_) {
@@ -202,8 +203,9 @@ void Sweep::find_survivors(const SourceEntry& source, std::span<const Pending> p
 // For a proposal that the guard has no objection to.
 Sweep::Decision Sweep::decide(const Pending& pending, const Proposal& proposal,
                               std::string& objection) {
+    const Page page = log_.ledger().find(pending.page);
     const Fingerprint fingerprint = log_.visit(pending.page).value_or(Visit()).fingerprint;
-    if (auto wall = testimony_.wall_before(proposal, fingerprint)) {
+    if (auto wall = testimony_.wall_before(page.source, proposal, fingerprint)) {
         objection = std::move(*wall);
         return Decision::hold;
     }
@@ -212,7 +214,6 @@ Sweep::Decision Sweep::decide(const Pending& pending, const Proposal& proposal,
         return Decision::apply;
     }
 
-    const Page page = log_.ledger().find(pending.page);
     // Until a witness has been heard, any redirect may lead to a login.
     if (!complete_ &&
         (proposal.signin || has_credentials(frontier_.scope().settings(page.source)))) {

@@ -7,17 +7,21 @@
 namespace ds {
 namespace {
 
+SiteKey site_of(const Page& page) {
+    return {page.source, std::string(origin_of(page.url))};
+}
+
 struct Suspect {
     std::string url;
     bool refused = false;  // by a status, a form or a redirect to one
 };
 
 // The first page of each site that the run would change or was refused.
-std::map<std::string, Suspect> find_suspects(RunLog& log) {
-    std::map<std::string, Suspect> suspects;
+std::map<SiteKey, Suspect> find_suspects(RunLog& log) {
+    std::map<SiteKey, Suspect> suspects;
     const auto add = [&](const Page& page, bool refused) {
         if (is_http(scheme_of(page.url))) {
-            Suspect& first = suspects[std::string(origin_of(page.url))];
+            Suspect& first = suspects[site_of(page)];
             first =
                 first.url.empty() || refused > first.refused ? Suspect{page.url, refused} : first;
         }
@@ -39,7 +43,8 @@ std::map<std::string, Suspect> find_suspects(RunLog& log) {
 
 // The nearest readable page on one side of the URL, since a wall may stand before only a part of a
 // site. A page with a password field, or one that has changed, will do only if there is no other.
-std::optional<Page> witness_beside(RunLog& log, const std::string& url, Ledger::Direction side) {
+std::optional<Page> witness_beside(RunLog& log, SourceId source, const std::string& url,
+                                   Ledger::Direction side) {
     std::optional<Page> best;
     log.ledger().each_page_from(url, side, [&](const Page& stored) {
         if (origin_of(stored.url) != origin_of(url)) {
@@ -47,7 +52,7 @@ std::optional<Page> witness_beside(RunLog& log, const std::string& url, Ledger::
         }
         const auto visit =
             stored.failure || stored.rel == rel::part ? std::nullopt : log.visit(stored.id);
-        if (!visit || !visit->trail || !stored.has_document()) {
+        if (!visit || !visit->trail || !stored.has_document() || stored.source != source) {
             return true;
         }
         const Page page = latest(log, stored);
@@ -64,9 +69,9 @@ std::optional<Page> witness_beside(RunLog& log, const std::string& url, Ledger::
 
 // A remark of the kind "witness" has the witness's URL.
 void call_witnesses(RunLog& log) {
-    for (const auto& [origin, suspect] : find_suspects(log)) {
+    for (const auto& [site, suspect] : find_suspects(log)) {
         for (const auto side : {Ledger::Direction::down, Ledger::Direction::up}) {
-            const auto witness = witness_beside(log, suspect.url, side);
+            const auto witness = witness_beside(log, site.first, suspect.url, side);
             if (!witness) {
                 continue;
             }
@@ -85,7 +90,7 @@ Testimony::Testimony(RunLog& log, bool complete) : log_(log), complete_(complete
     for (const Remark& remark : log.remarks(RemarkKind::witness)) {
         const Page witness = latest(log, log.ledger().find(remark.subject));
         Site heard = hear(witness, witness.checked >= started);
-        Site& site = sites_[std::string(origin_of(witness.url))];
+        Site& site = sites_[site_of(witness)];
         site = heard.state >= site.state ? std::move(heard) : std::move(site);
     }
 }
@@ -130,7 +135,7 @@ Testimony::Site Testimony::hear(const Page& witness, bool was_fetched) {
 }
 
 bool Testimony::is_rest_readable(const Page& page) {
-    if (const auto site = sites_.find(origin_of(page.url)); site != sites_.end()) {
+    if (const auto site = sites_.find(site_of(page)); site != sites_.end()) {
         return site->second.state == State::readable;
     }
     if (!readable_sources_) {
@@ -139,9 +144,9 @@ bool Testimony::is_rest_readable(const Page& page) {
     return complete_ && readable_sources_->contains(page.source);
 }
 
-std::optional<std::string> Testimony::wall_before(const Proposal& proposal,
+std::optional<std::string> Testimony::wall_before(SourceId source, const Proposal& proposal,
                                                   Fingerprint fingerprint) const {
-    const auto found = sites_.find(origin_of(proposal.url));
+    const auto found = sites_.find({source, std::string(origin_of(proposal.url))});
     if (found == sites_.end() || found->second.account.empty()) {
         return std::nullopt;
     }
@@ -155,7 +160,7 @@ std::optional<std::string> Testimony::wall_before(const Proposal& proposal,
 
 std::vector<std::string> Testimony::expired_logins() const {
     std::vector<std::string> lines;
-    for (const auto& [origin, site] : sites_) {
+    for (const auto& [key, site] : sites_) {
         if (site.state >= State::replaced) {
             lines.push_back(site.account);
         }

@@ -12,6 +12,9 @@ namespace ds {
 // Queues the requests for the sites that need a witness. Each is asked only once.
 void call_witnesses(RunLog& log);
 
+// A source and an origin. Two sources on one site may have different logins.
+using SiteKey = std::pair<SourceId, std::string>;
+
 class Testimony {
 public:
     // `complete` is whether the run has made all its requests.
@@ -21,7 +24,8 @@ public:
     bool is_rest_readable(const Page& page);
 
     // What has happened to the site, if the proposal would harm a document because of that.
-    std::optional<std::string> wall_before(const Proposal& proposal, Fingerprint fingerprint) const;
+    std::optional<std::string> wall_before(SourceId source, const Proposal& proposal,
+                                           Fingerprint fingerprint) const;
 
     // A line for each site whose login stopped working during the run.
     std::vector<std::string> expired_logins() const;
@@ -40,7 +44,7 @@ private:
 
     RunLog& log_;
     bool complete_;
-    std::map<std::string, Site, std::less<>> sites_;  // by origin
+    std::map<SiteKey, Site> sites_;
     std::optional<std::set<SourceId>> readable_sources_;
 };
 
