@@ -166,7 +166,8 @@ bool RunLog::save_if_unchanged(const Page& expected, int64_t attempt) {
 // Format 1 calls the column of the fingerprint "pattern".
 std::unordered_map<Fingerprint, PageId> RunLog::fingerprints() {
     std::unordered_map<Fingerprint, PageId> first;
-    for (Statement row = database_.query("SELECT pattern, page FROM visit WHERE pattern");
+    for (Statement row =
+             database_.query("SELECT pattern, page FROM visit WHERE pattern AND depth NOT NULL");
          row.step();) {
         const auto fingerprint = row.take<Fingerprint>();
         first.try_emplace(fingerprint, row.take<PageId>());

@@ -156,7 +156,7 @@ public:
     // Saves the visit only if the page has none yet and is stored just as `expected` has it: url,
     // source, depth, via, etag and recipe, with a document and no failure.
     bool save_if_unchanged(const Page& expected, int64_t attempt);
-    // Each fingerprint with the oldest page that has it.
+    // Each fingerprint with the oldest page that has it, of those that the run has reached.
     std::unordered_map<Fingerprint, PageId> fingerprints();
     std::vector<PageId> pages_with(Fingerprint fingerprint);
 

@@ -1,6 +1,7 @@
 #include "run/omissions.hpp"
 
 #include "config/media_types.hpp"
+#include "run/staging.hpp"
 #include "run/unused_rules.hpp"
 
 namespace ds {
@@ -128,14 +129,15 @@ private:
 
 // Empty if one of the start page's links has led to a page.
 std::string why_dead_end(RunLog& log, const Page& start) {
-    const std::vector<Link> links = log.ledger().links(start.id);
+    const std::vector<Link> links = latest_links(log, start.id);
     if (!start.follow) {
         return "the page says nofollow; \"Robots no\" overrules that";
     }
     std::optional<Absence> example;
     for (const Link& link : links) {
         auto absence = link.url == start.url ? std::nullopt : log.absence(link.url);
-        if (link.url != start.url && (!absence || log.ledger().find(link.url).id != 0)) {
+        if (link.url != start.url && (!absence || absence->reason.code == code::unlinked ||
+                                      log.ledger().find(link.url).id != 0)) {
             return {};
         }
         if (absence && (!example || absence->reason.code == code::nofollow)) {

@@ -152,18 +152,19 @@ std::vector<Pending> Sweep::without_hidden(std::vector<Pending> pending) {
 }
 
 // A trap's pages have other tokens in every run, and may differ in a time or a counter too.
-bool Sweep::is_token_twin(const Page& page) {
-    if (!is_http(scheme_of(page.url)) ||
-        !(has_token(page.url) || contains(place_of(page.url), "*"))) {
+bool Sweep::has_reached_copy(const Page& page) {
+    if (!is_http(scheme_of(page.url))) {
         return false;
     }
     if (!fingerprints_) {
         fingerprints_ = log_.fingerprints();
     }
-    const auto twin = fingerprints_->find(stored_fingerprint(log_, page));
+    const auto twin =
+        fingerprints_->find(fingerprint_of_document(page.url, log_.ledger().document(page)));
     const auto visit = twin == fingerprints_->end() ? std::nullopt : log_.visit(twin->second);
     return visit && visit->trail && visit->outcome != Outcome::held &&
-           place_of(log_.ledger().find(visit->page).url) == place_of(page.url);
+           (numbers_for(page.url) == Numbers::count ||
+            place_of(log_.ledger().find(visit->page).url) == place_of(page.url));
 }
 
 // An old copy in another source does not count, or a disk that is not mounted would be swept just
@@ -196,7 +197,7 @@ void Sweep::find_survivors(const SourceEntry& source, std::span<const Pending> p
                                                            retired ||
                                                            (lost_root && twin.born > page.born);
                                                 }) ||
-                            (pending[i].swept && is_token_twin(page));
+                            (pending[i].swept && has_reached_copy(page));
     }
 }
 

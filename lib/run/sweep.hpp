@@ -33,7 +33,7 @@ private:
     std::vector<Pending> without_hidden(std::vector<Pending> pending);
     void find_survivors(const SourceEntry& source, std::span<const Pending> pending,
                         std::span<Proposal> proposals);
-    bool is_token_twin(const Page& page);
+    bool has_reached_copy(const Page& page);
     Decision decide(const Pending& pending, const Proposal& proposal, std::string& objection);
     void carry_out(const SourceEntry& source, const Pending& pending, const Proposal& proposal,
                    Decision decision);

@@ -38,17 +38,22 @@ struct Families {
 
 }  // namespace
 
+Fingerprint fingerprint_of_document(const std::string& url, std::string_view blob) {
+    std::string buffer;
+    const Document document = unpack_document(from_blob(blob, buffer));
+    return document.first("body").empty()
+               ? 0
+               : fingerprint_of_text(url, document.first("title"), document.first("body"),
+                                     numbers_for(url));
+}
+
 Fingerprint stored_fingerprint(RunLog& log, const Page& page) {
     if (page.has_document()) {
         const auto held = log.held(page.id);
-        const std::string blob = held && !held->update.document.empty()
-                                     ? held->update.document
-                                     : log.ledger().document(page);
-        std::string buffer;
-        const Document document = unpack_document(from_blob(blob, buffer));
-        if (!document.first("body").empty()) {
-            return fingerprint_of_text(page.url, document.first("title"), document.first("body"),
-                                       numbers_for(page.url));
+        const bool is_new = held && !held->update.document.empty();
+        if (const Fingerprint of_text = fingerprint_of_document(
+                page.url, is_new ? held->update.document : log.ledger().document(page))) {
+            return of_text;
         }
     }
     return page.links_hash == 0 ? 0 : fingerprint_of_links(page.url, latest_links(log, page.id));

@@ -11,6 +11,9 @@
 
 namespace ds {
 
+// 0 if the document has no text.
+Fingerprint fingerprint_of_document(const std::string& url, std::string_view blob);
+
 // From what the ledger holds of the page, or will hold. 0 if it has neither text nor links.
 Fingerprint stored_fingerprint(RunLog& log, const Page& page);
 

@@ -65,6 +65,15 @@ std::optional<Page> witness_beside(RunLog& log, SourceId source, const std::stri
     return best;
 }
 
+// Whether the page is listed by folders, and the topmost of them could be read.
+bool is_in_readable_tree(Ledger& ledger, Page page) {
+    const bool is_listed = page.rel == rel::entry;
+    for (int64_t steps = 2 * page.depth.value_or(0) + 1; steps > 0 && !page.via.empty(); --steps) {
+        page = ledger.find(page.via);
+    }
+    return is_listed && !page.failure && page.reason && page.reason->code == code::listing;
+}
+
 }  // namespace
 
 // A remark of the kind "witness" has the witness's URL.
@@ -141,7 +150,8 @@ bool Testimony::is_rest_readable(const Page& page) {
     if (!readable_sources_) {
         readable_sources_ = log_.readable_sources();
     }
-    return complete_ && readable_sources_->contains(page.source);
+    return complete_ &&
+           (readable_sources_->contains(page.source) || is_in_readable_tree(log_.ledger(), page));
 }
 
 std::optional<std::string> Testimony::wall_before(SourceId source, const Proposal& proposal,
