@@ -70,6 +70,9 @@ load support/servers
     run -0 ds-run "$URL/"
     assert_line --regexp "2 pages are left out, such as $URL/p1.html: .*noindex.*Robots no"
     assert_line --regexp "1 URL is left out, such as $URL/p4.html: .*robots.txt.*Robots no"
+    put site/p3.html '<meta name=robots content=noindex>x'
+    run -0 ds-run
+    assert_output ''
 }
 
 @test "files that cannot be read in full are counted, and pictures are not" {

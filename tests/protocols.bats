@@ -109,3 +109,14 @@ printf "Content-Type: text/plain\nContent-Encoding: %s\n\n" "${1#*:}"; cat "../s
     ds-run -o 'Retries 1' "$URL/"
     assert_count narrow 12
 }
+
+@test "a link that switches the language does not switch the crawl" {
+    page site/index.html home switch
+    page site/next.html next echo
+    # shellcheck disable=SC2016  # it is nginx's variable
+    start_nginx 'location = /index.html { add_header Set-Cookie lang=en; }
+        location /switch { add_header Set-Cookie lang=de; return 302 /next.html; }
+        location /echo { default_type text/plain; return 200 "language $cookie_lang"; }'
+    ds-run "$URL/"
+    assert_hits '"language en"' echo
+}

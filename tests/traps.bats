@@ -86,3 +86,24 @@ load support/servers
     ds-run -q -o 'KeepParameter sid, phpsessid' -o 'DropParameter from'
     assert_hits word "a.html?sid=$id" 'b.html?PHPSESSID=1' c.html
 }
+
+@test "a real page's list of pages that all say the same is followed to its end" {
+    page site/index.html home download?id={1..130}
+    page site/file130 treasure
+    # shellcheck disable=SC2016  # it is nginx's variable
+    start_nginx 'default_type text/html; location /download { return 200 "<p>Starting <a href=file$arg_id>now</a>"; }'
+    run -0 ds-run "$URL/"
+    assert_output ''
+    assert_hits treasure file130
+}
+
+@test "a real page that a site serves for unknown URLs stays in the index" {
+    page site/index.html chooser en/home /a/broken/link
+    put site/en/home '<p>welcome'
+    # shellcheck disable=SC2016  # it is nginx's variable
+    start_nginx 'default_type text/html; location /robots.txt { } location / { try_files $uri $uri/ /en/home; }'
+    for _ in first again; do
+        ds-run -q "$URL/"
+        assert_hits welcome en/home
+    done
+}

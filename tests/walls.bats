@@ -135,3 +135,44 @@ form='default_type text/html; return 200 "<title>Portal</title>Who are you? <inp
     ds-run -d fresh "$URL/"
     DS_STORE=fresh assert_count 'leaf user' 4
 }
+
+@test "a wall or a maintenance page without a new password field replaces nothing" {
+    box='<input type=password>'
+    # shellcheck disable=SC2016  # these are nginx's variables
+    for wall in 'menu You may not read $uri'" $box" 'Back soon. Request $request_id'; do
+        leaves 8
+        for file in site/*; do put "$file" "<p>menu $(<"$file")$box"; done
+        start_nginx
+        ds-run "$URL/"
+        restart_nginx "default_type text/html; return 200 '$wall';"
+        run -75 ds-run
+        assert_count 'home OR leaf' 9
+        stop_nginx
+    done
+}
+
+@test "ordinary changes to a site with a login box raise no alarm" {
+    box='<form>User <input type=password></form>'
+    leaves 6
+    for file in site/*; do put "$file" "$(<"$file")$box"; done
+    start_nginx
+    export DS_OPTIONS='HTTPHeader "Accept-Language: en"'
+    ds-run "$URL/"
+    put site/index.html "<p>fresh news $(printf '<a href=p%s.html></a>' {1..6})$box"
+    put site/p1.html "<p>soup and salad$box"
+    put site/p2.html "<p>quarterly report$box"
+    page site/sso/index.html guide
+    restart_nginx 'location ~ /p[34] { return 301 /; } location ~ /p[56] { return 301 /sso/; }'
+    ds-run
+    assert_hits 'fresh OR soup OR quarterly OR guide OR leaf' '' p1.html p2.html sso/
+}
+
+@test "a page that gains a login box and keeps most of its words is an edit" {
+    leaves 2
+    page site/p1.html 'one two three four five six'
+    start_nginx
+    ds-run "$URL/"
+    put site/p1.html '<title>Login - Help</title><p>one two three four five seven <input type=password>'
+    ds-run
+    assert_hits seven p1.html
+}

@@ -53,6 +53,7 @@ enum class RemarkKind {
     answer,
     witness,
     missing_sample,
+    trap_end,
     session_sample,
     second_try,
     copy,

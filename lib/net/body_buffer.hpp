@@ -8,7 +8,7 @@ namespace ds {
 
 class BodyBuffer {
 public:
-    static constexpr size_t budget = size_t{32} << 20;
+    static constexpr size_t budget = size_t{16} << 20;
 
     // `in_memory` counts the bytes of all buffers, and must outlive them.
     explicit BodyBuffer(size_t& in_memory) : in_memory_(in_memory) {}

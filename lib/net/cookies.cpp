@@ -35,9 +35,57 @@ private:
     Owner<CURL, curl::easy_cleanup> handle_{curl::easy_init()};
 };
 
+bool chooses_language(std::string_view name) {
+    return std::ranges::any_of(
+        std::array{"lang", "locale", "culture", "i18n"},
+        [&](const char* word) { return find_nocase(name, word) != std::string_view::npos; });
+}
+
+std::string_view name_in(std::string_view line) {
+    const std::vector<std::string_view> fields = split(line, "\t");
+    return fields.size() > name_field ? fields[name_field] : "";
+}
+
+std::vector<std::string> languages_among(std::vector<std::string> lines) {
+    std::erase_if(lines, [](const std::string& line) { return !chooses_language(name_in(line)); });
+    return lines;
+}
+
 }  // namespace
 
-CURLSH* CookieJars::jar_for(const Request& request, const Access& access) {
+CookieJar::CookieJar(std::span<const std::string> lines)
+    : languages_(languages_among({lines.begin(), lines.end()})) {
+    curl::share_setopt(share(), CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
+    const OpenJar open(share());
+    std::ranges::for_each(lines, [&](const std::string& line) { open.add(line); });
+}
+
+std::vector<std::string> CookieJar::lines() const {
+    return OpenJar(share()).lines();
+}
+
+void CookieJar::review(const Request& request, std::string_view name) {
+    const bool overruled = name == cut(request.settings->credentials.language_cookie, '=').first;
+    if (!overruled && !chooses_language(name)) {
+        return;
+    }
+    if (!overruled && request.is_start) {
+        languages_ = languages_among(lines());
+        return;
+    }
+    const OpenJar open(share());
+    for (const std::string& line : open.lines()) {
+        if (name_in(line) == name) {
+            const std::vector<std::string_view> views = split(line, "\t");
+            std::vector<std::string> expired(views.begin(), views.end());
+            expired[expiry_field] = "1";
+            open.add(join(expired, "\t"));
+        }
+    }
+    std::ranges::for_each(languages_, [&](const std::string& line) { open.add(line); });
+}
+
+CookieJar* CookieJars::jar_for(const Request& request, const Access& access) {
     const bool own = request.with_credentials;
     // A jar's cookies would go out as a second Cookie header.
     const bool has_header =
@@ -50,29 +98,18 @@ CURLSH* CookieJars::jar_for(const Request& request, const Access& access) {
         return nullptr;
     }
 
-    Jar& jar = jars_[fmt::format("{} {}", origin_of(request.url), own ? access.identity() : "")];
-    if (!jar.share) {
-        jar.share.reset(curl::share_init());
-        curl::share_setopt(jar.share.get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
-        const OpenJar open(jar.share.get());
-        for (const std::string& line :
-             has_file&& jar.saved.empty() ? access.cookies() : jar.saved) {
-            open.add(line);
-        }
+    const std::string key =
+        fmt::format("{} {}", origin_of(request.url), own ? access.identity() : "");
+    auto jar = jars_.find(key);
+    if (jar == jars_.end()) {
+        const auto saved = saved_.extract(key);
+        jar = jars_
+                  .try_emplace(key, saved      ? saved.mapped()
+                                    : has_file ? access.cookies()
+                                               : std::vector<std::string>())
+                  .first;
     }
-    return jar.share.get();
-}
-
-void CookieJars::remove(CURLSH* jar, std::string_view name) {
-    const OpenJar open(jar);
-    for (const std::string& line : open.lines()) {
-        const std::vector<std::string_view> views = split(line, "\t");
-        if (views.size() > name_field && views[name_field] == name) {
-            std::vector<std::string> fields(views.begin(), views.end());
-            fields[expiry_field] = "1";
-            open.add(join(fields, "\t"));
-        }
-    }
+    return &jar->second;
 }
 
 void CookieJars::load(const Path& file) {
@@ -84,14 +121,18 @@ void CookieJars::load(const Path& file) {
     for (const std::string_view line :
          split(std::string_view(text).substr(cookies_signature.size()), "\n")) {
         const auto [key, cookie] = cut(line, '\t');
-        jars_[std::string(key)].saved.emplace_back(cookie);
+        saved_[std::string(key)].emplace_back(cookie);
     }
 }
 
 void CookieJars::save(const Path& file) const {
     std::string text;
+    StringMap<std::vector<std::string>> all = saved_;
     for (const auto& [key, jar] : jars_) {
-        for (const std::string& line : jar.share ? OpenJar(jar.share.get()).lines() : jar.saved) {
+        all[key] = jar.lines();
+    }
+    for (const auto& [key, lines] : all) {
+        for (const std::string& line : lines) {
             text += fmt::format("{}\t{}\n", key, line);
         }
     }

@@ -106,6 +106,7 @@ void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
         Request request = previous != nullptr && scope.is_open()
                               ? redirected(previous->request, route.url, scope)
                               : first_request(record, route, verdict, scope);
+        request.is_start = record.depth.value_or(0) == 0 && record.rel != rel::control;
         request.uses_mirror = record.rel != rel::control;
         request.page = record.ticket.empty() ? "" : record.url;
         if (verdict.tags == Tags::no) {

@@ -31,6 +31,7 @@ struct Request {
     ListCommand list_command = ListCommand::plain;
     // Is asked about a long body once its start has come. If it says no, the rest is not fetched.
     std::function<bool(const Response& head, std::string_view start)> wants_rest;
+    bool is_start = true;  // no link has led to it, though redirects may have
     bool uses_mirror = true;
     std::string page;  // within a run, the URL that the ledger knows the document by
     int spool = -1;    // a file that takes the body, which the response then lacks

@@ -5,7 +5,6 @@
 
 #include "base/bytes.hpp"
 #include "base/utf8.hpp"
-#include "net/cookies.hpp"
 
 namespace ds {
 namespace {
@@ -60,10 +59,8 @@ void Transfer::take_http_header(std::string_view text) {
         framed = !text.starts_with("HTTP/1");
     }
     response.add_header_line(text);
-    // It must go at once, or another request that is just starting would send it.
-    if (const std::string& language = request.settings->credentials.language_cookie;
-        jar != nullptr && !language.empty() && starts_with_nocase(text, "set-cookie:")) {
-        CookieJars::remove(jar, cut(language, '=').first);
+    if (jar != nullptr && starts_with_nocase(text, "set-cookie:")) {
+        jar->review(request, trim(cut(cut(text, ':').second, '=').first));
     }
     headers_ended =
         headers_ended || (is_one_of(text, {"\r\n", "\n"}) && response.status >= status::ok);
@@ -151,7 +148,7 @@ void Transfer::configure_http() {
     set(CURLOPT_ACCEPT_ENCODING, request.range ? nullptr : accepted_codings.data());
     set(CURLOPT_HTTP_CONTENT_DECODING, 0L);
     if (jar != nullptr) {
-        set(CURLOPT_SHARE, jar);
+        set(CURLOPT_SHARE, jar->share());
         // Sharing cookies does not yet send them.
         set(CURLOPT_COOKIEFILE, "");
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "net/access.hpp"
+#include "net/cookies.hpp"
 #include "net/download.hpp"
 #include "net/ftp_replies.hpp"
 #include "net/request.hpp"
@@ -18,7 +19,7 @@ struct Transfer {
     Done done;
     bool explicit_tls = false;  // ftps by AUTH TLS
     SecureLine line;
-    CURLSH* jar = nullptr;
+    CookieJar* jar = nullptr;
     size_t* bytes_in_memory = nullptr;  // of all transfers; news needs none
 
     Response response;

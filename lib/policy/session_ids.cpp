@@ -5,6 +5,15 @@ namespace {
 
 constexpr size_t shortest_session_id = 16;
 
+// Not a row of words, as in keynote-2024-opening. A UUID has twelve digits in a row.
+bool looks_drawn(std::string_view value) {
+    constexpr size_t shortest_run = 12;
+    return value.size() >= shortest_session_id &&
+           std::ranges::any_of(split(value, "-_.+%"), [](std::string_view run) {
+               return run.size() >= shortest_run && std::ranges::any_of(run, is_digit);
+           });
+}
+
 bool is_session_id(std::string_view parameter, const SourceSettings& settings, Suspicion least) {
     const auto [given, value] = cut(parameter, '=');
     const std::string name = lowered(given);
@@ -19,7 +28,7 @@ bool is_session_id(std::string_view parameter, const SourceSettings& settings, S
     // These may as well name a story, or a session of a conference.
     return least == Suspicion::likely &&
            is_one_of(name, {"sid", "sess", "sessid", "session", "sessionid", "session_id"}) &&
-           value.size() >= shortest_session_id && std::ranges::any_of(value, is_digit);
+           looks_drawn(value);
 }
 
 }  // namespace

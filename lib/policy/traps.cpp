@@ -29,6 +29,17 @@ bool is_token(std::string_view word) {
            std::ranges::all_of(word, is_alnum);
 }
 
+// An article's number may be long, and may have some letters before or after it.
+bool looks_random(std::string_view word) {
+    constexpr size_t shortest = 12;
+    constexpr size_t fewest_changes = 3;
+    size_t changes = 0;
+    for (size_t at = 1; at < word.size(); ++at) {
+        changes += is_digit(word[at]) != is_digit(word[at - 1]) ? 1 : 0;
+    }
+    return word.size() >= shortest && changes >= fewest_changes && is_token(word);
+}
+
 std::vector<std::string_view> names_of(std::vector<std::string_view> parameters) {
     for (std::string_view& parameter : parameters) {
         parameter = cut(parameter, '=').first;
@@ -97,7 +108,7 @@ bool looks_like_calendar(std::string_view url) {
 
 bool has_token(std::string_view url) {
     return std::ranges::any_of(split(cut(url, '?').second, "&"), [](std::string_view parameter) {
-        return std::ranges::any_of(split(cut(parameter, '=').second, "-_.,%"), is_token);
+        return std::ranges::any_of(split(cut(parameter, '=').second, "-_.,%"), looks_random);
     });
 }
 

@@ -48,7 +48,7 @@ Outcome put(RunLog& log, const FeedEntry& entry, const std::string& url, const R
         log.ledger().save(old);
     }
     Update update = plan_update(old, record, now());
-    const Outcome outcome = stage(log, old, update, record, {birth_mark(log, entry.source)});
+    const Outcome outcome = stage(log, old, update, record, birth_mark(log, entry.source));
     if (!old.duplicate_of.empty()) {
         log.ledger().fold(log.ledger().find(url), {});
     }

@@ -9,6 +9,9 @@
 namespace ds {
 namespace {
 
+// A login, and the pages for registering and for a forgotten password.
+constexpr size_t most_login_pages = 3;
+
 std::string_view without_query(std::string_view url) {
     return cut(url, '?').first;
 }
@@ -41,6 +44,7 @@ public:
         for (const auto& [key, group] : groups_) {
             weigh(group);
         }
+        weigh_likes_of_start();
         mark_new_parts();
         auto objection = object();
         return {std::move(objection), std::move(harmful_)};
@@ -90,17 +94,21 @@ private:
         const size_t pages =
             std::max(group.redirects, group.lost_texts.size() + group.new_places.size());
         // A site may also have a login box on every page, but those pages then differ.
-        const bool nothing_else = only_forms_ && (group.redirects > 0 || facts_.has_credentials ||
-                                                  group.members.size() == forms_);
+        const bool nothing_else =
+            only_forms_ && (group.redirects > 0 || group.members.size() == forms_ ||
+                            (facts_.has_credentials && forms_ <= most_login_pages));
         return group.signin && (group.lost_texts.size() > 1 || group.has_start ||
                                 (pages > 1 && facts_.has_credentials) || nothing_else);
     }
 
     void weigh(const Group& group) {
         const bool wall = is_wall(group);
-        if (!wall && group.lost_texts.size() < 2) {
-            return;
+        if (wall || group.lost_texts.size() > 1) {
+            take_as_harmful(group, wall);
         }
+    }
+
+    void take_as_harmful(const Group& group, bool wall) {
         for (const size_t i : group.members) {
             harmful_[i] = true;
         }
@@ -111,17 +119,34 @@ private:
         }
     }
 
+    void weigh_likes_of_start() {
+        for (size_t i = 0; i < proposals_.size(); ++i) {
+            if (proposals_[i].is_start || proposals_[i].is_like_start) {
+                likes_of_start_.members.push_back(i);
+                likes_of_start_.signin = likes_of_start_.signin || proposals_[i].has_password_field;
+            }
+        }
+        const auto likes =
+            static_cast<size_t>(std::ranges::count(proposals_, true, &Proposal::is_like_start));
+        if (likes > 1 || (likes == 1 && facts_.documents - facts_.added.size() == 2)) {
+            take_as_harmful(likes_of_start_, true);
+        }
+    }
+
     // The new pages that belong to what is held back.
     void mark_new_parts() {
         std::set<std::string_view> targets;
+        bool loses_start = false;
         for (size_t i = 0; i < proposals_.size(); ++i) {
+            loses_start = loses_start || (harmful_[i] && proposals_[i].is_start);
             if (harmful_[i] && !proposals_[i].redirect.empty()) {
                 targets.insert(without_query(proposals_[i].redirect));
             }
         }
         for (size_t i = 0; i < proposals_.size(); ++i) {
-            if (proposals_[i].before == 0 && (targets.contains(without_query(proposals_[i].url)) ||
-                                              proposals_[i].has_password_field)) {
+            if (proposals_[i].before == 0 &&
+                (targets.contains(without_query(proposals_[i].url)) ||
+                 (proposals_[i].has_password_field && (walled_ || loses_start)))) {
                 harmful_[i] = true;
             }
         }
@@ -135,6 +160,11 @@ private:
             return fmt::format("{} to {}, which is likely {}",
                                counted(group.members.size(), "redirect"),
                                without_query(first.redirect), guess);
+        }
+        if (group.members.size() == 1 || first.likeness == any_login_form) {
+            return fmt::format("{} (see {}) now {} what is likely {}",
+                               counted(group.members.size(), "URL"), first.url,
+                               group.members.size() == 1 ? "shows" : "show", guess);
         }
         return fmt::format("{} now stand for one and the same page (see {}), which is likely {}",
                            counted(group.members.size(), "URL"), first.url, guess);
@@ -171,6 +201,7 @@ private:
     size_t forms_;
     bool only_forms_;  // the source would have no other documents
     std::map<std::pair<uint64_t, std::string_view>, Group> groups_;
+    Group likes_of_start_;
     const Group* worst_ = nullptr;
     bool walled_ = false;
 };

@@ -21,6 +21,7 @@ struct Proposal {
     std::string redirect;
     bool signin = false;  // it has become a sign-in form, or redirects to one
     bool is_start = false;
+    bool is_like_start = false;  // it now says what the start page says, and did not before
     bool has_password_field = false;
     bool survives = false;  // its text is still indexed under another URL
 };

@@ -25,38 +25,68 @@ std::string_view body_of(const Record& record) {
     return record.fields ? first_value(*record.fields, "body") : "";
 }
 
-// The share of the document's different words that the record still has.
-double share_kept(Ledger& ledger, const Page& old, const Record& record) {
-    std::string buffer;
-    const std::string blob = ledger.document(old);
-    const std::set<std::string> before =
-        words_in(unpack_document(from_blob(blob, buffer)).first("body"));
-    const std::set<std::string> after = words_in(body_of(record));
-    const auto kept = std::ranges::count_if(
-        before, [&](const std::string& word) { return after.contains(word); });
-    return before.empty() ? 0 : static_cast<double>(kept) / static_cast<double>(before.size());
+std::set<std::string> stored_words(Ledger& ledger, const Page& page) {
+    return words_in(body_in(ledger.document(page)));
+}
+
+// Another page of the site, which has the same menus.
+Page neighbour_of(Ledger& ledger, const Page& page) {
+    Page other = ledger.find(page.via);
+    for (const Link& link : other.has_document() ? std::vector<Link>() : ledger.links(page.id)) {
+        if (other = ledger.find(link.url); other.has_document() && other.hash != page.hash) {
+            break;
+        }
+    }
+    return other;
+}
+
+// A wall often keeps the site's menus and names the page, so those words say nothing.
+std::set<std::string> own_words(Ledger& ledger, const Page& page) {
+    const std::set<std::string> all = stored_words(ledger, page);
+    const Page neighbour = neighbour_of(ledger, page);
+    std::set<std::string> common = words_in(percent_decoded(page.url));
+    if (neighbour.has_document()) {
+        common.merge(stored_words(ledger, neighbour));
+    }
+    std::set<std::string> own;
+    std::ranges::set_difference(all, common, std::inserter(own, own.end()));
+    return own.empty() ? all : own;
 }
 
 }  // namespace
+
+std::string body_in(std::string_view blob) {
+    std::string buffer;
+    return std::string(unpack_document(from_blob(blob, buffer)).first("body"));
+}
 
 bool is_bare_form(std::string_view body) {
     return body.size() <= longest_form;
 }
 
-// A wall often keeps the site's menus, which may be most of a short page's words.
-bool is_replaced_by_form(Ledger& ledger, const Page& old, const Record& record,
-                         bool has_credentials) {
-    constexpr double most = 0.9;
-    constexpr double half = 0.5;
-    if (!record.signin || !old.has_document() || record.op == Op::keep) {
+bool is_replaced_by_form(Ledger& ledger, const Page& old, const Record& record) {
+    if (!record.signin || old.signin || !old.has_document() || record.op == Op::keep) {
         return false;
     }
-    if (old.signin) {
-        return is_bare_form(body_of(record)) && !body_of(record).empty() &&
-               share_kept(ledger, old, record) < half;
+    const std::set<std::string> own = own_words(ledger, old);
+    const std::set<std::string> now_there = words_in(body_of(record));
+    const auto kept = std::ranges::count_if(
+        own, [&](const std::string& word) { return now_there.contains(word); });
+    return 2 * kept <= std::ssize(own);
+}
+
+bool say_the_same(std::string_view one, std::string_view other, std::string_view urls) {
+    constexpr size_t room_for_urls = 500;
+    if (std::max(one.size(), other.size()) - std::min(one.size(), other.size()) > room_for_urls) {
+        return false;
     }
-    return share_kept(ledger, old, record) <
-           (is_bare_form(body_of(record)) || has_credentials ? 1 : most);
+    const std::set<std::string> of_urls = words_in(percent_decoded(urls));
+    std::vector<std::string> differing;
+    std::ranges::set_symmetric_difference(words_in(one), words_in(other),
+                                          std::back_inserter(differing));
+    return std::ranges::all_of(differing, [&](const std::string& word) {
+        return of_urls.contains(word) || std::ranges::any_of(word, is_digit);
+    });
 }
 
 uint64_t title_likeness(const Record& record) {
@@ -79,7 +109,12 @@ bool looks_like_signin(std::string_view url) {
 
 bool has_credentials(const SourceSettings& settings) {
     const Credentials& credentials = settings.credentials;
-    return credentials.login || !credentials.headers.empty() || !credentials.cookie_file.empty() ||
+    const bool has_header = std::ranges::any_of(credentials.headers, [](const Secret& header) {
+        const std::string name = lowered(cut(header.text, ':').first);
+        return !name.starts_with("accept") &&
+               !is_one_of(name, {"from", "referer", "cache-control"});
+    });
+    return credentials.login || has_header || !credentials.cookie_file.empty() ||
            !credentials.netrc.empty() || !credentials.client_certificate.empty();
 }
 

@@ -6,9 +6,15 @@
 
 namespace ds {
 
-// Whether the record is a login form that has taken the place of the page's document.
-bool is_replaced_by_form(Ledger& ledger, const Page& old, const Record& record,
-                         bool has_credentials);
+// The text of a stored document.
+std::string body_in(std::string_view blob);
+
+// Whether the page has gained a password field and lost at least half of the words that were its
+// own.
+bool is_replaced_by_form(Ledger& ledger, const Page& old, const Record& record);
+
+// Whether two texts differ only in numbers and in the words of their URLs.
+bool say_the_same(std::string_view one, std::string_view other, std::string_view urls);
 
 // Whether a page that has a password field and this text is little more than a login form.
 bool is_bare_form(std::string_view body);

@@ -1,6 +1,8 @@
 #include "run/missing_pages.hpp"
 
+#include "base/compress.hpp"
 #include "policy/traps.hpp"
+#include "record/document.hpp"
 #include "run/staging.hpp"
 
 namespace ds {
@@ -8,11 +10,44 @@ namespace {
 
 constexpr std::string_view made_up_name = "ds-no-such-page";
 
+bool speaks_of_missing(std::string_view text) {
+    return std::ranges::any_of(
+        std::initializer_list<std::string_view>{"404", "not found", "be found", "no such",
+                                                "not exist", "t find", "nicht gefunden",
+                                                "introuvable", "no encontrad", "見つかりません"},
+        [&](std::string_view words) { return find_nocase(text, words) != std::string_view::npos; });
+}
+
 // Servers hand a URL to a program by its ending.
 std::string_view ending_of(std::string_view url) {
     const std::string_view path = cut(url, '?').first;
     const std::string_view ending = path.substr(path.find_last_of("./"));
     return is_one_of(ending, {"/", ".html", ".htm", ".php", ".asp", ".aspx", ".jsp"}) ? ending : "";
+}
+
+// Some sites answer every unknown URL with a real page, which then stays under its shortest URL. 0
+// if the text speaks of an error, or if the pages have made a trap.
+PageId find_real_page(RunLog& log, std::span<const Page> pages) {
+    const Page* real = nullptr;
+    for (const Page& page : pages) {
+        if (log.remark(RemarkKind::trap_end, page.url)) {
+            return 0;
+        }
+        if (page.has_document() && !log.held(page.id) &&
+            (real == nullptr ||
+             std::pair(page.depth, page.url.size()) < std::pair(real->depth, real->url.size()))) {
+            real = &page;
+        }
+    }
+    if (real == nullptr) {
+        return 0;
+    }
+    std::string buffer;
+    const std::string blob = log.ledger().document(*real);
+    const Document document = unpack_document(from_blob(blob, buffer));
+    return speaks_of_missing(document.first("title")) || speaks_of_missing(document.first("body"))
+               ? 0
+               : real->id;
 }
 
 void drop_page(RunLog& log, const Page& stored, const Remark& sample, int64_t run) {
@@ -46,7 +81,7 @@ void drop_page(RunLog& log, const Page& stored, const Remark& sample, int64_t ru
 
 bool has_not_found_title(const Record& record) {
     const std::string_view title = record.fields ? first_value(*record.fields, "title") : "";
-    return contains(title, "404") || find_nocase(title, "not found") != std::string_view::npos;
+    return speaks_of_missing(title);
 }
 
 // The remark has the made-up URL as its subject, and the folder as its text.
@@ -75,6 +110,7 @@ void ask_for_missing_pages_near(RunLog& log, std::span<const Page> copies) {
     if (looks_like_calendar(first.url) || std::ranges::none_of(copies, is_elsewhere)) {
         return;
     }
+    log.add({.kind = RemarkKind::trap_end, .subject = first.url});
     // The folder may itself be a broken link, so those above it are tried too. Below a number, as
     // in /questions/7/, many sites show the real page under any name.
     const size_t root = origin_of(first.url).size();
@@ -96,11 +132,19 @@ void drop_missing_pages(RunLog& log, int64_t run) {
             answer->with_numbers == 0) {
             continue;
         }
-        for (const Fingerprint fingerprint : {answer->with_numbers, answer->without_numbers}) {
+        std::vector<Page> pages;
+        for (const Fingerprint fingerprint :
+             std::set{answer->with_numbers, answer->without_numbers}) {
             for (const PageId id : log.pages_with(fingerprint)) {
-                if (const Page page = log.ledger().find(id); page.url.starts_with(sample.text)) {
-                    drop_page(log, page, sample, run);
+                if (Page page = log.ledger().find(id); page.url.starts_with(sample.text)) {
+                    pages.push_back(std::move(page));
                 }
+            }
+        }
+        const PageId real = find_real_page(log, pages);
+        for (const Page& page : pages) {
+            if (page.id != real) {
+                drop_page(log, page, sample, run);
             }
         }
     }

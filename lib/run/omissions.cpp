@@ -1,5 +1,7 @@
 #include "run/omissions.hpp"
 
+#include <bit>
+
 #include "config/media_types.hpp"
 #include "run/staging.hpp"
 #include "run/unused_rules.hpp"
@@ -94,6 +96,12 @@ public:
                 summary.warnings.push_back(fmt::format(
                     "{} {} {}, such as {}: {}; {}", counted(tally.count, kind.noun),
                     tally.count == 1 ? "is" : "are", kind.fate, tally.url, tally.cause, kind.cure));
+                // A site adds such pages all the time, so only twice as many are news.
+                if (is_one_of(kind.code,
+                              {code::noindex, code::robots, code::not_found, code::hops})) {
+                    summary.warning_keys[summary.warnings.back()] =
+                        fmt::format("{} {}", kind.code, std::bit_width(tally.count));
+                }
             }
         }
         for (const auto& [kind, tally] : warnings_) {

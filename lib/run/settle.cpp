@@ -59,7 +59,7 @@ Outcome write_plainly(Ledger& ledger, const Record& record) {
         return Outcome::passed;
     }
     const Page old = page_named(ledger, record);
-    if (record.signin && is_replaced_by_form(ledger, old, record, false)) {
+    if (is_replaced_by_form(ledger, old, record)) {
         return write_plainly(ledger, {.url = old.url,
                                       .op = Op::keep,
                                       .status = status::unauthorized,
@@ -114,8 +114,7 @@ Outcome Settler::settle_page(const Page& old, Visit visit, const Record& record)
                           ? 0
                           : scope.recipe(page, scope.scope().judge(page.url, page.rel));
     }
-    visit.outcome = stage(log_, old, update, record,
-                          {frontier_.run().number, has_credentials(scope.settings(old.source))});
+    visit.outcome = stage(log_, old, update, record, frontier_.run().number);
     const bool from_web =
         is_http(scheme_of(page.url)) && !rel::is_guide(page.rel) && page.rel != rel::part;
     if (from_web && record.op != Op::keep) {

@@ -3,7 +3,6 @@
 #include "base/compress.hpp"
 #include "base/hash.hpp"
 #include "ledger/page_columns.hpp"
-#include "record/document.hpp"
 #include "run/login_forms.hpp"
 
 namespace ds {
@@ -38,10 +37,8 @@ bool must_wait(const Page& old, const Page& page, bool redirects) {
 }
 
 // Equal for pages that say the same.
-uint64_t likeness_of(Ledger& ledger, const Page& old, const Page& page, const Record& record,
-                     const Staging& staging) {
-    if (is_replaced_by_form(ledger, old, record, staging.has_credentials) ||
-        (old.has_document() && looks_like_signin(redirect_of(record)))) {
+uint64_t likeness_of(Ledger& ledger, const Page& old, const Page& page, const Record& record) {
+    if (is_replaced_by_form(ledger, old, record)) {
         return any_login_form;
     }
     if (gains_canonical(old, page) && !record.signin) {
@@ -68,9 +65,39 @@ bool is_form(const Page& stored, const HeldUpdate& held) {
     if (stored.has_document() || !held.update.page.signin || stored.signin) {
         return held.likeness == any_login_form;
     }
-    std::string buffer;
-    return held.update.document.empty() ||
-           is_bare_form(unpack_document(from_blob(held.update.document, buffer)).first("body"));
+    return held.update.document.empty() || is_bare_form(body_in(held.update.document));
+}
+
+// Pages are often retired to a home page with a login box, or to a guide about logging in.
+bool leads_to_login(RunLog& log, const std::string& url) {
+    const Page stored = log.ledger().find(url);
+    const Page target = latest(log, stored);
+    if (target.signin) {
+        return looks_like_signin(url) || !stored.has_document() || !stored.signin;
+    }
+    return looks_like_signin(url) && !target.has_document();
+}
+
+// A wall or a maintenance page shows in that the start page and other pages now say the same.
+void mark_likes_of_start(RunLog& log, std::span<const Pending> pending,
+                         std::span<Proposal> proposals) {
+    const auto new_text = [&](size_t i) {
+        const auto held = proposals[i].before == 0 ? std::nullopt : log.held(pending[i].page);
+        return held && !held->update.document.empty() ? body_in(held->update.document) : "";
+    };
+    const auto old_text = [&](size_t i) {
+        return body_in(log.ledger().document(log.ledger().find(pending[i].page)));
+    };
+    const auto start = static_cast<size_t>(std::ranges::find(proposals, true, &Proposal::is_start) -
+                                           proposals.begin());
+    const std::string of_start =
+        start < proposals.size() && is_http(scheme_of(proposals[start].url)) ? new_text(start) : "";
+    for (size_t i = 0; i < proposals.size() && !of_start.empty(); ++i) {
+        const std::string urls = proposals[start].url + " " + proposals[i].url;
+        const std::string text = i == start ? "" : new_text(i);
+        proposals[i].is_like_start = !text.empty() && say_the_same(of_start, text, urls) &&
+                                     !say_the_same(old_text(start), old_text(i), urls);
+    }
 }
 
 Proposal propose_one(RunLog& log, const Pending& pending) {
@@ -81,10 +108,11 @@ Proposal propose_one(RunLog& log, const Pending& pending) {
         proposal.likeness = held->likeness;
         proposal.has_password_field = held->update.page.signin;
         proposal.redirect = std::move(held->redirect);
-        proposal.signin = proposal.redirect.empty()
-                              ? is_form(page, *held)
-                              : looks_like_signin(proposal.redirect) ||
-                                    latest(log, log.ledger().find(proposal.redirect)).signin;
+        proposal.signin = proposal.redirect.empty() ? is_form(page, *held)
+                                                    : leads_to_login(log, proposal.redirect);
+        if (proposal.signin && page.has_document() && !proposal.redirect.empty()) {
+            proposal.likeness = any_login_form;
+        }
     }
     return proposal;
 }
@@ -141,11 +169,10 @@ bool was_missing(const Page& page) {
     return page.reason && page.reason->code == code::not_found;
 }
 
-Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record,
-              const Staging& staging) {
+Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record, int64_t born) {
     Page& page = update.page;
     if (page.has_document() && !old.has_document()) {
-        page.born = staging.born;
+        page.born = born;
     }
     std::string redirect = redirect_of(record);
     if (must_wait(old, page, !redirect.empty())) {
@@ -154,8 +181,7 @@ Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record
             log.ledger().save(placeholder);
             page.id = placeholder.id;
         }
-        log.hold(
-            {update, likeness_of(log.ledger(), old, page, record, staging), std::move(redirect)});
+        log.hold({update, likeness_of(log.ledger(), old, page, record), std::move(redirect)});
         return Outcome::held;
     }
     if (page.id != 0) {
@@ -186,6 +212,7 @@ std::vector<Proposal> propose(RunLog& log, std::span<const Pending> pending) {
     std::vector<Proposal> proposals(pending.size());
     std::ranges::transform(pending, proposals.begin(),
                            [&](const Pending& one) { return propose_one(log, one); });
+    mark_likes_of_start(log, pending, proposals);
     return proposals;
 }
 

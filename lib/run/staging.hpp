@@ -18,14 +18,8 @@ std::vector<Link> latest_links(RunLog& log, PageId page);
 // Whether the page was last found to be a "not found" page with status 200.
 bool was_missing(const Page& page);
 
-struct Staging {
-    int64_t born = 0;  // marks a new document as this run's or this exchange's
-    bool has_credentials = false;
-};
-
-// Stores the update at once, or holds it.
-Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record,
-              const Staging& staging);
+// Stores the update at once, or holds it. `born` marks a new document as this run's or exchange's.
+Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record, int64_t born);
 
 struct Pending {
     PageId page;

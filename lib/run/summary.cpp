@@ -66,7 +66,8 @@ std::vector<WarningLine> warning_lines(const Summary& summary) {
     std::vector<WarningLine> lines;
     lines.reserve(summary.warnings.size());
     for (const std::string& warning : summary.warnings) {
-        lines.push_back({warning, warning});
+        const auto key = summary.warning_keys.find(warning);
+        lines.push_back({key == summary.warning_keys.end() ? warning : key->second, warning});
     }
     // A trap makes up its links, so their number differs from run to run.
     for (const Remark& trap : summary.traps) {

@@ -18,8 +18,9 @@ struct Summary {
     std::vector<std::string> warnings;
     std::vector<Remark> traps;
     std::vector<Remark> sitemaps;
-    StringSet repeated;  // the keys of the warnings that the run before had too
-    bool fatal = false;  // one of the problems will not pass by itself
+    StringMap<std::string> warning_keys;  // for the warnings whose details drift from run to run
+    StringSet repeated;                   // the keys of the warnings that the run before had too
+    bool fatal = false;                   // one of the problems will not pass by itself
     bool interrupted = false;
 
     size_t& operator[](Outcome outcome) { return outcomes.at(static_cast<size_t>(outcome)); }

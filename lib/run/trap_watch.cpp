@@ -112,6 +112,17 @@ void TrapWatch::reward(std::string_view url) {
     }
 }
 
+// Download pages or frames may all say the same, but a page with new text lists only so many.
+bool TrapWatch::is_in_real_list(const Page& page, Fingerprint fingerprint) {
+    if (copies_.contains(page.via) || has_token(page.url)) {
+        return false;
+    }
+    const Page first = log_.ledger().find(first_.at(fingerprint));
+    const std::string pattern = url_pattern(page.url);
+    return url_pattern(first.url) == pattern && url_pattern(page.via) != pattern &&
+           url_pattern(first.via) == url_pattern(page.via);
+}
+
 TrapWatch::Links TrapWatch::judge(const Page& page, const SourceSettings& settings) {
     const Fingerprint fingerprint = learn_fingerprint(page);
     if (fingerprint == 0 || is_first(page, fingerprint)) {
@@ -123,7 +134,9 @@ TrapWatch::Links TrapWatch::judge(const Page& page, const SourceSettings& settin
     const int64_t of_place = looks_like_calendar(page.url) ? 0 : debt(families.place);
     const bool spent = debt(families.text) >= most || of_place >= most ||
                        (of_place > 0 && debt(families.site) >= site_budget * most);
-    return spent && !copies_.contains(page.url) ? Links::postponed : Links::on_trial;
+    return spent && !copies_.contains(page.url) && !is_in_real_list(page, fingerprint)
+               ? Links::postponed
+               : Links::on_trial;
 }
 
 void TrapWatch::count(const Page& page, size_t urls) {

@@ -49,6 +49,7 @@ private:
 
     Fingerprint learn_fingerprint(const Page& page);
     bool is_first(const Page& page, Fingerprint fingerprint);
+    bool is_in_real_list(const Page& page, Fingerprint fingerprint);
     void reward(std::string_view url);
     int64_t debt(const std::string& family) const;
     void set_debt(const std::string& family, int64_t debt);

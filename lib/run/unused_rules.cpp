@@ -42,9 +42,8 @@ void report_unused_filters(RunLog& log, const RunScope& scope, Summary& summary)
     }
     if (!unused.empty()) {
         summary.warnings.push_back(
-            fmt::format("{} matched nothing{} {}; a pattern must match a whole URL or path, as "
-                        "*/private/* does, "
-                        "and the first rule that matches decides",
+            fmt::format("{} matched nothing{} {}; patterns are compared with whole URLs and paths, "
+                        "as */private/* shows, and the first rule that matches decides",
                         counted(unused.size(), "rule"),
                         unused.size() > most_named ? ", such as" : ":", join(names, ", ")));
     }

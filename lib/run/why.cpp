@@ -104,6 +104,9 @@ private:
             conclude(Fate::hidden, page.failure->text());
             add("failing since", page.failing_since);
             add("kept", "its last good copy is stored, and is shown again when it can be read");
+            add("note", page.failure_status == status::ok
+                            ? "if the page is no login form, ds-run --force indexes it"
+                            : "");
         } else if (page.failure) {
             conclude(Fate::failed, page.failure->text());
             add("failing since", page.failing_since);

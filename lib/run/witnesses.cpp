@@ -162,7 +162,7 @@ std::optional<std::string> Testimony::wall_before(SourceId source, const Proposa
     }
     const Site& site = found->second;
     const bool harms = (proposal.before != 0 && proposal.after == 0) || proposal.signin ||
-                       (proposal.before == 0 && proposal.has_password_field) ||
+                       (site.state != State::down && proposal.has_password_field) ||
                        (fingerprint != 0 && std::ranges::count(site.wall, fingerprint) > 0) ||
                        (site.state != State::down && !proposal.redirect.empty());
     return harms ? std::optional(site.account) : std::nullopt;

@@ -117,6 +117,9 @@ std::string convert(std::string_view bytes, const Converter& from, const Convert
 
 std::optional<Charset> find_charset(std::string_view label) {
     const std::string wanted = lowered(trim(label));
+    if (wanted.empty()) {
+        return std::nullopt;
+    }
     for (const Encoding& encoding : encodings) {
         if (encoding.charset.name == wanted ||
             std::ranges::count(split(encoding.other_labels, " "), wanted) > 0) {

@@ -10,6 +10,8 @@ from pathlib import Path
 from harness import Report, measure_run
 from webserver import nginx
 
+IN_MEMORY = f"/dev/shm/ds-bench-{os.getpid()}"
+
 # Makes what is to be crawled, and gives ds-run's arguments and the number of documents.
 Setup = Callable[[int], tuple[list[str], int]]
 
@@ -44,8 +46,10 @@ def rules(count: int) -> tuple[list[str], int]:
 
 
 def folder(count: int) -> tuple[list[str], int]:
-    small_files("setup/files", count)
-    return ["setup/files"], count
+    """It lies in memory, since a disk takes far longer to make and remove the files than ds to read them."""
+    shutil.rmtree(IN_MEMORY, ignore_errors=True)
+    small_files(IN_MEMORY, count)
+    return [IN_MEMORY], count
 
 
 def large_bodies(site: str) -> Setup:
@@ -86,6 +90,9 @@ def tenfold_setups(report: Report) -> None:
     tenfold(report, "files as arguments", arguments, 1_200, 5)
     tenfold(report, "Server lines", servers, 400, 5)
     tenfold(report, "Disallow rules with twice as many files", rules, 500, 5)
-    tenfold(report, "files in one folder", folder, 100_000, 1)
+    try:
+        tenfold(report, "files in one folder", folder, 100_000, 1)
+    finally:
+        shutil.rmtree(IN_MEMORY, ignore_errors=True)
     with nginx("setup/site") as site:
         tenfold(report, "large bodies in flight", large_bodies(site), 8, 3)

@@ -185,6 +185,8 @@ TEST(Traps, APatternLeavesOutNumbersAndValues) {
 TEST(Traps, OnlySessionIdsAreRemoved) {
     EXPECT_EQ(without_session_id("http://h/a;jsessionid=X1?PHPSESSID=1&p=2"), "http://h/a?p=2");
     EXPECT_EQ(without_session_id("http://h/a?sid=0123456789abcdef"), "http://h/a");
+    EXPECT_EQ(without_session_id("http://h/t?session=keynote-2024-opening"),
+              "http://h/t?session=keynote-2024-opening");
     EXPECT_EQ(without_session_id("http://h/a?sid=42&&x"), "http://h/a?sid=42&&x");
 }
 
@@ -194,9 +196,11 @@ TEST(Fingerprints, QuotationsOfTheUrlAndTheTimeOfDayAreNoNewText) {
     };
     EXPECT_EQ(of("http://h/1/a%20b", "no /1/a b at 08:00:01"),
               of("http://h/2/", "no /2/ at 09:30:00"));
-    EXPECT_EQ(of("http://h/a?t=x1y2z3x4y5", "visitor 7"), of("http://h/a", "visitor 8"));
+    EXPECT_EQ(of("http://h/a?t=x1y2z3x4y5z6", "visitor 7"), of("http://h/a", "visitor 8"));
     EXPECT_EQ(of("http://h/2030/01", "May 2030: none"), of("http://h/2031/02", "June 2031: none"));
     EXPECT_NE(of("http://h/item?id=7", "item 7"), of("http://h/item?id=8", "item 8"));
+    EXPECT_NE(of("http://h/i?id=AB1000000007", "bolt M7"),
+              of("http://h/i?id=AB1000000008", "bolt M8"));
     EXPECT_NE(of("http://h/p7", "part p7"), of("http://h/p8", "part p8"));
 }
 
