@@ -22,17 +22,19 @@ load support/servers
 
 @test "a rule that matches nothing is named once, and again only when it is new" {
     put docs/a.txt word
-    printf '%s\n' 'HrefOnly private/' 'NoIndexIf title secret' 'Realm http://h.invalid/*' 'WordCacheSize 1' 'Server docs' >ds.conf
+    printf '%s\n' 'HrefOnly private/' 'NoIndexIf title secret' 'Realm http://h.invalid/*' 'WordCacheSize 1' \
+        'Alias http://a.invalid/ http://b.invalid/' 'Server docs' >ds.conf
     run -0 ds-run -c ds.conf
     assert_line --regexp '1 rule matched nothing: "HrefOnly private/" at ds.conf:1; .*whole URL'
     assert_line --partial '"NoIndexIf title secret" at ds.conf:2'
     assert_line --partial '"Realm http://h.invalid/*" at ds.conf:3'
+    assert_line --partial '"Alias http://a.invalid/" at ds.conf:5'
     assert_line --partial 'WordCacheSize has no effect'
 
     run -0 ds-run -c ds.conf
     assert_output ''
     run -0 ds-run --json -c ds.conf
-    assert_json '.warnings | length' 4
+    assert_json '.warnings | length' 5
     run -0 ds-run -v -c ds.conf
     assert_output --partial 'matched nothing'
     printf 'caf\xe9\n' >docs/old.txt

@@ -165,6 +165,11 @@ form='default_type text/html; return 200 "<title>Portal</title>Who are you? <inp
     restart_nginx 'location ~ /p[34] { return 301 /; } location ~ /p[56] { return 301 /sso/; }'
     ds-run
     assert_hits 'fresh OR soup OR quarterly OR guide OR leaf' '' p1.html p2.html sso/
+
+    put site/p1.html "<p>soup and salad <a href=a.html></a><a href=b.html></a>$box"
+    for name in a b; do put "site/$name.html" "<title>News</title><p>story $name$name$box"; done
+    ds-run -o 'AuthBasic ann:secret'
+    assert_hits story a.html b.html
 }
 
 @test "a page that gains a login box and keeps most of its words is an edit" {

@@ -69,6 +69,11 @@ void gather_warnings(Config& config, StringSet& warned) {
                   [&](const std::string& one) { return !warned.insert(one).second; });
 }
 
+// A missing file is an error only if there is no other to run with.
+bool is_gone(const Path& file, std::span<const Path> all) {
+    return all.size() > 1 && !file.empty() && !std::filesystem::exists(file);
+}
+
 std::vector<Path> files_for(const Context& context, const CrawlOptions& options) {
     if (!context.config_file.empty() || options.start || options.clear) {
         return {context.config_file};
@@ -110,7 +115,7 @@ std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& op
         const std::vector<Path> files = files_for(own, options);
         for (const Path& file : files) {
             PlannedRun run{own.store, file};
-            if (files.size() > 1 && !file.empty() && !std::filesystem::exists(file)) {
+            if (is_gone(file, files)) {
                 run.is_missing = true;
                 plan.push_back(std::move(run));
                 continue;

@@ -45,7 +45,7 @@ private:
     void start(Record record, const Scope& scope, const Job* previous);
     void check_robots(const std::shared_ptr<Job>& job);
     void get(const std::shared_ptr<Job>& job);
-    void finish(const std::shared_ptr<Job>& job, Response response);
+    void finish(const std::shared_ptr<Job>& running, Response response);
     Web& web();
 
     Options options_;

@@ -52,7 +52,7 @@ struct Transfer {
     void configure_ftp();
     void configure_news();
     void check_behind_proxy();
-    void take_http_header(std::string_view line);
+    void take_http_header(std::string_view text);
     bool conclude_http(CURLcode result);
     void explain(CURLcode result);
 

@@ -83,7 +83,7 @@ private:
             if (proposal.before != 0) {
                 group.lost_texts.insert(proposal.before);
                 group.has_start = group.has_start || proposal.is_start;
-            } else {
+            } else if (!proposal.follows_login_box) {
                 group.new_places.insert(without_query(proposal.url));
             }
         }

@@ -23,7 +23,8 @@ struct Proposal {
     bool is_start = false;
     bool is_like_start = false;  // it now says what the start page says, and did not before
     bool has_password_field = false;
-    bool survives = false;  // its text is still indexed under another URL
+    bool follows_login_box = false;  // the page that links to it has a password field too
+    bool survives = false;           // its text is still indexed under another URL
 };
 
 struct SourceFacts {

@@ -107,6 +107,8 @@ Proposal propose_one(RunLog& log, const Pending& pending) {
         proposal.after = pending.swept ? 0 : held->update.page.hash;
         proposal.likeness = held->likeness;
         proposal.has_password_field = held->update.page.signin;
+        proposal.follows_login_box =
+            proposal.has_password_field && latest(log, log.ledger().find(page.via)).signin;
         proposal.redirect = std::move(held->redirect);
         proposal.signin = proposal.redirect.empty() ? is_form(page, *held)
                                                     : leads_to_login(log, proposal.redirect);

@@ -293,10 +293,9 @@ SweepResult Sweep::sweep(const SourceEntry& source, bool read_to_end) {
         // What is no document may be the only way to the documents that are held back.
         const bool stays = result.held_back && pending[i].swept && outcome == Outcome::passed;
         carry_out(source, pending[i], proposals[i], stays ? Decision::hold : decisions[i]);
-        if (outcome == Outcome::removed && decisions[i] == Decision::apply) {
-            ++result.removed;
-            result.moved += proposals[i].survives ? 1 : 0;
-        }
+        const bool removed = outcome == Outcome::removed && decisions[i] == Decision::apply;
+        result.removed += static_cast<size_t>(removed);
+        result.moved += static_cast<size_t>(removed && proposals[i].survives);
     }
 
     if (result.held_back) {

@@ -70,6 +70,25 @@ void report_unused_realms(RunLog& log, const RunScope& scope, Summary& summary) 
     }
 }
 
+void report_unused_aliases(RunLog& log, const Config& config, Summary& summary) {
+    std::vector<const Alias*> unused;
+    unused.reserve(config.aliases.size());
+    for (const Alias& alias : config.aliases) {
+        unused.push_back(&alias);
+    }
+    log.each_known_url([&](std::string_view url) {
+        std::erase_if(unused, [&](const Alias* alias) { return alias->from.matches(url); });
+        return !unused.empty();
+    });
+    if (!unused.empty()) {
+        summary.warnings.push_back(
+            fmt::format("{} matched nothing, such as \"Alias {}\" at {}; an alias must match the "
+                        "start of a URL",
+                        counted(unused.size(), "rule"), unused.front()->from.describe(),
+                        unused.front()->where.text()));
+    }
+}
+
 // A denial's reason has the place of its rule.
 void report_unused_content_filters(RunLog& log, const Config& config, Summary& summary) {
     std::map<std::string, const ContentFilter*> unused;
@@ -106,6 +125,7 @@ void report_unused_rules(RunLog& log, const RunScope& scope, Summary& summary) {
                              [](const UrlFilter& one) { return one.worker.has_value(); })) {
         report_unused_filters(log, scope, summary);
         report_unused_realms(log, scope, summary);
+        report_unused_aliases(log, scope.config(), summary);
         report_unused_content_filters(log, scope.config(), summary);
     }
 }

@@ -13,7 +13,7 @@ void hide(Ledger& ledger, const Page& page);
 
 // Drops the held update that would put a login form in place of the page's document. The document
 // is hidden if `hidden`, and otherwise only counts as failed.
-void refuse_form(RunLog& log, PageId page, bool hidden);
+void refuse_form(RunLog& log, PageId id, bool hidden);
 
 // Whether so many refusals in one source look more like a login that has expired.
 bool are_too_many_refusals(size_t refused, const SourceFacts& facts);

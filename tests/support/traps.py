@@ -30,8 +30,9 @@ def tokens(chance: random.Random, pages: Pages) -> Trap:
     form = chance.choice(["{path}?token={token}", "{path}?a=1&nonce={token}", "/s/{token}{path}"])
     serial = itertools.count()
     in_path = form.startswith("/s/")
-    draw = chance.choice([lambda: f"7{chance.getrandbits(64):016x}", lambda: str(chance.randrange(10**8, 10**9)),
-                          *([] if in_path else [lambda: str(next(serial))])])
+    draws: list[Callable[[], str]] = [lambda: f"7{chance.getrandbits(64):016x}",
+                                      lambda: str(chance.randrange(10**8, 10**9)), lambda: str(next(serial))]
+    draw = chance.choice(draws[:2] if in_path else draws)
     footer = chance.choice(["", "made at 12:{n:02}:{n:02}"])
 
     def answer(target: str) -> Answer:

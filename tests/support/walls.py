@@ -31,7 +31,7 @@ def make_wall(chance: random.Random, elsewhere: str) -> Callable[[str], Answer]:
     text = chance.choice(["Who are you?", "You may not read {path}", MENU + " ticket {nonce}", "terms " * 500])
     head = chance.choice(["", "", "<meta name=robots content=noindex,nofollow>"])
     target = chance.choice(["/login?next={path}", "/gate", "/gate/{nonce}", elsewhere + "/id?state={nonce}"])
-    form_links = chance.choice([[], ["/"], ["/gate?forgot"]])
+    form_links = chance.choice(["", "/", "/gate?forgot"]).split()
 
     def answer(path: str) -> Answer:
         values = {"path": path, "nonce": f"n{chance.getrandbits(60):x}"}
@@ -47,7 +47,7 @@ def try_seed(site: Site, seed: int) -> None:
     chance = random.Random(seed)
     pages = make_pages(chance)
     wall = make_wall(chance, site.url.replace("127.0.0.1", "localhost"))
-    options = chance.choice([[], ["-o", "HTTPHeader 'X-Token: 1'"]])
+    options = ["-o", "HTTPHeader 'X-Token: 1'"][:chance.choice([0, 2])]
     store = f"store{seed}"
 
     def healthy(path: str) -> Answer:
