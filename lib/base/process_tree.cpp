@@ -40,15 +40,14 @@ std::optional<Kinship> kinship_in(const Path& folder) {
 }
 
 // False if it found none that is new.
-bool stop_relatives(std::set<pid_t>& family) {
+bool add_relatives(std::set<pid_t>& family) {
     const size_t before = family.size();
     std::error_code error;
     for (std::filesystem::directory_iterator entry("/proc", error), end; !error && entry != end;
          entry.increment(error)) {
         const std::optional<Kinship> process = kinship_in(entry->path());
-        if (process && (family.contains(process->parent) || family.contains(process->group)) &&
-            family.insert(process->id).second) {
-            kill(process->id, SIGSTOP);
+        if (process && (family.contains(process->parent) || family.contains(process->group))) {
+            family.insert(process->id);
         }
     }
     return family.size() > before;
@@ -57,15 +56,21 @@ bool stop_relatives(std::set<pid_t>& family) {
 }  // namespace
 
 // All are stopped before any is killed, since a child of a dead process no longer shows its
-// descent.
+// descent. They are first looked for while they still run, because the kernel hangs up on a stopped
+// group whose parent is just dying.
 void kill_process_tree(pid_t group) {
     if (group <= 1) {
         return;  // kill() would take these for the caller's group and for every process
     }
-    kill(-group, SIGSTOP);
     std::set<pid_t> family{group};
-    for (int search = 0; search < most_searches && stop_relatives(family); ++search) {
-    }
+    add_relatives(family);
+    int searches = 0;
+    do {
+        // The group's number may have outlived its leader.
+        for (const pid_t process : family) {
+            kill(process == group ? -group : process, SIGSTOP);
+        }
+    } while (add_relatives(family) && ++searches < most_searches);
     kill(-group, SIGKILL);
     family.erase(group);
     for (const pid_t process : family) {
