@@ -173,10 +173,12 @@ void Ledger::each_page_from(const std::string& url, Direction direction,
     }
 }
 
-// Reasons and warnings are sentences, so details without a space have neither.
+// Reasons and warnings are sentences, so details with fewer than two spaces have neither. The byte
+// that gives a digest's length is the first.
 void Ledger::each_troubled_page(const std::function<void(const Page&)>& visit) {
-    static const std::string sql =
-        "SELECT " + page_columns() + " FROM page WHERE failure NOT NULL OR instr(details, x'20')";
+    static const std::string sql = "SELECT " + page_columns() +
+                                   " FROM page WHERE failure NOT NULL OR instr(substr(details, "
+                                   "instr(details, x'20') + 1), x'20')";
     for (Statement row = database_.query(sql.c_str()); row.step();) {
         if (const Page page = read_page(row);
             page.failure || page.reason || !page.warnings.empty()) {
