@@ -30,7 +30,7 @@ void give_back_pages(std::span<const std::byte> memory) {
     advise_on_pages(memory, static_cast<size_t>(getpagesize()), MADV_DONTNEED);
 }
 
-void allocate_for_batches() {
+void give_back_large_blocks() {
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
 }

@@ -12,8 +12,8 @@ void prefer_huge_pages(std::span<const std::byte> memory);
 // The bytes lie in memory that was allocated, and are not needed again: they may turn to zeros.
 void give_back_pages(std::span<const std::byte> memory);
 
-// For a process that writes indexes: a batch's large arrays go back to the system when they are
+// For a process that holds large batches or bodies: those go back to the system when they are
 // freed. The rest stays, since it is needed again at once and giving it back stalls every thread.
-void allocate_for_batches();
+void give_back_large_blocks();
 
 }  // namespace ds

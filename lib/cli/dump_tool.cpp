@@ -58,7 +58,7 @@ Exit restore_tool(const Context& context, const IndexOptions& options) {
     if (isatty(STDIN_FILENO) == 1) {
         fail("--restore reads a dump from standard input");
     }
-    allocate_for_batches();
+    give_back_large_blocks();
     restore(STDIN_FILENO,
             {context.store.root, context.domains.empty() ? "" : context.store.domain,
              options.shard.empty() ? std::nullopt : std::optional(shard_from(options.shard)),

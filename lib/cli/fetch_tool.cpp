@@ -1,3 +1,4 @@
+#include "base/pages.hpp"
 #include "cli/fetch_stage.hpp"
 #include "cli/tools.hpp"
 #include "net/fetcher.hpp"
@@ -32,6 +33,7 @@ private:
 }  // namespace
 
 Exit fetch_tool(const Context& context, bool follow_redirects) {
+    give_back_large_blocks();
     return WebStage(context, follow_redirects).run();
 }
 

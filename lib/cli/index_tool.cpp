@@ -71,7 +71,7 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
         fail("--shard goes with --restore; --domain names a worker's share of a store");
     }
     const Config config = context.load_config();
-    allocate_for_batches();
+    give_back_large_blocks();
     if (!options.check && !options.rebuild) {
         return IndexStage(context, config, options.receipts).run();
     }
