@@ -81,7 +81,7 @@ bench:
 lint:
 	@$(setup) build test lint
 	@$(configure) -DDS_TESTS=ON >/dev/null
-	@$(compile) ds_parse
+	@$(compile) ds_extract
 	@DS_BUILD='$(abspath $(BUILD))' .ci/lint
 
 install: all

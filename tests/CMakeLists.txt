@@ -4,7 +4,7 @@ find_package(LibXml2 REQUIRED)
 
 # The tests replay the seeds, so every build has the targets.
 add_library(fuzz-targets STATIC fuzz/targets.cpp fuzz/news_server.cpp fuzz/segment.cpp)
-target_link_libraries(fuzz-targets PUBLIC ds_bridge ds_sites)
+target_link_libraries(fuzz-targets PUBLIC ds_bridge ds_archie ds_dump ds_supervise)
 target_compile_definitions(fuzz-targets PUBLIC DS_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 set_target_properties(fuzz-targets PROPERTIES UNITY_BUILD ON)
 if(DS_FUZZ)
@@ -21,13 +21,13 @@ target_link_options(fault PRIVATE -fno-sanitize=all)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${unit_sources})
-target_link_libraries(unit-tests PRIVATE fuzz-targets ds_sql rapidcheck
+target_link_libraries(unit-tests PRIVATE fuzz-targets ds_source_sql rapidcheck
                                          GTest::gmock GTest::gtest_main)
 # Optimising the tests' own code would only make them slower to build.
 target_compile_options(unit-tests PRIVATE -O0)
 set_target_properties(unit-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
 
 add_executable(html-bench EXCLUDE_FROM_ALL bench/html_bench.cpp)
-target_link_libraries(html-bench PRIVATE ds_parse ds_net LibXml2::LibXml2)
+target_link_libraries(html-bench PRIVATE ds_extract ds_source LibXml2::LibXml2)
 add_executable(search-bench EXCLUDE_FROM_ALL bench/search_bench.cpp)
 target_link_libraries(search-bench PRIVATE ds_search)

@@ -70,7 +70,7 @@ blocks() {
             done < <(grep -rhoP '^#include "\K[a-z]+(?=/)' "$ROOT/lib/$folder" | sort -u)
         done
         above+="${row[*]} "
-    done < <(sed -n '/^base  /,/^cli  /p' "$ROOT/man/ds-design.7" | cut -c1-25)
+    done < <(sed -n '/^base$/,/^cli$/p' "$ROOT/man/ds-design.7")
     assert_equal "$(xargs -n 1 <<<"$above" | sort)" "$(find "$ROOT/lib" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | sort)"
 }
 

@@ -1,4 +1,119 @@
-#include "cli/tools.hpp"
+// ds-index: settle records in the ledger and bring the index up to date.
+#include <unistd.h>
+
+#include "base/pages.hpp"
+#include "cli/command_line.hpp"
+#include "cli/crawl/run_plan.hpp"
+#include "cli/stage.hpp"
+#include "crawl/intake.hpp"
+#include "dump/restore.hpp"
+#include "ingest/check.hpp"
+#include "scope/rules.hpp"
+
+namespace ds {
+namespace {
+
+struct IndexOptions {
+    bool check = false;
+    bool rebuild = false;
+    bool force = false;
+    bool receipts = false;
+    bool restore = false;
+    std::string shard;
+};
+
+class IndexStage : public Stage {
+public:
+    IndexStage(const Context& context, const Config& config, bool receipts)
+        : intake_(context.store, config,
+                  context.dry_run ? std::nullopt : std::optional(IndexFeed::Start::as_it_is)),
+          within_run_(context.within_run) {
+        if (!within_run_ && needs_filtering(config)) {
+            scope_.emplace(config);
+        }
+        // Indexing goes on when nobody reads them any more.
+        if (receipts) {
+            intake_.give_receipts([](std::string_view lines) { write_all(STDOUT_FILENO, lines); });
+        }
+    }
+
+private:
+    void take(Record& record, std::string_view /*line*/) override {
+        // It was fetched only for its links, and no ds-filter came after that.
+        if (auto denial = record.metadata ? carried_denial(*record.metadata, carried::not_indexed)
+                                          : std::nullopt;
+            denial && record.op == Op::put) {
+            record.give_up(Op::remove, std::move(*denial));
+        }
+        // A script that carries out a run may have no ds-filter.
+        if (scope_ && !record.ticket.empty() && record.op == Op::put && record.fields) {
+            filter_record(record, *scope_);
+        }
+        intake_.take(record);
+    }
+
+    void idle(const LineReader& input) override {
+        intake_.idle([&](std::chrono::milliseconds wait) { return input.readable(wait); });
+        input.readable(std::chrono::hours(1));
+    }
+
+    // A run goes on without an index, and reports it at its end.
+    void finish() override {
+        intake_.finish();
+        if (!within_run_) {
+            intake_.require_current();
+        }
+    }
+
+    Intake intake_;
+    bool within_run_;
+    std::optional<Scope> scope_;
+};
+
+Exit index_tool(const Context& context, const IndexOptions& options) {
+    require_exclusive({options.check, options.rebuild}, "--check and --rebuild");
+    require_exclusive({options.restore, options.check, options.receipts && options.restore},
+                      "--restore, --check and --receipts");
+    if (options.force && !options.rebuild) {
+        fail("--force goes with --rebuild");
+    }
+    if (!options.shard.empty()) {
+        fail("--shard goes with --restore; --domain names a worker's share of a store");
+    }
+    const Config config = context.load_config();
+    give_back_large_blocks();
+    if (!options.check && !options.rebuild) {
+        return IndexStage(context, config, options.receipts).run();
+    }
+
+    Ledger ledger(context.store.ledger(), Ledger::IfMissing::fail);
+    // Checking needs no right to write, and then takes no lock.
+    const Fd lock = options.check && !is_writable(context.store.folder())
+                        ? Fd()
+                        : lock_store(context.store, Role::writer);
+    if (options.check) {
+        check_store(ledger, context.store, config);
+    } else {
+        rebuild_store(ledger, context.store, config, options.force);
+    }
+    return Exit::done;
+}
+
+Exit restore_tool(const Context& context, const IndexOptions& options) {
+    if (isatty(STDIN_FILENO) == 1) {
+        fail("--restore reads a dump from standard input");
+    }
+    give_back_large_blocks();
+    restore(STDIN_FILENO,
+            {context.store.root, context.domains.empty() ? "" : context.store.domain,
+             options.shard.empty() ? std::nullopt : std::optional(shard_from(options.shard)),
+             options.rebuild ? IndexFeed::Start::afresh : IndexFeed::Start::as_it_is,
+             [&](const Store& store) { return context.config_of(store); }});
+    return Exit::done;
+}
+
+}  // namespace
+}  // namespace ds
 
 int main(int argc, char** argv) {
     ds::CommandLine line("ds-index", "",

@@ -1,5 +1,107 @@
-#include "cli/tools.hpp"
+// ds-serve: serve the search page and its JSON API.
+#include "base/log.hpp"
+#include "base/stream.hpp"
+#include "base/utf8.hpp"
+#include "cli/command_line.hpp"
+#include "cli/search/ranking_options.hpp"
+#include "cli/search/searched.hpp"
+#include "index/format/lost_pages.hpp"
+#include "process/signals.hpp"
+#include "serve/assets.hpp"
 #include "serve/cgi.hpp"
+#include "serve/daemon.hpp"
+#include "serve/site.hpp"
+
+namespace ds {
+namespace {
+
+struct ServeOptions {
+    std::string listen = "8080";
+    std::string url;
+    std::string title = "Search";
+    std::string template_file;
+    std::string policy;
+    bool print_template = false;
+    std::optional<size_t> searches;
+    std::optional<size_t> queue;
+    std::optional<size_t> time_limit;
+    RankingOptions ranking;
+};
+
+// A year, in seconds. Much more would overflow the clock.
+constexpr size_t longest_time_limit = size_t{365} * 24 * 3600;
+
+SiteSettings settings_from(const ServeOptions& options) {
+    if (!options.url.empty() && !options.url.starts_with("http://") &&
+        !options.url.starts_with("https://")) {
+        fail("--url is the page's address, such as https://search.example/, not \"{}\"",
+             options.url);
+    }
+    if (printable(options.policy) != options.policy) {
+        fail("--policy is one line of text");
+    }
+    SiteSettings settings{options.title, options.url, options.policy, options.template_file,
+                          options.ranking.weights()};
+    settings.url += settings.url.empty() || settings.url.ends_with('/') ? "" : "/";
+    settings.searches = options.searches.value_or(settings.searches);
+    settings.queue = options.queue.value_or(settings.queue);
+    if (settings.searches == 0) {
+        fail("--searches is at least 1");
+    }
+    if (options.time_limit) {
+        settings.time_limit = Seconds(std::min(*options.time_limit, longest_time_limit));
+    }
+    return settings;
+}
+
+Exit print_template() {
+    Output output;
+    output.buffer() += assets::page;
+    output.flush();
+    return Exit::done;
+}
+
+// An index may yet be on its way, so the server starts without it.
+void warn_of_missing_indexes(Catalog& catalog) {
+    for (const std::string& domain : catalog.domains()) {
+        try {
+            catalog.engine(domain);
+        } catch (const Error& error) {
+            warn("{}", error.what());
+        }
+    }
+}
+
+Exit serve_tool(const Context& context, const ServeOptions& options) {
+    if (options.print_template) {
+        return print_template();
+    }
+    survive_lost_pages();
+    std::ranges::for_each(context.arguments, check_domain_name);
+    const Config config = context.load_config();
+    Catalog catalog(options.ranking.synonyms(config));
+    for (const std::string& domain :
+         context.arguments.empty() ? std::vector{context.store.domain} : context.arguments) {
+        catalog.add(domain, searched_stores(context, config, {&domain, 1}));
+    }
+    const SearchSite site(catalog, settings_from(options));
+    const auto respond = [&](const WebRequest& request) { return site.respond(request); };
+    if (is_cgi()) {
+        answer_cgi(respond);
+        return Exit::done;
+    }
+
+    warn_of_missing_indexes(catalog);
+    SignalWatch signals;
+    const Daemon daemon(options.listen, options.url, respond);
+    warn("listening on {}", daemon.url());
+    while (!signals.wait(std::chrono::hours(1))) {
+    }
+    return Exit::done;
+}
+
+}  // namespace
+}  // namespace ds
 
 int main(int argc, char** argv) {
     if (ds::redirect_bare_cgi_query()) {

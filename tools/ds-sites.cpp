@@ -1,4 +1,184 @@
-#include "cli/tools.hpp"
+// ds-sites: keep the list of FTP sites and find file names in them.
+#include <unistd.h>
+
+#include "archie/layout.hpp"
+#include "archie/mail_session.hpp"
+#include "archie/site_list.hpp"
+#include "base/log.hpp"
+#include "base/stream.hpp"
+#include "cli/command_line.hpp"
+#include "process/programs.hpp"
+
+namespace ds {
+namespace {
+
+struct SitesOptions {
+    std::string listing;
+    bool force = false;
+    std::string type = "sub";
+    std::vector<std::string> match_domains;
+    std::vector<std::string> match_paths;
+    std::string sort = "none";
+    std::optional<size_t> count;
+    std::string format;
+    std::string sendmail;
+};
+
+using Words = std::span<const std::string>;
+
+constexpr size_t longest_letter = size_t{32} << 20;
+constexpr Seconds sendmail_time{300};
+
+NameLayout layout_for(const SitesOptions& options) {
+    const auto layout = options.format.empty()
+                            ? (Output::is_terminal() ? NameLayout::verbose : NameLayout::json)
+                            : name_layout_names.find(options.format);
+    if (!layout) {
+        fail("--format is json, verbose, terse, machine or url, not \"{}\"", options.format);
+    }
+    return *layout;
+}
+
+void report(const FtpSite& site) {
+    if (wants_summary()) {
+        warn("{}: {}, by {}", site.host, describe_counts(site), site.method);
+    }
+}
+
+Exit change_sites(const Context& context, const SitesOptions& options, std::string_view command,
+                  Words given) {
+    if ((given.empty() && command != "update") || (!options.listing.empty() && given.size() != 1)) {
+        fail("{} needs {}", command,
+             options.listing.empty() ? "a site, as HOST[:PORT]" : "one site for --listing");
+    }
+    const Config config = context.load_config();
+    SiteList list(context.store, config);
+    std::vector<std::string> hosts(given.begin(), given.end());
+    if (hosts.empty()) {
+        std::ranges::transform(list.sites(), std::back_inserter(hosts), &FtpSite::host);
+    }
+
+    const SiteChange change{options.listing, options.force};
+    Exit exit = Exit::done;
+    for (const std::string& host : hosts) {
+        try {
+            if (command == "del") {
+                list.remove(host);
+            } else {
+                report(command == "add" ? list.add(host, change) : list.update(host, change));
+            }
+        } catch (const Error& error) {
+            log_error(error.what());
+            exit = worse_of(exit, error.exit());
+        }
+    }
+    return exit;
+}
+
+Exit list_sites(const Context& context, const SitesOptions& options, Words words) {
+    const Pattern pattern(join(words, " "), {Syntax::regex}, {"the pattern"});
+    const NameLayout layout = layout_for(options);
+    const NameFinder finder(context.store);
+    Output output;
+    for (const FtpSite& site : finder.sites()) {
+        if (!pattern.matches(site.host)) {
+            continue;
+        }
+        if (JsonWriter json(output.buffer()); layout == NameLayout::json) {
+            write_site(site, json);
+        } else {
+            output.buffer() += layout == NameLayout::url ? site.root : describe_site(site);
+        }
+        output.end_line();
+    }
+    output.flush();
+    return Exit::done;
+}
+
+Exit find_names(const Context& context, const SitesOptions& options, Words words) {
+    NameSearch search{join(words, " ")};
+    search.set("search", options.type);
+    search.set("sortby", options.sort);
+    search.set("match_domain", join(options.match_domains, ":"));
+    search.set("match_path", join(options.match_paths, ":"));
+    search.most_hits = options.count.value_or(search.most_hits);
+
+    const NameLayout layout = layout_for(options);
+    NameFinder finder(context.store);
+    if (finder.sites().empty()) {
+        warn("{} has no sites; \"ds-sites add HOST\" adds one", context.store.folder().string());
+    }
+    NameFormatter formatter(layout);
+    Output output;
+    const size_t count = finder.find(search, [&](const NameHit& hit) {
+        formatter.format(hit, output.buffer());
+        output.end_line();
+    });
+    if (count == 0 && layout != NameLayout::json && layout != NameLayout::url) {
+        output.line(no_names_found);
+    }
+    output.flush();
+    return count > 0 ? Exit::done : Exit::no_match;
+}
+
+// The envelope has no sender, so nothing can bounce back.
+void send_reply(const std::string& sendmail, const std::string& address, std::string_view reply) {
+    const auto program = find_program(sendmail, ".");
+    const Fd input = file_in_memory(reply);
+    const ProgramResult result =
+        program ? run_program({.words = {*program, "-oi", "-f", "<>", "--", address},
+                               .time_limit = sendmail_time,
+                               .output_limit = longest_letter,
+                               .folder = ".",
+                               .input = input.get(),
+                               .time_directive = "its limit"})
+                : ProgramResult{.failure = "there is no program " + sendmail};
+    if (!result.failure.empty()) {
+        throw Error("the reply was not sent: " + result.failure, Exit::incomplete);
+    }
+}
+
+// Any other exit status than 0 would make the mail server send a bounce.
+Exit answer_mail(const Context& context, const SitesOptions& options) {
+    const Config config = context.load_config();
+    Letter letter = read_letter(read_up_to(STDIN_FILENO, longest_letter).value_or(""),
+                                config.settings.remote_charset);
+    if (letter.reply_to.empty()) {
+        warn("the message is not answered: {}", letter.silence);
+        return Exit::done;
+    }
+    const std::string text = answer_letter(letter, context.store, config);
+    const std::string reply = compose_reply(letter, config.site_mail_from, text);
+    if (options.sendmail.empty()) {
+        Output output;
+        output.buffer() += reply;
+        output.flush();
+    } else {
+        send_reply(options.sendmail, letter.reply_to, reply);
+    }
+    return Exit::done;
+}
+
+Exit sites_tool(const Context& context, const SitesOptions& options) {
+    const std::string command = context.arguments.empty() ? "" : context.arguments.front();
+    const Words words = Words(context.arguments).subspan(command.empty() ? 0 : 1);
+    if (is_one_of(command, {"add", "del", "update"})) {
+        return change_sites(context, options, command, words);
+    }
+    if (command == "list") {
+        return list_sites(context, options, words);
+    }
+    if (command == "find") {
+        return find_names(context, options, words);
+    }
+    if (command != "mail" || !words.empty()) {
+        fail("the command is add, del, list, update, find or mail; see --help");
+    }
+    return answer_mail(context, options);
+}
+
+}  // namespace
+}  // namespace ds
 
 int main(int argc, char** argv) {
     ds::CommandLine line("ds-sites", "add|del|update HOST[:PORT] | list | find PATTERN | mail",

@@ -1,4 +1,4 @@
-#include "base/guard.hpp"
+#include "process/guard.hpp"
 
 int main() {
     ds::serve_guards();

@@ -113,4 +113,11 @@ std::optional<size_t> parse_size(std::string_view text) {
     return *count << shift;
 }
 
+std::string shell_word(std::string_view word) {
+    const auto is_plain = [](char c) { return is_alnum(c) || contains("%+,-./:=@_", {&c, 1}); };
+    return !word.empty() && std::ranges::all_of(word, is_plain)
+               ? std::string(word)
+               : "'" + replaced(word, "'", "'\\''") + "'";
+}
+
 }  // namespace ds

@@ -85,6 +85,9 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 // How many characters must be added, removed, changed or swapped with their neighbour.
 size_t edit_distance(std::u32string_view a, std::u32string_view b);
 
+// The word as a shell takes it, in quotes if it needs them.
+std::string shell_word(std::string_view word);
+
 // "1 document", "2 documents".
 std::string counted(size_t count, std::string_view noun);
 

@@ -2,8 +2,8 @@
 
 #include <fcntl.h>
 
-#include "base/programs.hpp"
-#include "net/client.hpp"
+#include "process/programs.hpp"
+#include "source/web/client.hpp"
 #include "url/percent.hpp"
 
 namespace ds {

@@ -3,8 +3,8 @@
 #include "base/log.hpp"
 #include "bridge/endpoint.hpp"
 #include "bridge/feed.hpp"
-#include "run/feed_settle.hpp"
-#include "run/index_feed.hpp"
+#include "guard/feed_settle.hpp"
+#include "ingest/index_feed.hpp"
 
 namespace ds {
 namespace {

@@ -51,6 +51,12 @@ Config Context::load_config() const {
     return config;
 }
 
+Config Context::config_of(const Store& other) const {
+    Context own = *this;
+    own.store = other;
+    return own.load_config();
+}
+
 std::vector<Store> Context::stores() const {
     std::vector<Store> all;
     for (const std::string& domain : domains.empty() ? stored_domains(store.root) : domains) {

@@ -22,6 +22,7 @@ struct Context {
 
     // Prints the configuration's warnings, unless ds-run has done so.
     Config load_config() const;
+    Config config_of(const Store& other) const;
 
     // The domains that were named, or else all that the store has.
     std::vector<Store> stores() const;

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "base/file.hpp"
-#include "base/process.hpp"
 #include "config/lexer.hpp"
+#include "process/process.hpp"
 
 namespace ds {
 

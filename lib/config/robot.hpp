@@ -1,4 +1,4 @@
-// The lines of a filter.conf, as values. lib/raf gives them their meaning.
+// The lines of a filter.conf, as values. lib/filter gives them their meaning.
 #pragma once
 
 #include "base/file.hpp"

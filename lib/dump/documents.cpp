@@ -3,7 +3,7 @@
 #include "base/compress.hpp"
 #include "base/utf8.hpp"
 #include "dump/dump.hpp"
-#include "run/stored.hpp"
+#include "report/stored.hpp"
 
 namespace ds {
 namespace {

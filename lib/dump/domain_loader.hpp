@@ -1,10 +1,10 @@
 // Writes the lines of a dump to one domain's ledger, in one transaction.
 #pragma once
 
+#include "archie/entries.hpp"
 #include "dump/format.hpp"
 #include "dump/restore.hpp"
 #include "record/json.hpp"
-#include "sites/entries.hpp"
 
 namespace ds {
 

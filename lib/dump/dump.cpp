@@ -1,12 +1,12 @@
 #include "dump/dump.hpp"
 
+#include "archie/entries.hpp"
 #include "base/log.hpp"
 #include "dump/format.hpp"
+#include "ingest/index_feed.hpp"
 #include "ledger/feed_log.hpp"
 #include "record/json.hpp"
-#include "run/index_feed.hpp"
-#include "run/stored.hpp"
-#include "sites/entries.hpp"
+#include "report/stored.hpp"
 
 namespace ds {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "base/store.hpp"
 #include "dump/output.hpp"
-#include "index/share.hpp"
+#include "index/format/share.hpp"
 #include "ledger/ledger.hpp"
 #include "record/document.hpp"
 

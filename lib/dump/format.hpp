@@ -3,8 +3,8 @@
 
 #include "base/json_writer.hpp"
 #include "ledger/run_log.hpp"
-#include "net/ftp_listing.hpp"
 #include "record/json_value.hpp"
+#include "source/ftp/listing_lines.hpp"
 
 namespace ds {
 

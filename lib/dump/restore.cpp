@@ -4,8 +4,8 @@
 #include "base/stream.hpp"
 #include "dump/checksum.hpp"
 #include "dump/domain_loader.hpp"
-#include "parse/archive.hpp"
-#include "parse/content.hpp"
+#include "extract/archive/archive.hpp"
+#include "extract/content.hpp"
 
 namespace ds {
 namespace {

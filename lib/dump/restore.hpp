@@ -2,7 +2,7 @@
 // whole. A URL that the store has already is replaced, and the others stay.
 #pragma once
 
-#include "run/index_feed.hpp"
+#include "ingest/index_feed.hpp"
 
 namespace ds {
 

@@ -1,8 +1,8 @@
 // The tables url and dict, as mnoGoSearch's users query them.
 #include "base/utf8.hpp"
 #include "dump/dump.hpp"
+#include "ingest/index_feed.hpp"
 #include "query/weights.hpp"
-#include "run/index_feed.hpp"
 #include "text/fold.hpp"
 #include "text/words.hpp"
 

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "ledger/ledger.hpp"
-#include "policy/fingerprint.hpp"
-#include "policy/following.hpp"
+#include "scope/fingerprint.hpp"
+#include "scope/following.hpp"
 
 namespace ds {
 
@@ -30,7 +30,7 @@ enum class Outcome {
     removed,
     failed,
     held,
-    rested,  // it is no document, and was not due
+    not_due,  // it is no document, and was not due
 };
 constexpr size_t outcome_count = 11;
 

@@ -2,7 +2,7 @@
 
 #include "base/compress.hpp"
 #include "base/deadline.hpp"
-#include "index/indexed.hpp"
+#include "index/write/indexed.hpp"
 #include "text/text_builder.hpp"
 #include "url/identity.hpp"
 #include "url/percent.hpp"

@@ -1,7 +1,7 @@
 // What a search is given, and a hit that is ready to show.
 #pragma once
 
-#include "index/explain.hpp"
+#include "index/match/explain.hpp"
 #include "search/snippet.hpp"
 
 namespace ds {

@@ -1,7 +1,7 @@
 #include "search/places.hpp"
 
 #include "base/bytes.hpp"
-#include "index/checked_file.hpp"
+#include "index/format/checked_file.hpp"
 
 namespace ds {
 namespace {

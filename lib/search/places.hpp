@@ -4,7 +4,7 @@
 
 #include "base/store.hpp"
 #include "config/config.hpp"
-#include "index/manifest.hpp"
+#include "index/format/manifest.hpp"
 
 namespace ds {
 

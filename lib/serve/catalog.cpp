@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "cluster/engine.hpp"
+#include "search/opensearch/engine.hpp"
 
 namespace ds {
 namespace {

@@ -1,9 +1,9 @@
 #include "serve/file_search.hpp"
 
+#include "archie/layout.hpp"
 #include "base/utf8.hpp"
-#include "index/lost_pages.hpp"
+#include "index/format/lost_pages.hpp"
 #include "serve/api.hpp"
-#include "sites/layout.hpp"
 
 namespace ds {
 namespace {

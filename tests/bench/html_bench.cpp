@@ -7,7 +7,7 @@
 
 #include "base/file.hpp"
 #include "base/owner.hpp"
-#include "parse/html.hpp"
+#include "extract/html/html.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include <future>
 
 #include "config/load.hpp"
-#include "net/news.hpp"
+#include "source/news/news.hpp"
 #include "targets.hpp"
 
 namespace ds::fuzz {

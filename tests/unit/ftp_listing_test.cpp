@@ -1,4 +1,4 @@
-#include "net/ftp_listing.hpp"
+#include "source/ftp/listing_lines.hpp"
 
 #include "support.hpp"
 

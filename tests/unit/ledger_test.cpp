@@ -1,6 +1,6 @@
 #include "ledger/ledger.hpp"
 
-#include "run/guard.hpp"
+#include "guard/guard.hpp"
 #include "support.hpp"
 
 namespace ds {

@@ -1,4 +1,4 @@
-#include "parse/message.hpp"
+#include "extract/mail/message.hpp"
 #include "support.hpp"
 
 namespace ds {

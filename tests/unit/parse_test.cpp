@@ -1,6 +1,6 @@
-#include "parse/parse.hpp"
+#include "extract/parse.hpp"
 
-#include "parse/html.hpp"
+#include "extract/html/html.hpp"
 #include "support.hpp"
 #include "text/text_builder.hpp"
 

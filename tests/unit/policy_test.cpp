@@ -1,10 +1,10 @@
 #include "config/sources.hpp"
-#include "policy/fingerprint.hpp"
-#include "policy/following.hpp"
-#include "policy/mirror.hpp"
-#include "policy/robots.hpp"
-#include "policy/session_ids.hpp"
-#include "policy/traps.hpp"
+#include "response/mirror.hpp"
+#include "scope/fingerprint.hpp"
+#include "scope/following.hpp"
+#include "scope/robots.hpp"
+#include "scope/session_ids.hpp"
+#include "scope/traps.hpp"
 #include "support.hpp"
 
 namespace ds {

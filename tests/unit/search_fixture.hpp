@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/compress.hpp"
-#include "index/writer.hpp"
+#include "index/write/writer.hpp"
 #include "record/document.hpp"
 #include "search/searcher.hpp"
 #include "support.hpp"

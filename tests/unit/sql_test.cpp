@@ -1,5 +1,5 @@
-#include "sql/keys.hpp"
-#include "sql/template.hpp"
+#include "source/sql/keys.hpp"
+#include "source/sql/template.hpp"
 #include "support.hpp"
 
 namespace ds {

@@ -1,0 +1,258 @@
+#include "archie/find.hpp"
+
+#include "base/deadline.hpp"
+#include "base/error.hpp"
+#include "base/scan.hpp"
+#include "base/utf8.hpp"
+#include "config/pattern.hpp"
+#include "scope/scope.hpp"
+#include "url/percent.hpp"
+
+namespace ds {
+namespace {
+
+constexpr auto name_order_names =
+    names_for<NameOrder>("none", "filename", "hostname", "size", "time");
+
+std::vector<std::string> keys_in(std::string_view list) {
+    std::vector<std::string> keys;
+    std::ranges::transform(split(list, ":,"), std::back_inserter(keys),
+                           [](std::string_view item) { return name_key(trim(item)); });
+    return keys;
+}
+
+bool is_in_domain(const FtpSite& site, std::span<const std::string> domains) {
+    const std::string host = "." + parse_url(site.root).value_or(Url()).host.value_or("");
+    return domains.empty() || std::ranges::any_of(domains, [&](const std::string& domain) {
+               return host.ends_with(domain.starts_with('.') ? domain : "." + domain);
+           });
+}
+
+bool is_in_path(const NameHit& hit, std::span<const std::string> paths) {
+    const std::string location = paths.empty() ? "" : name_key(hit.location() + "/");
+    return paths.empty() || std::ranges::any_of(paths, [&](const std::string& part) {
+               return contains(location, part);
+           });
+}
+
+// Sizes and times put the largest and the newest first.
+bool comes_first(const NameHit& a, const NameHit& b, NameOrder order) {
+    switch (order) {
+    case NameOrder::filename:
+        return a.name < b.name;
+    case NameOrder::hostname:
+        return a.site->host < b.site->host;
+    case NameOrder::size:
+        return a.size > b.size;
+    default:
+        return a.time > b.time;
+    }
+}
+
+class NameMatcher {
+public:
+    NameMatcher(const std::string& pattern, NameMatch match)
+        : pattern_(pattern), key_(name_key(pattern)), match_(match) {
+        if (match == NameMatch::regex) {
+            regex_.emplace(pattern, PatternOptions{Syntax::regex, false}, Location{"the pattern"});
+        } else {
+            sought_ = match == NameMatch::exact ? '\n' + key_ + '\n' : key_;
+        }
+    }
+
+    // Visits the number and the key of each entry that may match, until that gives false.
+    // There is a line end before and after each key.
+    template <class Visit>
+    void each_candidate(std::string_view keys, Visit visit) const {
+        const size_t lead = match_ == NameMatch::exact ? 1 : 0;
+        size_t number = 0;
+        for (size_t at = 1; at < keys.size(); ++number) {
+            const size_t found = find_text(keys, sought_, at - lead) + lead;
+            if (found >= keys.size()) {
+                return;
+            }
+            const size_t begin = keys.rfind('\n', found - 1) + 1;
+            const size_t end = find_any<'\n'>(keys, found);
+            number += count_of(keys.substr(at, begin - at), '\n');
+            if (!visit(number, keys.substr(begin, end - begin))) {
+                return;
+            }
+            at = end + 1;
+        }
+    }
+
+    bool matches(std::string_view name, std::string_view key) const {
+        if (regex_) {
+            return regex_->matches(name);
+        }
+        return match_ == NameMatch::exact ? name == pattern_
+               : match_ == NameMatch::sub ? contains(key, key_)
+                                          : contains(name, pattern_);
+    }
+
+private:
+    std::string pattern_;
+    std::string key_;
+    NameMatch match_;
+    std::string sought_;
+    std::optional<Pattern> regex_;
+};
+
+}  // namespace
+
+void NameSearch::set(std::string_view variable, std::string_view value) {
+    const auto number = [&] {
+        const auto given = to_number<size_t>(value);
+        if (!given) {
+            fail("{} is a whole number", variable);
+        }
+        return *given;
+    };
+    if (variable == "search") {
+        const auto named = name_match_names.find(value);
+        if (!named) {
+            fail(
+                "the type of search is sub, subcase, exact, regex, exact_sub, exact_subcase or "
+                "exact_regex");
+        }
+        match = *named;
+    } else if (variable == "sortby") {
+        reversed = starts_with_nocase(value, "r");
+        const auto named = name_order_names.find(value.substr(reversed ? 1 : 0));
+        if (!named) {
+            fail(
+                "the order is none, filename, hostname, size or time, with r before it to reverse "
+                "it");
+        }
+        order = *named;
+    } else if (variable == "match_domain" || variable == "match_path") {
+        (variable == "match_domain" ? domains : paths) = keys_in(value);
+    } else if (is_one_of(variable, {"maxhits", "maxmatch", "maxhitspm"})) {
+        (variable == "maxhits"    ? most_hits
+         : variable == "maxmatch" ? most_names
+                                  : most_hits_a_name) = number();
+    } else {
+        fail("there is no such variable");
+    }
+}
+
+void NameSearch::check() const {
+    if (pattern.empty() || pattern.size() > longest_pattern) {
+        fail("a pattern has from 1 to {} bytes", longest_pattern);
+    }
+    NameMatcher(pattern, match == NameMatch::exact_regex ? NameMatch::regex : match);
+}
+
+std::string NameHit::url() const {
+    return site->root + percent_encoded(folder + name, ftp_path_set) +
+           (kind == ListedFile::Kind::folder ? "/" : "");
+}
+
+std::string NameHit::location() const {
+    std::string path =
+        percent_decoded(std::string_view(site->root).substr(origin_of(site->root).size())) + folder;
+    path.resize(std::max<size_t>(path.size() - 1, 1));
+    return path;
+}
+
+NameFinder::NameFinder(const Store& store) {
+    if (std::filesystem::exists(store.ledger())) {
+        ledger_.emplace(store.ledger(), Ledger::IfMissing::fail)
+            .database()
+            .script("PRAGMA cache_size = -256; BEGIN");
+        sites_ = SiteLog(*ledger_).sites();
+    }
+}
+
+void NameFinder::each_match(const NameSearch& search, NameMatch match,
+                            const std::function<bool(NameHit)>& take) {
+    const NameMatcher matcher(search.pattern, match);
+    bool going = true;
+    for (const FtpSite& site : sites_) {
+        if (!going || !is_in_domain(site, search.domains)) {
+            continue;
+        }
+        SiteLog log(*ledger_);
+        log.each_block(site.listing, [&](int64_t block, std::string_view keys) {
+            count_work(keys.size());
+            std::string details;
+            std::optional<EntryReader> reader;
+            matcher.each_candidate(keys, [&](size_t number, std::string_view key) {
+                // A regular expression may take a step for each pair of bytes.
+                count_work(search.pattern.size() * key.size());
+                if (!reader) {
+                    reader.emplace(details = log.details(block));
+                }
+                const auto& [folder, file] = reader->read(number, key);
+                if (matcher.matches(file.name, key)) {
+                    NameHit hit{&site,
+                                std::string(folder),
+                                std::string(file.name),
+                                std::string(file.mode),
+                                file.kind,
+                                *file.size,
+                                *file.time};
+                    going = !is_in_path(hit, search.paths) || take(std::move(hit));
+                }
+                return going;
+            });
+            return going;
+        });
+    }
+}
+
+size_t NameFinder::find_by(const NameSearch& search, NameMatch match,
+                           const std::function<void(const NameHit&)>& visit) {
+    const size_t most = search.most_hits == 0 ? SIZE_MAX : search.most_hits;
+    StringMap<size_t> names;
+    const auto is_surplus = [&](const std::string& name) {
+        if (search.most_names != 0 && names.size() == search.most_names && !names.contains(name)) {
+            return true;
+        }
+        return (search.most_names != 0 || search.most_hits_a_name != 0) &&
+               ++names[name] > search.most_hits_a_name && search.most_hits_a_name != 0;
+    };
+    std::vector<NameHit> kept;
+    const auto keep_best = [&] {
+        std::ranges::stable_sort(kept, [&](const NameHit& a, const NameHit& b) {
+            return search.reversed ? comes_first(b, a, search.order)
+                                   : comes_first(a, b, search.order);
+        });
+        kept.resize(std::min(kept.size(), most));
+    };
+
+    size_t count = 0;
+    each_match(search, match, [&](NameHit hit) {
+        if (is_surplus(hit.name)) {
+            return true;
+        }
+        if (search.order == NameOrder::none) {
+            visit(hit);
+            return ++count < most;
+        }
+        kept.push_back(std::move(hit));
+        if (kept.size() / 4 > most) {
+            keep_best();
+        }
+        return true;
+    });
+    keep_best();
+    std::ranges::for_each(kept, std::cref(visit));
+    return count + kept.size();
+}
+
+size_t NameFinder::find(const NameSearch& search,
+                        const std::function<void(const NameHit&)>& visit) {
+    search.check();
+    if (search.match < NameMatch::exact_sub) {
+        return find_by(search, search.match, visit);
+    }
+    const size_t exact = find_by(search, NameMatch::exact, visit);
+    return exact > 0
+               ? exact
+               : find_by(search,
+                         *name_match_names.find(cut(name_match_names[search.match], '_').second),
+                         visit);
+}
+
+}  // namespace ds

@@ -1,0 +1,34 @@
+// Reads the output of ls -lR, or of a recursive LIST, a line at a time.
+#pragma once
+
+#include "archie/entries.hpp"
+
+namespace ds {
+
+class RecursiveListing {
+public:
+    using Take = std::function<void(const SiteEntry&)>;
+
+    static constexpr size_t longest_line = size_t{64} << 10;
+
+    // `made` is when the listing was, which decides the years that it leaves out.
+    RecursiveListing(Time made, Take take) : made_(made), take_(std::move(take)) {}
+
+    // Throws at a line that is neither an entry, a folder's heading nor noise.
+    void add_line(std::string_view line);
+
+    // Whether it has folders, and lists none of them.
+    bool is_top_only() const { return has_folders_ && !has_headings_; }
+
+private:
+    void enter(std::string_view heading);
+
+    Time made_;
+    Take take_;
+    std::string folder_;
+    bool has_folders_ = false;
+    bool has_headings_ = false;
+    bool dos_ = false;
+};
+
+}  // namespace ds

@@ -1,0 +1,54 @@
+#include "cli/crawl/fetch_stage.hpp"
+
+#include "ledger/feed_log.hpp"
+
+namespace ds {
+namespace {
+
+using namespace std::chrono_literals;
+
+// So many records may wait for slow hosts before input is left unread.
+constexpr size_t most_unfinished = 50'000;
+
+}  // namespace
+
+void FetchStage::take(Record& record, std::string_view line) {
+    if (!record.awaits_fetch() || !awaits(kind_, record, scope_for(record))) {
+        return forward(line);
+    }
+    const Scope& scope = scope_for(record);
+    fetch(std::move(record), scope);
+    work_until_at_most(most_unfinished);
+}
+
+void FetchStage::idle(const LineReader& input) {
+    if (unfinished() == 0) {
+        return Stage::idle(input);
+    }
+    work(input.fd());
+    Output::watch(-1, 0ms);
+}
+
+void FetchStage::work_until_at_most(size_t records) {
+    while (unfinished() > records) {
+        flush();
+        work(-1);
+        Output::watch(-1, 0ms);
+    }
+}
+
+// The sources that a run's arguments stand for are in the ledger.
+const Scope& FetchStage::scope_for(const Record& record) {
+    if (record.ticket.empty() || entry_id_in(record.ticket)) {
+        return scope_;
+    }
+    if (!std::exchange(looked_for_run_, true) && std::filesystem::exists(store_.ledger())) {
+        Ledger ledger(store_.ledger(), Ledger::IfMissing::fail);
+        if (RunLog log(ledger); log.state().phase != Phase::finished) {
+            run_scope_.emplace(log, config_);
+        }
+    }
+    return run_scope_ ? run_scope_->scope() : scope_;
+}
+
+}  // namespace ds

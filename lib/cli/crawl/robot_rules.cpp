@@ -1,0 +1,31 @@
+#include "cli/crawl/robot_rules.hpp"
+
+#include "config/load.hpp"
+#include "scope/scope.hpp"
+
+namespace ds {
+namespace {
+
+struct OwnedScope {
+    explicit OwnedScope(Config given) : config(std::move(given)), scope(config) {}
+
+    Config config;
+    Scope scope;
+};
+
+}  // namespace
+
+Robot::LoadRules rules_loader(const Config& config) {
+    return [&config](const Path& file) -> UrlRules {
+        const auto owned =
+            std::make_shared<OwnedScope>(file.empty() ? config : load_config(file, {}, read_file));
+        // ds-filter has applied the configuration's own scope, which a run's arguments widen.
+        return [owned, scoped = !file.empty()](std::string_view url) {
+            const Verdict verdict =
+                scoped ? owned->scope.judge(url) : owned->scope.judge_by_filters(url, nullptr);
+            return verdict.method == Method::disallow ? verdict.reason : std::nullopt;
+        };
+    };
+}
+
+}  // namespace ds

@@ -1,0 +1,41 @@
+// Which domains ds-run works on, and with which configurations.
+#pragma once
+
+#include "cli/command_line.hpp"
+
+namespace ds {
+
+// The options of ds-run.
+struct CrawlOptions {
+    bool print = false;
+    bool start = false;
+    bool finish = false;
+    bool clear = false;
+    bool list_hooks = false;
+    bool dont_ask = false;
+    bool dry_run = false;
+    bool force = false;
+    bool json = false;
+    bool all_due = false;
+    bool refetch = false;
+    bool full = false;
+    std::optional<size_t> budget;
+    std::string pipe;
+    std::string shard;
+    std::string lost = "fail";
+};
+
+struct PlannedRun {
+    Store store;
+    Path file;  // as it was named
+    Config config;
+    bool is_missing = false;  // the store remembers the file, but it does not exist any more
+};
+
+// Every configuration is read and checked before anything runs. Those of one domain are adjacent.
+std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& options);
+
+// From the value of --shard.
+Shard shard_from(const std::string& option);
+
+}  // namespace ds

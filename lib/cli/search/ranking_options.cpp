@@ -1,0 +1,26 @@
+#include "cli/search/ranking_options.hpp"
+
+#include "search/searcher.hpp"
+
+namespace ds {
+
+void RankingOptions::add_to(CommandLine& line) {
+    line.list("--weight", "SECTION=N", weights_, "Give a section this weight");
+    line.option("--wf", "HEX", wf_, "Weights by section number, counted from the right");
+    line.list("--synonyms", "FILE", synonym_files_, "Use these synonyms, not the index's own");
+}
+
+Weights RankingOptions::weights() const {
+    Weights all;
+    all.set_wf(wf_);
+    all.set(join(weights_, ","));
+    return all;
+}
+
+std::vector<SynonymList> RankingOptions::synonyms(const Config& config) const {
+    std::vector<Path> files = config.synonym_files;
+    files.insert(files.end(), synonym_files_.begin(), synonym_files_.end());
+    return read_synonyms(files);
+}
+
+}  // namespace ds

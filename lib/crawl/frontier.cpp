@@ -1,0 +1,401 @@
+#include "crawl/frontier.hpp"
+
+#include "crawl/missing_pages.hpp"
+#include "crawl/session_check.hpp"
+#include "guard/held_updates.hpp"
+#include "scope/session_ids.hpp"
+#include "scope/traps.hpp"
+#include "url/identity.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t most_remembered_urls = 250'000;
+
+// An FTP listing may give only the start of a file's validator, with the minute or the day of its
+// time. That will do if the file was seen when this time had long passed.
+bool vouches_for(std::string_view listed, const Page& page) {
+    using namespace std::chrono_literals;
+    return listed == page.etag || (is_ftp(scheme_of(page.url)) && page.etag.starts_with(listed) &&
+                                   page.modified && page.checked > *page.modified + 1h);
+}
+
+// Whether `url` is among the redirects that led to the page.
+bool closes_loop(Ledger& ledger, const std::string& url, Page page) {
+    for (int64_t step = 0; step < longest_chain && page.rel == rel::redirect; ++step) {
+        if (page.via == url) {
+            return true;
+        }
+        page = ledger.find(page.via);
+    }
+    return false;
+}
+
+void refuse_as_trap(Step& step, std::string trap) {
+    step.verdict = {step.verdict.source, Method::disallow,
+                    because(code::trap, "taken for a trap: " + trap)};
+    step.trap = std::move(trap);
+}
+
+}  // namespace
+
+Frontier::Frontier(RunLog& log, const Config& config)
+    : log_(log),
+      ledger_(log.ledger()),
+      scope_(log, config),
+      run_(log.state()),
+      only_trees_(std::ranges::all_of(scope_.config().sources, is_file_tree)),
+      traps_(log) {}
+
+void Frontier::seed() {
+    for (const StartUrl& start : scope_.config().starts) {
+        Step step{.rel = start.sitemap ? rel::sitemap : ""};
+        step.verdict = scope_.scope().judge(start.url, step.rel);
+        if (step.verdict.method == Method::disallow) {
+            refuse(start.url, {}, step);
+        } else {
+            reach(ledger_.find(start.url), {}, step, {});
+        }
+    }
+    follow_pending();
+}
+
+bool Frontier::leads_on(const Page& page) const {
+    return page.follow && page.links_hash != 0 && !(only_trees_ && page.has_document());
+}
+
+void Frontier::follow(const Page& page, const Visit& visit, const std::vector<Link>* links) {
+    if (visit.trail && is_http(scheme_of(page.url)) && traps_->observe(page, visit.fingerprint) &&
+        page.has_document()) {
+        suspect_missing(page);
+    }
+    if (visit.trail && leads_on(page)) {
+        if (links != nullptr) {
+            follow_links(page, *visit.trail, *links);
+        } else {
+            follow_links(page, *visit.trail, latest_links(log_, page.id));
+        }
+        follow_pending();
+    }
+}
+
+void Frontier::suspect_missing(const Page& page) {
+    const Source* source = scope_.source(page.source);
+    if (source != nullptr && page.depth != 0 && run_.phase == Phase::crawling) {
+        const std::string_view prefix = source->prefix;
+        const std::string folder = is_own_origin(*source, page.url)
+                                       ? std::string(prefix.substr(0, prefix.rfind('/') + 1))
+                                       : std::string(origin_of(page.url)) + "/";
+        news_ = ask_for_missing_page(log_, page, folder) || news_;
+    }
+}
+
+void Frontier::follow_stored_links(PageId id, std::string_view trap) {
+    const Page page = latest(log_, ledger_.find(id));
+    if (const auto visit = log_.visit(id); visit && visit->trail && leads_on(page)) {
+        follow_links(page, *visit->trail, latest_links(log_, id), trap);
+    }
+}
+
+void Frontier::follow_pending() {
+    for (; !pending_.empty(); pending_.pop_front()) {
+        follow_stored_links(pending_.front());
+    }
+}
+
+void Frontier::follow_links(const Page& page, const Trail& trail, std::span<const Link> links,
+                            std::string_view trap) {
+    if (known_.size() + refused_.size() > most_remembered_urls) {
+        known_.clear();
+        refused_.clear();
+    }
+
+    Origin from{page, {page.url, page.rel, scope_.source(page.source), trail}, links, trap};
+    Remark sitemap{RemarkKind::sitemap, page.url, page.source};
+    size_t refused_rows = 0;
+    for (const Link& link : links) {
+        if (link.rel == rel::part) {
+            reach_part(from, link.url);
+            continue;
+        }
+        const auto refusal = reach_unchanged_file(from, link) ? std::nullopt : discover(from, link);
+        if (refusal && refusal->code == code::scope && scheme_of(page.url) == Scheme::htdb &&
+            link.rel == rel::entry && ++refused_rows == links.size()) {
+            log_.add(
+                {RemarkKind::bad_start, page.url, page.source, 0, 0,
+                 fmt::format(
+                     "all that it lists is out of scope, such as {}; a Realm line can cover it",
+                     link.url)});
+        }
+        if (link.rel == rel::listed) {
+            ++sitemap.count;
+            sitemap.accepted += refusal ? 0 : 1;
+            if (refusal && sitemap.text.empty()) {
+                sitemap.text = link.url + ": " + refusal->text();
+            }
+        }
+    }
+    if (sitemap.count > 0) {
+        log_.add(sitemap);
+    }
+    if (from.trial == TrapWatch::Links::on_trial) {
+        traps_->count(page, from.new_urls);
+    }
+    if (from.postponed) {
+        log_.add({.kind = RemarkKind::postponed, .subject = page.url});
+    }
+}
+
+// Nearly all of a nightly run over a tree is this case, so it goes without loading the page.
+bool Frontier::reach_unchanged_file(const Origin& from, const Link& link) {
+    if (link.etag.empty() || !only_trees_ || run_.all_due || run_.refetch || run_.attempt > 0 ||
+        !scope_.config().reverse_aliases.empty()) {
+        return false;
+    }
+    const Step step = judge_link(scope_.scope(), from.referrer, link.url, link.rel);
+    return step.verdict.method == Method::allow &&
+           log_.save_if_unchanged({.url = link.url,
+                                   .source = scope_.id_of(step.verdict.source),
+                                   .depth = step.trail.depth,
+                                   .via = from.page.url,
+                                   .etag = link.etag,
+                                   .recipe = scope_.recipe(link.url, step.verdict)},
+                                  run_.attempt);
+}
+
+// Nothing if the link must wait until it is known whether its session id may be dropped.
+std::optional<std::string> Frontier::url_for(Origin& from, const Link& link) {
+    std::string given = reverse_aliased(identity_of(link.url), scope_.config());
+    if (!is_http(scheme_of(given)) || link.rel == rel::entry ||
+        given.find_first_of("?;") == std::string::npos) {
+        return given;
+    }
+    const Verdict verdict = scope_.scope().judge(given);
+    const SourceSettings& settings = scope_.config().settings_of(verdict.source);
+    const bool may_ask =
+        verdict.method != Method::disallow && link.rel != rel::nofollow && from.trap.empty();
+    auto url = may_ask ? SessionCheck(log_).url_for(given, settings, from.links)
+                       : without_session_id(given, settings);
+    if (!url) {
+        from.postponed = news_ = true;
+        return std::nullopt;
+    }
+    // A site that redirects a page to itself with a session id shows it in no other way.
+    if (link.rel == rel::redirect && *url == from.page.url) {
+        return given;
+    }
+    if (*url != given && may_ask) {
+        log_.add({RemarkKind::trap,
+                  fmt::format("{}/ with session ids, which were removed (KeepParameter)",
+                              origin_of(given)),
+                  0, 1});
+    }
+    return url;
+}
+
+// For an ordinary link. False if the link must wait; the step says if it is refused.
+bool Frontier::admit(Origin& from, const Page& target, Step& step) {
+    if (const auto visit = target.id == 0 ? std::nullopt : log_.visit(target.id);
+        visit && visit->trail) {
+        return true;
+    }
+    if (!from.trap.empty()) {
+        refuse_as_trap(step, std::string(from.trap));
+        return true;
+    }
+    const SourceSettings& settings = scope_.config().settings_of(step.verdict.source);
+    if (!from.trial) {
+        from.trial = traps_->judge(from.page, settings);
+    }
+    if (from.trial == TrapWatch::Links::postponed) {
+        from.postponed = true;
+        return false;
+    }
+    ++from.new_urls;
+    if (step.trail.repeats > 0 && !traps_->has_room_for(target.url, settings)) {
+        refuse_as_trap(
+            step, fmt::format("{}, after {} pages that link to more of their kind (MaxRepeats)",
+                              url_pattern(target.url), TrapWatch::most_of_one_pattern(settings)));
+    }
+    return true;
+}
+
+// A loop may have set a cookie on its way, so the page at its start gets one more try.
+void Frontier::judge_redirect(const Origin& from, const std::string& url, Step& step) {
+    const auto tried_from = log_.remark(RemarkKind::second_try, from.page.url);
+    if (!(tried_from && tried_from->text == url) && !closes_loop(ledger_, url, from.page)) {
+        return;
+    }
+    const Page start = ledger_.find(url);
+    const auto visit = log_.visit(start.id);
+    if (!tried_from && visit && !log_.remark(RemarkKind::second_try, url)) {
+        const std::vector<Link> links = latest_links(log_, start.id);
+        log_.add({.kind = RemarkKind::second_try,
+                  .subject = url,
+                  .text = links.empty() ? "" : links.front().url});
+        return queue(*visit);
+    }
+    if (tried_from) {
+        step.verdict = {step.verdict.source, Method::disallow,
+                        because(code::hops, "the redirects go round in a loop")};
+    }
+}
+
+// Gives the reason if the link is refused.
+std::optional<Reason> Frontier::discover(Origin& from, const Link& link) {
+    const bool ordinary =
+        is_hop(link.rel, from.page.rel) && link.rel != rel::entry && link.rel != rel::listed;
+    if (const auto known = ordinary ? known_.find(link.url) : known_.end();
+        known != known_.end() && known->second <= from.referrer.trail.depth + 1) {
+        return std::nullopt;
+    }
+    const auto url = url_for(from, link);
+    if (!url) {
+        return std::nullopt;
+    }
+
+    Step step = judge_link(scope_.scope(), from.referrer, *url, link.rel);
+    // Folders list a tree in full, so the links in its files add nothing to it.
+    if (ordinary && step.verdict.source != nullptr && is_file_tree(*step.verdict.source)) {
+        return std::nullopt;
+    }
+    Page target;
+    if (step.verdict.method != Method::disallow) {
+        target = ledger_.find(*url);
+        if (ordinary && !admit(from, target, step)) {
+            return std::nullopt;
+        }
+        if (link.rel == rel::redirect) {
+            judge_redirect(from, *url, step);
+        }
+    }
+
+    if (step.verdict.method == Method::disallow) {
+        if (ordinary && scope_.scope().judge(*url).method == Method::disallow) {
+            known_[link.url] = 0;
+        }
+        step.verdict.source = step.trail.depth == 0 ? from.referrer.source : step.verdict.source;
+        refuse(*url, from.page.url, step);
+        return step.verdict.reason;
+    }
+    if (ordinary) {
+        known_[link.url] = step.trail.depth;
+    }
+    reach(std::move(target), from.page.url, step, link.etag);
+    return std::nullopt;
+}
+
+void Frontier::refuse(const std::string& url, const std::string& via, const Step& step) {
+    const Reason reason = step.verdict.reason.value_or(Reason());
+    if (step.trail.depth == 0 && (via.empty() || !rel::is_guide(step.rel))) {
+        log_.add({.kind = RemarkKind::bad_start,
+                  .subject = via.empty() ? url : via,
+                  .source = scope_.id_of(step.verdict.source),
+                  .text = via.empty() ? reason.text()
+                                      : fmt::format("it redirects to {}: {}", url, reason.text())});
+    }
+    if (refused_.insert(url).second) {
+        log_.save(Absence{url, via, reason, run_.number, run_.started});
+        if (reason.code == code::trap) {
+            log_.add({RemarkKind::trap, step.trap, 0, 1});
+        }
+    }
+}
+
+bool Frontier::is_due(const Page& page, const Verdict& verdict, std::string_view etag) const {
+    if (run_.all_due || page.failure || !page.checked) {
+        return true;
+    }
+    if (!etag.empty()) {
+        return !vouches_for(etag, page) || run_.refetch;
+    }
+    const Seconds period = scope_.config().settings_of(verdict.source).period;
+    return period <= Seconds(0) || now() - *page.checked >= period || *page.checked > now();
+}
+
+void Frontier::reach(Page page, const std::string& via, const Step& step, std::string_view etag) {
+    const auto earlier = page.id == 0 ? std::nullopt : log_.visit(page.id);
+    if (earlier && earlier->trail && earlier->trail->depth <= step.trail.depth) {
+        return;
+    }
+    const SourceId source = scope_.id_of(step.verdict.source);
+    const bool fed = scope_.is_bridge(page.source);
+    if (!fed && (page.id == 0 || page.source != source || page.depth != step.trail.depth ||
+                 page.via != via || page.rel != step.rel)) {
+        page.source = source;
+        page.depth = step.trail.depth;
+        page.via = via;
+        page.rel = step.rel;
+        ledger_.save(page);
+    }
+    seed_robots(page.url, step.verdict);
+
+    Visit visit = earlier.value_or(Visit{.page = page.id, .attempt = run_.attempt});
+    visit.trail = step.trail;
+    if (earlier) {
+        // By a shorter way its links may lead further.
+        log_.save(visit);
+        if (visit.outcome != Outcome::queued) {
+            pending_.push_back(page.id);
+        }
+        return;
+    }
+
+    if (fed) {
+        return pass_over(page, visit, Outcome::not_due);
+    }
+    const bool outdated = page.recipe != scope_.recipe(page, step.verdict);
+    visit.refetch = outdated || run_.refetch;
+    if (run_.attempt > 0) {
+        log_.drop_held(page.id);
+    }
+    if (step.verdict.method != Method::skip && (outdated || is_due(page, step.verdict, etag))) {
+        return queue(visit);
+    }
+    pass_over(page, visit, page.has_document() ? Outcome::unchanged : Outcome::not_due);
+}
+
+void Frontier::pass_over(const Page& page, Visit visit, Outcome outcome) {
+    visit.outcome = outcome;
+    log_.save(visit);
+    if (is_http(scheme_of(page.url))) {
+        traps_->observe(page, 0);
+    }
+    if (leads_on(page)) {
+        pending_.push_back(page.id);
+    }
+}
+
+// A page of a long listing is never fetched by itself, and is no hop away from the listing.
+void Frontier::reach_part(const Origin& from, const std::string& url) {
+    const Page page = ledger_.find(url);
+    const auto earlier = log_.visit(page.id);
+    if (page.via == from.page.url &&
+        (!earlier || !earlier->trail || earlier->trail->depth > from.referrer.trail.depth)) {
+        pass_over(page, {.page = page.id, .attempt = run_.attempt, .trail = from.referrer.trail},
+                  Outcome::not_due);
+    }
+}
+
+// A site's robots.txt is where its sitemaps are named.
+void Frontier::seed_robots(const std::string& url, const Verdict& verdict) {
+    const Source* source = verdict.source;
+    if (source == nullptr || !source->settings.robots || !source->pattern ||
+        verdict.method == Method::skip || !is_http(scheme_of(url)) ||
+        !sites_.emplace(origin_of(url)).second) {
+        return;
+    }
+    if (const auto route = scope_.scope().route(url, source); route && !route->aliased) {
+        reach(ledger_.find(std::string(origin_of(url)) + "/robots.txt"), url,
+              {.verdict = {source}, .rel = rel::robots}, {});
+    }
+}
+
+void Frontier::queue(Visit visit) {
+    visit.outcome = Outcome::queued;
+    log_.save(visit);
+    log_.enqueue(visit.page);
+    news_ = true;
+}
+
+}  // namespace ds

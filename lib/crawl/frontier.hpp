@@ -1,0 +1,87 @@
+// Follows links from the start URLs, and queues what is due. All within the caller's transaction.
+//
+// A run reaches a page anew each time, through fresh links or stored ones. What it has not
+// reached by its end is what the sweep removes.
+#pragma once
+
+#include <deque>
+
+#include "crawl/run_scope.hpp"
+#include "crawl/trap_watch.hpp"
+
+namespace ds {
+
+class Frontier {
+public:
+    Frontier(RunLog& log, const Config& config);
+
+    RunLog& log() { return log_; }
+    const RunScope& scope() const { return scope_; }
+    const RunState& run() const { return run_; }
+
+    void seed();
+
+    // Goes on from a settled page: by these links, or by its stored ones if they are null.
+    void follow(const Page& page, const Visit& visit, const std::vector<Link>* links);
+
+    // Has the run find out whether the page's site answers 200 for pages that do not exist.
+    void suspect_missing(const Page& page);
+
+    // Enters the next phase if nothing is outstanding. Must come before a commit.
+    void advance();
+
+    // Whether anything was queued since the news was last forgotten.
+    bool has_news() const { return news_; }
+    void forget_news() { news_ = false; }
+
+private:
+    // A page whose links are being followed.
+    struct Origin {
+        const Page& page;
+        Referrer referrer;
+        std::span<const Link> links;
+        std::string_view trap;  // if not empty, the page's links to new URLs are refused for this
+        std::optional<TrapWatch::Links> trial;  // decided at its first link to a new URL
+        size_t new_urls = 0;
+        bool postponed = false;
+    };
+
+    void follow_links(const Page& page, const Trail& trail, std::span<const Link> links,
+                      std::string_view trap = {});
+    void follow_stored_links(PageId id, std::string_view trap = {});
+    void follow_pending();
+    bool leads_on(const Page& page) const;
+    bool reach_unchanged_file(const Origin& from, const Link& link);
+    std::optional<Reason> discover(Origin& from, const Link& link);
+    std::optional<std::string> url_for(Origin& from, const Link& link);
+    bool admit(Origin& from, const Page& target, Step& step);
+    void judge_redirect(const Origin& from, const std::string& url, Step& step);
+    void refuse(const std::string& url, const std::string& via, const Step& step);
+    void reach(Page page, const std::string& via, const Step& step, std::string_view etag);
+    void pass_over(const Page& page, Visit visit, Outcome outcome);
+    void reach_part(const Origin& from, const std::string& url);
+    void seed_robots(const std::string& url, const Verdict& verdict);
+    bool is_due(const Page& page, const Verdict& verdict, std::string_view etag) const;
+    void queue(Visit visit);
+    void restart();
+    void follow_postponed();
+    void close_traps();
+    void probe();
+    void take_next_step();
+
+    RunLog& log_;
+    Ledger& ledger_;
+    RunScope scope_;
+    RunState run_;
+    bool only_trees_;
+    bool news_ = false;
+    std::deque<PageId> pending_;  // settled, and their stored links are yet to be followed
+    std::optional<TrapWatch> traps_;
+
+    // These only spare work. A link to a known URL adds nothing at that depth or beyond.
+    StringMap<int64_t> known_;
+    StringSet refused_;
+    StringSet sites_;
+};
+
+}  // namespace ds

@@ -1,0 +1,73 @@
+// What ds-index does with a stream of records: settles them in batches and feeds the index.
+#pragma once
+
+#include <set>
+
+#include "base/log.hpp"
+#include "crawl/settle.hpp"
+#include "ingest/index_feed.hpp"
+
+namespace ds {
+
+class Intake {
+public:
+    // Without `start` only the ledger is written. Takes the store's writer lock.
+    Intake(const Store& store, const Config& config, std::optional<IndexFeed::Start> start);
+
+    // From now on each page's events are written there, once they are committed.
+    void give_receipts(std::function<void(std::string_view)> write) {
+        write_receipts_ = std::move(write);
+    }
+
+    // Throws BadRecord.
+    void take(const Record& record);
+    // Commits, and then publishes, as the input stays idle. `readable` waits that long for it.
+    void idle(const std::function<bool(std::chrono::milliseconds)>& readable);
+    void finish();
+    // Throws, for exit 75, if an index has stayed behind.
+    void require_current() const {
+        if (feed_) {
+            feed_->require_current();
+        }
+    }
+
+private:
+    void begin();
+    Outcome settle(const Record& record);
+    void note_refusal(const Record& record, Outcome outcome);
+    void hide_refused();
+    void commit();
+    void publish();
+
+    const Config& config_;
+    Fd lock_;
+    Ledger ledger_;
+    RunLog log_;
+    std::optional<IndexFeed> feed_;
+    std::optional<Settler> settler_;
+    std::set<SourceId> fed_sources_;  // in this transaction
+
+    RunState run_;        // as of this transaction
+    std::string ticket_;  // of the last record, if that was a part
+    std::optional<Visit> visit_;
+    size_t batch_bytes_ = 0;
+    Clock::time_point batch_start_;
+    Clock::time_point last_publication_ = Clock::now();
+    Clock::duration publication_time_{0};
+    Clock::duration commit_time_{0};
+
+    std::array<size_t, outcome_count> plain_outcomes_{};
+    // Of records without tickets, by origin.
+    struct Refusals {
+        std::vector<std::string> urls;
+        size_t documents_read = 0;
+        bool read_since = false;  // a document has come after the last refusal
+    };
+    StringMap<Refusals> refusals_;
+
+    Progress progress_;
+    std::function<void(std::string_view)> write_receipts_;
+    std::string receipts_;
+};
+
+}  // namespace ds

@@ -1,0 +1,227 @@
+#include "crawl/start.hpp"
+
+#include "base/log.hpp"
+#include "config/sources.hpp"
+#include "crawl/controls.hpp"
+#include "crawl/frontier.hpp"
+#include "url/identity.hpp"
+
+namespace ds {
+namespace {
+
+void require_existing(const std::string& url) {
+    const auto parsed = parse_url(url);
+    const auto path = parsed ? file_path(*parsed) : std::nullopt;
+    std::error_code error;
+    if (path && !std::filesystem::exists(std::filesystem::status(*path, error))) {
+        throw Error(fmt::format("cannot read {}: {}", *path, error.message()), Exit::incomplete);
+    }
+}
+
+// Such a filter would let more through in each run if it saw only what had changed.
+bool counts_resources(const RobotConfig& robot) {
+    return std::ranges::any_of(robot.calls, [](const FilterCall& call) {
+        return call.function == "filter-by-max" &&
+               std::ranges::any_of(call.parameters, [](const Parameter& one) {
+                   return is_one_of(lowered(one.value), {"objects", "hosts"});
+               });
+    });
+}
+
+// The same goes for this one, which must also see each body.
+bool compares_resources(const RobotConfig& robot) {
+    return std::ranges::count(robot.calls, "filter-by-md5", &FilterCall::function) > 0;
+}
+
+class SourceChooser {
+public:
+    SourceChooser(RunLog& log, const Config& config)
+        : log_(log),
+          config_(config),
+          before_(log.sources()),
+          sources_(before_),
+          arguments_(log.arguments()) {
+        for (size_t place = 0; place < sources_.size(); ++place) {
+            places_[sources_[place].name] = place;
+        }
+    }
+
+    // An argument stays with the configuration that it was given with, so that one's credentials
+    // and rules never reach another's sites.
+    void choose(const std::vector<std::string>& arguments) {
+        adopt_orphans();
+        for (SourceEntry& source : sources_) {
+            source.standing = Standing::idle;
+            if (source.config != config_.file) {
+                continue;
+            }
+            if (arguments_.contains(source.id)) {
+                source.standing = arguments.empty() ? Standing::active : Standing::idle;
+            } else if (!config_.file.empty()) {
+                source.standing = Standing::retired;
+            }
+        }
+        for (const Source& source : config_.sources) {
+            activate(source.name);
+        }
+        for (const std::string& argument : arguments) {
+            const std::string url = argument_url(log_, argument);
+            if (!log_.has_argument(url)) {
+                require_existing(url);
+            }
+            log_.add_argument(url, activate(source_for_argument(url, config_.settings).name));
+        }
+        for (SourceEntry& source : sources_) {
+            log_.save(source);
+        }
+    }
+
+    bool is_empty() const {
+        return std::ranges::count(sources_, Standing::idle, &SourceEntry::standing) ==
+               std::ssize(sources_);
+    }
+
+    bool is_as_before() const {
+        return std::ranges::equal(before_, sources_, {}, &SourceEntry::standing,
+                                  &SourceEntry::standing);
+    }
+
+private:
+    // A configuration file that is gone has most likely been renamed to this one, so its sources
+    // count as this one's. Its arguments do only if the two files share a source.
+    void adopt_orphans() {
+        struct OldFile {
+            bool is_gone;
+            bool shares_source = false;
+        };
+        StringMap<OldFile> files;
+        for (const SourceEntry& source : sources_) {
+            if (!files.contains(source.config)) {
+                std::error_code error;
+                files[source.config] = {!config_.file.empty() && !source.config.empty() &&
+                                        !std::filesystem::exists(source.config, error) && !error};
+            }
+            files[source.config].shares_source |= config_.source_places.contains(source.name);
+        }
+        for (SourceEntry& source : sources_) {
+            const OldFile& file = files[source.config];
+            if (file.is_gone && (file.shares_source || !arguments_.contains(source.id))) {
+                source.config = config_.file;
+            }
+        }
+    }
+
+    SourceId activate(const std::string& name) {
+        const auto [place, is_new] = places_.try_emplace(name, sources_.size());
+        SourceEntry& source =
+            is_new ? sources_.emplace_back(SourceEntry{.name = name}) : sources_[place->second];
+        source.config = config_.file;
+        source.standing = Standing::active;
+        if (is_new) {
+            log_.save(source);
+        }
+        return source.id;
+    }
+
+    RunLog& log_;
+    const Config& config_;
+    std::vector<SourceEntry> before_;
+    std::vector<SourceEntry> sources_;
+    std::map<SourceId, std::vector<std::string>> arguments_;
+    StringMap<size_t> places_;
+};
+
+[[noreturn]] void nothing_to_crawl() {
+    fail("nothing to crawl; name a URL or a folder, or with -c a configuration that has sources");
+}
+
+// A pipe may keep something out of the index, and a run without it puts that back in. A remark of
+// the kind "pipe" has a source's name, and the command that it was last crawled through.
+void remember_pipe(RunLog& log, const std::string& command) {
+    std::set<std::string> dropped;
+    for (const SourceEntry& source : log.sources()) {
+        const auto earlier = source.standing == Standing::active
+                                 ? log.remark(RemarkKind::pipe, source.name)
+                                 : std::nullopt;
+        if (source.standing == Standing::active && !command.empty()) {
+            log.add({.kind = RemarkKind::pipe, .subject = source.name, .text = command});
+        } else if (earlier) {
+            dropped.insert(earlier->text);
+            log.erase(*earlier);
+        }
+    }
+    for (const std::string& old : dropped) {
+        log.add({.kind = RemarkKind::warning,
+                 .subject = fmt::format(
+                     "the last run used --pipe {} and this one does not, so every document is "
+                     "read again without it; a Pipe line in the configuration keeps the command",
+                     shell_word(old))});
+    }
+}
+
+}  // namespace
+
+std::string argument_url(RunLog& log, std::string_view argument) {
+    const std::string url = url_from_argument(argument);
+    return scheme_of(url) == Scheme::file && log.has_argument(url + "/") ? url + "/" : url;
+}
+
+void require_something_to_crawl(const Config& config, const std::vector<std::string>& arguments) {
+    if (config.sources.empty() && arguments.empty()) {
+        nothing_to_crawl();
+    }
+    for (const std::string& argument : arguments) {
+        const std::string url = url_from_argument(argument);
+        require_existing(url);
+        source_for_argument(url, config.settings);
+    }
+}
+
+void start_run(RunLog& log, const Config& config, const StartOptions& options) {
+    log.ledger().begin();
+    const RunState last = log.state();
+    // Release 0.1.0 kept only the pipe of its last run.
+    if (!last.pipeline.empty()) {
+        remember_pipe(log, last.pipeline);
+    }
+    SourceChooser sources(log, config);
+    sources.choose(options.arguments);
+    if (sources.is_empty()) {
+        nothing_to_crawl();
+    }
+
+    const bool compares = compares_resources(config.robot);
+    RunState run{.number = last.number + 1,
+                 .phase = Phase::crawling,
+                 .all_due = options.all_due || compares || counts_resources(config.robot),
+                 .refetch = options.refetch || compares,
+                 .pipeline = options.pipeline,
+                 .config = config.file,
+                 .started = now(),
+                 .budget = options.budget};
+    const bool resumes =
+        last.phase != Phase::finished && sources.is_as_before() && last.pipeline == run.pipeline;
+    if (resumes) {
+        // Runs with a budget are parts of one attempt, or a large site would never be done.
+        const bool continues = last.paused && run.budget;
+        run.number = last.number;
+        run.attempt = last.attempt + (continues ? 0 : 1);
+        run.phase = continues ? last.phase : Phase::resuming;
+        note("resuming the run of {}", format_rfc3339(last.started));
+    } else {
+        log.clear();
+        Controls(log).clear();
+    }
+    remember_pipe(log, run.pipeline);
+    log.save(run);
+    log.forget_parts();
+
+    Frontier frontier(log, config);
+    if (!resumes) {
+        frontier.seed();
+    }
+    frontier.advance();
+    log.ledger().commit();
+}
+
+}  // namespace ds

@@ -1,0 +1,137 @@
+#include "crawl/tickets.hpp"
+
+#include <thread>
+
+#include "crawl/controls.hpp"
+#include "record/json.hpp"
+
+namespace ds {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t chunk = 1000;
+constexpr std::chrono::microseconds shortest_nap = 200us;
+constexpr std::chrono::microseconds longest_nap = 50ms;
+
+Record ticket_record(const RunState& run, Page page, const Visit& visit) {
+    return {.url = Controls::url_of(page),
+            .ticket = fmt::format("{}.{}", run.number, page.id),
+            .depth = visit.trail ? std::optional(visit.trail->depth) : std::nullopt,
+            .via = std::move(page.via),
+            .rel = rel::is_guide(page.rel) || page.rel == rel::control ? page.rel : "",
+            .etag = visit.refetch ? "" : std::move(page.etag),
+            .modified = visit.refetch ? std::nullopt : page.modified};
+}
+
+// Folders, robots.txt and sitemaps are no documents, so the budget does not count them.
+bool costs_budget(const Page& page) {
+    return !rel::is_guide(page.rel) && page.rel != rel::control &&
+           !(page.url.ends_with('/') && (page.rel == rel::entry || is_local(scheme_of(page.url))));
+}
+
+// Nothing is written while a read is open, since a full pipe would keep it open.
+bool issue_chunk(RunLog& log, RunState& run, int64_t last_place, Output& output) {
+    std::vector<Record> records;
+    const int64_t before = run.issued;
+    log.ledger().database().run("BEGIN");
+    for (const auto& [place, id] : log.queued(run.issued, chunk)) {
+        if (run.budget == 0 || place > last_place) {
+            break;
+        }
+        run.issued = place;
+        Page page = log.ledger().find(id);
+        if (run.budget && costs_budget(page)) {
+            --*run.budget;
+        }
+        records.push_back(ticket_record(run, std::move(page), log.visit(id).value_or(Visit())));
+    }
+    log.ledger().commit();
+
+    for (const Record& record : records) {
+        encode(record, output.buffer());
+        output.end_line();
+    }
+    return run.issued != before;
+}
+
+void save_progress(RunLog& log, const RunState& run) {
+    log.ledger().begin();
+    if (RunState current = log.state(); current.number == run.number) {
+        current.issued = run.issued;
+        current.budget = run.budget;
+        log.save(current);
+    }
+    log.ledger().commit();
+}
+
+Seconds longest_fetch(const Config& config) {
+    const auto of = [](const SourceSettings& settings) {
+        const auto tries = static_cast<int64_t>(settings.retries + 1);
+        return (settings.doc_timeout + settings.max_wait +
+                std::chrono::ceil<Seconds>(settings.crawl_delay)) *
+               2 * tries;
+    };
+    Seconds longest = of(config.settings);
+    for (const Source& source : config.sources) {
+        longest = std::max(longest, of(source.settings));
+    }
+    return longest + config.parser_timeout;
+}
+
+// False if nothing was committed within that time.
+bool await_commit(Database& database, int64_t version, Seconds patience) {
+    const auto start = Clock::now();
+    while (database.value<int64_t>("PRAGMA data_version") == version) {
+        const auto waited = Clock::now() - start;
+        if (waited > patience) {
+            return false;
+        }
+        Output::watch(-1, 0ms);
+        std::this_thread::sleep_for(
+            std::clamp<Clock::duration>(waited / 8, shortest_nap, longest_nap));
+    }
+    return true;
+}
+
+}  // namespace
+
+void issue_tickets(RunLog& log, Output& output) {
+    RunState run = log.state();
+    const int64_t last_place = log.last_place();
+    while (issue_chunk(log, run, last_place, output)) {
+    }
+    save_progress(log, run);
+    output.flush();
+}
+
+void follow_tickets(RunLog& log, const Config& config, Output& output) {
+    Database& database = log.ledger().database();
+    RunState run = log.state();
+    const Seconds patience = longest_fetch(config);
+    bool stalled = false;
+    while (!stalled) {
+        const auto version = database.value<int64_t>("PRAGMA data_version");
+        while (issue_chunk(log, run, std::numeric_limits<int64_t>::max(), output)) {
+        }
+        output.flush();
+        if (run.budget == 0 || !log.has_queued()) {
+            break;
+        }
+        stalled = !await_commit(database, version, patience);
+    }
+    save_progress(log, run);
+    if (stalled) {
+        throw Error(
+            "tickets are not being settled; a pipeline that buffers or drops records has "
+            "to run in rounds, without --follow",
+            Exit::incomplete);
+    }
+}
+
+bool has_due(RunLog& log) {
+    const RunState run = log.state();
+    return run.phase != Phase::finished && run.budget != 0 && log.has_queued(run.issued);
+}
+
+}  // namespace ds

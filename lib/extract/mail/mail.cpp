@@ -1,0 +1,129 @@
+#include "extract/mail/mail.hpp"
+
+#include "extract/mail/message.hpp"
+#include "extract/prose.hpp"
+#include "text/mbox.hpp"
+#include "url/percent.hpp"
+#include "url/url.hpp"
+
+namespace ds {
+namespace {
+
+// The last of the ids in angle brackets, without them.
+std::string_view last_id(std::string_view ids) {
+    const size_t open = ids.rfind('<');
+    return open == ids.npos ? "" : cut(ids.substr(open + 1), '>').first;
+}
+
+void link_to_parent(const Message& message, std::string_view url, Content& content) {
+    const auto own = parse_url(url);
+    std::string_view parent = last_id(message.header("references"));
+    parent = parent.empty() ? last_id(message.header("in-reply-to")) : parent;
+    if (!own || !is_news(scheme_of(url)) || !contains(parent, "@")) {
+        return;
+    }
+    const Url target{.scheme = "news",
+                     .host = own->host,
+                     .port = own->port,
+                     .path = "/" + percent_encoded(parent, file_name_set)};
+    content.links.push_back({target.text(), "parent"});
+    content.add("msg.parent", parent);
+}
+
+// An attachment that cannot be read costs only itself.
+std::optional<Content> read_part(const MessagePart& part, Reader& reader, Content& content) {
+    try {
+        Content inner = reader.read({part.bytes, part.type, part.name, part.forwardings});
+        std::ranges::move(inner.warnings, std::back_inserter(content.warnings));
+        return inner;
+    } catch (const BrokenListing&) {
+        return std::nullopt;
+    } catch (const Unreadable& error) {
+        Reason reason = error.reason();
+        reason.message = part.name.empty()
+                             ? "a part of it: " + reason.message
+                             : fmt::format("its attachment {}: {}", part.name, reason.message);
+        if (may_be_mended(reason)) {
+            content.reason = std::move(reason);
+        } else if (!is_one_of(reason.code, {code::type, code::empty}) &&
+                   (content.warnings.empty() || content.warnings.back() != reason.message)) {
+            content.warnings.push_back(std::move(reason.message));
+        }
+        return std::nullopt;
+    }
+}
+
+void add_parts(const Message& message, Reader& reader, Content& content) {
+    Prose prose;
+    for (const MessagePart& part : message.parts) {
+        if (part.is_stand_in && prose.size() > 0) {
+            continue;
+        }
+        content.add("msg.attachment", part.name);
+        const std::optional<Content> inner = read_part(part, reader, content);
+        if (inner && part.name.empty()) {
+            prose.add(first_value(inner->fields, "body"));
+            prose.separate();
+        }
+        if (!inner || part.name.empty()) {
+            continue;
+        }
+        for (const Field& field : inner->fields) {
+            content.add("msg.attachment", field.name == "headings" ? "" : join(field.values, " "));
+        }
+    }
+    prose.move_to(content);
+}
+
+}  // namespace
+
+Content extract_message(const Body& body, Reader& reader) {
+    std::string_view bytes = without_bom(body.bytes);
+    bytes = starts_mbox_entry(bytes) ? cut(bytes, '\n').second : bytes;
+    bytes.remove_prefix(std::min(bytes.find_first_not_of("\r\n"), bytes.size()));
+    const auto message = parse_message(bytes, reader.settings().remote_charset);
+    if (!message) {
+        unreadable(code::malformed,
+                   "it is not the message that its name or type calls for: it has no headers");
+    }
+
+    Content content{.modified = message->date};
+    using Header = std::pair<std::string_view, std::string_view>;
+    for (const auto& [name, section] :
+         {Header{"subject", "title"}, Header{"subject", "msg.subject"}, Header{"from", "msg.from"},
+          Header{"to", "msg.to"}, Header{"cc", "msg.to"}, Header{"newsgroups", "msg.newsgroups"}}) {
+        const Field* header = find_field(message->headers, name);
+        content.add(section, header == nullptr ? "" : join(header->values, ", "));
+    }
+    if (message->date) {
+        content.add("msg.date", cut(format_rfc3339(*message->date), 'T').first);
+    }
+    if (reader.settings().news_extensions) {
+        link_to_parent(*message, reader.record().url, content);
+    }
+    if (message->encrypted) {
+        content.reason = because(code::encrypted, "its text is encrypted");
+    }
+    add_parts(*message, reader, content);
+    return content;
+}
+
+Content extract_mbox(const Body& body, Reader& reader) {
+    std::string_view rest = without_bom(body.bytes);
+    rest.remove_prefix(std::min(rest.find_first_not_of("\r\n"), rest.size()));
+    if (!rest.empty() && !rest.starts_with("From ")) {
+        unreadable(
+            code::malformed,
+            "it is not the mbox that its name or type calls for: it does not start with \"From \"");
+    }
+
+    Content content{.listing = true, .levels_around_parts = reader.levels_around()};
+    while (!rest.empty()) {
+        const size_t end = std::min(find_mbox_entry(rest), rest.size());
+        content.parts.push_back({.message = message_in(rest.substr(0, end))});
+        rest.remove_prefix(end);
+    }
+    return content;
+}
+
+}  // namespace ds

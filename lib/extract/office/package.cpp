@@ -1,0 +1,76 @@
+#include "extract/office/package.hpp"
+
+#include "config/media_types.hpp"
+#include "extract/text/xml_reader.hpp"
+
+namespace ds {
+namespace {
+
+class DublinCoreReader : public XmlReader {
+public:
+    explicit DublinCoreReader(Content& content) : content_(content) {}
+
+private:
+    void start(std::string_view /*name*/) override { text_.clear(); }
+    void text(std::string_view piece) override { text_ += piece; }
+
+    // The language is left to be guessed: an office program records that of its menus.
+    void end(std::string_view name) override {
+        if (name == "title") {
+            content_.add("title", text_);
+        } else if (is_one_of(name, {"creator", "initial-creator"})) {
+            content_.add("meta.author",
+                         text_ == first_value(content_.fields, "meta.author") ? "" : text_);
+        } else if (is_one_of(name, {"description", "subject"})) {
+            content_.add("meta.description", text_);
+        } else if (is_one_of(name, {"keyword", "keywords"})) {
+            content_.add("meta.keywords", text_);
+        }
+    }
+
+    Content& content_;
+    std::string text_;
+};
+
+// Office wraps an encrypted package in its old container, whose names are UTF-16.
+[[noreturn]] void refuse_old_container(std::string_view bytes) {
+    using namespace std::string_view_literals;
+    if (contains(bytes, "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e"sv)) {
+        unreadable(code::encrypted, "it is encrypted");
+    }
+    unreadable(code::malformed,
+               "it is in the old binary format of Office, despite its name or type");
+}
+
+}  // namespace
+
+void add_dublin_core(std::string_view xml, Content& content) {
+    if (!xml.empty()) {
+        DublinCoreReader(content).read(xml);
+    }
+}
+
+Content extract_package(std::string_view bytes, Allowance& allowance) {
+    if (type_by_signature(bytes) == media::old_office) {
+        refuse_old_container(bytes);
+    }
+    if (type_by_signature(bytes) != media::zip) {
+        unreadable(code::malformed,
+                   "it is not the zip that its name or type calls for, and looks like {}",
+                   type_by_content(bytes));
+    }
+
+    const Zip zip(bytes, allowance);
+    if (zip.has("[Content_Types].xml")) {
+        return extract_ooxml(zip, allowance);
+    }
+    if (zip.has("META-INF/container.xml")) {
+        return extract_epub(zip);
+    }
+    if (zip.has("content.xml") || zip.has("encrypted-package")) {
+        return extract_opendocument(zip);
+    }
+    unreadable(code::type, "it is a zip that holds no Office, OpenDocument or EPUB document");
+}
+
+}  // namespace ds

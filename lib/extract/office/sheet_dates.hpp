@@ -1,0 +1,26 @@
+// An xlsx file stores a date as a count of days. Only the cell's style says that it is one.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "base/time.hpp"
+#include "extract/text/xml_reader.hpp"
+
+namespace ds {
+
+// Reads the workbook and its styles.
+class SheetDates : public XmlReader {
+public:
+    // As in "2026-03-01", "14:30" or both. Nothing where the cell holds a plain number.
+    std::optional<std::string> spell(size_t style, std::string_view number) const;
+
+private:
+    void start(std::string_view name) override;
+
+    Time day_zero_ = std::chrono::sys_days(std::chrono::year(1899) / 12 / 30);
+    std::map<int, bool> own_formats_;  // whether each shows a date
+    std::vector<bool> date_styles_;
+};
+
+}  // namespace ds

@@ -1,0 +1,245 @@
+#include "extract/parse.hpp"
+
+#include "base/utf8.hpp"
+#include "extract/html/html.hpp"
+#include "extract/http_headers.hpp"
+#include "extract/links.hpp"
+#include "extract/reader.hpp"
+#include "scope/robots_directives.hpp"
+#include "url/identity.hpp"
+#include "url/percent.hpp"
+
+namespace ds {
+namespace {
+
+bool is_sitemap(const Record& record) {
+    return record.rel == rel::sitemap || record.url.ends_with("sitemap.xml.gz");
+}
+
+// Throws BrokenListing.
+Content read_body(std::string_view bytes, size_t wrappers, const Record& record,
+                  const Config& config, const SourceSettings& settings) {
+    Reader reader(record, config, settings);
+    Body body{bytes, {record.type, record.charset}, record.url, wrappers};
+    if (is_sitemap(record)) {
+        return reader.read_sitemap(body);
+    }
+    try {
+        // The fetchers decode what they get, but a stage of one's own may not.
+        std::string unpacked;
+        if (type_by_signature(bytes) == media::gzip &&
+            contains(first_value(record.headers, "content-encoding"), "gzip")) {
+            body.bytes = unpacked = reader.unpack_gzip(bytes);
+        }
+        return reader.read(body);
+    } catch (const Unreadable& error) {
+        Content content{.reason = error.reason()};
+        if (record.truncated && content.reason->code == code::malformed) {
+            content.reason =
+                because(code::size, "it is larger than MaxDocSize, and cannot be read in part");
+        }
+        return content;
+    }
+}
+
+// The parts of the URL that a Section line asks for.
+void add_url_sections(Record& record, Fields& fields, const Config& config) {
+    const auto url = config.sections.empty() ? std::nullopt : parse_url(record.url);
+    if (!url) {
+        return;
+    }
+    const auto add = [&](std::string_view section, std::string text) {
+        if (config.sections.contains(section) && find_field(fields, section) == nullptr) {
+            add_value(fields, section, std::move(text));
+        }
+    };
+    add("url.proto", url->scheme);
+    add("url.host", url->host.value_or(""));
+    add("url.path", valid_utf8(percent_decoded(url->path.substr(0, url->path.rfind('/') + 1))));
+    add("url.file", file_name(record.url));
+}
+
+void obey_robots(Record& record, const Fields& fields, const SourceSettings& settings) {
+    const RobotsDirectives directives =
+        read_robots_directives(fields, record.headers, settings.agent_name());
+    record.follow = record.follow && !directives.nofollow;
+    if (directives.noindex && record.op == Op::put) {
+        record.give_up(Op::remove, noindex_reason());
+    }
+    // The header can go while the body stays the same, and a 304 would then never bring it back.
+    if (read_robots_directives({}, record.headers, settings.agent_name()).noindex) {
+        record.etag.clear();
+        record.modified.reset();
+    }
+}
+
+// Some forms ask for the password only on a second page.
+bool has_signin_title(const Fields& fields) {
+    const std::string title = lowered(first_value(fields, "title"));
+    return std::ranges::any_of(split(title, "|:-"), [](std::string_view part) {
+        return is_one_of(trim(part), {"sign in", "log in", "login", "logon"}) ||
+               trim(part).starts_with("sign in to ");
+    });
+}
+
+// A control character takes six bytes in a record, and separates words as a space does.
+void blank_controls_if_long(std::string& value) {
+    constexpr size_t long_value = size_t{1} << 20;
+    const auto is_control = [](char c) { return c >= 0 && c < ' ' && !is_space(c); };
+    if (value.size() > long_value) {
+        std::ranges::replace_if(value, is_control, ' ');
+    }
+}
+
+// Sections that an earlier stage set stand.
+void take_fields(Record& record, Content& content, const Config& config) {
+    Fields fields = std::move(record.fields).value_or(Fields());
+    const auto given = std::ssize(fields);
+    if (find_field(fields, "body") == nullptr) {
+        record.anchors = std::move(content.anchors);
+        record.levels = std::move(content.levels);
+    }
+    for (Field& field : content.fields) {
+        std::ranges::for_each(field.values, blank_controls_if_long);
+        if (std::ranges::count(fields.begin(), fields.begin() + given, field.name, &Field::name) ==
+            0) {
+            fields.push_back(std::move(field));
+        }
+    }
+    add_url_sections(record, fields, config);
+    record.fields = std::move(fields);
+}
+
+// The body's own links come first, and so its canonical link stands before that of a header.
+void take_links(Record& record, Content& content) {
+    std::ranges::move(links_in_headers(record), std::back_inserter(content.links));
+    if (content.charset || !content.links.empty()) {
+        record.links = resolve_links(content, record.url, content.charset.value_or(utf8_charset));
+    }
+    if (record.depth == 0 && content.has_script && (!record.links || record.links->empty())) {
+        content.warnings.emplace_back(
+            "it has a script and no links, so a script may make its links; "
+            "pipelines/javascript.conf shows how to index such a site");
+    }
+}
+
+void take_content(Record& record, Content content, const Config& config,
+                  const SourceSettings& settings) {
+    record.type = content.type.empty() ? record.type : content.type;
+    record.modified = content.modified ? content.modified : record.modified;
+    take_links(record, content);
+    record.charset = content.charset.value_or(utf8_charset).name;
+    record.signin =
+        content.signin || (contains(record.type, "html") && has_signin_title(content.fields));
+    std::ranges::move(content.warnings, std::back_inserter(record.warnings));
+    for (const std::string& lang :
+         {content.lang, record.lang, language_in_headers(record), settings.default_lang}) {
+        if (!trim(lang).empty()) {
+            record.lang = trim(lang);
+            break;
+        }
+    }
+
+    if (content.listing) {
+        return record.give_up(
+            Op::remove, because(code::listing, record.parts ? "each of its parts is a document"
+                                                            : "it only lists other URLs"));
+    }
+    if (content.fields.empty()) {
+        content.reason = content.reason.value_or(because(code::empty, "it has no text"));
+        content.reason->message += ", so only its name is indexed";
+    }
+    if (content.reason && find_field(content.fields, "body") == nullptr) {
+        add_value(content.fields, "url.file", file_name(record.url));
+    }
+    record.reason = record.reason ? record.reason : content.reason;
+
+    take_fields(record, content, config);
+    if (settings.robots) {
+        obey_robots(record, *record.fields, settings);
+    }
+
+    if (record.links && record.op == Op::put) {
+        const auto moved = std::ranges::find(*record.links, rel::redirect, &Link::rel);
+        if (moved != record.links->end() && moved->url != record.url) {
+            const char* means = find_field(record.headers, "refresh") != nullptr ? "Refresh header"
+                                                                                 : "meta refresh";
+            record.give_up(Op::remove, because(code::redirect, fmt::format("its {} leads to {}",
+                                                                           means, moved->url)));
+        }
+    }
+}
+
+bool holds_markup(const Field& field, const Config& config) {
+    const auto section = config.sections.find(lowered(field.name));
+    return section != config.sections.end() && section->second.html;
+}
+
+void strip_markup(Fields& fields, const Config& config) {
+    for (Field& field : fields) {
+        if (holds_markup(field, config)) {
+            for (std::string& value : field.values) {
+                value = first_value(extract_html(value).fields, "body");
+            }
+        }
+    }
+}
+
+// The fields that ds-parse made are text already, and it names their charset.
+bool has_markup_fields(const Record& record, const Config& config) {
+    return record.fields && (record.body || record.charset.empty()) &&
+           std::ranges::any_of(*record.fields,
+                               [&](const Field& field) { return holds_markup(field, config); });
+}
+
+// `wrappers` is how many levels of packing lay around the body.
+std::vector<Record> parse_within(size_t wrappers, Record& record, const Config& config,
+                                 const SourceSettings& settings) {
+    if (record.fields && has_markup_fields(record, config)) {
+        strip_markup(*record.fields, config);
+    }
+    if (!record.body) {
+        return {};
+    }
+    const std::string bytes = *std::exchange(record.body, std::nullopt);
+
+    Content content;
+    try {
+        content = read_body(bytes, wrappers, record, config, settings);
+    } catch (const BrokenListing& error) {
+        record.give_up(Op::keep, because(code::malformed, error.what()));
+        return {};
+    }
+    std::vector<Record> parts;
+    PartMaker maker(record);
+    for (Part& given : std::exchange(content.parts, {})) {
+        if (auto part = maker.make(std::move(given))) {
+            parse_within(content.levels_around_parts, parts.emplace_back(std::move(*part)), config,
+                         settings);
+        }
+    }
+    if (parts.size() == 1 && parts.front().url == record.url) {
+        record = std::move(parts.front());
+        return {};
+    }
+    record.parts = parts.empty() ? record.parts : std::ssize(parts);
+    take_content(record, std::move(content), config, settings);
+    return parts;
+}
+
+}  // namespace
+
+bool needs_parsing(const Record& record, const Config& config) {
+    return record.body || has_markup_fields(record, config);
+}
+
+bool is_slow_to_parse(const Record& record, const Config& config) {
+    return record.body && !is_sitemap(record) && !is_quickly_read(record.type, config);
+}
+
+std::vector<Record> parse_record(Record& record, const Config& config,
+                                 const SourceSettings& settings) {
+    return parse_within(0, record, config, settings);
+}
+
+}  // namespace ds

@@ -1,0 +1,280 @@
+#include "extract/reader.hpp"
+
+#include "base/utf8.hpp"
+#include "extract/html/html.hpp"
+#include "extract/mail/mail.hpp"
+#include "extract/media/mp3.hpp"
+#include "extract/office/package.hpp"
+#include "extract/pdf/pdf.hpp"
+#include "extract/text/plain.hpp"
+#include "extract/text/soif.hpp"
+#include "extract/text/xml.hpp"
+#include "record/json.hpp"
+
+namespace ds {
+
+struct Reader::TextParser {
+    std::string_view type;
+    Content (*extract)(std::string_view text);
+    std::optional<Charset> (*declared_charset)(std::string_view bytes) = nullptr;
+};
+
+namespace {
+
+constexpr size_t deepest_nesting = 16;
+
+// Times MaxDocSize. Most of what a package or pdftotext gives is markup.
+constexpr size_t unpacked_sizes = 4;
+
+Content read_gzip(const Body& body, Reader& reader) {
+    // A server may have unpacked it on the way.
+    const bool packed = type_by_signature(body.bytes) == media::gzip;
+    const std::string unpacked = packed ? reader.unpack_gzip(body.bytes) : std::string(body.bytes);
+    std::string name = body.name;
+    name.resize(name.size() - (lowered(name).ends_with(".gz") ? 3 : 0));
+    std::string_view type = type_by_name(name, reader.config());
+    type = type.empty() || type == media::gzip ? type_by_content(unpacked) : type;
+    return reader.read({unpacked, parse_media_type(type), name});
+}
+
+Content read_package(const Body& body, Reader& reader) {
+    return extract_package(body.bytes, reader.allowance());
+}
+
+Content read_pdf(const Body& body, Reader& reader) {
+    Conversion conversion = reader.conversion(body);
+    conversion.output_limit *= unpacked_sizes;
+    return extract_pdf(conversion);
+}
+
+Content read_mp3(const Body& body, Reader& reader) {
+    return extract_mp3(body.bytes, reader.settings().remote_charset);
+}
+
+struct ByteParser {
+    std::string_view type;
+    Content (*extract)(const Body&, Reader&);
+};
+
+constexpr auto byte_parsers = std::to_array<ByteParser>({
+    {media::pdf, read_pdf},
+    {"application/x-pdf", read_pdf},
+    {"application/vnd.openxmlformats-officedocument.*", read_package},
+    {"application/vnd.ms-*.macroenabled.12", read_package},
+    {"application/vnd.oasis.opendocument.*", read_package},
+    {"application/epub+zip", read_package},
+    {media::zip, read_package},
+    {media::gzip, read_gzip},
+    {"application/x-gzip", read_gzip},
+    {media::mp3, read_mp3},
+    {"audio/mp3", read_mp3},
+    {media::message, extract_message},
+    {"message/global", extract_message},
+    {"message/news", extract_message},
+    {media::mbox, extract_mbox},
+    {media::soif, extract_soif},
+    {"application/soif", extract_soif},
+});
+
+const ByteParser* byte_parser_for(std::string_view type) {
+    const auto* found = std::ranges::find_if(
+        byte_parsers, [&](const ByteParser& parser) { return is_of_type(type, parser.type); });
+    return found == byte_parsers.end() ? nullptr : found;
+}
+
+MediaType sharpened(const Body& body, const Config& config) {
+    MediaType sharp = parse_media_type(second_type(body.name, body.bytes, config));
+    sharp.charset = sharp.charset.empty() ? body.type.charset : sharp.charset;
+    return sharp;
+}
+
+const Converter* converter_for(std::string_view type, const Config& config,
+                               std::span<const Converter* const> busy) {
+    const auto found = std::ranges::find_if(config.converters, [&](const Converter& converter) {
+        return converter.from.matches(type) && std::ranges::count(busy, &converter) == 0;
+    });
+    return found == config.converters.end() ? nullptr : &*found;
+}
+
+// Runs `leave` however the scope ends.
+template <class Leave>
+struct OnLeaving {
+    Leave leave;
+    ~OnLeaving() { leave(); }
+};
+template <class Leave>
+OnLeaving(Leave) -> OnLeaving<Leave>;
+
+}  // namespace
+
+const Reader::TextParser* Reader::text_parser_for(std::string_view type) {
+    static constexpr auto parsers = std::to_array<TextParser>({
+        {"text/html", extract_html, declared_html_charset},
+        {"application/xhtml+xml", extract_xhtml, declared_html_charset},
+        {"application/xml", extract_xml, declared_xml_charset},
+        {"text/xml", extract_xml, declared_xml_charset},
+        {"application/*+xml", extract_xml, declared_xml_charset},
+        {"application/json", extract_json},
+        {"application/*+json", extract_json},
+        {"application/x-ndjson", extract_json},
+        {"text/markdown", extract_markdown},
+        {"text/x-markdown", extract_markdown},
+        {"text/*", extract_plain},
+    });
+    const auto* found = std::ranges::find_if(
+        parsers, [&](const TextParser& parser) { return is_of_type(type, parser.type); });
+    return found == parsers.end() ? nullptr : found;
+}
+
+bool is_quickly_read(std::string_view type, const Config& config) {
+    return Reader::text_parser_for(type) != nullptr && converter_for(type, config, {}) == nullptr;
+}
+
+Reader::Reader(const Record& record, const Config& config, const SourceSettings& settings)
+    : record_(record),
+      config_(config),
+      settings_(settings),
+      allowance_(unpacked_sizes * config.max_doc_size),
+      deadline_(Clock::now() + config.parser_timeout) {}
+
+Conversion Reader::conversion(const Body& body) const {
+    return {body.bytes, body.type.essence, body.name, record_.url, deadline_, config_.max_doc_size};
+}
+
+void Reader::descend(size_t levels) {
+    depth_ += levels;
+    if (depth_ > deepest_nesting) {
+        unreadable(code::size, "it is packed or attached more than {} deep", deepest_nesting);
+    }
+}
+
+std::string Reader::unpack_gzip(std::string_view bytes) {
+    const auto unpack_layer = [&](std::string_view packed) {
+        Allowance one_document(config_.max_doc_size);
+        std::string layer = gunzip(packed, one_document);
+        allowance_.take(layer.size());
+        return layer;
+    };
+    std::string unpacked = unpack_layer(bytes);
+    while (type_by_signature(unpacked) == media::gzip) {
+        descend(1);
+        unpacked = unpack_layer(unpacked);
+    }
+    return unpacked;
+}
+
+Content Reader::read_text(const Body& body, const TextParser& parser) const {
+    std::string_view text = body.bytes;
+    std::optional<Charset> declared = take_bom(text);
+    declared = declared ? declared : find_charset(body.type.charset);
+    if (!declared && parser.declared_charset != nullptr) {
+        declared = parser.declared_charset(text);
+    }
+    const Charset charset = declared.value_or(settings_.remote_charset);
+
+    Decoded decoded;
+    if (charset != utf8_charset || !is_valid_utf8(text)) {
+        decoded = decode(text, charset);
+        text = decoded.text;
+    }
+    Content content = parser.extract(text);
+    content.charset = charset;
+    if (!declared && !body.type.charset.empty()) {
+        content.warnings.push_back(fmt::format("its charset \"{}\" is unknown, so it is read as {}",
+                                               printable(body.type.charset), charset.name));
+    }
+
+    // A body that was cut may well end within a character.
+    if (decoded.errors > (record_.truncated && text.ends_with(replacement_utf8) ? 1 : 0)) {
+        content.warnings.push_back(fmt::format(
+            "{} not valid {}; {}", counted(decoded.errors, "byte sequence"), charset.name,
+            declared ? "the document declares that charset, which overrides RemoteCharset"
+                     : "set RemoteCharset to the charset of this source"));
+    }
+    return content;
+}
+
+Content Reader::read_converted(const Body& body, const Converter& converter) {
+    converting_.push_back(&converter);
+    const OnLeaving done{[&] { converting_.pop_back(); }};
+    MediaType type = parse_media_type(converter.to);
+    if (!converter.command) {
+        type.charset = type.charset.empty() ? body.type.charset : type.charset;
+        return read({body.bytes, type, body.name});
+    }
+
+    const Converted output = convert(*converter.command, conversion(body));
+    if (trim(output.bytes).empty()) {
+        unreadable(code::empty, "its converter gave no text ({})", converter.where.text());
+    }
+    allowance_.take(output.bytes.size());
+    Content content = read({output.bytes, type, body.name});
+    // The converter may be the very browser that has run them.
+    content.has_script = false;
+    if (body.type.essence == media::pdf) {
+        mark_pages(content);
+    }
+    if (output.cut) {
+        content.warnings.push_back(
+            fmt::format("only the first {} bytes from its converter were read (MaxDocSize)",
+                        output.bytes.size()));
+    }
+    return content;
+}
+
+bool Reader::can_read(std::string_view type) const {
+    return has_parser(type) || converter_for(type, config_, converting_) != nullptr;
+}
+
+Content Reader::read_by_type(const Body& body) {
+    const std::string& type = body.type.essence;
+    if (const Converter* converter = converter_for(type, config_, converting_)) {
+        return read_converted(body, *converter);
+    }
+    if (const TextParser* parser = text_parser_for(type)) {
+        if (const std::string_view actual = type_by_signature(body.bytes); !actual.empty()) {
+            unreadable(code::malformed,
+                       "it is not the text that its name or type calls for, and looks like {}",
+                       actual);
+        }
+        return read_text(body, *parser);
+    }
+    if (const ByteParser* parser = byte_parser_for(type)) {
+        return parser->extract(body, *this);
+    }
+    unreadable(code::type, "no parser reads {}", type);
+}
+
+Content Reader::read(Body body) {
+    const OnLeaving done{[&, before = depth_] { depth_ = before; }};
+    descend(1 + body.wrappers);
+    if (!can_read(body.type.essence)) {
+        MediaType sharp = sharpened(body, config_);
+        body.type = can_read(sharp.essence) || body.type.essence == media::binary ? std::move(sharp)
+                                                                                  : body.type;
+    }
+    if (body.bytes.empty() && body.type.essence != media::mbox) {
+        unreadable(code::empty, "it is empty");
+    }
+
+    Content content = read_by_type(body);
+    if (!contains(body.type.essence, "gzip")) {
+        content.type = body.type.essence;
+    }
+    return content;
+}
+
+Content Reader::read_sitemap(Body body) {
+    static constexpr TextParser parser{"", extract_sitemap, declared_xml_charset};
+    std::string unpacked;
+    try {
+        if (type_by_signature(body.bytes) == media::gzip) {
+            body.bytes = unpacked = unpack_gzip(body.bytes);
+        }
+    } catch (const Unreadable& error) {
+        throw BrokenListing(error.what());
+    }
+    return read_text(body, parser);
+}
+
+}  // namespace ds

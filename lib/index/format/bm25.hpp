@@ -1,0 +1,75 @@
+// BM25 over weighted sections (BM25F). Frequencies and scores are integers, so that their sums do
+// not depend on the order of addition: a document scores the same in any arrangement of segments.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <string_view>
+
+#include "index/format/format.hpp"
+
+namespace ds {
+
+// A term's occurrences in a document, weighted by section and discounted for length.
+using Frequency = uint64_t;
+constexpr double frequency_unit = 0x1p24;
+
+// 0 means no match.
+using Score = uint64_t;
+constexpr double score_unit = 0x1p32;
+
+inline double points(Score score) {
+    return static_cast<double>(score) / score_unit;
+}
+
+constexpr double bm25_k1 = 1.2;
+constexpr double bm25_b = 0.75;
+
+// The share of its score that a word keeps where only another form of it occurs.
+constexpr double other_form_share = 0.8;
+
+struct SectionTotals {
+    uint64_t docs = 0;  // that have the section
+    uint64_t words = 0;
+
+    double average() const {
+        return docs == 0 ? 1 : static_cast<double>(words) / static_cast<double>(docs);
+    }
+};
+
+// What one occurrence counts for.
+inline double occurrence_value(double weight, Norm norm, double average_length) {
+    return weight / (1 - bm25_b + bm25_b * length_of(norm) / average_length);
+}
+
+inline double inverse_document_frequency(uint64_t matching, uint64_t all) {
+    return std::log1p((static_cast<double>(all - matching) + 0.5) /
+                      (static_cast<double>(matching) + 0.5));
+}
+
+// Turns a frequency into a score. It never falls as the frequency rises, rounding included.
+class Saturation {
+public:
+    explicit Saturation(double idf) : limit_(idf * (bm25_k1 + 1) * score_unit) {}
+
+    Score score(Frequency frequency) const {
+        if (frequency == 0) {
+            return 0;
+        }
+        return 1 +
+               static_cast<Score>(limit_ - limit_ * half / (half + static_cast<double>(frequency)));
+    }
+
+    // No lower frequency gives a match of at least `need`.
+    Frequency least_for(Score need) const {
+        const double wanted = std::min(static_cast<double>(need) - 2, limit_ * (1 - 1e-9));
+        return wanted <= 0 ? 1
+                           : 1 + static_cast<Frequency>(0.999 * half * wanted / (limit_ - wanted));
+    }
+
+private:
+    static constexpr double half = bm25_k1 * frequency_unit;
+    double limit_;
+};
+
+}  // namespace ds

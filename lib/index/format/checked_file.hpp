@@ -1,0 +1,112 @@
+// Immutable files with a format version and a checksum for every page. A page is checked when it
+// is first read, so a search pays only for what it touches and never acts on damaged bytes.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "index/format/format.hpp"
+
+namespace ds {
+
+constexpr size_t page_size = 4096;
+
+class CheckedFileWriter {
+public:
+    explicit CheckedFileWriter(const Path& path) : file_(path) {}
+
+    uint64_t offset() const { return written_ + buffer_.size(); }
+    ByteRange append(std::string_view bytes);
+
+    // `root` is where a reader starts. The file is durable when this returns its identity.
+    uint64_t finish(std::string_view root);
+
+private:
+    void write_pages(size_t size);
+
+    NewFile file_;
+    std::string buffer_;
+    uint64_t written_ = 0;
+    std::string checksums_;
+};
+
+// Another program has written into a file that was being read, so what was read may be wrong.
+class Overwritten : public Error {
+public:
+    explicit Overwritten(const Path& path);
+};
+
+// Throws Damaged for anything unexpected. It may be shared between threads.
+class CheckedFile {
+public:
+    // So many bytes after any range may be loaded, although they mean nothing.
+    static constexpr size_t overrun = 8;
+
+    explicit CheckedFile(const Path& path);
+
+    // The format version of a file, which may be one that this program cannot read.
+    static uint32_t version_of(const Path& path);
+
+    void require_within(ByteRange range) const;
+
+    std::string_view read(ByteRange range) const {
+        if (!is_in_verified_page(range)) {
+            verify(range);
+        }
+        return {data_.data() + range.offset, range.size};
+    }
+
+    std::string_view root() const { return read(root_); }
+    uint64_t identity() const { return identity_; }
+    uint64_t size() const { return file_.bytes().size(); }
+
+    // A page is verified only once, so a reader calls this before it relies on what it has read.
+    // It throws Overwritten. A file that was removed or replaced by a rename has not changed.
+    void require_unchanged() const;
+
+    void verify_all() const { read({0, data_.size()}); }
+    void release_pages() const { file_.release_pages(); }
+
+private:
+    // What the file system says of the file that has a name.
+    struct Stamp {
+        std::pair<uint64_t, uint64_t> inode;  // with its device
+        int64_t size;
+        std::pair<int64_t, int64_t> modified;
+
+        static std::optional<Stamp> of(const Path& path);
+        bool operator==(const Stamp&) const = default;
+    };
+
+    // By far the most ranges are.
+    bool is_in_verified_page(ByteRange range) const {
+        return range.offset < data_.size() &&
+               range.size <=
+                   std::min(page_size - range.offset % page_size, data_.size() - range.offset) &&
+               verified_[range.offset / page_size].load(std::memory_order_relaxed);
+    }
+
+    void verify(ByteRange range) const;
+    void verify_page(size_t page) const;
+    [[noreturn]] void damaged(std::string_view how) const;
+
+    Path path_;
+    uint64_t lost_pages_before_;
+    std::optional<Stamp> stamp_;  // from before the file was mapped
+    MappedFile file_;
+    std::string_view data_;
+    std::string_view checksums_;
+    ByteRange root_;
+    uint64_t identity_ = 0;
+    mutable std::vector<std::atomic<bool>> verified_;
+};
+
+// For a file that is nothing but its root.
+std::string read_root(const Path& path);
+
+}  // namespace ds

@@ -1,0 +1,123 @@
+#include "index/format/dictionary.hpp"
+
+#include <algorithm>
+
+#include "base/deadline.hpp"
+#include "base/strings.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t terms_per_block = 32;
+
+// A key is the range of its block and the block's first term.
+std::string_view first_term(std::string_view key) {
+    size_t start = 0;
+    for (int ended = 0; ended < 2 && start < key.size(); ++start) {
+        ended += is_ascii(key[start]) ? 1 : 0;
+    }
+    return key.substr(start);
+}
+
+// Whether `term` is lower, given how many bytes the two start with. Terms are too short for memcmp.
+bool is_below(std::string_view term, std::string_view other, size_t same) {
+    return same < other.size() && (same == term.size() || static_cast<uint8_t>(term[same]) <
+                                                              static_cast<uint8_t>(other[same]));
+}
+
+}  // namespace
+
+void DictionaryWriter::add(std::string_view term, const TermInfo& info) {
+    if (block_terms_ == 0) {
+        first_ = term;
+        previous_.clear();
+        put_varint(block_, info.offset);
+    }
+    const size_t shared = common_prefix(term, previous_);
+    put_varint(block_, shared);
+    put_string(block_, term.substr(shared));
+    put_varint(block_, info.docs);
+    put_varint(block_, info.positions_size);
+    put_varint(block_, info.postings_size);
+    previous_ = term;
+
+    if (++block_terms_ == terms_per_block) {
+        write_block();
+    }
+}
+
+void DictionaryWriter::write_block() {
+    const ByteRange range = file_.append(block_);
+    std::string key;
+    put_varint(key, range.offset);
+    put_varint(key, range.size);
+    put_string(keys_, key + first_);
+    block_.clear();
+    block_terms_ = 0;
+}
+
+ByteRange DictionaryWriter::finish() {
+    if (block_terms_ > 0) {
+        write_block();
+    }
+    StringTableWriter table(file_);
+    for (ByteReader keys(keys_); !keys.done();) {
+        table.add(keys.string());
+    }
+    return table.finish();
+}
+
+TermCursor::TermCursor(const CheckedFile& file, ByteRange keys, std::string_view from)
+    : file_(&file), keys_(file, keys) {
+    const size_t after = keys_.partition_point([&](std::string_view key) {
+        const std::string_view first = first_term(key);
+        return !is_below(from, first, common_prefix(from, first));
+    });
+    next_block_ = std::max<size_t>(after, 1) - 1;
+    // Terms below `from` are passed without being spelled out. The latest has `agreed` bytes of it.
+    for (size_t agreed = 0;;) {
+        const auto [shared, rest] = read_entry();
+        if (shared > agreed) {
+            continue;
+        }
+        const std::string_view wanted = from.substr(shared);
+        const size_t same = common_prefix(rest, wanted);
+        if (done_ || !is_below(rest, wanted, same)) {
+            term_.append(from.substr(0, shared)).append(rest);
+            return;
+        }
+        agreed = shared + same;
+    }
+}
+
+void TermCursor::next() {
+    const auto [shared, rest] = read_entry();
+    term_.resize(std::min(shared, term_.size()));
+    term_ += rest;
+}
+
+void TermCursor::open_block() {
+    count_work(terms_per_block);
+    ByteReader key(keys_[next_block_++]);
+    block_ = ByteReader(file_->read({key.varint(), key.varint()}));
+    info_.offset = block_.varint();
+}
+
+[[gnu::always_inline]] inline TermCursor::Spelling TermCursor::read_entry() {
+    info_.offset += info_.positions_size + info_.postings_size;
+    if (block_.done()) {
+        done_ = next_block_ == keys_.size();
+        if (done_) {
+            return {};
+        }
+        open_block();
+    }
+
+    const Spelling spelling{block_.varint(), block_.string()};
+    info_.docs = block_.varint32();
+    info_.positions_size = block_.varint();
+    info_.postings_size = block_.varint();
+    return spelling;
+}
+
+}  // namespace ds

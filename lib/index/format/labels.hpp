@@ -1,0 +1,63 @@
+// What limits, facets and sorting need to know of each document in a segment. Documents that have
+// the same labels share one entry of a table.
+#pragma once
+
+#include <array>
+
+#include "base/strings.hpp"
+#include "index/format/string_table.hpp"
+#include "index/format/terms.hpp"
+#include "query/limit.hpp"
+
+namespace ds {
+
+struct Labels {
+    Language language = Language::none;  // that its words were stemmed in
+    std::array<std::string_view, facet_count> values;
+
+    std::string_view operator[](Facet facet) const { return values[static_cast<size_t>(facet)]; }
+
+    void encode(std::string& out) const;
+    static Labels decode(std::string_view bytes);
+};
+
+using LabelsId = uint32_t;
+
+struct DocFacts {
+    std::string_view labels;  // encoded
+    std::optional<Time> modified;
+};
+
+struct LabelsLayout {
+    ByteRange table;
+    ByteRange ids;    // as few bytes for each document as the size of the table allows
+    ByteRange dates;  // empty if no document has one
+    uint64_t languages = 0;
+};
+
+LabelsLayout write_labels(CheckedFileWriter& file, DocId doc_count,
+                          const std::function<DocFacts(DocId)>& facts_of);
+
+class LabelsReader {
+public:
+    LabelsReader(const CheckedFile& file, const LabelsLayout& layout);
+
+    size_t size() const { return table_.size(); }
+    // Its language is among languages().
+    Labels operator[](LabelsId id) const;
+
+    // Below size().
+    LabelsId id_of(DocId doc) const;
+    std::optional<Time> modified(DocId doc) const;
+    DocFacts facts(DocId doc) const { return {table_[id_of(doc)], modified(doc)}; }
+
+    LanguageMask languages() const { return static_cast<LanguageMask>(layout_.languages); }
+
+private:
+    const CheckedFile* file_;
+    LabelsLayout layout_;
+    StringTable table_;
+    size_t id_bytes_;
+};
+
+}  // namespace ds

@@ -1,0 +1,68 @@
+// The layout of a term's postings: its positions, then blocks of documents, then a skip table.
+//
+// A block is the gaps between its documents, a head for each, and the counts of sections other
+// than section 0. A list of one block has no skip table.
+#pragma once
+
+#include <cstdint>
+
+#include "base/bytes.hpp"
+#include "index/format/format.hpp"
+
+namespace ds {
+
+constexpr size_t block_size = 128;
+
+struct TermInfo {
+    uint32_t docs = 0;
+    uint64_t offset = 0;
+    uint64_t positions_size = 0;
+    uint64_t postings_size = 0;
+};
+
+struct SectionCount {
+    SectionId section;
+    uint32_t count;
+};
+
+// A head is the count in section 0, above these two flags.
+constexpr uint32_t head_plain = 1;  // the stem itself occurs as a word
+constexpr uint32_t head_more = 2;   // other sections follow
+constexpr unsigned head_count_shift = 2;
+
+// An entry is its section above two flags, for a count above one and for a further entry.
+inline void put_other_section(std::string& out, SectionCount entry, bool more) {
+    put_varint(out, entry.section << 2 | (entry.count > 1 ? 2 : 0) | (more ? 1 : 0));
+    if (entry.count > 1) {
+        put_varint(out, entry.count);
+    }
+}
+
+// Reads what a head_more flag announces, and visits each entry.
+template <class Visit>
+void read_other_sections(ByteReader& reader, Visit visit) {
+    for (bool more = true; more;) {
+        const uint32_t code = reader.varint32();
+        more = (code & 1) != 0;
+        visit(SectionCount{code >> 2, (code & 2) != 0 ? reader.varint32() : 1});
+    }
+}
+
+// Bit i is set if the term occurs in section i; the last bit stands for all further sections.
+using SectionMask = uint32_t;
+constexpr SectionId first_further_section = 31;
+
+constexpr SectionMask mask_of(SectionId section) {
+    return SectionMask{1} << std::min(section, first_further_section);
+}
+
+struct SkipEntry {
+    DocId last;
+    uint32_t postings_end;
+    uint32_t positions_end;
+
+    // The highest frequency in the block, under the weights and averages of its segment.
+    float bound;
+};
+
+}  // namespace ds

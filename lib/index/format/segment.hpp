@@ -1,0 +1,68 @@
+// A segment: one immutable file with the URLs, text, lengths and postings of some documents.
+#pragma once
+
+#include <optional>
+
+#include "index/format/bm25.hpp"
+#include "index/format/dictionary.hpp"
+#include "index/format/labels.hpp"
+#include "index/format/norms.hpp"
+#include "index/format/postings_cursor.hpp"
+#include "index/format/stored.hpp"
+
+namespace ds {
+
+struct SectionInfo {
+    std::string name;
+    SectionTotals totals;
+    double weight = 1;  // that the bounds of blocks assume
+    ByteRange norms;
+};
+
+// Where the parts of a segment lie.
+struct SegmentRoot {
+    ByteRange urls;
+    ByteRange titles;  // once more, since a hit without a snippet needs nothing else of the text
+    StoredLayout stored;
+    LabelsLayout labels;
+    ByteRange dictionary;
+    std::vector<SectionInfo> sections;
+
+    std::string encode() const;
+    static SegmentRoot decode(std::string_view bytes);
+};
+
+class Segment {
+public:
+    explicit Segment(const Path& path);
+
+    const CheckedFile& file() const { return file_; }
+    DocId doc_count() const { return static_cast<DocId>(urls_.size()); }
+    std::span<const SectionInfo> sections() const { return root_.sections; }
+
+    std::string_view url(DocId doc) const { return urls_[doc]; }
+
+    std::string_view title(DocId doc) const { return StringTable(file_, root_.titles)[doc]; }
+    // The first document from `low` on whose URL is not below this one, or doc_count().
+    DocId lower_bound(std::string_view url, DocId low) const;
+
+    const LabelsReader& labels() const { return labels_; }
+    StoredReader stored() const { return {file_, root_.stored}; }
+    Norms norms(SectionId section) const {
+        return {file_.read(checked_at(root_.sections, section).norms), doc_count()};
+    }
+
+    TermCursor terms(std::string_view from = {}) const { return {file_, root_.dictionary, from}; }
+
+    // Its `docs` is 0 if the term does not occur.
+    TermInfo find_term(std::string_view term) const;
+    PostingsCursor postings(const TermInfo& term) const { return {file_, term, doc_count()}; }
+
+private:
+    CheckedFile file_;
+    SegmentRoot root_;
+    StringTable urls_;
+    LabelsReader labels_;
+};
+
+}  // namespace ds

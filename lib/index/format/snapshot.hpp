@@ -1,0 +1,44 @@
+// An index as of one commit. It needs no lock and no right to write, and no writer of ds changes
+// it.
+#pragma once
+
+#include <map>
+
+#include "index/format/live_segment.hpp"
+
+namespace ds {
+
+class Snapshot {
+public:
+    explicit Snapshot(const Path& folder) : Snapshot(std::span(&folder, 1)) {}
+    // Several indexes as one, with common statistics.
+    explicit Snapshot(std::span<const Path> folders);
+
+    // Of the first index, with the synonyms and the sections of all.
+    const Manifest& manifest() const { return manifest_; }
+    const std::vector<Portion>& portions() const { return portions_; }
+    // Which of the folders a segment is from.
+    size_t folder_of(size_t segment) const { return folders_[segment]; }
+    std::span<const LiveSegment> segments() const { return segments_; }
+    uint64_t doc_count() const { return doc_count_; }
+    LanguageMask languages() const { return languages_; }
+
+    // The sections that live documents have.
+    const std::map<std::string_view, SectionTotals>& sections() const { return sections_; }
+
+    // Throws Overwritten if another program has written into one of its files.
+    void require_unchanged() const;
+
+private:
+    Manifest open(const Path& folder);
+
+    Manifest manifest_;
+    std::vector<Portion> portions_;
+    std::vector<size_t> folders_;
+    std::vector<LiveSegment> segments_;
+    uint64_t doc_count_ = 0;
+    LanguageMask languages_ = 0;
+    std::map<std::string_view, SectionTotals> sections_;
+};
+
+}  // namespace ds

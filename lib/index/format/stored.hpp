@@ -1,0 +1,53 @@
+// The text of a segment's documents, for titles and snippets. A long document keeps the blob that
+// the ledger compressed; short ones are compressed together.
+#pragma once
+
+#include "index/format/doc_list.hpp"
+#include "index/format/string_table.hpp"
+
+namespace ds {
+
+struct StoredLayout {
+    ByteRange blocks;  // a string table
+    ByteRange firsts;  // the number of each block's first document
+};
+
+class StoredWriter {
+public:
+    explicit StoredWriter(CheckedFileWriter& file) : file_(file), blocks_(file) {}
+
+    // In the order of the documents.
+    void add(std::string_view blob);
+    StoredLayout finish();
+
+private:
+    void write_group();
+
+    CheckedFileWriter& file_;
+    StringTableWriter blocks_;
+    std::string firsts_;
+    std::string group_;
+    DocId group_start_ = 0;
+    DocId next_ = 0;
+};
+
+// Keeps the last block that it read, so reading in order unpacks each block once.
+class StoredReader {
+public:
+    StoredReader(const CheckedFile& file, StoredLayout layout)
+        : blocks_(file, layout.blocks), firsts_(file.read(layout.firsts)) {}
+
+    // Valid until the next call.
+    std::string_view blob(DocId doc);
+
+private:
+    void load_block(DocId doc);
+
+    StringTable blocks_;
+    DocList firsts_;
+    std::string buffer_;
+    DocId first_ = 0;
+    std::vector<std::string_view> blobs_;
+};
+
+}  // namespace ds

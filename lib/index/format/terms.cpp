@@ -1,0 +1,52 @@
+#include "index/format/terms.hpp"
+
+#include "base/bytes.hpp"
+
+namespace ds {
+namespace {
+
+// A term's first byte is its language, with this bit for a form.
+constexpr unsigned form_bit = 0x20;
+static_assert(language_names.words.size() <= form_bit);
+
+// After a form come this byte, how many bytes its stem shares with it, and the stem's other ones.
+constexpr char end_of_form = '\x01';
+
+}  // namespace
+
+std::string stem_term(Language language, std::string_view stem) {
+    return std::string(1, static_cast<char>(language)).append(stem);
+}
+
+std::string forms_starting(Language language, std::string_view prefix) {
+    return std::string(1, static_cast<char>(static_cast<unsigned>(language) | form_bit))
+        .append(prefix);
+}
+
+std::string forms_of(Language language, std::string_view word) {
+    return forms_starting(language, word) + end_of_form;
+}
+
+std::string form_term(Language language, const Analysis& analysis) {
+    const size_t shared = common_prefix(analysis.stem, analysis.word);
+    std::string term = forms_of(language, analysis.word);
+    term += static_cast<char>(shared);
+    return term.append(analysis.stem, shared);
+}
+
+bool is_form_term(std::string_view term) {
+    return !term.empty() && (static_cast<unsigned>(term.front()) & form_bit) != 0;
+}
+
+std::string_view word_in(std::string_view term) {
+    return cut(term.substr(1), end_of_form).first;
+}
+
+std::string stem_in(std::string_view term) {
+    const auto [word, rest] = cut(term.substr(1), end_of_form);
+    ByteReader reader(rest);
+    const auto shared = reader.fixed<uint8_t>();
+    return std::string(word.substr(0, shared)).append(reader.rest());
+}
+
+}  // namespace ds

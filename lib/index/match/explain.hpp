@@ -1,0 +1,33 @@
+// Takes a document's score apart.
+#pragma once
+
+#include "index/match/rank.hpp"
+
+namespace ds {
+
+struct SectionShare {
+    std::string name;
+    uint32_t count;
+    uint32_t length;
+    double average_length;
+    double weight;
+};
+
+struct ScorePart {
+    enum class Kind { word, phrase, prefix, near, page };
+
+    Kind kind;
+    std::string text;  // as it matched, which for a synonym is not as it was typed
+    double score = 0;
+    double idf = 0;
+    double share = 1;
+    std::vector<SectionShare> sections;
+};
+
+inline constexpr auto score_part_names =
+    names_for<ScorePart::Kind>("word", "phrase", "prefix", "near", "page");
+
+// Their scores add up to the hit's.
+std::vector<ScorePart> explain(Plan& plan, const Ranked& hit);
+
+}  // namespace ds

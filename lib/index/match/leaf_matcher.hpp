@@ -1,0 +1,115 @@
+// What the matchers of words, phrases and prefixes share: a score that comes from one frequency.
+#pragma once
+
+#include "index/match/matcher.hpp"
+#include "index/match/weighting.hpp"
+
+namespace ds {
+
+// What the score of a candidate rests on.
+struct Evidence {
+    std::vector<SectionCount> counts;
+    double share = 1;  // below 1 for other forms of the words, or other punctuation between them
+};
+
+class LeafMatcher : public Matcher {
+public:
+    Score ceiling() override { return saturation_.score(frequency_); }
+    virtual Evidence evidence() = 0;
+
+protected:
+    LeafMatcher(uint64_t cost, double idf) : Matcher(cost), saturation_(idf) {}
+
+    Score score_of(Frequency frequency) const { return saturation_.score(frequency); }
+
+    // Never 0 for a match.
+    static Score share_of(Score score, double share) {
+        return score - static_cast<Score>(static_cast<double>(score) * (1 - share));
+    }
+
+    void set_need(Score need) {
+        if (need != need_) {
+            need_ = need;
+            least_ = saturation_.least_for(need);
+        }
+    }
+
+    // Takes this as the most that the current document can have, and tells if it is enough.
+    bool suffices(Frequency frequency) {
+        frequency_ = frequency;
+        return frequency >= least_;
+    }
+
+private:
+    Saturation saturation_;
+    Score need_ = 0;
+    Frequency least_ = 1;
+    Frequency frequency_ = 0;
+};
+
+using LeafPtr = std::unique_ptr<LeafMatcher>;
+
+// One word of a query in one segment.
+struct WordTerms {
+    TermInfo stem;
+    std::optional<TermInfo> form;  // absent if the word is its own stem
+};
+
+// A word's postings with the frequencies and bounds that the query's weighting gives them.
+class WeightedPostings {
+public:
+    struct Bound {
+        DocId last;
+        Frequency frequency;
+    };
+
+    WeightedPostings(SegmentWeighting& weighting, const WordTerms& terms)
+        : cursor_(weighting.segment().postings(terms.stem)),
+          weighting_(&weighting),
+          form_(terms.form) {
+        if (cursor_.has_skip_table()) {
+            factor_ = weighting.bound_factor(cursor_.section_mask());
+            return;
+        }
+        for (PostingsCursor scan = cursor_; scan.doc() != no_doc; scan.next()) {
+            bound_ = {scan.doc(), std::max(bound_.frequency, weighting.frequency(scan))};
+        }
+    }
+
+    PostingsCursor& cursor() { return cursor_; }
+    Frequency frequency() { return weighting_->frequency(cursor_); }
+
+    // Whether the current document has the word as it was typed.
+    bool is_exact() {
+        if (!form_) {
+            return cursor_.plain();
+        }
+        if (!form_cursor_) {
+            form_cursor_ = std::make_unique<PostingsCursor>(weighting_->segment().postings(*form_));
+        }
+        return form_cursor_->advance(cursor_.doc()) == cursor_.doc();
+    }
+
+    Bound bound(DocId from) {
+        if (from <= bound_.last && bound_.frequency != 0) {
+            return bound_;
+        }
+        const size_t block = cursor_.block_for(from);
+        if (block == cursor_.block_count()) {
+            return {last_doc, 0};
+        }
+        const SkipEntry entry = cursor_.skip_entry(block);
+        return bound_ = {entry.last,
+                         static_cast<Frequency>(entry.bound * factor_) + weighting_->rounding()};
+    }
+
+private:
+    PostingsCursor cursor_;
+    SegmentWeighting* weighting_;
+    std::optional<TermInfo> form_;
+    std::unique_ptr<PostingsCursor> form_cursor_;
+    double factor_ = 0;
+    Bound bound_{0, 0};
+};
+
+}  // namespace ds

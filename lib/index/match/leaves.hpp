@@ -1,0 +1,68 @@
+// Makes the matchers for the words, phrases and prefixes of one search, with statistics over all
+// the segments of a snapshot.
+#pragma once
+
+#include <deque>
+
+#include "index/match/lexicon.hpp"
+#include "index/match/word_matchers.hpp"
+#include "query/query.hpp"
+
+namespace ds {
+
+// The documents of one language in one segment.
+struct Partition {
+    size_t segment;
+    Language language;
+
+    auto operator<=>(const Partition&) const = default;
+};
+
+// One way in which a term can match.
+struct Leaf {
+    LeafPtr matcher;
+    const Wording* wording;
+    double idf;
+};
+
+// It must outlive its matchers.
+class Leaves {
+public:
+    Leaves(const Snapshot& snapshot, Weights weights)
+        : lexicon_(snapshot), weights_(std::move(weights)) {}
+
+    Lexicon& lexicon() { return lexicon_; }
+
+    // For a query of kind words, prefix or near. A document scores as the best of them does.
+    std::vector<Leaf> make(const Query& term, Partition partition);
+
+    // All of a term's wordings share that of the commonest, so that the typed one ranks first.
+    double idf(const Query& term);
+
+    Weighting& weighting(const std::string& section) { return restriction(section).weighting; }
+
+private:
+    struct Restriction {
+        Restriction(const Snapshot& snapshot, const Weights& weights, const std::string& section);
+
+        Weighting weighting;
+        std::deque<SegmentWeighting> by_segment;
+    };
+
+    // All words that start with a prefix count as one, however many they are.
+    struct Gathered {
+        std::map<Partition, std::vector<DocFrequency>> by_partition;
+        uint64_t docs = 0;
+    };
+
+    Restriction& restriction(const std::string& section);
+    std::vector<std::vector<WordTerms>> readings(const Wording& wording, Partition partition);
+    Gathered& gather(const Query& prefix);
+
+    Lexicon lexicon_;
+    Weights weights_;
+    std::map<std::string, Restriction> restrictions_;
+    std::map<std::pair<std::string, std::string>, Gathered> prefixes_;
+};
+
+}  // namespace ds

@@ -1,0 +1,135 @@
+#include "index/match/lexicon.hpp"
+
+#include <set>
+
+namespace ds {
+namespace {
+
+bool speaks(const LiveSegment& live, Language language) {
+    return (live.segment().labels().languages() & mask_of(language)) != 0;
+}
+
+TermInfo find_term(const LiveSegment& live, Language language, std::string_view term) {
+    return speaks(live, language) ? live.segment().find_term(term) : TermInfo();
+}
+
+template <class Visit>
+void each_term_starting(const LiveSegment& live, const std::string& start, Visit visit) {
+    for (TermCursor terms = live.segment().terms(start);
+         !terms.done() && terms.term().starts_with(start); terms.next()) {
+        visit(terms.term(), terms.info());
+    }
+}
+
+// Whether a live document has the word as its own stem.
+bool has_plain(const LiveSegment& live, Language language, std::string_view word) {
+    PostingsCursor cursor =
+        live.segment().postings(live.segment().find_term(stem_term(language, word)));
+    while (cursor.doc() != no_doc && !(cursor.plain() && live.is_live(cursor.doc()))) {
+        cursor.next();
+    }
+    return cursor.doc() != no_doc;
+}
+
+}  // namespace
+
+std::vector<std::string> kindred_spellings(std::string_view word) {
+    constexpr size_t shortest_inflected = 6;
+    std::vector<std::string> spellings{std::string(word)};
+    if (word.size() >= shortest_inflected && word.ends_with('s')) {
+        spellings.emplace_back(word.substr(0, word.size() - 1));
+    } else if (word.size() >= shortest_inflected) {
+        spellings.push_back(spellings.front() + "s");
+    }
+    return spellings;
+}
+
+const WordEntry& Lexicon::look_up(const std::string& word) {
+    const auto [known, is_new] = entries_.try_emplace(word);
+    WordEntry& entry = known->second;
+    each_language(is_new ? snapshot_.languages() : 0, [&](Language language) {
+        const Analysis typed = analyser_.analyse(word, language);
+        std::vector<std::string> stems = other_stems(language, typed);
+        std::erase(stems, typed.stem);
+        stems.insert(stems.begin(), typed.stem);
+
+        for (std::string& stem : stems) {
+            Sense sense{{typed.word, std::move(stem)}};
+            uint64_t docs = 0;
+            for (const LiveSegment& live : snapshot_.segments()) {
+                sense.stems.push_back(
+                    find_term(live, language, stem_term(language, sense.analysis.stem)));
+                docs += live.docs_with(sense.stems.back());
+                if (sense.analysis.stem != typed.word) {
+                    sense.forms.push_back(
+                        sense.stems.back().docs == 0
+                            ? TermInfo()
+                            : find_term(live, language, form_term(language, sense.analysis)));
+                }
+            }
+            if (docs > 0) {
+                entry.senses[language].push_back(std::move(sense));
+                entry.docs = std::min(entry.docs + docs, snapshot_.doc_count());
+            }
+        }
+    });
+    return entry;
+}
+
+// The stems that documents gave the word, or its plural or singular, with other accents.
+std::vector<std::string> Lexicon::other_stems(Language language, const Analysis& typed) const {
+    const std::string& word = typed.word;
+    std::set<std::string> stems;
+    const std::vector<std::string> spellings = kindred_spellings(word);
+    for (const LiveSegment& live : snapshot_.segments()) {
+        if (!stems_with_accents(language) || !speaks(live, language)) {
+            continue;
+        }
+        for (const std::string& spelling : spellings) {
+            each_term_starting(live, forms_of(language, spelling),
+                               [&](std::string_view term, const TermInfo& info) {
+                                   if (live.docs_with(info) > 0) {
+                                       stems.insert(stem_in(term));
+                                   }
+                               });
+        }
+        if (word != typed.stem && has_plain(live, language, word)) {
+            stems.emplace(word);
+        }
+    }
+    return {stems.begin(), stems.end()};
+}
+
+double Lexicon::idf(const std::string& word) {
+    return inverse_document_frequency(look_up(word).docs, snapshot_.doc_count());
+}
+
+void Lexicon::each_term(std::string_view prefix,
+                        const std::function<void(const WordTerm&)>& visit) const {
+    const auto segments = snapshot_.segments();
+    for (size_t i = 0; i < segments.size(); ++i) {
+        each_language(segments[i].segment().labels().languages(), [&](Language language) {
+            const auto pass_on = [&](std::string_view term, const TermInfo& info) {
+                visit({i, language, word_in(term), is_form_term(term), info});
+            };
+            each_term_starting(segments[i], forms_starting(language, prefix), pass_on);
+            each_term_starting(segments[i], stem_term(language, prefix), pass_on);
+        });
+    }
+}
+
+bool Lexicon::is_spelled(std::string_view word) const {
+    bool found = false;
+    for (const LiveSegment& live : snapshot_.segments()) {
+        each_language(found ? 0 : live.segment().labels().languages(), [&](Language language) {
+            each_term_starting(live, forms_of(language, word),
+                               [&](std::string_view, const TermInfo& info) {
+                                   found = found || live.docs_with(info) > 0;
+                               });
+            found = found || has_plain(live, language, word);
+        });
+    }
+    return found;
+}
+
+}  // namespace ds

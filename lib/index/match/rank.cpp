@@ -1,0 +1,188 @@
+#include "index/match/rank.hpp"
+
+#include <algorithm>
+
+#include "base/deadline.hpp"
+
+namespace ds {
+namespace {
+
+struct Entry {
+    int64_t precedence;  // by date; the same for all in the order of scores
+    Ranked hit;
+};
+
+bool is_better(const Entry& first, const Entry& second) {
+    const Ranked& a = first.hit;
+    const Ranked& b = second.hit;
+    if (first.precedence != second.precedence || a.score != b.score) {
+        return std::pair(first.precedence, a.score) > std::pair(second.precedence, b.score);
+    }
+    return a.segment == b.segment
+               ? a.doc < b.doc
+               : std::pair(a.url(), a.segment_index) < std::pair(b.url(), b.segment_index);
+}
+
+class TopList {
+public:
+    explicit TopList(size_t size) : size_(size) {}
+
+    // What a later document of this segment must score to get in, in the order of scores.
+    Score need(const Segment& segment) const {
+        if (heap_.size() < size_) {
+            return 1;
+        }
+        return heap_.front().hit.score + (heap_.front().hit.segment == &segment ? 1 : 0);
+    }
+
+    bool may_take(int64_t precedence) const {
+        return heap_.size() < size_ || precedence >= heap_.front().precedence;
+    }
+
+    void offer(const Entry& entry) {
+        if (heap_.size() == size_) {
+            if (!is_better(entry, heap_.front())) {
+                return;
+            }
+            std::ranges::pop_heap(heap_, is_better);
+            heap_.pop_back();
+        }
+        heap_.push_back(entry);
+        std::ranges::push_heap(heap_, is_better);
+    }
+
+    std::vector<Ranked> take() {
+        std::ranges::sort_heap(heap_, is_better);
+        std::vector<Ranked> hits(heap_.size());
+        std::ranges::transform(heap_, hits.begin(), &Entry::hit);
+        return hits;
+    }
+
+private:
+    size_t size_;
+    std::vector<Entry> heap_;  // the worst on top
+};
+
+// Stops when `visit` returns false.
+template <class Visit>
+void each_candidate(const LiveSegment& live, Matcher& matcher, Visit visit) {
+    DocId doc = matcher.next(0, last_doc, 0);
+    while (doc != no_doc && (!live.is_live(doc) || visit(doc))) {
+        doc = matcher.next(doc + 1, last_doc, 0);
+    }
+}
+
+void rank_all(const LiveSegment& live, size_t index, Matcher& matcher, Order order, TopList& top) {
+    each_candidate(live, matcher, [&](DocId doc) {
+        Ranked hit{0, &live.segment(), index, doc};
+        const int64_t precedence =
+            precedence_of(order == Order::score ? std::nullopt : hit.modified(), order);
+        hit.score = top.may_take(precedence) ? matcher.score() : 0;
+        if (hit.score > 0) {
+            top.offer({precedence, hit});
+        }
+        return true;
+    });
+}
+
+void rank_by_bounds(const LiveSegment& live, size_t index, Matcher& matcher, TopList& top) {
+    const Segment& segment = live.segment();
+    Score need = top.need(segment);
+    for (DocId doc = 0; doc < segment.doc_count();) {
+        count_work(block_size);
+        const Window window = matcher.window(doc);
+        while (doc <= window.last && window.bound >= need) {
+            doc = matcher.next(doc, window.last, need);
+            if (doc > window.last) {
+                break;
+            }
+            if (const Score score = live.is_live(doc) ? matcher.score() : 0; score >= need) {
+                top.offer({0, {score, &segment, index, doc}});
+                need = top.need(segment);
+            }
+            ++doc;
+        }
+        doc = std::max(doc, std::min(window.last, last_doc) + 1);
+    }
+}
+
+template <class Visit>
+void each_matcher(Plan& plan, Visit visit) {
+    const auto segments = plan.snapshot().segments();
+    for (size_t i = 0; i < segments.size(); ++i) {
+        if (const MatcherPtr matcher = plan.matcher(i)) {
+            visit(segments[i], i, *matcher);
+        }
+    }
+}
+
+}  // namespace
+
+int64_t precedence_of(std::optional<Time> modified, Order order) {
+    if (!modified || order == Order::score) {
+        return std::numeric_limits<int64_t>::min();
+    }
+    return order == Order::newest ? to_unix(*modified) : -to_unix(*modified);
+}
+
+std::vector<Ranked> rank(Plan& plan, size_t count, Order order, Pruning pruning) {
+    if (count == 0) {
+        return {};
+    }
+    TopList top(count);
+    each_matcher(plan, [&](const LiveSegment& live, size_t index, Matcher& matcher) {
+        if (order == Order::score && pruning == Pruning::by_bounds) {
+            rank_by_bounds(live, index, matcher, top);
+        } else {
+            rank_all(live, index, matcher, order, top);
+        }
+    });
+    return top.take();
+}
+
+uint64_t count_matches(Plan& plan, uint64_t most) {
+    uint64_t count = 0;
+    each_matcher(plan, [&](const LiveSegment& live, size_t, Matcher& matcher) {
+        each_candidate(live, matcher, [&](DocId) {
+            count += count < most && matcher.matches() ? 1 : 0;
+            return count < most;
+        });
+    });
+    return count;
+}
+
+Tally make_tally(uint64_t total, const FacetSums& sums) {
+    Tally tally{total};
+    for (size_t facet = 0; facet < facet_count; ++facet) {
+        for (const auto& [value, count] : sums[facet]) {
+            if (!value.empty()) {
+                tally.facets[facet].push_back({value, count});
+            }
+        }
+        std::ranges::stable_sort(tally.facets[facet], std::greater(), &FacetCount::count);
+    }
+    return tally;
+}
+
+Tally tally_matches(Plan& plan) {
+    uint64_t total = 0;
+    FacetSums sums;
+    each_matcher(plan, [&](const LiveSegment& live, size_t, Matcher& matcher) {
+        const LabelsReader& labels = live.segment().labels();
+        std::vector<uint32_t> counts(labels.size());
+        each_candidate(live, matcher, [&](DocId doc) {
+            counts[labels.id_of(doc)] += matcher.matches() ? 1 : 0;
+            return true;
+        });
+        for (LabelsId id = 0; id < counts.size(); ++id) {
+            count_work(1);
+            total += counts[id];
+            for (size_t facet = 0; facet < facet_count && counts[id] > 0; ++facet) {
+                sums[facet][std::string(labels[id].values[facet])] += counts[id];
+            }
+        }
+    });
+    return make_tally(total, sums);
+}
+
+}  // namespace ds

@@ -1,0 +1,18 @@
+// The matchers for words and prefixes, which need no positions.
+#pragma once
+
+#include "index/match/leaf_matcher.hpp"
+
+namespace ds {
+
+LeafPtr match_word(SegmentWeighting& weighting, const WordTerms& terms, double idf);
+
+struct DocFrequency {
+    DocId doc;
+    Frequency frequency;
+};
+
+// The documents rise, and must outlive the matcher.
+LeafPtr match_gathered(std::span<const DocFrequency> docs, double idf);
+
+}  // namespace ds

@@ -1,0 +1,153 @@
+#include "index/write/batch.hpp"
+
+#include <algorithm>
+
+#include "base/compress.hpp"
+#include "base/pages.hpp"
+#include "text/words.hpp"
+
+namespace ds {
+namespace {
+
+// A word's number, and when inverting an occurrence of its stem and perhaps one of its form.
+constexpr size_t bytes_per_word = 16;
+constexpr size_t bytes_per_distinct_word = 64;
+
+constexpr size_t bytes_per_section = 256;
+constexpr uint32_t words_at_once = 4096;
+constexpr size_t largest_kept_buffer = size_t{4} << 20;
+
+}  // namespace
+
+Batch::Batch(const IndexSettings& settings, size_t memory_budget)
+    : settings_(settings), document_room_(std::max(memory_budget / 2, least_room)) {
+    tokens_.reserve(memory_budget / bytes_per_word);
+    prefer_huge_pages(std::as_bytes(std::span(tokens_.data(), tokens_.capacity())));
+}
+
+bool Batch::add(std::string& url, std::string& blob, const Provenance& provenance) {
+    if (blob.empty()) {
+        finish_entry(std::move(url), {}, {}, {});
+        return true;
+    }
+
+    Document document = unpack_document(from_blob(blob, buffer_));
+    encoded_labels_.clear();
+    const Language language = encode_labels(document, url, provenance, settings_, encoded_labels_);
+    const bool fits = add_passages(document, url, language);
+    if (fits) {
+        const bool was_cut = cut_to_stored_lengths(document, settings_);
+        // The document may lie in the blob, which must stay where it is until the title is taken.
+        const std::string title(shown_title(document));
+        finish_entry(std::move(url), was_cut ? to_blob(pack_document(document)) : std::move(blob),
+                     {encoded_labels_, provenance.modified}, title);
+    }
+    if (buffer_.size() > largest_kept_buffer) {
+        std::string().swap(buffer_);
+    }
+    return fits;
+}
+
+// The words of a document that does not fit stay in the vocabulary, without occurrences.
+bool Batch::add_passages(const Document& document, std::string_view url, Language language) {
+    const size_t first_token = tokens_.size();
+    const size_t limit = memory_to_write() + document_room_;
+    bool fits = true;
+    each_indexed_passage(document, url, settings_, [&](const Passage& passage) {
+        WordScanner scanner(passage.text);
+        for (bool more = fits && scanner.next(); more && fits;) {
+            more = add_words(scanner, passage.section, language);
+            fits = memory_to_write() <= limit;
+        }
+    });
+    if (!fits) {
+        tokens_.resize(first_token);
+        runs_.resize(first_open_run());
+    }
+    return fits;
+}
+
+bool Batch::add_words(WordScanner& scanner, std::string_view section, Language language) {
+    const size_t begin = tokens_.size();
+    uint32_t length = 0;
+    bool more = true;
+    for (Token joined = scanner.joined() ? 1 : 0; more && length < words_at_once; ++length) {
+        const size_t word = tokens_.size();
+        tokens_.push_back(vocabulary_.add(scanner.spelling(), language) << word_shift |
+                          joined * joined_to_previous);
+        for (const Span part : scanner.parts_and_runs()) {
+            tokens_.push_back(vocabulary_.add(scanner.spelling(part), language) << word_shift |
+                              part_flag | both_joins);
+        }
+        more = scanner.next();
+        joined = more && scanner.joined() ? 1 : 0;
+        tokens_[word] |= joined * joined_to_next;
+    }
+    if (!more) {
+        tokens_.push_back(gap);
+    }
+
+    const SectionId id = section_id(section);
+    if (runs_.size() == first_open_run() || runs_.back().section != id) {
+        runs_.push_back({.section = id, .begin = begin});
+    }
+    runs_.back().length += length;
+    runs_.back().end = tokens_.size();
+    return more;
+}
+
+void Batch::finish_entry(std::string url, std::string blob, DocFacts facts,
+                         std::string_view title) {
+    facts.labels = facts.labels.empty() ? "" : keep(facts.labels);
+    titles_ += title;
+    text_bytes_ += url.size() + blob.size();
+    entries_.push_back({std::move(url),
+                        std::move(blob),
+                        first_open_run(),
+                        runs_.size(),
+                        facts,
+                        {titles_.size() - title.size(), titles_.size()}});
+}
+
+std::string_view Batch::keep(std::string_view labels) {
+    auto known = labels_.find(labels);
+    if (known == labels_.end()) {
+        known = labels_.emplace(labels).first;
+        text_bytes_ += labels.size() + bytes_per_distinct_word;
+    }
+    return *known;
+}
+
+SectionId Batch::section_id(std::string_view name) {
+    auto found = section_ids_.find(name);
+    if (found == section_ids_.end()) {
+        found = section_ids_.emplace(name, section_names_.size()).first;
+        section_names_.emplace_back(name);
+        text_bytes_ += bytes_per_section + 3 * name.size();
+    }
+    return found->second;
+}
+
+size_t Batch::memory() const {
+    return tokens_.size() * sizeof(Token) + text_bytes_ + titles_.capacity() +
+           2 * entries_.size() * sizeof(Entry) + 2 * runs_.size() * sizeof(Run) +
+           vocabulary_.memory();
+}
+
+size_t Batch::memory_to_write() const {
+    return memory() + tokens_.size() * (bytes_per_word - sizeof(Token)) +
+           vocabulary_.size() * bytes_per_distinct_word;
+}
+
+std::vector<const Batch::Entry*> Batch::latest() const {
+    std::vector<const Entry*> entries;
+    entries.reserve(entries_.size());
+    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+        entries.push_back(&*entry);
+    }
+    std::ranges::stable_sort(entries, {}, &Entry::url);
+    entries.erase(std::ranges::unique(entries, {}, &Entry::url).begin(), entries.end());
+    return entries;
+}
+
+}  // namespace ds

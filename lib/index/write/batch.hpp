@@ -1,0 +1,105 @@
+// The changes that have not yet become a segment. Documents are held as flat runs of word numbers,
+// which costs one table look-up and one store a word; they are inverted only when written.
+#pragma once
+
+#include <span>
+
+#include "base/file.hpp"
+#include "base/strings.hpp"
+#include "index/format/labels.hpp"
+#include "index/write/indexed.hpp"
+#include "index/write/vocabulary.hpp"
+#include "record/document.hpp"
+#include "text/words.hpp"
+
+namespace ds {
+
+class Batch {
+public:
+    // A word's number, above a flag for a part of an identifier and the flags of a Position.
+    using Token = uint32_t;
+    static constexpr Token part_flag = both_joins + 1;
+    static constexpr unsigned word_shift = index_shift + 1;
+
+    // Stands between two values of a section, so that no phrase spans them.
+    static constexpr Token gap = std::numeric_limits<Token>::max();
+    static constexpr uint32_t positions_in_gap = 16;
+
+    // One document may always take so much, however small the budget is.
+    static constexpr size_t least_room = size_t{4} << 20;
+
+    // The words of one section of one document.
+    struct Run {
+        SectionId section;
+        uint32_t length;  // without gaps and parts
+        size_t begin;
+        size_t end;
+    };
+
+    struct Entry {
+        std::string url;
+        std::string blob;  // empty for a deletion
+        size_t first_run;
+        size_t end_run;
+        DocFacts facts;
+        Span title;  // within titles_
+    };
+
+    Batch(const IndexSettings& settings, size_t memory_budget);
+
+    // An empty blob deletes. If the document alone would take more than half the budget, the result
+    // is false and it is not added. Otherwise `url` and `blob` are moved from.
+    bool add(std::string& url, std::string& blob, const Provenance& provenance);
+
+    // The steps of add(), for a document that is spread over several batches. The first takes some
+    // thousand words from the one that the scanner stands on, and is false if the text has ended.
+    bool add_words(WordScanner& scanner, std::string_view section, Language language);
+    void finish_entry(std::string url, std::string blob, DocFacts facts, std::string_view title);
+
+    bool empty() const { return entries_.empty(); }
+
+    // What it takes now, and at the most while it is inverted.
+    size_t memory() const;
+    size_t memory_to_write() const;
+
+    // The last change of each URL, in the order of the URLs.
+    std::vector<const Entry*> latest() const;
+
+    std::span<const Run> runs(const Entry& entry) const {
+        return std::span(runs_).subspan(entry.first_run, entry.end_run - entry.first_run);
+    }
+
+    std::span<const Token> tokens(const Run& run) const {
+        return std::span(tokens_).subspan(run.begin, run.end - run.begin);
+    }
+
+    std::string_view title(const Entry& entry) const { return entry.title.of(titles_); }
+    const Vocabulary& vocabulary() const { return vocabulary_; }
+    std::span<const std::string> section_names() const { return section_names_; }
+
+private:
+    bool add_passages(const Document& document, std::string_view url, Language language);
+    size_t first_open_run() const { return entries_.empty() ? 0 : entries_.back().end_run; }
+    std::string_view keep(std::string_view labels);
+    SectionId section_id(std::string_view name);
+
+    const IndexSettings& settings_;
+    size_t document_room_;
+    Vocabulary vocabulary_;
+    std::vector<Entry> entries_;
+    std::vector<Run> runs_;
+    std::vector<Token> tokens_;
+    StringSet labels_;
+    std::vector<std::string> section_names_;
+    StringMap<SectionId> section_ids_;
+    size_t text_bytes_ = 0;
+    std::string titles_;
+    std::string buffer_;
+    std::string encoded_labels_;
+};
+
+// Writes the given entries, which are not deletions and whose URLs rise, as a segment.
+void write_segment(const Batch& batch, std::span<const Batch::Entry* const> entries,
+                   const Path& path);
+
+}  // namespace ds

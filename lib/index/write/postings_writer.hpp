@@ -1,0 +1,59 @@
+// Writes the postings of one term after another.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "index/format/checked_file.hpp"
+#include "index/format/norms.hpp"
+#include "index/format/postings.hpp"
+
+namespace ds {
+
+// What the bounds of blocks are computed from.
+struct SectionBasis {
+    Norms norms;
+    double weight;
+    double average_length;
+};
+
+class PostingsWriter {
+public:
+    PostingsWriter(CheckedFileWriter& file, std::vector<SectionBasis> sections);
+
+    // Before add(), a document's positions are appended here: for each of its sections in turn,
+    // the gaps between them as varints.
+    std::string& positions() { return positions_; }
+
+    // Documents and sections come in rising order.
+    void add(DocId doc, bool plain, std::span<const SectionCount> counts);
+
+    // Its `docs` is 0 if nothing was added.
+    TermInfo finish_term();
+
+private:
+    void write_block(bool with_skip_entry);
+    float block_bound();
+    double value_of(SectionCount entry, DocId doc) const;
+
+    CheckedFileWriter& file_;
+    std::vector<SectionBasis> sections_;
+    std::array<double, 256> first_section_values_{};
+
+    TermInfo term_;
+    SectionMask mask_ = 0;
+    std::string postings_;
+    std::string skip_table_;
+
+    // The current block. Its positions are those that are not yet in the file.
+    size_t size_ = 0;
+    DocId base_ = 0;
+    std::array<DocId, block_size> docs_{};
+    std::array<uint32_t, block_size> heads_{};
+    std::string others_;
+    std::string positions_;
+    size_t block_positions_ = 0;
+};
+
+}  // namespace ds

@@ -1,0 +1,57 @@
+#include "index/write/segment_writer.hpp"
+
+#include "query/weights.hpp"
+
+namespace ds {
+
+SegmentWriter::SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& title,
+                             const Text& blob, const std::function<DocFacts(DocId)>& facts)
+    : file_(path), doc_count_(doc_count) {
+    const auto write_table = [&](const Text& text) {
+        StringTableWriter table(file_);
+        for (DocId doc = 0; doc < doc_count; ++doc) {
+            table.add(text(doc));
+        }
+        return table.finish();
+    };
+    root_.urls = write_table(url);
+    root_.titles = write_table(title);
+
+    StoredWriter stored(file_);
+    for (DocId doc = 0; doc < doc_count; ++doc) {
+        stored.add(blob(doc));
+    }
+    root_.stored = stored.finish();
+    root_.labels = write_labels(file_, doc_count, facts);
+}
+
+void SegmentWriter::add_section(std::string_view name, std::span<const DocNorm> norms) {
+    SectionTotals totals{norms.size()};
+    for (const DocNorm& entry : norms) {
+        totals.words += length_of(entry.second);
+    }
+
+    // A section that does not count by default still needs a bound for queries that name it.
+    const double weight = std::max(default_weight(name), 1.0);
+    const std::string& bytes = norms_.emplace_back(encode_norms(norms, doc_count_));
+    root_.sections.push_back({std::string(name), totals, weight, file_.append(bytes)});
+    bases_.push_back({Norms(bytes, doc_count_), weight, totals.average()});
+}
+
+PostingsWriter& SegmentWriter::postings() {
+    return postings_ ? *postings_ : postings_.emplace(file_, bases_);
+}
+
+void SegmentWriter::finish_term(std::string_view term) {
+    const TermInfo info = postings().finish_term();
+    if (info.docs > 0) {
+        dictionary_.add(term, info);
+    }
+}
+
+void SegmentWriter::finish() {
+    root_.dictionary = dictionary_.finish();
+    file_.finish(root_.encode());
+}
+
+}  // namespace ds

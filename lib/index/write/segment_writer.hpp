@@ -1,0 +1,41 @@
+// Writes a segment from front to back, for a new batch of documents and for a merge alike.
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "index/format/segment.hpp"
+#include "index/write/postings_writer.hpp"
+
+namespace ds {
+
+// The steps come in the order of their declarations.
+class SegmentWriter {
+public:
+    using Text = std::function<std::string_view(DocId)>;
+
+    // Writes the documents' URLs, which must rise, their titles, blobs and their labels.
+    SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& title,
+                  const Text& blob, const std::function<DocFacts(DocId)>& facts);
+
+    // In the order of the sections' numbers; `norms` in the order of the documents.
+    void add_section(std::string_view name, std::span<const DocNorm> norms);
+
+    // For each term in rising order, add its postings here and then call finish_term().
+    PostingsWriter& postings();
+    void finish_term(std::string_view term);
+
+    // The segment is durable when this returns.
+    void finish();
+
+private:
+    CheckedFileWriter file_;
+    DocId doc_count_;
+    SegmentRoot root_;
+    std::deque<std::string> norms_;
+    std::vector<SectionBasis> bases_;
+    std::optional<PostingsWriter> postings_;
+    DictionaryWriter dictionary_{file_};
+};
+
+}  // namespace ds

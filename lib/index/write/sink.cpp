@@ -1,0 +1,54 @@
+#include "index/write/sink.hpp"
+
+#include "index/format/snapshot.hpp"
+#include "index/write/writer.hpp"
+
+namespace ds {
+namespace {
+
+class FolderSink : public IndexSink {
+public:
+    FolderSink(Path folder, size_t memory_budget)
+        : folder_(std::move(folder)), memory_budget_(memory_budget) {}
+
+    std::optional<Manifest> manifest() override {
+        const Path file = manifest_path(folder_);
+        if (!std::filesystem::exists(file) || CheckedFile::version_of(file) < index_format) {
+            return std::nullopt;
+        }
+        return read_manifest(folder_);
+    }
+
+    uint64_t verify() override {
+        const Snapshot snapshot(folder_);
+        for (const LiveSegment& live : snapshot.segments()) {
+            live.segment().file().verify_all();
+        }
+        return snapshot.doc_count();
+    }
+
+    void start(Manifest manifest) override {
+        writer_ = std::make_unique<IndexWriter>(folder_, std::move(manifest), memory_budget_);
+    }
+
+    void apply(uint64_t /*change*/, std::string url, std::string blob,
+               const Provenance& provenance) override {
+        writer_->apply(std::move(url), std::move(blob), provenance);
+    }
+
+    void prepare() override { writer_->prepare(); }
+    void commit(uint64_t watermark) override { writer_->commit(watermark); }
+
+private:
+    Path folder_;
+    size_t memory_budget_;
+    std::unique_ptr<IndexWriter> writer_;
+};
+
+}  // namespace
+
+std::unique_ptr<IndexSink> folder_sink(Path folder, size_t memory_budget) {
+    return std::make_unique<FolderSink>(std::move(folder), memory_budget);
+}
+
+}  // namespace ds

@@ -1,0 +1,71 @@
+// Keeps every index a view of the ledger. Catching up after a crash or an outage, filling a new
+// index and rebuilding one are all the same work: applying the changes above a watermark.
+#pragma once
+
+#include <atomic>
+#include <deque>
+
+#include "index/write/sink.hpp"
+#include "ledger/ledger.hpp"
+#include "process/worker.hpp"
+#include "search/places.hpp"
+
+namespace ds {
+
+std::unique_ptr<IndexSink> open_sink(const IndexAddress& address, const Store& store,
+                                     size_t memory_budget);
+
+// The settings and synonyms that the store's indexes were last given.
+std::optional<Manifest> index_model(const Store& store);
+
+// Throws if one of those that can be reached was built from another ledger. Changes nothing.
+void require_own_indexes(const Ledger& ledger, const Store& store, const Config& config);
+
+// The caller holds the store's writer lock, and calls only between transactions. An index that
+// cannot be reached stays behind, and does not hold up the others.
+class IndexFeed {
+public:
+    enum class Start { as_it_is, afresh };
+
+    // Without a configuration file the indexes keep their settings, or take those of `model`.
+    IndexFeed(Ledger& ledger, const Store& store, const Config& config, Start start,
+              std::optional<Manifest> model = {});
+
+    // Hands each index's thread as many of the committed changes as it has room for.
+    void catch_up();
+    // Makes all of them searchable and durable.
+    IndexFeed& publish();
+    bool is_published() const;
+    // Throws, for exit 75, if an index has stayed behind.
+    void require_current() const;
+
+private:
+    struct Target {
+        IndexAddress address;
+        Share share;
+        uint64_t fed = 0;
+        std::optional<uint64_t> published;
+        std::string outage;
+        Clock::time_point outage_time;
+        std::unique_ptr<std::atomic<size_t>> backlog_bytes;  // of blobs that the worker has
+        std::unique_ptr<IndexSink> sink;
+        std::unique_ptr<Worker> worker;  // none during an outage
+    };
+
+    // For each index that can be reached.
+    void each_target(const std::function<void(Target&)>& step);
+    static void attempt(Target& target, const std::function<void(Target&)>& step);
+    void open(Target& target);
+    Manifest starting_point(const Target& target, const std::optional<Manifest>& old);
+    // False if there was no change to hand over.
+    bool feed_chunk(Target& target);
+
+    Ledger& ledger_;
+    Store store_;
+    Start start_;
+    size_t memory_budget_;
+    Manifest model_;
+    std::deque<Target> targets_;
+};
+
+}  // namespace ds

@@ -1,0 +1,150 @@
+#include "report/why_word.hpp"
+
+#include <set>
+
+#include "base/compress.hpp"
+#include "base/error.hpp"
+#include "ingest/index_feed.hpp"
+#include "search/opensearch/engine.hpp"
+#include "text/fold.hpp"
+#include "text/words.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t most_shown = 5;
+constexpr size_t deepest_rank = 1000;
+
+using Words = std::set<std::string>;
+
+std::string listed(const Words& words) {
+    std::vector<std::string> shown(words.begin(), words.end());
+    shown.resize(std::min(shown.size(), most_shown));
+    return join(shown, ", ");
+}
+
+std::string describe_word(const std::string& word, const Document& document,
+                          const IndexSettings& settings) {
+    Analyser analyser;
+    const Language language =
+        settings.stemming ? language_for(language_code_of(document)) : Language::none;
+    const Analysis wanted = analyser.analyse(word, language);
+    Words forms;
+    Words sections;
+    Words unindexed;
+    Words longer;
+    for (const Passage& passage : document.passages) {
+        const bool indexed = settings.number_of(passage.section) != 0U;
+        const auto take = [&](std::string_view spelling) {
+            const Analysis found = analyser.analyse(spelling, language);
+            if (found.stem == wanted.stem || found.word == wanted.word) {
+                forms.insert(fold_case(spelling));
+                (indexed ? sections : unindexed).emplace(passage.section);
+            } else if (contains(found.word, wanted.word)) {
+                longer.insert(fold_case(spelling));
+            }
+        };
+        for (WordScanner scanner(passage.text); scanner.next();) {
+            take(scanner.spelling());
+            for (const Span part : scanner.parts_and_runs()) {
+                take(scanner.spelling(part));
+            }
+        }
+    }
+    if (!sections.empty()) {
+        return fmt::format("\"{}\" is in {}{}", word, listed(sections),
+                           forms == Words{word} ? "" : ", as " + listed(forms));
+    }
+    if (!unindexed.empty()) {
+        return fmt::format("\"{}\" is only in {}, which a Section line with number 0 leaves out",
+                           word, listed(unindexed));
+    }
+    if (!longer.empty()) {
+        return fmt::format("\"{}\" is not in its text as a word, only within {}", word,
+                           listed(longer));
+    }
+    return fmt::format("\"{}\" is not in its text", word);
+}
+
+bool is_match(const Engine& engine, const Query& query, const std::string& url) {
+    const Query page{.kind = Query::Kind::limit,
+                     .limit = {.kind = Limit::Kind::page, .values = {url}}};
+    const SearchOptions options;
+    return engine.search({.kind = Query::Kind::all, .children = {query, page}}, options)->count(1) >
+           0;
+}
+
+std::string describe_rank(const Engine& engine, const Query& query, std::string_view url) {
+    const SearchOptions options{.count = deepest_rank, .snippets = false, .titles = false};
+    const auto search = engine.search(query, options);
+    std::string place = fmt::format("below rank {}", deepest_rank);
+    size_t rank = 0;
+    search->each_hit([&](const Hit& hit) {
+        ++rank;
+        place = hit.url == url ? fmt::format("at rank {}", rank) : place;
+    });
+    return fmt::format("found, {} of {}", place, search->count(every_match));
+}
+
+std::string_view what_is_missing(const Page& page) {
+    if (page.truncated && (!page.reason || page.reason->code != code::type)) {
+        return "the document was cut at MaxDocSize";
+    }
+    if (page.reason) {
+        return "only its name is indexed";
+    }
+    return contains(page.type, "html")
+               ? "scripts, styles, comments and navigation do not count as text"
+               : "";
+}
+
+}  // namespace
+
+std::string explain_word(Ledger& ledger, const Store& store, const Config& config, const Page& page,
+                         const std::string& query) {
+    if (!page.has_document()) {
+        return "not found, since the URL has no document in the index";
+    }
+    if (page.is_hidden()) {
+        return "not found, since the document is hidden while it cannot be read";
+    }
+    if (!page.duplicate_of.empty()) {
+        return "not found under this URL, since searches show " + page.duplicate_of +
+               " in its place";
+    }
+    const SearchedStore searched{store, written_indexes(store, config)};
+    const auto engine = open_engine(find_indexes({&searched, 1}), {}, open_cluster);
+    const IndexAddress& home =
+        searched.configured[seed_of(page.url) * searched.configured.size() / seed_count];
+    const Manifest manifest = open_sink(home, store, 0)->manifest().value_or(Manifest());
+    if (manifest.watermark < page.change) {
+        return "the index does not have this version yet; \"ds-index </dev/null\" brings it up to "
+               "date";
+    }
+
+    const Query parsed = engine->parse(query, {});
+    Words words;
+    each_term(parsed, [&](const Query& term) {
+        for (const Word& word : term.typed()) {
+            words.insert(word.text);
+        }
+    });
+    const bool found = is_match(*engine, parsed, page.url);
+    if (!found && words.empty()) {
+        return "not found, since the query has no words to search for";
+    }
+    std::vector<std::string> parts{found ? describe_rank(*engine, parsed, page.url) : "not found"};
+
+    std::string buffer;
+    const std::string blob = ledger.document(page);
+    const Document document = unpack_document(from_blob(blob, buffer));
+    for (const std::string& word : words) {
+        parts.push_back(describe_word(word, document, manifest.settings));
+    }
+    if (!found && !what_is_missing(page).empty()) {
+        parts.emplace_back(what_is_missing(page));
+    }
+    return join(parts, "; ");
+}
+
+}  // namespace ds

@@ -1,0 +1,70 @@
+#include "response/clearance.hpp"
+
+#include "response/audio_tags.hpp"
+#include "url/identity.hpp"
+
+namespace ds {
+namespace {
+
+// The time of a change that a feed reports is no validator: it is often only a day.
+Record as_request(Record record) {
+    return {.url = identity_of(record.url),
+            .follow = record.follow,
+            .ticket = std::move(record.ticket),
+            .depth = record.depth,
+            .via = std::move(record.via),
+            .rel = record.rel,
+            .lang = record.status ? "" : std::move(record.lang),
+            .etag = std::move(record.etag),
+            .modified = record.rel == rel::changed ? std::nullopt : record.modified,
+            .metadata = std::move(record.metadata),
+            .unknown = std::move(record.unknown)};
+}
+
+}  // namespace
+
+FetcherKind fetcher_for(Scheme scheme) {
+    if (scheme == Scheme::htdb) {
+        return FetcherKind::sql;
+    }
+    return scheme == Scheme::exec || scheme == Scheme::cgi ? FetcherKind::exec : FetcherKind::fetch;
+}
+
+bool awaits(FetcherKind kind, const Record& record, const Scope& scope) {
+    if (!record.awaits_fetch()) {
+        return false;
+    }
+    const Source* source = scope.source_of(record.url);
+    const auto route = scope.route(record.url, source);
+    const bool refused =
+        !route || (source == nullptr && !scope.is_open() && !rel::is_guide(record.rel));
+    // Any of them will do to refuse a record.
+    return refused || fetcher_for(scheme_of(route->url)) == kind;
+}
+
+std::optional<Clearance> clear_for_fetch(Record& record, const Scope& scope) {
+    record = as_request(std::move(record));
+    Verdict verdict = scope.judge(record.url, record.rel);
+    if (verdict.reason && (verdict.method == Method::disallow || verdict.method == Method::skip)) {
+        record.give_up(verdict.method == Method::skip ? Op::keep : Op::remove, *verdict.reason);
+        return std::nullopt;
+    }
+    auto route = scope.route(record.url, verdict.source);
+    if (!route) {
+        record.give_up(Op::remove,
+                       because(code::scope, "its alias leads outside the alias's target"));
+        return std::nullopt;
+    }
+    return Clearance{std::move(verdict), std::move(*route)};
+}
+
+void reduce_to_check(Record& record, const Verdict& verdict) {
+    reduce_to_tags(record, verdict.tags);
+    if (verdict.method == Method::check_only && record.op == Op::put && verdict.reason) {
+        record.size.reset();
+        record.digest.clear();
+        record.give_up(Op::remove, *verdict.reason);
+    }
+}
+
+}  // namespace ds

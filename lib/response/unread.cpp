@@ -1,0 +1,31 @@
+#include "response/unread.hpp"
+
+#include "base/hash.hpp"
+#include "config/media_types.hpp"
+#include "response/media_type.hpp"
+
+namespace ds {
+
+bool stays_unread(const std::string& url, std::string_view declared, std::string_view start,
+                  const Config& config, const SourceSettings& settings) {
+    const auto is_read = [&](std::string_view type) {
+        return has_parser(type) ||
+               std::ranges::any_of(config.converters, [&](const Converter& converter) {
+                   return converter.from.matches(type);
+               });
+    };
+    Record sample{.url = url, .body = std::string(start)};
+    assign_type(sample, settings.use_remote_type ? declared : "", config, settings);
+    return !is_read(sample.type) &&
+           !is_read(parse_media_type(second_type(url, start, config)).essence);
+}
+
+void add_unread_body(Record& record, std::string start, size_t size) {
+    start.resize(std::min(start.size(), unread_start_bytes));
+    record.digest = digest_of(start + std::to_string(size));
+    record.size = static_cast<int64_t>(size);
+    record.truncated = true;
+    record.body = std::move(start);
+}
+
+}  // namespace ds

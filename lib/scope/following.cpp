@@ -1,0 +1,110 @@
+#include "scope/following.hpp"
+
+#include "scope/traps.hpp"
+#include "url/identity.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t most_rewrites = 64;
+// So many pages of one pattern in a row, cut off by MaxHops, are reported as a trap.
+constexpr int64_t suspect_repeats = 32;
+
+// Only robots.txt and sitemaps can name a sitemap outside the scope.
+std::string_view target_rel(std::string_view link_rel, std::string_view referrer_rel) {
+    if (referrer_rel == rel::sitemap && link_rel == rel::redirect) {
+        return rel::sitemap;
+    }
+    if (link_rel == rel::sitemap && rel::is_guide(referrer_rel)) {
+        return rel::sitemap;
+    }
+    for (const std::string_view kept : {rel::entry, rel::redirect, rel::listed}) {
+        if (link_rel == kept) {
+            return kept;
+        }
+    }
+    return {};
+}
+
+std::optional<Reason> crossing(const Referrer& from, std::string_view url, const Source* source) {
+    if (!is_network(scheme_of(url)) && !is_local(scheme_of(from.url))) {
+        return because(code::scope, "out of scope: a page from the network cannot refer to it");
+    }
+    const bool from_list = from.source != nullptr && from.source->extent == Extent::urllist;
+    if (source != nullptr && source->kind == SourceKind::realm && source->extent == Extent::site &&
+        !from_list && origin_of(url) != origin_of(from.url)) {
+        return because(code::scope, "out of scope: \"Realm site\" keeps links within one site",
+                       source->where.text());
+    }
+    return std::nullopt;
+}
+
+std::string find_trap(std::string_view url, const Trail& trail, const SourceSettings& settings) {
+    if (auto growth = find_growth(url)) {
+        return std::move(*growth);
+    }
+    if (trail.repeats > suspect_repeats && static_cast<size_t>(trail.depth) > settings.max_hops) {
+        return fmt::format("{}, which goes on beyond {} hops (MaxHops)", url_pattern(url),
+                           settings.max_hops);
+    }
+    return {};
+}
+
+}  // namespace
+
+bool is_hop(std::string_view link_rel, std::string_view referrer_rel) {
+    return link_rel != rel::redirect && target_rel(link_rel, referrer_rel) != rel::sitemap;
+}
+
+std::string reverse_aliased(std::string url, const Config& config) {
+    for (size_t round = 0; round < most_rewrites && url.size() <= longest_followed_url; ++round) {
+        std::optional<std::string> result;
+        for (const Alias& alias : config.reverse_aliases) {
+            result = result ? result : alias.from.rewrite(url, alias.to);
+        }
+        result = result ? normalise(*result) : result;
+        if (!result || *result == url) {
+            break;
+        }
+        url = std::move(*result);
+    }
+    return url;
+}
+
+Step judge_link(const Scope& scope, const Referrer& from, std::string_view url,
+                std::string_view link_rel) {
+    const bool hop = is_hop(link_rel, from.rel);
+    Step step{.trail = {from.trail.depth + (hop ? 1 : 0), hop ? 0 : from.trail.chain + 1},
+              .rel = target_rel(link_rel, from.rel)};
+    step.verdict = scope.judge(url, step.rel);
+    if (step.verdict.method == Method::disallow) {
+        return step;
+    }
+
+    const SourceSettings& settings = scope.config().settings_of(step.verdict.source);
+    if (step.rel != rel::entry && step.rel != rel::listed) {
+        step.trail.repeats = url_pattern(url) == url_pattern(from.url) ? from.trail.repeats + 1 : 0;
+        step.trap = find_trap(url, step.trail, settings);
+    }
+
+    std::optional<Reason> refusal;
+    if (auto crossed = crossing(from, url, step.verdict.source)) {
+        refusal = std::move(crossed);
+    } else if (link_rel == rel::nofollow && settings.robots) {
+        refusal = because(code::nofollow, "the link to it says nofollow");
+    } else if (!step.trap.empty()) {
+        refusal = because(code::trap, "taken for a trap: " + step.trap);
+    } else if (static_cast<size_t>(step.trail.depth) > settings.max_hops) {
+        refusal = because(code::hops, fmt::format("more than {} from a start URL (MaxHops)",
+                                                  counted(settings.max_hops, "hop")));
+    } else if (step.trail.chain > longest_chain) {
+        refusal =
+            because(code::hops, fmt::format("more than {} redirects in a row", longest_chain));
+    }
+    if (refusal) {
+        step.verdict = {step.verdict.source, Method::disallow, std::move(refusal)};
+    }
+    return step;
+}
+
+}  // namespace ds

@@ -1,0 +1,41 @@
+// Whether a link may be followed from the page that has it. Pages are not trusted.
+#pragma once
+
+#include "scope/scope.hpp"
+
+namespace ds {
+
+// How a run came to a URL.
+struct Trail {
+    int64_t depth = 0;
+    int64_t chain = 0;    // redirects and sitemap indexes in a row, which are not hops
+    int64_t repeats = 0;  // referrers in a row that have the URL's own pattern
+};
+
+constexpr int64_t longest_chain = 20;
+
+struct Referrer {
+    std::string_view url;
+    std::string_view rel;
+    const Source* source = nullptr;
+    Trail trail;
+};
+
+struct Step {
+    Verdict verdict;  // Disallow if the link is refused
+    Trail trail;
+    std::string_view rel;  // that the target is fetched under
+    std::string trap;      // the pattern, if that is why it is refused
+};
+
+// Redirects, and the links from robots.txt and indexes to sitemaps, do not count towards MaxHops.
+bool is_hop(std::string_view link_rel, std::string_view referrer_rel);
+
+// Applies ReverseAlias until nothing changes.
+std::string reverse_aliased(std::string url, const Config& config);
+
+// `url` has been rewritten already; `link_rel` is the rel of the link.
+Step judge_link(const Scope& scope, const Referrer& from, std::string_view url,
+                std::string_view link_rel);
+
+}  // namespace ds

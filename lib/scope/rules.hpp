@@ -1,0 +1,20 @@
+// Applies the configuration's rules for URLs and for content to a record.
+#pragma once
+
+#include "scope/scope.hpp"
+
+namespace ds {
+
+enum class Filtered {
+    untouched,
+    links_only,  // it is no document now, but its links still count
+    denied,
+};
+
+// Unless it is untouched, the record is left bodiless and with the reason.
+Filtered filter_record(Record& record, const Scope& scope);
+
+// Whether there is a rule that neither the fetcher nor the ledger applies.
+bool needs_filtering(const Config& config);
+
+}  // namespace ds

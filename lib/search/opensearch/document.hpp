@@ -1,0 +1,51 @@
+// Turns a document of the ledger into one for the cluster.
+#pragma once
+
+#include <set>
+
+#include "base/json_writer.hpp"
+#include "index/write/indexed.hpp"
+#include "search/opensearch/schema.hpp"
+
+namespace ds {
+
+// A request to a cluster may have 100 MB, and a word can take several times its own bytes there.
+constexpr size_t most_cluster_text = size_t{12} << 20;
+
+class DocumentEncoder {
+public:
+    explicit DocumentEncoder(IndexSettings settings) : settings_(std::move(settings)) {}
+
+    // Writes the members of an object that is open.
+    void encode(const std::string& url, std::string_view blob, const Provenance& provenance,
+                JsonWriter& json);
+
+private:
+    // The values of a zone's fields.
+    struct Text {
+        std::vector<std::string> stems;
+        std::vector<std::string> parts;
+        StringSet words;
+    };
+
+    const Analysis& analyse(std::string_view spelling);
+    void add(const Passage& passage);
+    void add(std::string_view text, const std::string& tag, Text& zone);
+    void write_text(JsonWriter& json) const;
+
+    IndexSettings settings_;
+    Analyser analyser_;
+    std::map<Language, StringMap<Analysis>> known_;
+    std::string buffer_;
+
+    // Of the document at hand.
+    Language language_ = Language::none;
+    std::array<Text, zone_count> zones_;
+    StringSet sections_;
+    StringSet senses_;
+};
+
+// A value of the field "senses", which tells the stems that documents gave a word.
+std::string sense_keyword(Language language, std::string_view word, std::string_view stem);
+
+}  // namespace ds

@@ -1,0 +1,175 @@
+#include "search/opensearch/outline.hpp"
+
+#include "search/opensearch/document.hpp"
+#include "search/searcher.hpp"
+#include "search/workers.hpp"
+#include "text/fold.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t most_sections = 10'000;
+// Of each shard, for each word.
+constexpr size_t sampled_documents = 500;
+
+void collect_spellings(const Query& query, std::set<std::string>& spellings) {
+    for (const Wording& wording : query.wordings) {
+        for (const Word& word : wording.words) {
+            for (std::string& spelling : kindred_spellings(fold_accents(word.text))) {
+                spellings.insert(std::move(spelling));
+            }
+        }
+    }
+    for (const auto* parts : {&query.children, &query.excluded}) {
+        for (const Query& part : *parts) {
+            collect_spellings(part, spellings);
+        }
+    }
+}
+
+void write_sense_aggregation(JsonWriter& json, const std::string& spelling) {
+    json.begin_object().key("filter").begin_object().key("prefix").begin_object();
+    json.member("senses", spelling + " ").end_object().end_object();
+    json.key("aggs").begin_object().key("some").begin_object();
+    json.key("sampler").begin_object().member("shard_size", sampled_documents).end_object();
+    json.key("aggs").begin_object().key("senses").begin_object().key("terms").begin_object();
+    json.member("field", "senses").member("execution_hint", "map").member("size", 100);
+    json.member("include", fmt::format("\"{} \".*", spelling));
+    json.end_object().end_object().end_object().end_object().end_object().end_object();
+}
+
+}  // namespace
+
+ClusterReply search_whole(ClusterClient& client, std::string_view path, std::string_view body) {
+    ClusterReply reply = client.require("POST",
+                                        fmt::format("{}{}allow_partial_search_results=false", path,
+                                                    contains(path, "?") ? '&' : '?'),
+                                        fmt::format("{{{}}}", body));
+    const JsonValue shards = reply.json["_shards"];
+    const int64_t missing = std::max(shards["failed"].integer(),
+                                     shards["total"].integer() - shards["successful"].integer());
+    if (missing > 0 || reply.json["timed_out"].boolean()) {
+        client.outage(missing > 0 ? fmt::format("{} of {} shards did not answer, so the results "
+                                                "would be partial",
+                                                missing, shards["total"].integer())
+                                  : "the search timed out, so the results would be partial");
+    }
+    return reply;
+}
+
+Engine::SectionCounts buckets_of(const JsonValue& aggregation) {
+    Engine::SectionCounts counts;
+    for (const JsonValue& bucket : aggregation["buckets"].items()) {
+        counts[bucket["key"].string()] = static_cast<uint64_t>(bucket["doc_count"].integer());
+    }
+    return counts;
+}
+
+// Each worker has its state besides.
+StringSet divisions_of(const JsonValue& workers) {
+    StringSet divisions;
+    for (const auto& [worker, count] : buckets_of(workers)) {
+        if (count > 1) {
+            divisions.emplace(cut(worker, 'f').second);
+        }
+    }
+    return divisions;
+}
+
+// The states of a division that has been given up stay behind, without documents.
+std::vector<Shard> absent_workers_of(const JsonValue& workers) {
+    const StringSet in_use = divisions_of(workers);
+    std::vector<Shard> present;
+    for (const auto& [name, count] : buckets_of(workers)) {
+        const std::optional<Shard> worker = parse_shard(name);
+        if (worker && (in_use.empty() || in_use.contains(std::to_string(worker->count)))) {
+            present.push_back(*worker);
+        }
+    }
+    return absent_workers(present);
+}
+
+Outline read_outline(ClusterClient& client) {
+    require_own_domain(client);
+    const std::string& name = client.address().name;
+    // Only a request for no hits is cached.
+    const ClusterReply totals = search_whole(
+        client, "/_search",
+        fmt::format(R"("size":0,"aggs":{{"languages":{{"terms":{{"field":"stemmed","size":100}}}},
+            "workers":{{"terms":{{"field":"worker","size":4096}},
+                        "aggs":{{"done":{{"max":{{"field":"watermark"}}}}}}}},
+            "sections":{{"terms":{{"field":"sections","size":{}}}}}}})",
+                    most_sections));
+    const ClusterReply states = search_whole(
+        client, "/_search", R"("size":1,"query":{"exists":{"field":"watermark"}},"sort":"worker")");
+    const std::vector<JsonValue> found = states.json["hits"]["hits"].items();
+    if (found.empty()) {
+        index_exists(client);
+        fail("{} is empty; the next ds-run or ds-index with this DBAddr fills it", name);
+    }
+
+    const JsonValue aggregations = totals.json["aggregations"];
+    Outline outline{.sections = buckets_of(aggregations["sections"]),
+                    .manifest = decode_state(found.front()["_source"]).manifest};
+    require_analyser(outline.manifest.settings, name);
+    for (const auto& [language, count] : buckets_of(aggregations["languages"])) {
+        outline.languages.push_back(language_names.find(language).value_or(Language::none));
+        outline.doc_count += count;
+    }
+
+    const auto is_filling = [](const JsonValue& worker) {
+        return worker["done"]["value"].number() < 0;
+    };
+    outline.portion = {outline.manifest.ledger_id, outline.manifest.settings.share,
+                       std::ranges::any_of(aggregations["workers"]["buckets"].items(), is_filling),
+                       divisions_of(aggregations["workers"]).size() > 1,
+                       absent_workers_of(aggregations["workers"])};
+    return outline;
+}
+
+StemTable::StemTable(ClusterClient& client, std::span<const Language> languages,
+                     const Query& query) {
+    std::set<std::string> spellings;
+    if (std::ranges::any_of(languages, stems_with_accents)) {
+        collect_spellings(query, spellings);
+    }
+    if (spellings.empty()) {
+        return;
+    }
+    std::string starts;
+    std::string aggregations;
+    JsonWriter any(starts);
+    JsonWriter each(aggregations);
+    size_t number = 0;
+    for (const std::string& spelling : spellings) {
+        any.begin_object().key("prefix").begin_object().member("senses", spelling + " ");
+        any.end_object().end_object();
+        write_sense_aggregation(each.key(std::to_string(++number)), spelling);
+    }
+    const ClusterReply reply =
+        search_whole(client, "/_search",
+                     fmt::format(R"("size":0,"query":{{"bool":{{"should":[{}]}}}},"aggs":{{{}}})",
+                                 starts, aggregations));
+    for (const JsonValue& word : reply.json["aggregations"].members()) {
+        senses_.merge(buckets_of(word["some"]["senses"]));
+    }
+}
+
+std::vector<std::string> StemTable::stems(const std::string& word, Language language) {
+    const Analysis typed = analyser_.analyse(word, language);
+    std::set<std::string> stems{typed.stem};
+    for (const std::string& spelling : kindred_spellings(typed.word)) {
+        const std::string start = sense_keyword(language, spelling, "");
+        for (auto sense = senses_.lower_bound(start);
+             sense != senses_.end() && sense->first.starts_with(start); ++sense) {
+            // A word that is its own stem is no form of the typed one.
+            if (const std::string stem = sense->first.substr(start.size());
+                stem != spelling || spelling == typed.word) {
+                stems.insert(stem);
+            }
+        }
+    }
+    return {stems.begin(), stems.end()};
+}
+
+}  // namespace ds

@@ -1,0 +1,47 @@
+#include "search/opensearch/point_in_time.hpp"
+
+#include "base/deadline.hpp"
+#include "base/log.hpp"
+
+namespace ds {
+namespace {
+
+// These requests have deadlines of their own. To give one up with its search would leave a point in
+// time open, and a signal waits for them.
+constexpr Seconds longest_opening{15};
+constexpr Seconds longest_closing{3};
+
+}  // namespace
+
+// If the answer is lost, nobody can close it. So it has a short life until it is first used.
+PointInTime::PointInTime(ClusterClient& client) : client_(client) {
+    const std::lock_guard lock(mutex_);
+    try {
+        const Deadline deadline(longest_opening);
+        const ClusterReply reply = client.require(
+            "POST", "/_search/point_in_time?keep_alive=1m&allow_partial_pit_creation=false");
+        id_ = reply.json["pit_id"].json();
+        is_open_ = true;
+    } catch (const Abandoned&) {
+        client.outage("it did not open a point in time");
+    }
+}
+
+std::string PointInTime::request_member() const {
+    return fmt::format(R"("pit":{{"id":{},"keep_alive":"5m"}})", id_);
+}
+
+void PointInTime::close() noexcept {
+    try {
+        const std::lock_guard lock(mutex_);
+        if (std::exchange(is_open_, false)) {
+            const Deadline deadline(longest_closing);
+            client_.ask("DELETE", "//_search/point_in_time",
+                        fmt::format(R"({{"pit_id":[{}]}})", id_));
+        }
+    } catch (const std::exception& error) {
+        note("a point in time stays open until it expires: {}", error.what());
+    }
+}
+
+}  // namespace ds

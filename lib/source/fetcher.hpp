@@ -1,0 +1,58 @@
+// Adds responses to records, within what the operator allows.
+#pragma once
+
+#include "source/web/web.hpp"
+
+namespace ds {
+
+class Fetcher {
+public:
+    struct Options {
+        Store store;
+        size_t connections = 1;
+        bool follow_redirects = false;
+    };
+
+    // Every record that is taken is emitted once, in any order.
+    Fetcher(Options options, std::function<void(const Record&)> emit)
+        : options_(std::move(options)), emit_(std::move(emit)) {}
+
+    // The scope must outlive the fetcher.
+    void take(Record record, const Scope& scope);
+
+    // From now on, only the start is fetched of a body that no parser would read. That is safe
+    // only where no stage of the operator's own may want it.
+    void leave_unread() { leaves_unread_ = true; }
+
+    // Leaves the run's cookies for its next fetcher.
+    void save_cookies();
+
+    size_t unfinished() const { return web_ ? web_->unfinished() : 0; }
+    // Returns after some progress, when `fd` (if not negative) is readable, or within a second.
+    void work(int fd) { web().work(fd); }
+
+private:
+    struct Job {
+        Record record;
+        const Scope& scope;
+        Verdict verdict;
+        Request request;
+        int64_t redirects = 0;
+        bool came_back = false;
+    };
+
+    void choose_extent(Request& request, const Record& record, const Config& config) const;
+    void start(Record record, const Scope& scope, const Job* previous);
+    void check_robots(const std::shared_ptr<Job>& job);
+    void get(const std::shared_ptr<Job>& job);
+    void finish(const std::shared_ptr<Job>& running, Response response);
+    Web& web();
+
+    Options options_;
+    std::function<void(const Record&)> emit_;
+    bool leaves_unread_ = false;
+    bool serves_run_ = false;
+    std::optional<Web> web_;  // a pipeline of files never starts libcurl
+};
+
+}  // namespace ds

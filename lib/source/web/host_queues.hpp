@@ -1,0 +1,69 @@
+// Sends requests at the pace that each host can bear, and tries them again when that may help.
+// Every host has its own queue, so a slow one holds up no other.
+#pragma once
+
+#include <deque>
+#include <list>
+
+#include "source/web/client.hpp"
+
+namespace ds {
+
+class HostQueues {
+public:
+    using Pause = std::chrono::milliseconds;
+
+    explicit HostQueues(size_t connections) : connections_(connections) {}
+
+    // `done` is called from a later work().
+    void add(Request request, Done done);
+    // What the host's robots.txt asks for between two requests.
+    void set_delay(std::string_view origin, Pause delay);
+
+    CookieJars& cookies() { return client_.cookies(); }
+
+    size_t unfinished() const { return unfinished_; }
+
+    // Returns after some progress, when `fd` (if not negative) is readable, or within a second.
+    void work(int fd);
+
+private:
+    struct Job {
+        Request request;
+        Done done;
+        size_t tries = 0;
+        bool had_company = false;  // other requests to its host were running when it started
+    };
+
+    struct Host {
+        std::deque<Job> waiting;
+        bool is_busy = false;  // it stands in busy_
+        size_t active = 0;
+        // It falls when the server turns a connection away, and rises again after many successes.
+        size_t most_active = SIZE_MAX;
+        size_t successes = 0;
+        Pause delay{0};
+        Pause back_off{0};  // grows with each 429 and shrinks with each success
+        Clock::time_point ready_at;
+        size_t errors = 0;  // in a row
+        // Until then its requests fail at once, with this answer.
+        Clock::time_point shunned_until;
+        Response excuse;
+    };
+
+    void enqueue(Job job);
+    void serve(Host& host);
+    void on_response(Host& host, Job job, Response response);
+    static bool was_crowded_out(Host& host, const Job& job, const Response& response);
+    static void adapt(Host& host, const Job& job, const Response& response);
+    void finish(const Job& job, Response response);
+
+    size_t connections_;
+    size_t unfinished_ = 0;
+    StringMap<Host> hosts_;
+    std::list<Host*> busy_;  // those with waiting jobs, the longest unserved first
+    std::multimap<Clock::time_point, Job> retries_;
+    Client client_;
+};
+
+}  // namespace ds

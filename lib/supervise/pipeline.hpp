@@ -1,0 +1,40 @@
+// Chooses the stages of a run, and runs them.
+#pragma once
+
+#include <functional>
+
+#include "config/config.hpp"
+#include "process/process.hpp"
+#include "process/signals.hpp"
+
+namespace ds {
+
+struct StageSpec {
+    std::string name;  // of a tool; empty for the user's own commands
+    std::vector<std::string> words;
+    Path folder;  // in which the user's own commands run; empty for the current one
+};
+
+using Stages = std::vector<StageSpec>;
+
+// After the first, only those that the configuration needs. The user's `own` commands, if given,
+// stand in place of the fetchers and ds-parse.
+Stages choose_stages(StageSpec first, const Config& config, const OwnPipe& own);
+StageSpec list_stage(const std::string& own);
+StageSpec bridge_stage(const Source& bridge, std::vector<std::string> flags);
+
+// As a shell would take it. Every tool gets `flags`.
+std::string describe_stages(Stages stages, const std::vector<std::string>& flags);
+
+struct Stop {
+    std::string message;
+    Exit exit = Exit::incomplete;
+    bool resumable = true;  // or else the run is finished as far as it came
+    bool interrupted = false;
+};
+
+// Runs the stages once, to their end, and shows `status` as progress. If one dies, all are ended.
+std::optional<Stop> run_stages(const Stages& stages, const Environment& environment,
+                               SignalWatch& signals, const std::function<std::string()>& status);
+
+}  // namespace ds

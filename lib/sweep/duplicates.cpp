@@ -1,0 +1,134 @@
+#include "sweep/duplicates.hpp"
+
+#include <map>
+
+namespace ds {
+namespace {
+
+constexpr size_t longest_canonical_chain = 5;
+
+struct Candidate {
+    PageId id;
+    SourceId source;
+    uint64_t hash;
+    std::string url;
+    std::string canonical;
+    std::string duplicate_of;
+    bool may_fold;
+};
+
+// A row is its key's, even if another says the same.
+bool may_fold(const Source* source) {
+    return source != nullptr && source->settings.detect_clones &&
+           source->kind != SourceKind::bridge && scheme_of(source->prefix) != Scheme::htdb;
+}
+
+bool may_fold(const Page& page, const RunScope& scope) {
+    const Source* source = scope.source(page.source);
+    const auto route = scope.scope().route(page.url, source);
+    return may_fold(source) && scheme_of(page.via) != Scheme::htdb &&
+           !(route && scheme_of(route->url) == Scheme::htdb);
+}
+
+// The documents that are not candidates are counted as they stand.
+std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
+                                       DocumentCount& count) {
+    struct Entry {
+        uint64_t hash;
+        PageId id;
+        bool marked;  // by a canonical link, by a failure, or as a duplicate
+    };
+    std::vector<Entry> entries;
+    Statement row = ledger.database().query(
+        "SELECT source, duplicate_of != '', hash, id, canonical != '' OR failure NOT NULL FROM "
+        "page WHERE hash");
+    while (row.step()) {
+        const Source* source = scope.source(row.take<SourceId>());
+        const bool folded = row.take<bool>();
+        const Entry entry{row.take<uint64_t>(), row.take<PageId>(), row.take<bool>() || folded};
+        // A hidden document is not counted, and must not stand for its copies.
+        if (entry.marked && ledger.find(entry.id).is_hidden()) {
+            continue;
+        }
+        if (may_fold(source) || (folded && source != nullptr)) {
+            entries.push_back(entry);
+        } else {
+            ++(folded ? count.folded : count.shown);
+        }
+    }
+    std::ranges::sort(entries, {}, &Entry::hash);
+
+    std::vector<Candidate> candidates;
+    for (size_t i = 0; i < entries.size(); ++i) {
+        const uint64_t hash = entries[i].hash;
+        if (entries[i].marked || (i > 0 && entries[i - 1].hash == hash) ||
+            (i + 1 < entries.size() && entries[i + 1].hash == hash)) {
+            const Page page = ledger.find(entries[i].id);
+            candidates.push_back({page.id, page.source, hash, page.url, page.canonical,
+                                  page.duplicate_of, may_fold(page, scope)});
+        } else {
+            ++count.shown;
+        }
+    }
+    return candidates;
+}
+
+// The indexed page that its canonical links end at. A template that names the home page on every
+// page is a common mistake, so only an equal text is folded into a start page.
+std::string original_of(Ledger& ledger, const Candidate& candidate) {
+    std::string url = candidate.canonical;
+    for (size_t step = 0; step < longest_canonical_chain && !url.empty(); ++step) {
+        const Page target = ledger.find(url);
+        if (!target.has_document() || target.is_hidden() ||
+            (target.depth == 0 && target.hash != candidate.hash)) {
+            break;
+        }
+        if (target.canonical.empty()) {
+            return url;
+        }
+        url = target.canonical;
+    }
+    return {};
+}
+
+}  // namespace
+
+DocumentCount fold_duplicates(Ledger& ledger, const RunScope& scope) {
+    DocumentCount count;
+    const std::vector<Candidate> candidates = find_candidates(ledger, scope, count);
+    std::vector<std::string> originals;
+    StringSet named;
+    for (const Candidate& candidate : candidates) {
+        originals.push_back(candidate.may_fold ? original_of(ledger, candidate) : "");
+        named.insert(originals.back());
+    }
+
+    // Of equal texts the one stands that others call canonical, else the shortest URL.
+    const auto rank = [&](const Candidate* candidate) {
+        return std::tuple(!named.contains(candidate->url), candidate->url.size(),
+                          std::string_view(candidate->url));
+    };
+    std::map<std::pair<SourceId, uint64_t>, const Candidate*> best;
+    for (size_t i = 0; i < candidates.size(); ++i) {
+        if (originals[i].empty() && candidates[i].may_fold) {
+            const Candidate*& chosen = best[{candidates[i].source, candidates[i].hash}];
+            chosen =
+                chosen == nullptr || rank(&candidates[i]) < rank(chosen) ? &candidates[i] : chosen;
+        }
+    }
+
+    for (size_t i = 0; i < candidates.size(); ++i) {
+        const auto twin = best.find({candidates[i].source, candidates[i].hash});
+        if (originals[i].empty() && candidates[i].may_fold && twin != best.end() &&
+            twin->second != &candidates[i]) {
+            originals[i] = twin->second->url;
+        }
+        if (originals[i] != candidates[i].duplicate_of) {
+            ledger.fold(ledger.find(candidates[i].id), originals[i]);
+        }
+        ++(originals[i].empty() ? count.shown : count.folded);
+    }
+    return count;
+}
+
+}  // namespace ds

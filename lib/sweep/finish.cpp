@@ -1,0 +1,255 @@
+#include "sweep/finish.hpp"
+
+#include <set>
+#include "config/sources.hpp"
+#include "crawl/settle.hpp"
+#include "crawl/start.hpp"
+#include "sweep/duplicates.hpp"
+#include "sweep/omissions.hpp"
+#include "sweep/sweep.hpp"
+
+namespace ds {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto absence_lifetime = 30 * 24h;
+constexpr size_t most_named_lost = 10;
+
+// Tickets that were given out and never came back. The others are only due.
+void account_for_queue(RunLog& log, const RunState& run, bool interrupted, Summary& summary) {
+    std::vector<PageId> lost =
+        summary[Outcome::lost] > 0 ? log.pages_with(Outcome::lost) : std::vector<PageId>();
+    for (const auto& [place, page] : log.queued(0, std::numeric_limits<int64_t>::max())) {
+        if (place <= run.issued && !interrupted) {
+            lost.push_back(page);
+        } else {
+            ++summary.due;
+        }
+    }
+    for (const PageId page : interrupted ? std::vector<PageId>() : log.short_of_parts()) {
+        summary.problems.push_back(
+            fmt::format("rows of {} were lost in the pipeline, so nothing was swept; if they are "
+                        "dropped on purpose, use --lost=skip",
+                        log.ledger().find(page).url));
+    }
+    summary[Outcome::lost] = lost.size();
+    for (size_t i = 0; i < std::min(lost.size(), most_named_lost); ++i) {
+        summary.problems.push_back("lost in the pipeline: " +
+                                   Controls::url_of(log.ledger().find(lost[i])));
+    }
+    if (!lost.empty()) {
+        summary.problems.push_back(
+            fmt::format("{} did not come back, so nothing was swept; if they are dropped on "
+                        "purpose, use --lost=skip",
+                        counted(lost.size(), "record")));
+    }
+    if (summary.due > 0 && run.budget != 0 && !interrupted) {
+        summary.problems.push_back(
+            fmt::format("the run was finished with {} still due, so nothing was swept",
+                        counted(summary.due, "URL")));
+    }
+}
+
+// What lies under an unread folder counts as reached, so a forced sweep is safe.
+bool blocks_sweep(const Remark& remark, bool forced) {
+    return remark.kind == RemarkKind::unread ||
+           (remark.kind == RemarkKind::unread_folder && !forced);
+}
+
+// Source 0 stands for all of them.
+std::set<SourceId> unread_sources(const std::vector<Remark>& remarks, bool forced) {
+    std::set<SourceId> sources;
+    for (const Remark& remark : remarks) {
+        if (blocks_sweep(remark, forced)) {
+            sources.insert(remark.source);
+        }
+    }
+    return sources;
+}
+
+// Single pages may fail. As many as MaxDelete guards against mean that the source is in trouble.
+void account_for_failures(Frontier& frontier, const std::set<SourceId>& unread, Census& census,
+                          Summary& summary) {
+    std::map<SourceId, std::pair<size_t, Page>> failures;
+    for (const PageId id : frontier.log().pages_with(Outcome::failed)) {
+        Page page = frontier.log().ledger().find(id);
+        if (page.has_document() && page.failure && page.failure->code != code::dropped &&
+            !page.is_hidden()) {
+            auto& [count, example] = failures[page.source];
+            if (++count == 1) {
+                example = std::move(page);
+            }
+        }
+    }
+    for (const auto& [source, failure] : failures) {
+        const auto& [count, example] = failure;
+        const DeleteLimit limit = frontier.scope().settings(source).max_delete;
+        if (!unread.contains(source) && is_too_many(count, census.documents(source), limit)) {
+            summary.problems.push_back(fmt::format("cannot read {}, which are kept, such as {}: {}",
+                                                   counted(count, "document"), example.url,
+                                                   example.failure.value_or(Reason()).text()));
+        }
+    }
+}
+
+// A listing of which no key leads to a document is a mistake in the configuration.
+void account_for_broken(RunLog& log, Census& census, Summary& summary) {
+    std::set<SourceId> seen;
+    for (const PageId id : log.pages_with(Outcome::broken)) {
+        const Page page = log.ledger().find(id);
+        if (page.rel == rel::entry && page.reason && seen.insert(page.source).second &&
+            census.documents(page.source) == 0) {
+            summary.problems.push_back(
+                fmt::format("nothing is indexed from what {} lists, such as {}: {}", page.via,
+                            page.url, page.reason->text()));
+        }
+    }
+}
+// A start URL that fails is fatal only to a source that has nothing else.
+void account_for_remarks(RunLog& log, const std::vector<Remark>& remarks,
+                         const std::map<SourceId, SweepResult>& results, bool forced,
+                         Census& census, Summary& summary) {
+    for (const Remark& remark : remarks) {
+        if (remark.kind == RemarkKind::trap) {
+            summary.traps.push_back(remark);
+        } else if (remark.kind == RemarkKind::sitemap) {
+            summary.sitemaps.push_back(remark);
+        } else if (remark.kind == RemarkKind::warning) {
+            summary.warnings.push_back(remark.subject);
+        } else if (remark.kind != RemarkKind::bad_start) {
+            summary.problems.push_back(
+                fmt::format("cannot read {}: {}{}", remark.subject, remark.text,
+                            blocks_sweep(remark, forced) ? "; its source is not swept" : ""));
+        } else {
+            const auto result = results.find(remark.source);
+            const bool known = result != results.end();
+            const bool empty =
+                !known || (census.documents(remark.source) == 0 && result->second.moved == 0 &&
+                           !(forced && result->second.removed > 0));
+            (empty ? summary.problems : summary.warnings)
+                .push_back(fmt::format("{} {}: {}", empty ? "nothing is indexed from" : "start URL",
+                                       remark.subject, remark.text));
+            if (known && !result->second.held_back &&
+                log.ledger().find(remark.subject).status >= status::client_error) {
+                log.forget_argument(remark.subject);
+            }
+        }
+    }
+}
+
+void report_changes(RunLog& log, const FinishOptions& options) {
+    for (const Outcome outcome : {Outcome::added, Outcome::changed}) {
+        for (const PageId page :
+             options.on_change ? log.pages_with(outcome) : std::vector<PageId>()) {
+            options.on_change(log.ledger().find(page).url, outcome);
+        }
+    }
+}
+
+void skip_all_lost(RunLog& log, Settler& settler) {
+    while (settler.skip_lost() > 0 && log.state().budget != 0) {
+        RunState run = log.state();
+        run.issued = log.last_place();
+        log.save(run);
+    }
+}
+
+}  // namespace
+
+Summary finish_run(RunLog& log, const Config& config, const FinishOptions& options) {
+    log.ledger().begin();
+    if (log.state().phase == Phase::finished) {
+        fail("no run is open; \"ds-run --start\" or \"ds-list --due\" starts one");
+    }
+    Settler settler(log, config);
+    Frontier& frontier = settler.frontier();
+    if (options.skip_lost && !options.interruption) {
+        skip_all_lost(log, settler);
+    }
+    RunState run = log.state();
+    Summary summary{.run = run.number, .outcomes = log.tally()};
+    summary[Outcome::held] = 0;
+    if (options.interruption) {
+        summary.problems.push_back(*options.interruption);
+    }
+    account_for_queue(log, run, options.interruption.has_value(), summary);
+    const bool whole = run.phase == Phase::probing && summary.problems.empty() && summary.due == 0;
+    report_changes(log, options);
+
+    const std::vector<Remark> remarks = log.remarks();
+    const std::set<SourceId> unread = unread_sources(remarks, options.force);
+    Sweep sweep(frontier, options, whole, summary);
+    std::map<SourceId, SweepResult> results;
+    for (const SourceEntry& source : log.sources()) {
+        if (source.standing != Standing::idle && !frontier.scope().is_bridge(source.id)) {
+            results[source.id] =
+                sweep.sweep(source, whole && !unread.contains(source.id) && !unread.contains(0));
+        }
+    }
+
+    Census census(log, run.number);
+    account_for_remarks(log, remarks, results, options.force, census, summary);
+    if (summary[Outcome::failed] > 0) {
+        sweep.hide_refused();
+        account_for_failures(frontier, unread_sources(remarks, false), census, summary);
+    }
+    if (summary[Outcome::broken] > 0) {
+        account_for_broken(log, census, summary);
+    }
+    add_omissions(log, frontier.scope(), whole, summary);
+
+    const DocumentCount count = fold_duplicates(log.ledger(), frontier.scope());
+    summary.documents = count.shown;
+    summary.duplicates = count.folded;
+    summary.took = now() - run.started;
+    log.forget_absences_before(now() - absence_lifetime);
+
+    run.paused =
+        run.budget == 0 && summary.due > 0 && summary[Outcome::lost] == 0 && !options.interruption;
+    run.phase = run.paused || options.interruption ? run.phase : Phase::finished;
+    if (run.phase == Phase::finished) {
+        Controls(log).clear();
+    }
+    log.save(run);
+    log.ledger().commit();
+    return summary;
+}
+
+size_t clear_sources(RunLog& log, const std::vector<std::string>& arguments) {
+    Ledger& ledger = log.ledger();
+    ledger.begin();
+    Controls(log).clear();
+    const std::vector<SourceEntry> known = log.sources();
+    std::vector<SourceEntry> chosen = arguments.empty() ? known : std::vector<SourceEntry>();
+    if (arguments.empty()) {
+        chosen.emplace_back();  // for plain writes
+        log.forget_absences_before(Time::max());
+    }
+    for (const std::string& argument : arguments) {
+        const std::string name = source_for_argument(argument_url(log, argument), {}).name;
+        const auto source = std::ranges::find(known, name, &SourceEntry::name);
+        if (source == known.end()) {
+            fail("{} is not a source of this store", argument);
+        }
+        chosen.push_back(*source);
+    }
+
+    size_t documents = 0;
+    for (const SourceEntry& source : chosen) {
+        for (const PageId id : log.pages_of(source.id)) {
+            const Page page = ledger.find(id);
+            documents += page.has_document() ? 1 : 0;
+            ledger.erase(page);
+        }
+        log.erase(Remark{RemarkKind::pipe, source.name});
+        log.erase(source);
+    }
+    RunState run = log.state();
+    run.phase = Phase::finished;
+    log.save(run);
+    ledger.commit();
+    return documents;
+}
+
+}  // namespace ds

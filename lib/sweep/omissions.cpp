@@ -1,0 +1,202 @@
+#include "sweep/omissions.hpp"
+
+#include <bit>
+
+#include "config/media_types.hpp"
+#include "guard/held_updates.hpp"
+#include "sweep/unused_rules.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t most_kinds_of_warning = 12;
+
+struct Kind {
+    std::string_view code;
+    std::string_view noun;
+    std::string_view fate;
+    std::string_view cure;
+};
+
+constexpr std::string_view by_name = "found only by name";
+
+constexpr auto omissions = std::to_array<Kind>({
+    {code::withdrawn, "document", "hidden from searches",
+     "each comes back when it can be read, or goes after HoldBadHrefs"},
+    {code::noindex, "page", "left out", "\"Robots no\" overrules that"},
+    {code::robots, "URL", "left out", "\"Robots no\" overrules that"},
+    {code::not_found, "page", "left out", "a URL line for a page keeps it"},
+    {code::hops, "URL", "left out", "a larger MaxHops reaches further"},
+    {code::type, "document", by_name, "a Mime line can name a converter"},
+    {code::missing, "document", by_name, "the next run reads them once the program is installed"},
+    {code::converter, "document", by_name, "a Mime line can name another converter"},
+    {code::timeout, "document", by_name, "ParserTimeOut allows more time"},
+    {code::size, "document", by_name, "MaxDocSize allows larger ones"},
+    {code::malformed, "document", by_name,
+     "AddType corrects a wrong type, and Disallow leaves them out"},
+    {code::encrypted, "document", by_name, "Disallow leaves them out"},
+});
+
+// The example is the first URL in sorted order, so that the line stays the same from run to run.
+struct Tally {
+    size_t count = 0;
+    std::string url;
+    std::string cause;
+
+    void add(const std::string& one, const std::string& why) {
+        if (++count == 1 || one < url) {
+            url = one;
+            cause = why;
+        }
+    }
+};
+
+// Nobody expects the text of a picture, a sound, a film or a program.
+bool may_have_text(std::string_view type) {
+    return type.starts_with("application/") && type != media::binary &&
+           !contains(type, "javascript") && !contains(type, "font") && !contains(type, "wasm");
+}
+
+// Warnings of one kind differ in their numbers and names, and end in the same advice.
+std::string kind_of(std::string_view warning) {
+    constexpr size_t telling_bytes = 30;
+    std::string rest(warning);
+    std::erase_if(rest, is_digit);
+    return rest.substr(rest.size() - std::min(rest.size(), telling_bytes));
+}
+
+class Survey {
+public:
+    Survey(RunLog& log, const RunScope& scope) : log_(log), scope_(scope) {}
+
+    void look_at_pages() {
+        log_.ledger().each_troubled_page([&](const Page& page) {
+            if (scope_.source(page.source) != nullptr) {
+                look_at(page);
+            }
+        });
+    }
+
+    // A limit that the operator has set cuts where it was meant to.
+    void look_at_cuts() {
+        for (const Absence& absence : log_.absences(log_.state().number, code::hops)) {
+            const Source* source = scope_.scope().source_of(absence.url);
+            if (contains(absence.reason.message, "MaxHops") &&
+                log_.ledger().find(absence.url).id == 0 &&
+                scope_.config().settings_of(source).max_hops == SourceSettings().max_hops) {
+                reasons_[std::string(code::hops)].add(absence.url, absence.reason.text());
+            }
+        }
+    }
+
+    void report(Summary& summary) {
+        summary.hidden = reasons_[std::string(code::withdrawn)].count;
+        for (const Kind& kind : omissions) {
+            if (const Tally& tally = reasons_[std::string(kind.code)]; tally.count > 0) {
+                summary.warnings.push_back(fmt::format(
+                    "{} {} {}, such as {}: {}; {}", counted(tally.count, kind.noun),
+                    tally.count == 1 ? "is" : "are", kind.fate, tally.url, tally.cause, kind.cure));
+                // A site adds such pages all the time, so only twice as many are news.
+                if (is_one_of(kind.code,
+                              {code::noindex, code::robots, code::not_found, code::hops})) {
+                    summary.warning_keys[summary.warnings.back()] =
+                        fmt::format("{} {}", kind.code, std::bit_width(tally.count));
+                }
+            }
+        }
+        for (const auto& [kind, tally] : warnings_) {
+            summary.warnings.push_back(
+                fmt::format("{} a warning, such as {}: {}",
+                            counted(tally.count, "URL") + (tally.count == 1 ? " has" : " have"),
+                            tally.url, tally.cause));
+        }
+    }
+
+private:
+    void look_at(const Page& page) {
+        const bool is_start = page.depth == 0 && !page.has_document();  // it has a line of its own
+        if (page.is_hidden()) {
+            reasons_[page.failure->code].add(page.url, page.failure->text());
+        } else if (page.reason && !is_start &&
+                   (page.reason->code != code::type || may_have_text(page.type))) {
+            reasons_[page.reason->code].add(page.url, page.reason->text());
+        }
+        for (const std::string& warning : page.warnings) {
+            const std::string kind = kind_of(warning);
+            const bool has_room =
+                warnings_.size() < most_kinds_of_warning || warnings_.contains(kind);
+            warnings_[has_room ? kind : ""].add(page.url, warning);
+        }
+    }
+
+    RunLog& log_;
+    const RunScope& scope_;
+    StringMap<Tally> reasons_;
+    std::map<std::string, Tally> warnings_;
+};
+
+// Empty if one of the start page's links has led to a page.
+std::string why_dead_end(RunLog& log, const Page& start) {
+    const std::vector<Link> links = latest_links(log, start.id);
+    if (!start.follow) {
+        return "the page says nofollow; \"Robots no\" overrules that";
+    }
+    std::optional<Absence> example;
+    for (const Link& link : links) {
+        auto absence = link.url == start.url ? std::nullopt : log.absence(link.url);
+        if (link.url != start.url && (!absence || absence->reason.code == code::unlinked ||
+                                      log.ledger().find(link.url).id != 0)) {
+            return {};
+        }
+        if (absence && (!example || absence->reason.code == code::nofollow)) {
+            example = std::move(absence);
+        }
+    }
+    if (!example) {
+        return {};
+    }
+    return fmt::format("{}, {}; {}", example->url, example->reason.text(),
+                       example->reason.code == code::nofollow
+                           ? "\"Robots no\" overrules that"
+                           : "\"Server site\", a Realm or an Allow line can let it in");
+}
+
+void report_dead_ends(RunLog& log, const RunScope& scope, Summary& summary) {
+    Tally ends;
+    for (const StartUrl& start : scope.config().starts) {
+        Page page = is_http(scheme_of(start.url)) ? log.ledger().find(start.url) : Page();
+        for (int64_t step = 0;
+             step < longest_chain && page.reason && page.reason->code == code::redirect; ++step) {
+            const std::vector<Link> links = log.ledger().links(page.id);
+            const auto target = std::ranges::find(links, rel::redirect, &Link::rel);
+            page = target == links.end() ? Page() : log.ledger().find(target->url);
+        }
+        const Source* source = scope.source(page.source);
+        if (source != nullptr && source->pattern && page.links_hash != 0 && !page.failure &&
+            source->settings.max_hops > 0 && !rel::is_guide(page.rel)) {
+            if (const std::string why = why_dead_end(log, page); !why.empty()) {
+                ends.add(page.url, why);
+            }
+        }
+    }
+    if (ends.count > 0) {
+        summary.warnings.push_back(fmt::format("{} led nowhere, such as {}: {}",
+                                               counted(ends.count, "start page"), ends.url,
+                                               ends.cause));
+    }
+}
+
+}  // namespace
+
+void add_omissions(RunLog& log, const RunScope& scope, bool complete, Summary& summary) {
+    Survey survey(log, scope);
+    survey.look_at_pages();
+    survey.look_at_cuts();
+    survey.report(summary);
+    if (complete) {
+        report_dead_ends(log, scope, summary);
+        report_unused_rules(log, scope, summary);
+    }
+}
+
+}  // namespace ds

@@ -1,0 +1,342 @@
+#include "sweep/sweep.hpp"
+
+#include "config/media_types.hpp"
+#include "guard/held_updates.hpp"
+#include "guard/login_forms.hpp"
+#include "guard/withdrawals.hpp"
+#include "scope/traps.hpp"
+
+namespace ds {
+namespace {
+
+using namespace std::chrono_literals;
+
+// How long a server's trouble keeps a document that nothing links to any more.
+constexpr auto outage_grace = 7 * 24h;
+
+// A file of summaries that has become empty is more likely cut short than meant to say nothing.
+bool is_emptied_soif(const Page& page) {
+    return page.type == media::soif && page.reason && page.reason->code == code::empty;
+}
+
+// Tells which unreached pages are not really gone.
+class SweepExceptions {
+public:
+    SweepExceptions(RunLog& log, bool force) : log_(log), force_(force) {}
+
+    // Their documents are kept, unless the sweep is forced.
+    const std::vector<std::string>& emptied_files() const { return emptied_files_; }
+
+    bool keeps(const Page& page) {
+        if (page.rel == rel::part) {
+            const Outcome whole = outcome_above(page.via);
+            return whole != Outcome::removed &&
+                   (log_.visit(page.id) || whole == Outcome::unchanged ||
+                    whole == Outcome::not_due || whole == Outcome::failed);
+        }
+        // The pages of a listing that broke off are partly new and partly old, with gaps between.
+        if (page.rel == rel::entry && outcome_above(page.via) == Outcome::failed) {
+            return true;
+        }
+        const bool outage = page.failure_status >= status::server_error ||
+                            page.failure_status == status::too_many_requests;
+        return page.has_document() && outage && log_.visit(page.id) &&
+               page.failing_since > now() - outage_grace;
+    }
+
+private:
+    // Of the page, or of the whole that it is a part of; `removed` if that was not reached.
+    Outcome outcome_above(const std::string& url) {
+        const auto [known, is_new] = outcomes_.try_emplace(url, Outcome::removed);
+        if (is_new) {
+            const Page page = log_.ledger().find(url);
+            const auto visit =
+                log_.visit(page.rel == rel::part ? log_.ledger().find(page.via).id : page.id);
+            // A cut or damaged mbox says nothing of the messages that could not be read.
+            const Page next = latest(log_, page);
+            const bool flawed =
+                next.truncated ||
+                (next.reason && is_one_of(next.reason->code, {code::malformed, code::size}));
+            const bool listing = next.reason && next.reason->code == code::listing;
+            if (visit && visit->trail && is_emptied_soif(next)) {
+                known->second = force_ ? Outcome::removed : Outcome::failed;
+                emptied_files_.push_back(url);
+            } else if (visit && visit->trail) {
+                known->second = flawed                                          ? Outcome::failed
+                                : listing && visit->outcome == Outcome::removed ? Outcome::passed
+                                                                                : visit->outcome;
+            }
+        }
+        return known->second;
+    }
+
+    RunLog& log_;
+    bool force_;
+    StringMap<Outcome> outcomes_;
+    std::vector<std::string> emptied_files_;
+};
+
+Reason why_unreached(const Page& page, const SourceEntry& source) {
+    if (source.standing == Standing::retired) {
+        return because(code::scope,
+                       fmt::format("out of scope: \"{}\" has left the configuration", source.name));
+    }
+    if (page.status >= status::client_error && page.reason) {
+        return because(code::unlinked, page.reason->text() + ", and nothing links to it any more");
+    }
+    const bool listed = page.rel == rel::entry || page.rel == rel::part;
+    return because(code::unlinked,
+                   listed ? page.via + " no longer lists it" : "nothing links to it any more");
+}
+
+void sweep_page(Frontier& frontier, PageId id, const SourceEntry& source) {
+    RunLog& log = frontier.log();
+    const Page page = latest(log, log.ledger().find(id));
+    const auto absence = log.absence(page.url);
+    if (!absence || absence->run != frontier.run().number) {
+        log.save(
+            Absence{page.url, page.via, why_unreached(page, source), frontier.run().number, now()});
+    }
+    log.ledger().erase(page);
+}
+
+// Whether the source is a folder that does not exist any more.
+bool has_lost_root(Ledger& ledger, const Source* source) {
+    return source != nullptr && is_file_tree(*source) &&
+           ledger.find(source->prefix).status == status::not_found;
+}
+
+}  // namespace
+
+Sweep::Sweep(Frontier& frontier, const FinishOptions& options, bool complete, Summary& summary)
+    : frontier_(frontier),
+      log_(frontier.log()),
+      options_(options),
+      complete_(complete),
+      summary_(summary),
+      unreached_(complete ? log_.unreached() : PagesBySource()),
+      held_(log_.held_pages()),
+      census_(log_, frontier.run().number),
+      testimony_(log_, complete) {
+    std::ranges::move(testimony_.expired_logins(), std::back_inserter(summary.problems));
+}
+
+std::vector<PageId> Sweep::pages_to_sweep(SourceId source) {
+    std::vector<PageId> pages = std::move(unreached_[source]);
+    SweepExceptions exceptions(log_, options_.force);
+    std::erase_if(
+        pages, [&](PageId id) { return exceptions.keeps(latest(log_, log_.ledger().find(id))); });
+    for (const std::string& url :
+         options_.force ? std::vector<std::string>() : exceptions.emptied_files()) {
+        summary_.warnings.push_back(
+            url +
+            " is empty now, so the documents that it described are kept; --force removes them");
+    }
+    return pages;
+}
+
+// A document that is hidden already stays so while its page is a login form. That is no news for
+// the guard.
+std::vector<Pending> Sweep::without_hidden(std::vector<Pending> pending) {
+    std::erase_if(pending, [&](const Pending& one) {
+        if (one.swept || options_.force || !log_.ledger().find(one.page).is_hidden() ||
+            !propose(log_, {&one, 1}).front().signin) {
+            return false;
+        }
+        refuse_form(log_, one.page, true);
+        set_outcome(one.page, Outcome::failed);
+        ++summary_[Outcome::failed];
+        return true;
+    });
+    return pending;
+}
+
+// A trap's pages have other tokens in every run, and may differ in a time or a counter too.
+bool Sweep::has_reached_copy(const Page& page) {
+    if (!is_http(scheme_of(page.url))) {
+        return false;
+    }
+    if (!fingerprints_) {
+        fingerprints_ = log_.fingerprints();
+    }
+    const auto twin =
+        fingerprints_->find(fingerprint_of_document(page.url, log_.ledger().document(page)));
+    const auto visit = twin == fingerprints_->end() ? std::nullopt : log_.visit(twin->second);
+    return visit && visit->trail && visit->outcome != Outcome::held &&
+           (numbers_for(page.url) == Numbers::count ||
+            place_of(log_.ledger().find(visit->page).url) == place_of(page.url));
+}
+
+// An old copy in another source does not count, or a disk that is not mounted would be swept just
+// because it has a backup.
+void Sweep::find_survivors(const SourceEntry& source, std::span<const Pending> pending,
+                           std::span<Proposal> proposals) {
+    const bool retired = source.standing == Standing::retired;
+    const bool lost_root = has_lost_root(log_.ledger(), frontier_.scope().source(source.id));
+    // For each hash, the twins that this run has found where they were.
+    std::unordered_map<uint64_t, std::vector<StoredDocument>> present;
+    for (size_t i = 0; i < pending.size(); ++i) {
+        Proposal& proposal = proposals[i];
+        if (proposal.before == 0 || proposal.after != 0) {
+            continue;
+        }
+        const auto [twins, is_new] = present.try_emplace(proposal.before);
+        for (const StoredDocument& twin :
+             is_new ? census_.with_hash(proposal.before) : std::span<const StoredDocument>()) {
+            const auto visit = log_.visit(twin.page);
+            if (visit && visit->trail &&
+                (visit->outcome == Outcome::unchanged || visit->outcome == Outcome::added)) {
+                twins->second.push_back(twin);
+            }
+        }
+        const Page page = log_.ledger().find(pending[i].page);
+        proposal.survives = std::ranges::any_of(twins->second,
+                                                [&](const StoredDocument& twin) {
+                                                    return twin.source == source.id ||
+                                                           twin.born == frontier_.run().number ||
+                                                           retired ||
+                                                           (lost_root && twin.born > page.born);
+                                                }) ||
+                            (pending[i].swept && has_reached_copy(page));
+    }
+}
+
+// For a proposal that the guard has no objection to.
+Sweep::Decision Sweep::decide(const Pending& pending, const Proposal& proposal,
+                              std::string& objection) {
+    const Page page = log_.ledger().find(pending.page);
+    const Fingerprint fingerprint = log_.visit(pending.page).value_or(Visit()).fingerprint;
+    if (auto wall = testimony_.wall_before(page.source, proposal, fingerprint)) {
+        objection = std::move(*wall);
+        return Decision::hold;
+    }
+    if (options_.force || pending.swept || proposal.survives ||
+        (!proposal.signin && proposal.redirect.empty())) {
+        return Decision::apply;
+    }
+
+    // Until a witness has been heard, any redirect may lead to a login.
+    if (!complete_ &&
+        (proposal.signin || has_credentials(frontier_.scope().settings(page.source)))) {
+        return proposal.before != 0 || proposal.signin ? Decision::hold : Decision::apply;
+    }
+    if (!proposal.signin || proposal.before == 0 || page.signin) {
+        return Decision::apply;
+    }
+    if (testimony_.is_rest_readable(page)) {
+        return Decision::hide;
+    }
+    objection =
+        proposal.url + " is now a login page, and no other page shows that the sign-in still works";
+    return Decision::hold;
+}
+
+void Sweep::set_outcome(PageId page, Outcome outcome) {
+    if (auto visit = log_.visit(page)) {
+        visit->outcome = outcome;
+        log_.save(*visit);
+    }
+}
+
+void Sweep::carry_out(const SourceEntry& source, const Pending& pending, const Proposal& proposal,
+                      Decision decision) {
+    // A probe was counted by its answer, but what counts is the sweep.
+    if (const auto visit = log_.visit(pending.page);
+        pending.swept && visit && visit->outcome != Outcome::held) {
+        --summary_[visit->outcome];
+    }
+    Outcome outcome = outcome_of(proposal);
+    if (decision == Decision::hold) {
+        outcome = pending.swept && outcome == Outcome::passed ? outcome : Outcome::held;
+    } else if (decision == Decision::hide) {
+        refuse_form(log_, pending.page, true);
+        set_outcome(pending.page, outcome = Outcome::failed);
+    } else if (pending.swept) {
+        sweep_page(frontier_, pending.page, source);
+    } else {
+        release(log_, pending.page);
+        set_outcome(pending.page, outcome);
+    }
+    ++summary_[outcome];
+    if (options_.on_change && outcome != Outcome::passed && outcome != Outcome::failed) {
+        options_.on_change(proposal.url, outcome);
+    }
+}
+
+SweepResult Sweep::sweep(const SourceEntry& source, bool read_to_end) {
+    const std::vector<Pending> pending = without_hidden(pending_of(
+        read_to_end ? pages_to_sweep(source.id) : std::vector<PageId>(), held_[source.id]));
+    const bool retired = source.standing == Standing::retired;
+    if (pending.empty() && !retired) {
+        return {};
+    }
+
+    std::vector<Proposal> proposals = propose(log_, pending);
+    find_survivors(source, pending, proposals);
+    const Ruling ruling =
+        judge_proposals(proposals, census_.facts(source.id, frontier_.scope().settings(source.id)));
+    const bool objects = ruling.objection && !options_.force;
+
+    // All is decided first, since carrying out one proposal changes what the next would be told.
+    std::string own_objection;
+    std::vector<Decision> decisions;
+    decisions.reserve(pending.size());
+    for (size_t i = 0; i < pending.size(); ++i) {
+        decisions.push_back(objects && ruling.harmful[i]
+                                ? Decision::hold
+                                : decide(pending[i], proposals[i], own_objection));
+    }
+
+    SweepResult result{.held_back = objects || !own_objection.empty()};
+    for (size_t i = 0; i < pending.size(); ++i) {
+        const Outcome outcome = outcome_of(proposals[i]);
+        // What is no document may be the only way to the documents that are held back.
+        const bool stays = result.held_back && pending[i].swept && outcome == Outcome::passed;
+        carry_out(source, pending[i], proposals[i], stays ? Decision::hold : decisions[i]);
+        const bool removed = outcome == Outcome::removed && decisions[i] == Decision::apply;
+        result.removed += static_cast<size_t>(removed);
+        result.moved += static_cast<size_t>(removed && proposals[i].survives);
+    }
+
+    if (result.held_back) {
+        summary_.problems.push_back(fmt::format(
+            "changes to \"{}\"{} are held back: {}", source.name,
+            retired ? ", which has left the configuration," : "",
+            objects ? *ruling.objection + "; --force lets them through" : own_objection));
+    } else if (retired && read_to_end) {
+        log_.erase(source);
+    }
+    return result;
+}
+
+// A file's permissions leave no doubt. A server's refusals may also mean that a login has expired
+// for a part of the site, so too many of them hide nothing.
+void Sweep::hide_refused() {
+    std::map<SourceId, std::vector<PageId>> refused;
+    for (const PageId id : log_.pages_with(Outcome::failed)) {
+        const Page page = log_.ledger().find(id);
+        if (page.has_document() && page.is_denied() && !page.is_hidden() &&
+            testimony_.is_rest_readable(page)) {
+            refused[page.source].push_back(id);
+        }
+    }
+    for (const auto& [source, pages] : refused) {
+        const Page example = log_.ledger().find(pages.front());
+        const bool many = are_too_many_refusals(
+            pages.size(), census_.facts(source, frontier_.scope().settings(source)));
+        const bool hides = !many || options_.force || example.failure->code == code::file;
+        if (many && !options_.force) {
+            summary_.problems.push_back(
+                fmt::format("ds may no longer read {}, such as {}: {}; {}",
+                            counted(pages.size(), "document"), example.url, example.failure->text(),
+                            hides ? "they are kept, and hidden until they can be read"
+                                  : "the login may have expired, so they can still be found; "
+                                    "--force hides them"));
+        }
+        for (const PageId id : hides ? pages : std::vector<PageId>()) {
+            hide(log_.ledger(), log_.ledger().find(id));
+        }
+    }
+}
+
+}  // namespace ds
