@@ -163,3 +163,12 @@ load support/servers
         assert_output "ds-run: -o:1: $name has no effect in ds; see ds-compat(7)"
     done
 }
+
+@test "the request for a page that cannot exist is not reported as a failure" {
+    leaves 2
+    put site/p1.html '<title>When a file is not found</title>advice'
+    start_nginx
+    run -0 ds-run -v "$URL/"
+    refute_output --partial ds-no-such-page
+    grep -q ds-no-such-page "$BATS_TEST_TMPDIR/requests"
+}

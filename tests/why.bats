@@ -40,6 +40,14 @@ load support/servers
     assert_line --regexp 'docs/private/: .*Disallow'
 }
 
+@test "a file that was indexed is explained by the rule that now denies a folder above it" {
+    put docs/private/deep/b.txt b
+    ds-run docs
+    ds-run --force -o 'Disallow */private/' docs
+    run -0 ds-why docs/private/deep/b.txt
+    assert_line --regexp 'above it .*docs/private/: .*Disallow'
+}
+
 @test "with a word, it tells why that finds the document or does not" {
     put a.html '<title>Running</title><meta name=note content=aside><nav>Payroll</nav>checkpoints'
     DS_OPTIONS='Section meta.note 0 0' index a.html

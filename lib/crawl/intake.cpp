@@ -148,7 +148,7 @@ void Intake::take(const Record& record) {
     if (write_receipts_) {
         write_receipts(record, outcome, receipts_);
     }
-    if (record.reason && record.reason->code != code::listing) {
+    if (record.reason && record.reason->code != code::listing && record.rel != rel::control) {
         note("{}: {}", record.url, record.reason->text());
     }
 

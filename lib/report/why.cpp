@@ -76,6 +76,9 @@ public:
             conclude(fate_for(absence->reason), absence->reason.text());
             add("via", absence->via);
             add("as of", absence->time);
+            if (absence->reason.code == code::unlinked && page.url.starts_with(absence->via)) {
+                add_nearest_ancestor(page.url);
+            }
         } else {
             explain_unknown(page.url);
         }
@@ -199,7 +202,8 @@ private:
         add_nearest_ancestor(url);
     }
 
-    // A folder above it may be what keeps it out.
+    // A folder above it may be what keeps it out. A folder that only dropped out of its parent's
+    // listing is not the cause, so the search goes on above it.
     void add_nearest_ancestor(std::string url) {
         const size_t shortest = origin_of(url).size() + 1;
         while (url.size() > shortest && url.rfind('/', url.size() - 2) != std::string::npos) {
@@ -210,7 +214,7 @@ private:
             if (reason && reason->code != code::listing) {
                 add("above it", url + ": " + reason->text());
             }
-            if (page.id != 0 || absence) {
+            if (page.id != 0 || (absence && absence->reason.code != code::unlinked)) {
                 return;
             }
         }
