@@ -1,6 +1,7 @@
 // Times the extraction of text and links from the HTML files under a folder, beside libxml2.
 #include <fmt/core.h>
 #include <libxml/HTMLparser.h>
+#include <libxml/parserInternals.h>
 
 #include <chrono>
 #include <vector>
@@ -15,15 +16,47 @@ size_t with_ds(const std::string& page) {
     return ds::first_value(ds::extract_html(page).fields, "body").size();
 }
 
+// What libxml2's streaming parser finds in a page. It builds no tree, and neither does ds.
+struct Found {
+    std::string text;
+    std::vector<std::string> links;
+};
+
+std::string_view view(const xmlChar* text, int size) {
+    return {reinterpret_cast<const char*>(text), static_cast<size_t>(size)};
+}
+
+// libxml2 passes its callbacks an untyped pointer, which here is always the Found.
+void add_text(void* found, const xmlChar* text, int size) {
+    static_cast<Found*>(found)->text += view(text, size);
+}
+
+void add_links(void* found, const xmlChar* /*element*/, const xmlChar** attributes) {
+    for (; attributes != nullptr && attributes[0] != nullptr; attributes += 2) {
+        if (attributes[1] != nullptr && view(attributes[0], xmlStrlen(attributes[0])) == "href") {
+            static_cast<Found*>(found)->links.emplace_back(
+                view(attributes[1], xmlStrlen(attributes[1])));
+        }
+    }
+}
+
 size_t with_libxml2(const std::string& page) {
     constexpr int options =
         HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET;
-    const ds::Owner<xmlDoc, xmlFreeDoc> tree(
-        htmlReadMemory(page.data(), static_cast<int>(page.size()), nullptr, "UTF-8", options));
-    xmlChar* text = xmlNodeGetContent(xmlDocGetRootElement(tree.get()));
-    const auto size = static_cast<size_t>(xmlStrlen(text));
-    xmlFree(text);
-    return size;
+    htmlSAXHandler handler{};
+    handler.characters = add_text;
+    handler.startElement = add_links;
+    Found found;
+    const ds::Owner<htmlParserCtxt, htmlFreeParserCtxt> parser(
+        htmlCreateMemoryParserCtxt(page.data(), static_cast<int>(page.size())));
+    if (parser) {
+        *parser->sax = handler;
+        parser->userData = &found;
+        xmlSwitchEncoding(parser.get(), XML_CHAR_ENCODING_UTF8);
+        htmlCtxtUseOptions(parser.get(), options);
+        htmlParseDocument(parser.get());
+    }
+    return found.text.size();
 }
 
 // Prints the best of the rounds in MB/s, and the bytes of text found.

@@ -13,6 +13,7 @@ from pathlib import Path
 from harness import Report, output_of
 
 Rankings = list[list[str]]
+TITLE_WEIGHT = 2
 
 
 def words_of(text: str) -> list[str]:
@@ -28,13 +29,22 @@ def ds_rankings(store: str, queries: list[str], *options: str) -> Rankings:
     return rankings
 
 
-def plain_rankings(texts: Iterable[tuple[str, str]], queries: list[str], count: int) -> Rankings:
-    """Stemmed BM25 over each document's whole text, by SQLite's FTS5."""
+def english_stop_words() -> set[str]:
+    """Reads the stop words from the source of ds, so that the baseline always has the same ones."""
+    source = (Path(__file__).resolve().parents[2] / "lib/text/language.cpp").read_text()
+    listed = source.split("Language::english,")[1].split("}")[0]
+    return set(words_of(listed))
+
+
+def plain_rankings(pages: Iterable[tuple[str, str, str]], queries: list[str], count: int) -> Rankings:
+    """Ranks pages, each a URL, a title and a body, by SQLite's FTS5 with the stop words and title weight of ds."""
     database = sqlite3.connect(":memory:")
-    database.execute("CREATE VIRTUAL TABLE doc USING fts5(url UNINDEXED, text, tokenize = porter)")
-    database.executemany("INSERT INTO doc VALUES (?, ?)", texts)
-    select = "SELECT url FROM doc WHERE doc MATCH ? ORDER BY rank LIMIT ?"
-    matches = (" OR ".join(f'"{word}"' for word in words_of(query)) for query in queries)
+    database.execute("CREATE VIRTUAL TABLE doc USING fts5(url UNINDEXED, title, body, tokenize = porter)")
+    database.executemany("INSERT INTO doc VALUES (?, ?, ?)", pages)
+    select = f"SELECT url FROM doc WHERE doc MATCH ? ORDER BY bm25(doc, 0, {TITLE_WEIGHT}, 1) LIMIT ?"
+    stop_words = english_stop_words()
+    sought = ([word for word in words if word not in stop_words] or words for words in map(words_of, queries))
+    matches = (" OR ".join(f'"{word}"' for word in words) for words in sought)
     return [[url for url, in database.execute(select, (match, count))] for match in matches]
 
 
@@ -63,7 +73,7 @@ def cranfield(report: Report) -> None:
     shutil.rmtree("cranfield", ignore_errors=True)
     records = ({"url": str(one["id"]), "fields": {"title": one["title"], "body": one["body"]}} for one in documents)
     output_of("ds-index", "-d", "cranfield", given="\n".join(map(json.dumps, records)))
-    plain = plain_rankings(((str(one["id"]), f"{one['title']} {one['body']}") for one in documents), texts, 1000)
+    plain = plain_rankings(((str(one["id"]), one["title"], one["body"]) for one in documents), texts, 1000)
     print(f"  plain BM25: {mean_average_precision(plain, relevant):.3f}")
     ours = ds_rankings("cranfield", texts, "--any", "-n1000")
     report.target("ds", mean_average_precision(ours, relevant), least=0.315)
@@ -102,5 +112,5 @@ def known_items() -> None:
     texts, wanted = [" ".join(words_of(text)) for text, _ in pairs], [{url} for _, url in pairs]
     print(f"DOCS, a page at rank 1 for any words of a link to it ({len(texts)} links)")
     print_first_share("ds", ds_rankings("files", texts, "--any", "-n1"), wanted)
-    whole = ((url, f"{page['fields']['title']} {page['fields'].get('body', '')}") for url, page in pages.items())
+    whole = ((url, page["fields"]["title"], page["fields"].get("body", "")) for url, page in pages.items())
     print_first_share("plain BM25", plain_rankings(whole, texts, 1), wanted)
