@@ -1,11 +1,12 @@
-// The part of libcurl that ds calls. A pipeline of files never loads it.
+// Declares the libcurl functions that ds calls. The library is loaded at the first call, so a
+// pipeline that reads only files never loads it.
 #pragma once
 
 #include <curl/curl.h>
 
 #include "base/lazy.hpp"
 
-// These only check their arguments, and would hide the functions.
+// These macros only check their arguments, and would hide the functions of the same names.
 #undef curl_easy_setopt
 #undef curl_easy_getinfo
 #undef curl_multi_setopt

@@ -11,7 +11,8 @@
 
 namespace ds {
 
-// It is no Error, so that code which passes over a failure does not pass over this.
+// Thrown when a Deadline has passed. It does not derive from Error, so that code which catches an
+// Error and carries on does not swallow it.
 class Abandoned : public std::runtime_error {
 public:
     enum class Cause { out_of_time, unwanted };
@@ -24,19 +25,20 @@ private:
     Cause cause_;
 };
 
-// It holds for the thread that made it, and stands in for any earlier one until its own end.
+// Applies to the thread that created it. While it exists, it replaces any earlier Deadline of that
+// thread.
 class Deadline {
 public:
-    // How often `is_unwanted` is asked. Work that takes less time is always finished.
+    // How often `is_unwanted` is called. Work that ends sooner is never abandoned as unwanted.
     static constexpr std::chrono::milliseconds asking_interval{250};
 
-    // A limit of zero means that there is none.
+    // A `limit` of zero means no time limit.
     explicit Deadline(Clock::duration limit, std::function<bool()> is_unwanted = {});
     Deadline(const Deadline&) = delete;
     Deadline& operator=(const Deadline&) = delete;
     ~Deadline();
 
-    // Whether this thread should stop. Once true, it stays true.
+    // Returns true if this thread should stop. Once true, the result stays true.
     static bool has_passed();
 
     // Throws Abandoned if this thread should stop.
@@ -52,7 +54,8 @@ private:
 
 inline constinit thread_local int64_t steps_before_check = 0;
 
-// A step is about as much work as reading one posting or one word. Throws Abandoned.
+// Counts work, and throws Abandoned if a check finds that this thread should stop. A step is about
+// as much work as reading one posting or one word.
 inline void count_work(size_t steps) {
     steps_before_check -= static_cast<int64_t>(steps);
     if (steps_before_check < 0) [[unlikely]] {

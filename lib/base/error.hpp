@@ -1,4 +1,4 @@
-// How a tool fails: one exception type, which carries the exit code.
+// Defines how a tool fails: by throwing an Error, which carries the exit code.
 #pragma once
 
 #include <fmt/core.h>
@@ -27,13 +27,13 @@ private:
     Exit exit_;
 };
 
-// Stored bytes are not what was written.
+// Thrown when stored data differs from what was written.
 class Damaged : public Error {
 public:
     using Error::Error;
 };
 
-// The reader of standard output has gone, which ends a tool without a message.
+// Thrown when the reader of standard output has gone. The tool then ends without a message.
 class OutputClosed : public std::exception {};
 
 std::string describe_errno(int code);

@@ -101,7 +101,7 @@ void make_folders(const Path& folder) {
         fail_errno("cannot create the folder {}", folder.string());
     }
     if (!std::filesystem::is_directory(folder, ignored)) {
-        fail("cannot create the folder {}: a file has its name", folder.string());
+        fail("cannot create the folder {}: a file with that name exists", folder.string());
     }
     sync_path(parent);
 }

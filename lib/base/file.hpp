@@ -1,4 +1,5 @@
-// Descriptors and whole files. Every failure throws an Error that names the file.
+// Owns file descriptors, and reads and writes whole files. Unless a function says otherwise, a
+// failure throws an Error that names the file.
 #pragma once
 
 #include <filesystem>
@@ -32,22 +33,23 @@ private:
 
 Fd open_file(const Path& path, int flags);
 
-// Reads to the end or to `limit` bytes. Nothing means that errno tells why not.
+// Reads until the end of the file or until `limit` bytes. On failure, returns nothing and sets
+// errno.
 std::optional<std::string> read_up_to(int fd, size_t limit);
 std::string read_file(const Path& path);
 
-// False means that errno tells why not.
+// On failure, returns false and sets errno.
 bool write_all(int fd, std::string_view bytes);
 
 // Makes a file's bytes, or a folder's entries, survive a power cut.
 void sync_path(const Path& path);
 
-// Creates the folder and its missing parents, durably.
+// Creates the folder and its missing parents, and syncs them to disk.
 void make_folders(const Path& folder);
 
 enum class Durability { cached, synced };
 
-// A file that appears under its name only on commit(), and whole.
+// A file that is written under a temporary name. It gets its real name, atomically, on commit().
 class NewFile {
 public:
     static constexpr std::string_view temporary_suffix = ".tmp";
@@ -68,11 +70,12 @@ private:
 
 void replace_file(const Path& path, std::string_view bytes, Durability durability);
 
-// Neither leaves anything behind, however this process ends. The first lies under TMPDIR.
+// Both return a file without a name, which vanishes however this process ends. nameless_file()
+// creates it under TMPDIR.
 Fd nameless_file();
 Fd file_in_memory(std::string_view bytes);
 
-// A private folder under TMPDIR, which is removed with all that is in it.
+// A private folder under TMPDIR. The destructor removes the folder and its contents.
 class ScratchFolder {
 public:
     ScratchFolder();
@@ -102,7 +105,8 @@ private:
     std::string_view bytes_;
 };
 
-// An exclusive lock that lasts as long as the descriptor, or nothing if another process has it.
+// Takes an exclusive lock, which lasts until the returned descriptor is closed. Returns nothing if
+// another process holds the lock.
 std::optional<Fd> try_lock(const Path& path);
 
 }  // namespace ds

@@ -16,7 +16,7 @@ struct Escape {
     uint8_t size = 0;
 };
 
-// Each byte as it stands in a JSON string.
+// How each byte is written in a JSON string.
 constexpr auto escapes = [] {
     constexpr std::string_view hex = "0123456789abcdef";
     std::array<Escape, 256> table{};
@@ -38,8 +38,8 @@ char* escape_byte(char c, char* out) {
     return out + escape.size;
 }
 
-// Markup needs an escape every few bytes, so whole vectors are copied and then partly overwritten.
-// `out` has room for six bytes for each one of the text, and for one vector more.
+// HTML needs an escape every few bytes, so this copies whole vectors and then overwrites parts of
+// them. `out` must have room for six bytes per byte of `text`, plus one vector.
 char* escape(std::string_view text, char* out) {
     size_t at = 0;
 #if defined(__SSE2__)

@@ -1,4 +1,4 @@
-// Compact JSON, appended to a string.
+// Appends compact JSON to a string.
 #pragma once
 
 #include <concepts>
@@ -23,7 +23,7 @@ public:
     JsonWriter& value(double number);
     JsonWriter& base64(std::string_view bytes);
 
-    // A value that is JSON already.
+    // Writes a value that is already encoded as JSON.
     JsonWriter& raw(std::string_view json);
 
     template <std::integral Integer>
@@ -40,7 +40,7 @@ public:
         return key(name).value(content);
     }
 
-    // These two leave out a member that is empty or absent.
+    // Both overloads write a member only if its value is not empty or absent.
     JsonWriter& optional(std::string_view name, std::string_view text) {
         return text.empty() ? *this : member(name, text);
     }

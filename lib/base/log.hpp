@@ -1,4 +1,5 @@
-// Messages on standard error: one line each, behind the tool's name, safe for a terminal.
+// Writes messages to standard error. Each message is one line that starts with the tool's name and
+// contains no control characters.
 #pragma once
 
 #include <fmt/core.h>
@@ -15,14 +16,14 @@ enum class Verbosity { quiet, normal, verbose };
 void set_up_log(std::string_view tool, Verbosity verbosity);
 Verbosity verbosity();
 std::string_view tool_name();
-// Whether somebody will read a summary of work that went well: on a terminal, or with -v.
+// Returns true if a tool should print a summary of successful work: on a terminal, or with -v.
 bool wants_summary();
 
-// Whether ds-run has started this tool. Its summary then says what the tool would warn of, and does
-// not repeat that every night.
+// Returns true if ds-run started this tool. The tool can then leave out warnings that the summary
+// of ds-run covers, because ds-run does not repeat them every night.
 bool is_within_run();
 
-// Printed at every verbosity.
+// Prints the message at every verbosity.
 void log_error(std::string_view message);
 
 template <class... Args>
@@ -47,7 +48,8 @@ public:
     Progress& operator=(const Progress&) = delete;
     ~Progress();
 
-    // Whether it is time for show(), so that callers need not format lines that nobody sees.
+    // Returns true if it is time to call show(). Callers check this to avoid formatting lines that
+    // nobody would see.
     bool due() const;
     void show(std::string_view status);
 

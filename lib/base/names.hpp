@@ -1,4 +1,4 @@
-// The words that stand for an enumeration's values in records, files and messages.
+// Maps an enumeration's values to the words used in records, files and messages, and back.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 namespace ds {
 
-// The words are given in the order of the values, which count from zero.
+// The words must be in the order of the enumeration's values, which must count up from zero.
 template <class Enum, size_t count>
 struct Names {
     std::array<std::string_view, count> words;
@@ -18,7 +18,7 @@ struct Names {
         return words[static_cast<size_t>(value)];
     }
 
-    // Ignores letter case.
+    // Returns the value that the word names, or nothing. Ignores letter case.
     constexpr std::optional<Enum> find(std::string_view word) const {
         for (size_t i = 0; i < count; ++i) {
             if (equals_nocase(words[i], word)) {

@@ -1,4 +1,4 @@
-// Ownership of a C library's handle.
+// Provides a unique_ptr that releases a C library's handle with the library's own function.
 #pragma once
 
 #include <memory>

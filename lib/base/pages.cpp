@@ -10,7 +10,7 @@
 namespace ds {
 namespace {
 
-// For the pages that lie wholly within the memory.
+// Calls madvise() on the pages that lie wholly within `memory`.
 void advise_on_pages(std::span<const std::byte> memory, size_t page, int advice) {
     const size_t lead = -std::bit_cast<uintptr_t>(memory.data()) % page;
     if (memory.size() >= lead + page) {

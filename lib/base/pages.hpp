@@ -1,4 +1,4 @@
-// Advice to the kernel and the allocator about large arrays.
+// Advises the kernel and the allocator on how large arrays are used.
 #pragma once
 
 #include <cstddef>
@@ -6,14 +6,17 @@
 
 namespace ds {
 
-// For memory that is about to be filled. It spares page faults, and misses in scattered access.
+// Asks for huge pages for memory that is about to be filled. They reduce page faults, and TLB
+// misses in random access.
 void prefer_huge_pages(std::span<const std::byte> memory);
 
-// The bytes lie in memory that was allocated, and are not needed again: they may turn to zeros.
+// Returns the pages of allocated memory to the system. The caller must not need the contents again,
+// because they may become zeros.
 void give_back_pages(std::span<const std::byte> memory);
 
-// For a process that holds large batches or bodies: those go back to the system when they are
-// freed. The rest stays, since it is needed again at once and giving it back stalls every thread.
+// Makes malloc return large blocks, such as batches and bodies, to the system when they are freed.
+// Smaller blocks stay in the heap, because they are soon needed again and returning them stalls
+// every thread.
 void give_back_large_blocks();
 
 }  // namespace ds

@@ -71,7 +71,8 @@ inline uint32_t bits(__m128i flags) {
     return static_cast<uint32_t>(_mm_movemask_epi8(flags));
 }
 
-// Moves `at` to the first byte that `flag` marks and returns true, or to the unexamined tail.
+// Moves `at` to the first byte that `flag` marks and returns true. If no whole vector has such a
+// byte, moves `at` to the unexamined tail and returns false.
 template <class Flag>
 bool find(std::string_view text, size_t& at, Flag flag) {
     for (; at + width <= text.size(); at += width) {
@@ -85,7 +86,7 @@ bool find(std::string_view text, size_t& at, Flag flag) {
 
 }  // namespace sse2
 
-// The index of the first wanted byte from `at` on, or the text's size.
+// Returns the index of the first wanted byte at or after `at`, or the text's size if there is none.
 template <char... wanted>
 size_t find_any(std::string_view text, size_t at) {
     const auto flag = [](__m128i bytes) { return (sse2::equal(bytes, wanted) | ...); };
@@ -106,7 +107,8 @@ inline size_t find_non_ascii(std::string_view text, size_t at) {
     return sse2::find(text, at, flag) ? at : scalar::find_non_ascii(text, at);
 }
 
-// It compares only where the first and the last byte are right.
+// Returns the index of `wanted` at or after `at`, or the text's size. Does a full comparison only
+// where the first and the last byte of `wanted` match.
 inline size_t find_text(std::string_view text, std::string_view wanted, size_t at) {
     for (; !wanted.empty() && at + wanted.size() + sse2::width <= text.size(); at += sse2::width) {
         const char* here = text.data() + at;

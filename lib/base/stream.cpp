@@ -29,8 +29,8 @@ void write_out(std::string_view bytes) {
     fail_errno("cannot write to standard output");
 }
 
-// Room that is reserved costs nothing until it is used, while each step of growth copies the bytes
-// and leaves a hole in the heap. So a buffer for a long line grows in few steps.
+// Reserved memory costs nothing until it is used, but each reallocation copies the bytes and leaves
+// a hole in the heap. The buffer for a long line therefore grows in a few large steps.
 void fit_buffer(std::string& buffer, size_t size, size_t most) {
     constexpr size_t long_line = size_t{2} << 20;
     constexpr size_t first_leap = size_t{96} << 20;
@@ -112,7 +112,8 @@ bool LineReader::readable(std::chrono::milliseconds wait) const {
 }
 
 Output::Output() {
-    // A larger pipe means fewer switches between stages. Other kinds of output refuse, harmlessly.
+    // A larger pipe means fewer context switches between stages. If the output is not a pipe, the
+    // call fails harmlessly.
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, pipe_size);
 }
 

@@ -1,4 +1,4 @@
-// Operations on ASCII text that do not depend on the locale.
+// Provides operations on ASCII text that do not depend on the locale.
 #pragma once
 
 #include <algorithm>
@@ -43,7 +43,7 @@ constexpr bool is_ascii(char c) {
     return static_cast<unsigned char>(c) < 0x80;
 }
 
-// The value of a hexadecimal digit, or -1.
+// Returns the value of a hexadecimal digit, or -1 for any other character.
 constexpr int hex_value(char c) {
     if (is_digit(c)) {
         return c - '0';
@@ -72,26 +72,28 @@ std::string lowered(std::string_view text);
 std::string_view trim(std::string_view text);
 std::string_view without_bom(std::string_view text);
 
-// What stands before the first separator and what stands after it, which is empty without one.
+// Returns the text before and the text after the first separator. If there is no separator, the
+// second part is empty.
 std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator);
 
-// The non-empty parts between any of the separators.
+// Splits the text at any of the separator characters, and leaves out empty parts.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
-// How many characters must be added, removed, changed or swapped with their neighbour.
+// Returns how many edits turn `a` into `b`. An edit adds, removes or changes a character, or swaps
+// two neighbours.
 size_t edit_distance(std::u32string_view a, std::u32string_view b);
 
-// The word as a shell takes it, in quotes if it needs them.
+// Returns the word as one shell argument, in quotes if it needs them.
 std::string shell_word(std::string_view word);
 
-// "1 document", "2 documents".
+// Returns a count with its noun, such as "1 document" or "2 documents".
 std::string counted(size_t count, std::string_view noun);
 
-// The number that the whole text spells.
+// Parses the whole text as a number. Returns nothing if that fails.
 template <class Number>
 std::optional<Number> to_number(std::string_view text) {
     Number value{};
@@ -102,12 +104,12 @@ std::optional<Number> to_number(std::string_view text) {
     return value;
 }
 
-// How many bytes both start with.
+// Returns the length in bytes of the prefix that `a` and `b` share.
 inline size_t common_prefix(std::string_view a, std::string_view b) {
     return static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
 }
 
-// Bytes from a count such as 4096, 512K, 64M or 1G.
+// Parses a size such as 4096, 512K, 64M or 1G into bytes. Returns nothing if it is malformed.
 std::optional<size_t> parse_size(std::string_view text);
 
 struct StringHash {

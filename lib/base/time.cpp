@@ -11,7 +11,7 @@ namespace {
 
 // No tool calls setlocale(), so day and month names are the C locale's.
 std::string format_utc(Time time, const char* format) {
-    // gmtime_r() would take a lock and read the local zone's file.
+    // This avoids gmtime_r(), which takes a lock and reads the local time zone's file.
     using namespace std::chrono;
     time = std::clamp<Time>(time, sys_days(year(1) / 1 / 1), sys_days(year(10000) / 1 / 1) - 1s);
     const sys_days day = floor<days>(time);

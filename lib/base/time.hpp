@@ -1,4 +1,4 @@
-// Times in whole seconds of UTC, and their spellings.
+// Represents times as whole seconds of UTC, and formats and parses them.
 #pragma once
 
 #include <chrono>
@@ -24,14 +24,14 @@ inline int64_t to_unix(Time time) {
 
 std::string format_rfc3339(Time time);
 std::string format_http_date(Time time);
-// In any of the three forms of RFC 9110, 5.6.7.
+// Accepts all three date formats of RFC 9110, 5.6.7.
 std::optional<Time> parse_http_date(std::string_view text);
 
-// YYYYMMDDHHMMSS.
+// These two use the format YYYYMMDDHHMMSS.
 std::string format_time_digits(Time time);
 std::optional<Time> parse_time_digits(std::string_view text);
 
-// Also takes a bare date, and a time without seconds, as sitemaps write them.
+// Also accepts a date alone and a time without seconds, because sitemaps use both.
 std::optional<Time> parse_rfc3339(std::string_view text);
 
 }  // namespace ds

@@ -1,4 +1,4 @@
-// Code points in UTF-8 text, and text made safe for a terminal.
+// Reads and writes the code points of UTF-8 text, and makes text safe for a terminal.
 #pragma once
 
 #include <string>
@@ -19,13 +19,13 @@ void append_code_point(std::string& text, char32_t code);
 size_t count_code_points(std::string_view text);
 std::u32string code_points(std::string_view text);
 
-// The longest prefix of at most `bytes` bytes that cuts no character.
+// Returns the longest prefix of at most `bytes` bytes that does not split a character.
 std::string_view utf8_prefix(std::string_view text, size_t bytes);
 
-// The text with invalid bytes replaced by U+FFFD.
+// Returns the text with invalid bytes replaced by U+FFFD.
 std::string valid_utf8(std::string_view text);
 
-// Valid UTF-8 in which control characters, which a terminal would obey, are replaced too.
+// Like valid_utf8(), but also replaces control characters, which a terminal would obey.
 std::string printable(std::string_view text);
 
 }  // namespace ds

@@ -1,4 +1,4 @@
-// Takes a directive's arguments one by one, as typed values. Every refusal names the line.
+// Reads a directive's arguments one by one, as typed values. Every error names the file and line.
 #pragma once
 
 #include <span>
@@ -9,7 +9,7 @@ namespace ds {
 
 class Arguments {
 public:
-    // `folder` is where relative paths start.
+    // Relative paths are resolved against `folder`.
     Arguments(const Directive& directive, std::string_view usage, Path folder)
         : directive_(directive),
           usage_(usage),
@@ -20,7 +20,7 @@ public:
     const Path& folder() const { return folder_; }
     size_t left() const { return rest_.size(); }
 
-    // Shows the problem and the directive's usage.
+    // Throws an Error that gives the problem and the directive's usage.
     [[noreturn]] void reject(std::string_view problem) const;
 
     std::string word();
@@ -39,10 +39,10 @@ public:
     bool pattern_option(PatternOptions& options);
     PatternOptions pattern_options(Syntax syntax = Syntax::wildcard);
 
-    // One for each remaining argument; at least one.
+    // Takes all remaining arguments as patterns. There must be at least one argument.
     std::vector<Pattern> patterns(PatternOptions options);
 
-    // All remaining arguments, with spaces between.
+    // Takes all remaining arguments and joins them with spaces.
     std::string phrase();
 
     bool yes_or_no();
@@ -50,7 +50,7 @@ public:
     size_t size(size_t least, size_t most);
     Seconds duration(Seconds least = Seconds::min());
 
-    // Without an argument these three give nothing, which undoes an earlier setting.
+    // If no argument is left, these three return an empty value, which undoes an earlier setting.
     Path path();
     std::optional<Secret> secret();
     std::optional<Secret> secret_phrase();

@@ -11,7 +11,7 @@ namespace {
 
 struct Variable {
     std::string_view spelling;
-    std::string_view name;  // in the environment
+    std::string_view name;  // of the environment variable
     std::string CommandValues::*value;
 };
 
@@ -29,13 +29,13 @@ const Variable* variable_at(std::string_view text) {
     return found == variables.end() ? nullptr : found;
 }
 
-// Follows a shell's quoting, a character at a time.
+// Tracks the state of shell quoting, one character at a time.
 class Quoting {
 public:
     char quote() const { return quote_; }
     bool is_plain() const { return quote_ == 0 && !escaped_; }
 
-    // False if the character is itself a quote or an escape.
+    // Consumes a character. Returns false if the character is quoting syntax rather than content.
     bool take(char c) {
         if (std::exchange(escaped_, false)) {
             return true;
@@ -99,7 +99,8 @@ Lexed lex_command(std::string_view text, const Location& where) {
     return lexed;
 }
 
-// A script that is given arguments means those by $1 and $2.
+// Replaces each variable in a shell script with a quoted reference to its environment variable. If
+// the script has arguments of its own, $1 and $2 refer to those arguments and are left alone.
 std::string with_quoted_variables(std::string_view script, bool has_arguments) {
     std::string out;
     Quoting quoting;
@@ -128,7 +129,8 @@ std::string with_values(std::string_view word, const CommandValues& values) {
     return out;
 }
 
-// The word after the -c of a shell, wherever that stands: env and timeout may come first.
+// Returns the index of the word after a shell's -c option, or nothing. The shell need not be the
+// first word, because env or timeout may come before it.
 std::optional<size_t> find_script(std::span<const std::string> words) {
     bool after_shell = false;
     for (size_t i = 0; i + 1 < words.size(); ++i) {
@@ -156,7 +158,9 @@ Command::Command(std::string text, Path folder, const Location& where)
     Lexed lexed = lex_command(text_, where);
     if (lexed.needs_shell && find_script(lexed.words) &&
         find_nocase(text_, "${") != std::string::npos) {
-        where.reject("a shell within a shell would read ${{URL}} as syntax; write $DS_URL instead");
+        where.reject(
+            "a shell within a shell would run the text of ${{URL}} as shell code; write $DS_URL "
+            "instead");
     }
     programs_ = std::move(lexed.programs);
     words_ = lexed.needs_shell

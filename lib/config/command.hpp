@@ -1,5 +1,6 @@
-// The command of a Mime line. What stands for $1, $2, ${URL} and ${Content-Type} is never syntax:
-// it becomes part of one argument, or reaches the operator's own script through the environment.
+// Parses the command of a Mime line. The values of $1, $2, ${URL} and ${Content-Type} are never
+// read as shell syntax. Each value becomes part of one argument, or reaches the operator's script
+// through the environment.
 #pragma once
 
 #include <optional>
@@ -24,7 +25,7 @@ struct CommandValues {
 
 class Command {
 public:
-    // Relative paths of programs start at `folder`. Throws if a quote is not closed.
+    // Relative paths of programs are resolved against `folder`. Throws if a quote is not closed.
     Command(std::string text, Path folder, const Location& where);
 
     const std::string& text() const { return text_; }
@@ -33,10 +34,12 @@ public:
     bool names_input() const;
     bool names_output() const;
 
-    // The first is the program's name, not yet its path.
+    // Returns the command's words with the values filled in. The first word is the program's name,
+    // which has not been looked up in PATH yet.
     std::vector<std::string> words(const CommandValues& values) const;
 
-    // Those of its programs that cannot be found. In a script they may be the shell's own words.
+    // Returns the command's programs that cannot be found. In a script, these names may be shell
+    // built-ins or keywords.
     std::vector<std::string> missing_programs() const;
 
 private:
@@ -44,10 +47,11 @@ private:
     Path folder_;
     std::vector<std::string> words_;
     std::vector<std::string> programs_;
-    std::optional<size_t> script_;  // which of the words a shell reads
+    std::optional<size_t> script_;  // the index in words_ of the shell script, if any
 };
 
-// By PATH, or from `folder` if the name has a slash.
+// Looks for the program in PATH, or relative to `folder` if the name contains a slash. Returns
+// nothing if there is no such executable file.
 std::optional<Path> find_program(std::string_view name, const Path& folder = {});
 
 }  // namespace ds

@@ -1,4 +1,4 @@
-// Time values as indexer.conf writes them: 90, 4h30M, 1y6m-15d.
+// Parses durations in the format of indexer.conf, such as 90, 4h30M and 1y6m-15d.
 #pragma once
 
 #include <optional>

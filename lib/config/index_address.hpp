@@ -1,4 +1,4 @@
-// Where an index lives, as DBAddr and -d name it.
+// Describes where an index lives, as given by DBAddr or -d.
 #pragma once
 
 #include "config/secret.hpp"
@@ -6,23 +6,25 @@
 namespace ds {
 
 struct IndexAddress {
-    Secret place;        // a folder's path, or an opensearch: address with its references
-    std::string suffix;  // for the name of a cluster's index
+    // A folder's path, or an opensearch: address whose ${...} references are not yet looked up.
+    Secret place;
+    std::string suffix;  // appended to the name of a cluster's index
 
     static IndexAddress of_folder(const Path& folder) { return {{folder.native()}}; }
 
     bool is_cluster() const;
     Path folder() const { return place.text; }
 
-    // For messages, and to tell whether two are the same. It has no login and no options.
+    // Returns the address without its login and options, for messages and for comparisons.
     std::string name() const;
 
-    // The name without a cluster's nodes, which may change while the index stays.
+    // Returns name() without a cluster's nodes, which may change while the index stays the same.
     std::string last_part() const;
 
     bool is_from_option() const { return place.where.file == "-o"; }
 
-    // A password that is written out is left out; a reference to one stays.
+    // Returns a copy without a login that is written out. A login that ends in a ${...} reference
+    // is kept.
     IndexAddress without_password() const;
 };
 

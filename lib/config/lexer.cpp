@@ -7,7 +7,7 @@
 namespace ds {
 namespace {
 
-// Takes one line off the text, whichever of LF, CRLF and CR ends it.
+// Removes the first line from the text and returns it. A line ends with LF, CRLF or CR.
 std::string_view take_line(std::string_view& text) {
     const size_t end = std::min(text.find_first_of("\r\n"), text.size());
     const std::string_view line = text.substr(0, end);
@@ -16,13 +16,13 @@ std::string_view take_line(std::string_view& text) {
     return line;
 }
 
-// Word processors and web pages put these in, and they look like what was meant.
+// Word processors and web pages insert these characters, which look like plain quotes and spaces.
 void reject_lookalikes(std::string_view word, const Location& where) {
     if (word.starts_with("“") || word.starts_with("‘")) {
-        where.reject("a typographic quote; write a plain \" instead");
+        where.reject("the line has a typographic quote; write a plain \" instead");
     }
     if (contains(word, "\u00A0")) {
-        where.reject("a no-break space; write a plain space instead");
+        where.reject("the line has a no-break space; write a plain space instead");
     }
 }
 
@@ -49,7 +49,7 @@ std::vector<std::string> split_words(std::string_view line, const Location& wher
     return words;
 }
 
-// Takes a value in quotes off the line.
+// Removes a quoted value from the start of the line, and returns it without the quotes.
 std::string take_quoted_value(std::string_view& line, const Location& where) {
     const char quote = line.front();
     std::string value;
@@ -64,7 +64,8 @@ std::string take_quoted_value(std::string_view& line, const Location& where) {
     where.reject("the quote {} is never closed", quote);
 }
 
-// The settings of robot.conf are written name=value, and the lines of filter.conf have pairs.
+// Splits a line into words. Two older formats need special care: robot.conf writes a setting as
+// name=value, and a line of filter.conf has a list of name=value pairs.
 std::vector<std::string> split_line(std::string_view line, const Location& where) {
     const std::string_view name = line.substr(0, line.find_first_of(" \t="));
     const std::string_view rest = trim(line.substr(name.size()));

@@ -15,7 +15,7 @@ struct Location {
     std::string file;
     size_t line = 0;
 
-    // "file:line", or just the name of a place that has no lines.
+    // Returns "file:line", or only the file's name if `line` is 0.
     std::string text() const;
 
     template <class... Args>
@@ -30,10 +30,12 @@ struct Directive {
     std::vector<std::string> arguments;
 };
 
-// The words of name=value pairs. A value may stand in quotes, within which \" is a quote.
+// Splits a line into name=value pairs, one string each. A value may be in quotes, and inside them
+// \" stands for a quote.
 std::vector<std::string> split_parameters(std::string_view line, const Location& where);
 
-// `file` is only for locations. Throws at an unclosed quote, and on text that is not UTF-8.
+// `file` is used only in locations and is not opened. Throws if a quote is not closed or the text
+// is not UTF-8.
 std::vector<Directive> lex_config(std::string_view text, std::string_view file);
 
 }  // namespace ds

@@ -64,7 +64,7 @@ private:
         move_new_to_front(config_.converters, before.converters);
     }
 
-    // Those of a Domain block, or of -o, replace the others.
+    // DBAddr lines in a Domain block or given with -o replace the earlier DBAddr lines.
     void take_own_indexes(const Config& before) {
         const auto inherited = std::ssize(before.indexes);
         if (std::ssize(config_.indexes) > inherited) {
@@ -74,7 +74,8 @@ private:
         }
     }
 
-    // No two domains share an index, and only a cluster's is shared among workers.
+    // Adds suffixes to the names of the indexes, so that no two domains share an index. Workers
+    // share an index only if it is on a cluster.
     void name_indexes() {
         if (!own_indexes_.empty()) {
             config_.indexes = own_indexes_;
@@ -89,12 +90,13 @@ private:
                 address.place.text += suffix + (worker_.empty() ? "" : "@" + worker_);
             }
             if (!names.insert(address.name()).second) {
-                address.place.where.reject("another DBAddr names {} too", address.name());
+                address.place.where.reject(
+                    "another DBAddr names {} too; remove one of the two lines", address.name());
             }
         }
     }
 
-    // One URL has a body for each language, so each has a mirror of its own.
+    // The same URL has a different body in each language, so each language gets its own mirror.
     void set_language(SourceSettings& settings) const {
         settings.credentials.language_cookie = config_.language_cookie;
         for (Path* root : {&settings.mirror.root, &settings.mirror.headers_root}) {
@@ -104,7 +106,8 @@ private:
         }
     }
 
-    // A block inherits rules and settings. The sources outside the blocks are the default domain's.
+    // A Domain block inherits rules and settings. Sources outside all blocks belong to the default
+    // domain.
     void enter_block(const std::string& name, const Location& where) {
         leave_block();
         try {
@@ -112,7 +115,8 @@ private:
         } catch (const Error& error) {
             where.reject("{}", error.what());
         }
-        // The names of a cluster's indexes have no capitals.
+        // Index names on a cluster are in lower case, so domain names must differ in more than
+        // case.
         for (const std::string& other : config_.domains) {
             if (equals_nocase(other, name)) {
                 where.reject("there is a \"Domain {}\" already", other);
@@ -149,7 +153,7 @@ private:
         } else if (structure == Structure::domain) {
             enter_block(arguments.word(), arguments.where());
         } else if (block_.empty()) {
-            arguments.reject("no Domain is open");
+            arguments.reject("there is no Domain block to end here");
         } else {
             leave_block();
         }
@@ -237,7 +241,7 @@ private:
     bool inherits_indexes_ = true;
     Config config_;
     RobotReader robot_;
-    std::string block_;  // the Domain that is open
+    std::string block_;  // the name of the Domain block being read, or empty
     Config before_block_;
     size_t overridden_sources_ = 0;
     size_t depth_ = 0;

@@ -12,15 +12,15 @@ namespace ds {
 
 using ReadFile = std::function<std::string(const Path&)>;
 
-// The configuration has Domain blocks, but none of that name.
+// Thrown if the configuration has Domain blocks, but none for the requested domain.
 class UnknownDomain : public Error {
 public:
     using Error::Error;
 };
 
-// `file` may be empty. The lines override it: their rules come before its rules, and their
-// settings also apply to its sources. Of its Domain blocks only that of `domain` counts. Throws at
-// the first mistake, naming file and line.
+// Reads `file`, which may be an empty path, and then `lines`. The lines override the file: their
+// rules come before the file's rules, and their settings also apply to the file's sources. Only the
+// Domain block named `domain` takes effect. Throws at the first mistake, naming the file and line.
 Config load_config(const Path& file, std::span<const std::string> lines, const ReadFile& read,
                    const std::string& domain = Store().domain);
 

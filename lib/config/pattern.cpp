@@ -18,7 +18,8 @@ RE2::Options quiet_options() {
     return options;
 }
 
-// A star at either end becomes a missing anchor, which keeps the automaton of a set small.
+// Converts a wildcard to a regular expression. A star at either end is expressed by leaving out the
+// anchor there, which keeps the automaton of a PatternSet small.
 std::string anchored(std::string_view wildcard) {
     const bool open_start = wildcard.starts_with('*');
     const bool open_end = wildcard.ends_with('*');
@@ -30,7 +31,8 @@ std::string anchored(std::string_view wildcard) {
     return fmt::format("{}{}{}", start, wildcard_expression(wildcard), open_end ? "" : "$");
 }
 
-// A dot counts as itself here, because that is how people write host names in expressions.
+// Returns the literal text at the start of a regular expression. A dot counts as literal, because
+// people do not escape the dots of host names.
 std::string regex_prefix(std::string_view regex) {
     std::string prefix;
     for (size_t at = regex.starts_with('^') ? 1 : 0; at < regex.size(); ++at) {

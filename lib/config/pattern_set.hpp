@@ -15,18 +15,19 @@ public:
     PatternSet& operator=(const PatternSet&) = delete;
     ~PatternSet();
 
-    // The places in the list of the patterns whose matches_url() is true, in rising order.
+    // Returns the indexes of the patterns whose matches_url() is true, in ascending order.
     std::vector<size_t> matching(std::string_view url) const;
 
 private:
     struct Automaton;
 
-    // False if the automaton has run out of memory.
+    // Appends the automaton's matches to `places`. Returns false if the automaton ran out of
+    // memory.
     bool find(std::string_view url, std::vector<size_t>& places) const;
 
     std::vector<const Pattern*> patterns_;
     std::vector<size_t> negated_;
-    std::unique_ptr<Automaton> automaton_;  // none for an empty list, or one that is too large
+    std::unique_ptr<Automaton> automaton_;  // null if the list is empty or too large
 };
 
 }  // namespace ds

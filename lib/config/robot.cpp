@@ -8,12 +8,13 @@ FilterBlock read_block(const Directive& directive) {
     const auto [key, value] = cut(text, '=');
     const std::vector<std::string_view> names = split(trim(value), "\"'>");
     if (!equals_nocase(trim(key), "name") || names.empty() || !text.ends_with('>')) {
-        directive.where.reject("a filter starts as <Filter name=\"enumeration-default\">");
+        directive.where.reject(
+            "a filter must start with a line such as <Filter name=\"enumeration-default\">");
     }
     return {std::string(trim(names.front())), directive.where};
 }
 
-// Nothing if it is switched off.
+// Returns nothing if the line is switched off with enable=false.
 std::optional<FilterCall> read_call(FilterPhase phase, const Directive& directive) {
     FilterCall call{.phase = phase, .where = directive.where};
     bool enabled = true;
@@ -29,7 +30,7 @@ std::optional<FilterCall> read_call(FilterPhase phase, const Directive& directiv
         } else if (name == "enable") {
             enabled = is_one_of(lowered(value), {"true", "yes", "on", "1"});
             if (!enabled && !is_one_of(lowered(value), {"false", "no", "off", "0"})) {
-                directive.where.reject("enable is true or false");
+                directive.where.reject("enable must be true or false");
             }
         } else {
             call.parameters.push_back({name, std::string(value)});
@@ -48,12 +49,12 @@ bool RobotReader::read(const Directive& directive, const Path& folder, RobotConf
         finish();
         open_ = read_block(directive);
         if (std::ranges::count(config.blocks, open_.name, &FilterBlock::name) > 0) {
-            directive.where.reject("another filter is called \"{}\"", open_.name);
+            directive.where.reject("another filter is already called \"{}\"", open_.name);
         }
         config.blocks.push_back(open_);
     } else if (equals_nocase(directive.name, "</Filter>")) {
         if (std::exchange(open_, {}).name.empty()) {
-            directive.where.reject("no <Filter> is open");
+            directive.where.reject("this </Filter> has no <Filter> before it");
         }
     } else if (const auto phase = filter_phase_names.find(directive.name)) {
         if (auto call = read_call(*phase, directive)) {

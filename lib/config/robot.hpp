@@ -1,4 +1,4 @@
-// The lines of a filter.conf, as values. lib/filter gives them their meaning.
+// Parses the lines of a filter.conf into values. lib/filter gives them their meaning.
 #pragma once
 
 #include "base/file.hpp"
@@ -20,7 +20,7 @@ struct FilterCall {
     FilterPhase phase;
     std::string function;
     std::vector<Parameter> parameters;
-    std::string block;  // empty for a bare directive
+    std::string block;  // the name of the enclosing <Filter> block; empty outside a block
     Location where;
     Path folder;
 };
@@ -33,7 +33,7 @@ struct FilterBlock {
 struct RobotConfig {
     std::vector<FilterCall> calls;
     std::vector<FilterBlock> blocks;
-    // As enumeration-filter and generation-filter choose them.
+    // The blocks that the settings enumeration-filter and generation-filter select.
     FilterBlock enumerator;
     FilterBlock generator;
     size_t log_level = 1;
@@ -46,10 +46,10 @@ struct RobotConfig {
     }
 };
 
-// Reads the lines of <Filter> blocks and of phases.
+// Reads <Filter> and </Filter> lines, and lines that start with the name of a phase.
 class RobotReader {
 public:
-    // False if the line is none of those.
+    // Returns false if the directive is not one of these lines.
     bool read(const Directive& directive, const Path& folder, RobotConfig& config);
     // Throws if a block is still open.
     void finish() const;

@@ -17,7 +17,7 @@ std::string look_up(std::string_view reference, const Secret& secret) {
         return value;
     }
     if (kind != "file") {
-        secret.where.reject("a reference is written ${{env:NAME}} or ${{file:PATH}}");
+        secret.where.reject("a reference must have the form ${{env:NAME}} or ${{file:PATH}}");
     }
 
     try {

@@ -1,5 +1,6 @@
-// An argument that may refer to ${env:NAME} or ${file:PATH}. These are looked up only by the tool
-// that needs the value, so that searching takes no right to read the crawler's passwords.
+// Holds an argument that may refer to ${env:NAME} or ${file:PATH}. Only the tool that needs the
+// value looks up the references, so a user who only searches needs no permission to read the
+// crawler's passwords.
 #pragma once
 
 #include <string>
@@ -11,11 +12,12 @@ namespace ds {
 
 struct Secret {
     std::string text;
-    Path folder;  // of the configuration, for relative paths
+    Path folder;  // the configuration's folder, against which relative paths are resolved
     Location where;
 
-    // Throws if a variable or file is missing, or if the value has a line break in it.
-    // What is looked up passes through `quote`, if that is given.
+    // Returns the text with each reference replaced by its value, which first passes through
+    // `quote` if that is given. Throws if a variable or file is missing, or if the result contains
+    // a line break.
     std::string reveal(std::string (*quote)(std::string_view) = nullptr) const;
 };
 
