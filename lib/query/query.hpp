@@ -1,4 +1,4 @@
-// What a query asks for, as a tree.
+// Represents a parsed query as a tree.
 #pragma once
 
 #include <string>
@@ -17,24 +17,24 @@ enum class Join {
 };
 
 struct Word {
-    std::string text;  // what fold_case() gives
+    std::string text;  // a result of fold_case()
     Join join = Join::none;
 
     bool operator==(const Word&) const = default;
 };
 
-// One way to say what a term of a query says: a word, or several as a phrase.
+// One way to express a term of a query: a single word, or several words as a phrase.
 struct Wording {
     std::vector<Word> words;
-    double share = 1;  // of the score
+    double share = 1;  // the share of the full score that a match of this wording gets
 
     std::string text() const;
 };
 
 struct Query {
     enum class Kind {
-        words,   // the best of `wordings`, the first of which was typed
-        prefix,  // any word that starts with the one of `wordings`
+        words,   // the best match among `wordings`; the first is the one that was typed
+        prefix,  // any word that starts with the single word in `wordings`
         near,    // the two words of `wordings`, the closer the better
         limit,
         all,  // every one of `children`, and none of `excluded`
@@ -43,27 +43,27 @@ struct Query {
 
     enum class Stress {
         none,
-        literal,     // never a stop word
-        required,    // even where other terms are alternatives
-        incidental,  // a stop word with its neighbour
+        literal,     // never treated as a stop word
+        required,    // must match, even where the other terms are alternatives
+        incidental,  // a bonus phrase made of a stop word and its neighbour
     };
 
     Kind kind = Kind::any;
     std::vector<Wording> wordings;
-    std::string section;  // in lower case; empty for all
+    std::string section;  // in lower case; empty for all sections
     Stress stress = Stress::none;
     bool quoted = false;
     Limit limit;
 
     std::vector<Query> children;
-    bool typed_in_a_row = false;  // the children were
+    bool typed_in_a_row = false;  // the children were typed one after another
     std::vector<Query> excluded;
-    std::vector<Query> bonuses;  // add to the score of a match, and make none
+    std::vector<Query> bonuses;  // add to the score of a match, but never cause a match
 
     const std::vector<Word>& typed() const { return wordings.front().words; }
 };
 
-// Visits the words and prefixes that a match has or may have.
+// Visits the words and prefixes of the query, except for those in `excluded` and `bonuses`.
 template <class Visit>
 void each_term(const Query& query, const Visit& visit) {
     if (!query.wordings.empty()) {
@@ -74,7 +74,8 @@ void each_term(const Query& query, const Visit& visit) {
     }
 }
 
-// Whether a query's section name means this section: in full, or by the part after its last dot.
+// Returns true if `name`, as typed in a query, refers to `section`. The name may be the section's
+// full name or the part after its last dot.
 bool names_section(std::string_view name, std::string_view section);
 
 }  // namespace ds

@@ -7,11 +7,13 @@ namespace {
 
 using Kind = Query::Kind;
 
-// Of a word's score, for standing near the next one and for having its stop word beside it.
+// The size of two bonuses, as shares of a full score: for two words that are near each other, and
+// for a word that has its stop word beside it.
 constexpr double near_share = 0.3;
 constexpr double stop_word_share = 0.3;
 
-// Of two words that must both match, as in "vitamin a" or "for loop", each is meant.
+// If all terms must match, stop words are dropped only from rows of at least this many terms. In a
+// query of two words, such as "vitamin a" or "for loop", both words matter.
 constexpr size_t shortest_sentence = 3;
 
 bool is_dispensable(const Query& term, const Query& row, Language language) {

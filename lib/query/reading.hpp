@@ -1,4 +1,4 @@
-// How terms that were typed in a row are taken, for the documents of one language.
+// Decides how to interpret terms that were typed in a row, for the documents of one language.
 #pragma once
 
 #include "query/query.hpp"
@@ -6,7 +6,8 @@
 
 namespace ds {
 
-// Stop words are no longer required, and neighbours earn a bonus for standing close together.
+// Returns the query with its stop words made optional, and with bonuses for neighbouring terms that
+// are close together in a document.
 Query read_in(Language language, Query query);
 
 }  // namespace ds

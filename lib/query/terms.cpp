@@ -8,7 +8,8 @@
 namespace ds {
 namespace {
 
-// Of the score, for an identifier spelled as its parts and for a word without its appendages.
+// The share of the score for an identifier that is matched by its parts, and for a word that is
+// matched without its 's, elided article, hyphen or Korean particle.
 constexpr double parts_share = 0.75;
 constexpr double trimmed_share = 0.9;
 
@@ -16,7 +17,7 @@ struct Piece {
     Word word;
     Span span;
     Character kind;
-    std::string_view gap;  // before it
+    std::string_view gap;  // the text between the previous piece and this one
     std::vector<Word> parts;
 };
 
@@ -65,7 +66,7 @@ void add_parts(Pieces pieces, std::vector<Wording>& wordings) {
     }
 }
 
-// user's, l'école and e-mail.
+// Adds a simpler wording: user for user's, école for l'école, and email for e-mail.
 void add_plainer(Pieces pieces, std::vector<Wording>& wordings) {
     if (pieces.size() < 2) {
         return;
@@ -86,13 +87,14 @@ void add_plainer(Pieces pieces, std::vector<Wording>& wordings) {
     }
 }
 
-// Many particles come in pairs: one follows a final consonant, the other a vowel.
+// Many Korean particles come in pairs: one follows a final consonant, the other a vowel.
 enum class Follows { anything, consonant, vowel };
 
 struct Particle {
     std::string_view text;
     Follows follows = Follows::anything;
-    size_t shortest_noun = 1;  // 2 for the syllables that end many nouns of two
+    // In syllables. It is 2 if the particle is also the last syllable of many two-syllable nouns.
+    size_t shortest_noun = 1;
 };
 
 constexpr auto particles = std::to_array<Particle>({
@@ -137,7 +139,7 @@ bool can_follow(const Particle& particle, std::string_view syllable) {
     return particle.follows == Follows::anything || open == (particle.follows == Follows::vowel);
 }
 
-// The noun without its longest particle, or all of it.
+// Returns the noun without its longest particle, or unchanged if it has no particle.
 Pieces without_particle(Pieces pieces) {
     const std::string text = wording_from(pieces).text();
     size_t kept = pieces.size();
@@ -151,7 +153,8 @@ Pieces without_particle(Pieces pieces) {
     return pieces.first(kept);
 }
 
-// A document's particles need no removing, since a noun is found within any longer word.
+// Adds wordings for a Korean noun without its particles. Particles need not be removed from
+// documents, because a noun is found within any longer word.
 void add_bare_nouns(Pieces pieces, std::vector<Wording>& wordings) {
     double share = 1;
     for (Pieces noun = without_particle(pieces); noun.size() < pieces.size();

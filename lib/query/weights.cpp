@@ -9,7 +9,7 @@
 namespace ds {
 namespace {
 
-// As the indexer.conf that came with mnoGoSearch numbers them.
+// Returns the number that the section has in mnoGoSearch's stock indexer.conf, or nothing.
 std::optional<unsigned> stock_number(std::string_view section) {
     using Entry = std::pair<std::string_view, unsigned>;
     constexpr auto numbers = std::to_array<Entry>({
@@ -60,7 +60,8 @@ void Weights::set_wf(std::string_view digits) {
         if (hex_value(c) >= 0) {
             by_number_.push_back(hex_value(c));
         } else if (c != '-' && c != '.') {
-            fail("wf is one hexadecimal digit for each section, such as F1, not \"{}\"", digits);
+            fail("wf must have one hexadecimal digit for each section, such as F1, not \"{}\"",
+                 digits);
         }
     }
 }
@@ -71,8 +72,10 @@ void Weights::set(std::string_view assignments) {
         const double weight = to_number<double>(trim(value)).value_or(-1);
         const bool in_range = weight >= 0 && weight <= highest;
         if (trim(name).empty() || !in_range) {
-            fail("a weight is a section and a number from 0 to {}, such as title=4, not \"{}\"",
-                 highest, assignment);
+            fail(
+                "a weight must be a section name and a number from 0 to {}, such as title=4, not "
+                "\"{}\"",
+                highest, assignment);
         }
         by_name_.emplace_back(lowered(trim(name)), weight);
     }
@@ -90,7 +93,7 @@ std::optional<double> Weights::of(std::string_view section, std::optional<unsign
             return weight;
         }
     }
-    // Headings are part of the body, so they go where it goes.
+    // Headings are part of the body, so their weight follows the body's weight.
     if (const auto body = section == "headings" && !number ? of("body", body_number, body_number)
                                                            : std::nullopt) {
         return *body * default_weight(section);

@@ -9,10 +9,10 @@ namespace {
 
 struct Child {
     MatcherPtr matcher;
-    Score bound = 0;  // in the latest window
+    Score bound = 0;  // the child's highest possible score in the latest window
 };
 
-// Its score is the sum of its children's.
+// The base of the matchers whose score is the sum of their children's scores.
 class SumMatcher : public Matcher {
 protected:
     SumMatcher(std::vector<MatcherPtr> matchers, uint64_t cost) : Matcher(cost) {
@@ -32,7 +32,8 @@ protected:
         return sum;
     }
 
-    // What a child must score even if all the others score their best.
+    // Returns the score that a child must reach for the sum to reach `need`, assuming that all
+    // other children score their bounds.
     Score need_of(const Child& child, Score need) const {
         return need - std::min(need, total_bound_ - child.bound);
     }
@@ -58,7 +59,8 @@ private:
 
 class AllMatcher : public SumMatcher {
 public:
-    // The cheapest child comes first and leads.
+    // `required` is sorted by cost. The cheapest child proposes documents and the others check
+    // them.
     AllMatcher(std::vector<MatcherPtr> required, std::vector<MatcherPtr> excluded, uint64_t cost)
         : SumMatcher(std::move(required), cost), excluded_(std::move(excluded)) {}
 
@@ -108,8 +110,9 @@ private:
     std::vector<MatcherPtr> excluded_;
 };
 
-// MaxScore: the children whose bounds together fall short of the need cannot make a candidate by
-// themselves, so they are asked only about the documents that the others find.
+// Implements MaxScore. The children whose bounds add up to less than `need` are "weak": they cannot
+// make a document a candidate by themselves. They are asked only about the documents that the other
+// children find.
 class AnyMatcher : public SumMatcher {
 public:
     AnyMatcher(std::vector<MatcherPtr> alternatives, uint64_t cost)
@@ -189,7 +192,7 @@ public:
         return sum;
     }
 
-    // Positions are read only while the need is still within reach.
+    // Scoring a bonus reads positions, so bonuses are skipped once the sum cannot reach need_.
     Score score() override {
         Score sum = required().score();
         Score to_come = sum == 0 ? 0 : ceiling() - required().ceiling();

@@ -1,4 +1,4 @@
-// Takes a document's score apart.
+// Breaks a hit's score down into the parts that the query's terms contribute.
 #pragma once
 
 #include "index/match/rank.hpp"
@@ -17,7 +17,7 @@ struct ScorePart {
     enum class Kind { word, phrase, prefix, near, page };
 
     Kind kind;
-    std::string text;  // as it matched, which for a synonym is not as it was typed
+    std::string text;  // the text that matched; for a synonym, this is not the typed text
     double score = 0;
     double idf = 0;
     double share = 1;
@@ -27,7 +27,7 @@ struct ScorePart {
 inline constexpr auto score_part_names =
     names_for<ScorePart::Kind>("word", "phrase", "prefix", "near", "page");
 
-// Their scores add up to the hit's.
+// Returns the parts of the hit's score. Their scores add up to the hit's score.
 std::vector<ScorePart> explain(Plan& plan, const Ranked& hit);
 
 }  // namespace ds

@@ -1,4 +1,5 @@
-// What the matchers of words, phrases and prefixes share: a score that comes from one frequency.
+// Provides the base for the matchers of words, phrases and prefixes, which all compute their score
+// from one frequency.
 #pragma once
 
 #include "index/match/matcher.hpp"
@@ -6,7 +7,7 @@
 
 namespace ds {
 
-// What the score of a candidate rests on.
+// The facts from which a candidate's score was computed.
 struct Evidence {
     std::vector<SectionCount> counts;
     double share = 1;  // below 1 for other forms of the words, or other punctuation between them
@@ -22,7 +23,7 @@ protected:
 
     Score score_of(Frequency frequency) const { return saturation_.score(frequency); }
 
-    // Never 0 for a match.
+    // Returns the given share of a score. Rounds up, so that a match never scores 0.
     static Score share_of(Score score, double share) {
         return score - static_cast<Score>(static_cast<double>(score) * (1 - share));
     }
@@ -34,7 +35,8 @@ protected:
         }
     }
 
-    // Takes this as the most that the current document can have, and tells if it is enough.
+    // Records `frequency` as the upper bound for the current document. Returns true if that
+    // frequency may reach the score given to set_need().
     bool suffices(Frequency frequency) {
         frequency_ = frequency;
         return frequency >= least_;
@@ -49,7 +51,7 @@ private:
 
 using LeafPtr = std::unique_ptr<LeafMatcher>;
 
-// One word of a query in one segment.
+// The dictionary entries of one query word in one segment.
 struct WordTerms {
     TermInfo stem;
     std::optional<TermInfo> form;  // absent if the word is its own stem
@@ -79,7 +81,7 @@ public:
     PostingsCursor& cursor() { return cursor_; }
     Frequency frequency() { return weighting_->frequency(cursor_); }
 
-    // Whether the current document has the word as it was typed.
+    // Returns true if the current document has the word as it was typed, not only another form.
     bool is_exact() {
         if (!form_) {
             return cursor_.plain();

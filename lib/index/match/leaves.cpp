@@ -7,7 +7,7 @@
 namespace ds {
 namespace {
 
-// Of the ways to choose a stem for each word of a phrase.
+// A reading of a phrase chooses one stem for each word. At most this many readings are matched.
 constexpr size_t most_readings = 16;
 
 }  // namespace

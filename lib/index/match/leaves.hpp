@@ -25,7 +25,7 @@ struct Leaf {
     double idf;
 };
 
-// It must outlive its matchers.
+// A Leaves object must outlive the matchers that it makes.
 class Leaves {
 public:
     Leaves(const Snapshot& snapshot, Weights weights)
@@ -33,10 +33,12 @@ public:
 
     Lexicon& lexicon() { return lexicon_; }
 
-    // For a query of kind words, prefix or near. A document scores as the best of them does.
+    // Returns the ways in which a term of kind words, prefix or near can match. A document's score
+    // for the term is the highest score among these leaves.
     std::vector<Leaf> make(const Query& term, Partition partition);
 
-    // All of a term's wordings share that of the commonest, so that the typed one ranks first.
+    // Returns the term's inverse document frequency. All wordings of a term use the idf of the most
+    // common wording, so that a rare synonym does not outrank the typed wording.
     double idf(const Query& term);
 
     Weighting& weighting(const std::string& section) { return restriction(section).weighting; }
@@ -49,7 +51,7 @@ private:
         std::deque<SegmentWeighting> by_segment;
     };
 
-    // All words that start with a prefix count as one, however many they are.
+    // The documents that match a prefix. All words that start with the prefix count as one word.
     struct Gathered {
         std::map<Partition, std::vector<DocFrequency>> by_partition;
         uint64_t docs = 0;

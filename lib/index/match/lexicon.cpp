@@ -21,7 +21,7 @@ void each_term_starting(const LiveSegment& live, const std::string& start, Visit
     }
 }
 
-// Whether a live document has the word as its own stem.
+// Returns true if a live document contains the word, and the word is its own stem there.
 bool has_plain(const LiveSegment& live, Language language, std::string_view word) {
     PostingsCursor cursor =
         live.segment().postings(live.segment().find_term(stem_term(language, word)));
@@ -76,7 +76,8 @@ const WordEntry& Lexicon::look_up(const std::string& word) {
     return entry;
 }
 
-// The stems that documents gave the word, or its plural or singular, with other accents.
+// Returns the stems that the word, or its plural or singular, has in the documents. They can differ
+// from the typed word's stem, because a document may spell the word with other accents.
 std::vector<std::string> Lexicon::other_stems(Language language, const Analysis& typed) const {
     const std::string& word = typed.word;
     std::set<std::string> stems;

@@ -1,5 +1,5 @@
-// What the live documents of a snapshot make of a word: its stems in each language, and how many
-// documents have them.
+// Looks up a word in the live documents of a snapshot. Finds the word's stems in each language, and
+// how many documents have them.
 #pragma once
 
 #include <functional>
@@ -21,7 +21,8 @@ struct WordEntry {
     uint64_t docs = 0;
 };
 
-// A term that spells a word: a form, or a stem, which is a word only where its postings say so.
+// A dictionary term that may be a word of some document. A form always is. A stem is a word only in
+// the documents whose postings have the plain flag.
 struct WordTerm {
     size_t segment;
     Language language;
@@ -30,7 +31,7 @@ struct WordTerm {
     const TermInfo& info;
 };
 
-// A folded word, and what may be its plural or singular.
+// Returns the folded word and, for a longer word, a guess at its plural or singular.
 std::vector<std::string> kindred_spellings(std::string_view word);
 
 class Lexicon {
@@ -39,15 +40,16 @@ public:
 
     const Snapshot& snapshot() const { return snapshot_; }
 
-    // `word` is what fold_case() gives.
+    // `word` must be a result of fold_case().
     const WordEntry& look_up(const std::string& word);
     double idf(const std::string& word);
 
-    // The prefix is folded. The terms of deleted documents are visited too.
+    // Visits each term that starts with `prefix`, which must be folded. Also visits terms that
+    // occur only in deleted documents.
     void each_term(std::string_view prefix,
                    const std::function<void(const WordTerm&)>& visit) const;
 
-    // Whether a live document has exactly this folded word.
+    // Returns true if a live document has exactly this folded word.
     bool is_spelled(std::string_view word) const;
 
 private:

@@ -5,7 +5,8 @@
 namespace ds {
 namespace {
 
-// More than any words of an address can score.
+// The score of a page that the query names by its URL. It is higher than the words of that URL
+// could score in any document.
 constexpr Score page_score = static_cast<Score>(1000 * score_unit);
 
 struct DocRange {
@@ -109,7 +110,7 @@ private:
     Limit limit_;
     std::string extension_;
     std::vector<DocRange> ranges_;
-    std::vector<Verdict> verdicts_;  // by the number of a document's labels
+    std::vector<Verdict> verdicts_;  // indexed by LabelsId
 };
 
 }  // namespace

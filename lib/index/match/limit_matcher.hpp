@@ -1,4 +1,5 @@
-// The matcher for a limit, among a segment's documents in one language.
+// Matches a query's limit, such as a URL prefix or a date range, against the documents of one
+// language in one segment.
 #pragma once
 
 #include "index/format/segment.hpp"
@@ -6,10 +7,10 @@
 
 namespace ds {
 
-// A match scores next to nothing, except for the very page that was asked for.
+// A match gets the lowest possible score, except that a limit of kind page gives a very high one.
 MatcherPtr match_limit(const Segment& segment, Language language, const Limit& limit);
 
-// All of them.
+// Matches every document of the segment that is in the language.
 MatcherPtr match_language(const Segment& segment, Language language);
 
 }  // namespace ds

@@ -1,8 +1,9 @@
 // A matcher finds the documents of one segment that match one node of a query.
 //
-// Ranking asks for a window, and then only for those documents in it that can reach the score it
-// needs. A matcher may pass over any other, so the score of a document below the need may come out
-// too low. No score at or above the need does.
+// Ranking first asks for a window: a range of documents with an upper bound on their scores. It
+// then asks only for the candidates in that window, which are the documents that may reach `need`,
+// the lowest score that ranking can still use. A matcher may skip all other documents. A score
+// below `need` may therefore come out too low, but a score at or above `need` is exact.
 #pragma once
 
 #include <memory>
@@ -26,11 +27,13 @@ public:
     Matcher& operator=(const Matcher&) = delete;
     virtual ~Matcher() = default;
 
-    // `from` never falls from one call to the next, here and in next().
+    // Returns the window that starts at `from`. Here and in next(), `from` must never decrease from
+    // one call to the next.
     virtual Window window(DocId from) = 0;
 
-    // The first candidate from `from` to `last`. A result above `last` only tells that there is
-    // none before it. With a need above 0, the range lies in the latest window.
+    // Returns the first candidate from `from` to `last`, inclusive. A result above `last` means
+    // only that there is no candidate before that result. If `need` is above 0, the range must lie
+    // within the latest window.
     DocId next(DocId from, DocId last, Score need) {
         if (at_ < from || (!is_candidate_ && at_ <= last)) {
             at_ = find(std::max(from, at_), last, need);
@@ -41,20 +44,20 @@ public:
 
     bool is_on(DocId doc) const { return is_candidate_ && at_ == doc; }
 
-    // The most that the candidate can score. This reads no positions.
+    // Returns an upper bound on the current candidate's score, without reading positions.
     virtual Score ceiling() = 0;
 
-    // 0 if the candidate does not match after all.
+    // Returns the current candidate's score, or 0 if the candidate does not match after all.
     virtual Score score() = 0;
 
-    // The same test, without the work for the score.
+    // Returns true if the current candidate matches. This may be cheaper than score().
     virtual bool matches() { return score() > 0; }
 
-    // Whether the document is a candidate, whatever it may score.
+    // Advances to `doc` and returns true if it is a candidate, whatever its score.
     bool has(DocId doc) { return next(doc, doc, 0) == doc; }
     Score score_at(DocId doc) { return has(doc) ? score() : 0; }
 
-    // About how many candidates there are.
+    // Returns an estimate of the number of candidates.
     uint64_t cost() const { return cost_; }
 
 protected:
@@ -69,15 +72,16 @@ private:
 
 using MatcherPtr = std::unique_ptr<Matcher>;
 
-// `required` is not empty.
+// Matches the documents that match all of `required` and none of `excluded`. `required` must not be
+// empty.
 MatcherPtr match_all(std::vector<MatcherPtr> required, std::vector<MatcherPtr> excluded);
 
-// The first adds up the scores of those that match, and the second takes the highest.
-// Both give null for none.
+// match_any() adds up the scores of the alternatives that match, and match_best() takes the
+// highest. Both return null if there are no alternatives.
 MatcherPtr match_any(std::vector<MatcherPtr> alternatives);
 MatcherPtr match_best(std::vector<MatcherPtr> alternatives);
 
-// Bonuses add to the score of a match, and make none.
+// Matches the same documents as `required`. A bonus that matches too only adds to the score.
 MatcherPtr match_with(MatcherPtr required, std::vector<MatcherPtr> bonuses);
 
 }  // namespace ds

@@ -1,12 +1,12 @@
-// Turns a query into matchers for the segments of a snapshot. Each language reads it in its own
-// way.
+// Turns a query into matchers for the segments of a snapshot. The query is interpreted separately
+// for each language; see read_in().
 #pragma once
 
 #include "index/match/leaves.hpp"
 
 namespace ds {
 
-// It must outlive its matchers.
+// A Plan must outlive the matchers that it makes.
 class Plan {
 public:
     Plan(const Snapshot& snapshot, const Query& query, Weights weights = {});
@@ -14,10 +14,10 @@ public:
     const Snapshot& snapshot() const { return snapshot_; }
     Leaves& leaves() { return leaves_; }
 
-    // For a language of the snapshot.
+    // Returns the query as interpreted for `language`, which must occur in the snapshot.
     const Query& reading(Language language) const { return readings_.at(language); }
 
-    // Both give null where nothing can match.
+    // Both return null if nothing can match.
     MatcherPtr matcher(size_t segment);
     MatcherPtr matcher(const Query& part, Partition partition);
 

@@ -7,14 +7,15 @@
 namespace ds {
 namespace {
 
-// The shares that max_size keeps in max_size_kb, in pool_max_size and in "max size".
+// The share of its score that the query max_size keeps when it matches max_size_kb (continued),
+// pool_max_size (inside) and "max size" (apart).
 constexpr double continued_share = 0.85;
 constexpr double inside_share = 0.75;
 constexpr double apart_share = 0.6;
 
 constexpr uint32_t farthest_near = 8;
 
-// The place of a section among a document's, or their number if the document lacks it.
+// Returns the index of the section in `counts`, or counts.size() if the section is not there.
 size_t place_of(SectionId section, std::span<const SectionCount> counts) {
     const auto entry = std::ranges::lower_bound(counts, section, {}, &SectionCount::section);
     return entry != counts.end() && entry->section == section
@@ -22,7 +23,8 @@ size_t place_of(SectionId section, std::span<const SectionCount> counts) {
                : counts.size();
 }
 
-// Words occur together at most as often as the rarest does, which bounds them without positions.
+// The base of the matchers for several words. Words occur together at most as often as the rarest
+// of them occurs, which gives a bound on the score without reading positions.
 class TogetherMatcher : public LeafMatcher {
 public:
     Window window(DocId from) override {
@@ -48,7 +50,8 @@ protected:
     std::span<WeightedPostings> words() { return words_; }
     Frequency frequency(SectionCount entry) { return weighting_.frequency(entry, candidate()); }
 
-    // Visits the sections of the candidate that count and have all the words, with the least count.
+    // Visits each section of the candidate that has a weight and contains all the words. The
+    // visitor gets the section and the lowest of the words' counts in it.
     template <class Visit>
     void each_shared_section(Visit visit) {
         for (SectionCount least : rarest_first_.front()->cursor().counts()) {
@@ -64,7 +67,7 @@ protected:
         }
     }
 
-    // For a section that each_shared_section() visits.
+    // `section` must be one that each_shared_section() visits.
     void read_positions(size_t word, SectionId section, std::vector<Position>& out) {
         PostingsCursor& cursor = words_[word].cursor();
         decode_positions(checked_at(cursor.positions(), place_of(section, cursor.counts())), out);
@@ -103,7 +106,7 @@ public:
         : TogetherMatcher(weighting, terms, idf) {
         for (size_t i = 1; i < words.size(); ++i) {
             steps_.push_back({words[i].join, terms[i].stem.offset != terms[i - 1].stem.offset});
-            // In Chinese and Japanese nothing tells where a word ends.
+            // Chinese and Japanese do not mark where a word ends, so their edges are ignored.
             minds_edges_ = minds_edges_ || (words[i].join != Join::none &&
                                             !is_chinese_or_japanese(kind_of(words[i].text)));
         }
@@ -122,10 +125,10 @@ public:
     }
 
 private:
-    // From one word to the next.
+    // How a word of the phrase follows the previous word.
     struct Step {
         Join join;
-        bool may_stay;  // within the parts of one identifier
+        bool may_stay;  // both words may be parts of one identifier, at the same position
     };
 
     // An occurrence of the phrase's first words.
@@ -134,7 +137,7 @@ private:
         double share;
     };
 
-    // Gives the share of the best occurrence.
+    // Visits the phrase's count in each section, and returns the share of the best occurrence.
     template <class Visit>
     double each_count(Visit visit) {
         double best = 0;
@@ -229,8 +232,8 @@ private:
         double closeness = 0;
     };
 
-    // Each pair of neighbours counts the inverse of its distance, which is 1 more if it is
-    // reversed.
+    // Adds up 1 / distance for each pair of neighbouring occurrences of the two words. If the words
+    // are in reverse order, their distance counts as one more.
     Measure measure(SectionId section) {
         read_positions(0, section, firsts_);
         read_positions(1, section, seconds_);

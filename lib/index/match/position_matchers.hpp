@@ -1,4 +1,4 @@
-// The matchers that ask where words stand. `terms` has an element for each word.
+// Makes the matchers that need the positions of words. `terms` has one element for each word.
 #pragma once
 
 #include "index/match/leaf_matcher.hpp"
@@ -9,7 +9,8 @@ namespace ds {
 LeafPtr match_phrase(SegmentWeighting& weighting, std::span<const Word> words,
                      std::span<const WordTerms> terms, double idf);
 
-// Two words within a few words of each other, best side by side and in their order.
+// Matches two words that are within a few words of each other. They score highest when they are
+// side by side and in the query's order.
 LeafPtr match_near(SegmentWeighting& weighting, std::span<const WordTerms> terms, double idf);
 
 }  // namespace ds

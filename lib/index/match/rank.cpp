@@ -8,7 +8,7 @@ namespace ds {
 namespace {
 
 struct Entry {
-    int64_t precedence;  // by date; the same for all in the order of scores
+    int64_t precedence;  // see precedence_of()
     Ranked hit;
 };
 
@@ -27,7 +27,8 @@ class TopList {
 public:
     explicit TopList(size_t size) : size_(size) {}
 
-    // What a later document of this segment must score to get in, in the order of scores.
+    // Returns the score that a later document of this segment needs to enter the list. Applies only
+    // when sorting by score.
     Score need(const Segment& segment) const {
         if (heap_.size() < size_) {
             return 1;
@@ -60,7 +61,7 @@ public:
 
 private:
     size_t size_;
-    std::vector<Entry> heap_;  // the worst on top
+    std::vector<Entry> heap_;  // the worst entry is at the front
 };
 
 // Stops when `visit` returns false.

@@ -20,13 +20,16 @@ struct Ranked {
 enum class Order { score, newest, oldest };
 inline constexpr auto order_names = names_for<Order>("score", "date", "oldest");
 
-// The higher comes first. It is the same for all in the order of scores.
+// Returns the sort key for a date; a higher key comes first. With Order::score, all documents get
+// the same key.
 int64_t precedence_of(std::optional<Time> modified, Order order);
 
-// Both give the same result; scoring every match is the measure of that.
+// Both modes give the same result. Pruning::none scores every match, and is the reference against
+// which pruning is checked.
 enum class Pruning { by_bounds, none };
 
-// Equal dates are in the order of their scores, and equal scores in that of their URLs.
+// Returns the best `count` hits. Hits with equal dates are sorted by score, and hits with equal
+// scores by URL.
 std::vector<Ranked> rank(Plan& plan, size_t count, Order order = Order::score,
                          Pruning pruning = Pruning::by_bounds);
 

@@ -24,7 +24,8 @@ Weighting::Section Weighting::find(std::string_view name) {
 
     Section section{weight, totals->second.average()};
     auto table = tables_.find(name);
-    // A table for a rarer section would take longer to fill than it could save.
+    // A table pays off only if the section occurs in at least as many documents as the table has
+    // entries.
     if (table == tables_.end() && totals->second.docs >= std::tuple_size_v<Table> &&
         tables_.size() < capacity()) {
         table = tables_.try_emplace(totals->first).first;
@@ -53,7 +54,7 @@ const SegmentWeighting::Slot& SegmentWeighting::slot_of(SectionId id) {
     return slot;
 }
 
-// It stays out of the loops over postings, which it would make too large to be inlined.
+// If this were inlined, the loops over postings would become too large to be inlined themselves.
 [[gnu::noinline]] Frequency SegmentWeighting::compute_frequency(SectionCount entry, DocId doc) {
     const Slot& slot = slot_of(entry.section);
     return slot.section.weight == 0 ? 0 : entry.count * slot.section.value(slot.norms[doc]) | 1;

@@ -1,4 +1,4 @@
-// How much an occurrence counts in each section, for one query.
+// Computes how much an occurrence of a word counts in each section, for one query.
 #pragma once
 
 #include <array>
@@ -8,19 +8,21 @@
 
 namespace ds {
 
-// 0 if it does not count. `restriction` is the section that a term names, if any.
+// Returns a section's weight, or 0 if the section does not count. `restriction` is the section that
+// the term names, as in title:backup, or is empty.
 double section_weight(std::string_view name, const IndexSettings& settings, const Weights& weights,
                       std::string_view restriction);
 
-// Over a whole snapshot, for the terms of a query that share one restriction to a section.
+// Holds the section weights for a whole snapshot. The terms of a query that have the same
+// restriction share one Weighting.
 class Weighting {
 public:
     struct Section {
-        double weight = 0;  // 0 if it does not count
+        double weight = 0;  // 0 if the section does not count
         double average_length = 1;
         const Frequency* table = nullptr;  // value() for each norm, if the section is common
 
-        // What one occurrence counts for.
+        // Returns the frequency that one occurrence adds in a section whose length has this norm.
         Frequency value(Norm norm) const {
             return static_cast<Frequency>(frequency_unit *
                                           occurrence_value(weight, norm, average_length));
@@ -33,7 +35,7 @@ public:
 
     Section find(std::string_view name);
 
-    // How many sections are worth remembering. Few count for a term that names one.
+    // Returns how many sections are worth caching. A restriction leaves only a few that count.
     size_t capacity() const { return restriction_.empty() ? 2048 : 64; }
 
 private:
@@ -45,15 +47,16 @@ private:
     std::map<std::string_view, Table> tables_;
 };
 
-// The same by one segment's section numbers. Sections are set up as they are met, and only so many
-// are kept, since a segment may have a million.
+// Gives access to a Weighting by the section numbers of one segment. A section is set up on first
+// use and kept in a cache of limited size, because a segment may have a million sections.
 class SegmentWeighting {
 public:
     SegmentWeighting(Weighting& weighting, const Segment& segment);
 
     const Segment& segment() const { return segment_; }
 
-    // Odd, and so above 0, wherever the section counts.
+    // Returns the weighted frequency of the entry's occurrences. If the section counts, the lowest
+    // bit is set so that the result is never 0.
     [[gnu::always_inline]] Frequency frequency(SectionCount entry, DocId doc) {
         const Slot& slot = slots_[entry.section & slot_mask_];
         if (slot.id == entry.section && slot.section.table != nullptr) [[likely]] {
@@ -69,14 +72,14 @@ public:
                                        : sum_of_sections(cursor);
     }
 
-    // The bound in a skip entry assumes the segment's own weights and averages. Times this, and
-    // plus rounding(), it holds for the query's.
+    // The bound in a skip entry assumes the segment's own weights and average lengths. The bound
+    // for the query's weights and averages is that bound times bound_factor(), plus rounding().
     double bound_factor(SectionMask sections);
     Frequency rounding() const { return segment_.sections().size() + 1; }
 
 private:
     struct Slot {
-        uint64_t id = std::numeric_limits<uint64_t>::max();  // no section's, until it is set up
+        uint64_t id = std::numeric_limits<uint64_t>::max();  // an invalid id marks an unused slot
         Weighting::Section section;
         Norms norms;
     };
@@ -90,7 +93,8 @@ private:
     const Segment& segment_;
     std::vector<Slot> slots_;
     size_t slot_mask_;
-    std::optional<double> further_factor_;  // the highest of those that share a mask's last bit
+    // The highest factor among the sections that share the last bit of a SectionMask.
+    std::optional<double> further_factor_;
 };
 
 }  // namespace ds

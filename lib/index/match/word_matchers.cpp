@@ -32,7 +32,7 @@ private:
         set_need(need);
         DocId doc = postings_.cursor().advance(from);
         while (doc <= last && !suffices(postings_.frequency())) {
-            // The next block may turn out not to be worth decoding.
+            // Do not move the cursor past `last`, because the next block may not be worth decoding.
             doc = doc == last ? last + 1 : postings_.cursor().next();
         }
         return doc;

@@ -1,4 +1,4 @@
-// The matchers for words and prefixes, which need no positions.
+// Makes the matchers for words and prefixes, which need no positions.
 #pragma once
 
 #include "index/match/leaf_matcher.hpp"
@@ -12,7 +12,7 @@ struct DocFrequency {
     Frequency frequency;
 };
 
-// The documents rise, and must outlive the matcher.
+// `docs` must be in ascending order of document, and must outlive the matcher.
 LeafPtr match_gathered(std::span<const DocFrequency> docs, double idf);
 
 }  // namespace ds

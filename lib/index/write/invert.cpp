@@ -23,7 +23,8 @@ struct PlacedRun {
 
 struct Occurrence {
     uint32_t run;
-    // No bit fields: writing one reads first, which would make each fresh page fault twice.
+    // The position and the plain flag. These are not bit fields, because writing a bit field reads
+    // the memory first, which would make each fresh page fault twice.
     uint32_t packed;
 
     Position position() const { return packed >> 1; }
@@ -57,7 +58,7 @@ public:
     }
 
 private:
-    // Numbers the sections by their size, and lists the runs by document and section.
+    // Numbers the sections, largest first, and lists the runs by document and section.
     void number_sections() {
         std::vector<uint64_t> sizes(batch_.section_names().size());
         for (const Batch::Entry* entry : entries_) {
@@ -123,9 +124,11 @@ private:
         }
     }
 
-    // Leaves in ends_ where each term's occurrences are to start.
+    // Sets ends_ to the index at which each term's occurrences will start, and returns the total
+    // number of occurrences. scatter() then advances each index to the term's end.
     size_t count_occurrences() {
-        // For each word as a whole, and then as a part, which counts only for its stem.
+        // Each word has two counters: one for its occurrences as a whole word, and one for those as
+        // part of an identifier. A part counts only for the stem, not for the form.
         std::vector<uint32_t> counts(2 * word_terms_.size());
         for (const PlacedRun& placed : runs_) {
             for (const Batch::Token token : batch_.tokens(*placed.run)) {
@@ -177,7 +180,8 @@ private:
         bool plain = false;
         for (auto next = occurrences.begin(); next != occurrences.end();) {
             const uint32_t run = next->run;
-            // The occurrences of all terms lie in a row, and their runs are all over the place.
+            // Occurrences are read in sequence, but their runs are scattered, so prefetch them. All
+            // terms share one array, so looking past the end of this term is safe.
             __builtin_prefetch(&runs_[std::min(&*next + lookahead, last_)->run]);
             uint32_t count = 0;
             for (uint32_t previous = 0; next != occurrences.end() && next->run == run;
@@ -213,7 +217,7 @@ private:
 
 void write_segment(const Batch& batch, std::span<const Batch::Entry* const> entries,
                    const Path& path) {
-    // The text is compressed and written while the words are sorted.
+    // A second thread compresses and writes the text while this thread sorts the words.
     auto opening = std::async(std::launch::async, [&] {
         return std::make_unique<SegmentWriter>(
             path, static_cast<DocId>(entries.size()),

@@ -11,7 +11,7 @@
 
 namespace ds {
 
-// What the bounds of blocks are computed from.
+// The facts about a section from which the bound of each block is computed.
 struct SectionBasis {
     Norms norms;
     double weight;
@@ -22,14 +22,15 @@ class PostingsWriter {
 public:
     PostingsWriter(CheckedFileWriter& file, std::vector<SectionBasis> sections);
 
-    // Before add(), a document's positions are appended here: for each of its sections in turn,
-    // the gaps between them as varints.
+    // Before it calls add(), the caller appends the document's positions to this buffer. They are
+    // written section by section, as varints of the gaps between positions.
     std::string& positions() { return positions_; }
 
-    // Documents and sections come in rising order.
+    // Documents, and the sections within `counts`, must come in ascending order.
     void add(DocId doc, bool plain, std::span<const SectionCount> counts);
 
-    // Its `docs` is 0 if nothing was added.
+    // Finishes the current term and returns its TermInfo, in which `docs` is 0 if nothing was
+    // added.
     TermInfo finish_term();
 
 private:
@@ -46,7 +47,7 @@ private:
     std::string postings_;
     std::string skip_table_;
 
-    // The current block. Its positions are those that are not yet in the file.
+    // The current block. positions_ holds only the positions that are not yet in the file.
     size_t size_ = 0;
     DocId base_ = 0;
     std::array<DocId, block_size> docs_{};

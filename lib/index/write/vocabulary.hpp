@@ -17,7 +17,8 @@ class Vocabulary {
 public:
     Vocabulary();
 
-    // Eight bytes must be readable at the spelling's start, as they are for a WordScanner's.
+    // Returns the spelling's id, adding the spelling if it is new. Eight bytes must be readable
+    // from the start of `spelling`, which WordScanner::spelling() guarantees.
     WordId add(std::string_view spelling, Language language) {
         const bool is_short = spelling.size() <= sizeof(uint64_t);
         const uint64_t key = is_short
@@ -45,7 +46,7 @@ public:
         return {text_.data() + entries_[id].offset, entries_[id].stem_size};
     }
 
-    // Empty if the word is its own stem.
+    // Returns an empty string if the word is its own stem.
     std::string_view form_term(WordId id) const {
         return {stem_term(id).end(), entries_[id].form_size};
     }
@@ -54,10 +55,11 @@ private:
     struct Slot {
         uint64_t key = 0;  // a short spelling itself, or a long one's hash
         WordId id = 0;
-        uint32_t kind = 0;  // its size and language
+        uint32_t kind = 0;  // the spelling's size and language; 0 in an empty slot
     };
 
-    // In text_ stand its two terms and then, if it is long, its spelling.
+    // Starting at `offset`, text_ holds the word's stem term, its form term and, if the spelling is
+    // longer than eight bytes, the spelling.
     struct Entry {
         uint64_t offset : 48;
         uint8_t stem_size;
