@@ -20,7 +20,7 @@
 namespace ds {
 namespace {
 
-// One packet on the socket. The path of a folder follows it.
+// One packet on the socket to ds-guard. For Kind::folder, the folder's path follows the Notice.
 struct Notice {
     enum class Kind : int32_t { group, folder, release };
 
@@ -29,7 +29,7 @@ struct Notice {
     pid_t group = 0;
 };
 
-// This is safe between fork and exec.
+// This function is safe to call between fork and exec.
 bool send_notice(int socket, Notice notice, std::string_view path = {}) {
     std::array<iovec, 2> parts{
         {{&notice, sizeof notice}, {const_cast<char*>(path.data()), path.size()}}};
@@ -39,8 +39,8 @@ bool send_notice(int socket, Notice notice, std::string_view path = {}) {
     return TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL)) > 0;
 }
 
-// It has a session of its own, so that signals to this process's group do not reach it, and it
-// holds no pipe or lock open. Gives 0 if it cannot be started.
+// Starts ds-guard and returns its process id, or 0 on failure. ds-guard gets its own session, so
+// that signals to this process's group do not reach it. It inherits no pipes or locks.
 pid_t spawn_guard(int socket) {
     std::error_code ignored;
     const Path tools = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
@@ -76,7 +76,7 @@ public:
     GuardLink(const GuardLink&) = delete;
     GuardLink& operator=(const GuardLink&) = delete;
 
-    // After an ordinary end, no orphan is left for init to collect.
+    // Waits for ds-guard, so that a normal exit leaves no orphan for init to collect.
     ~GuardLink() {
         if (process_ != 0) {
             shutdown(socket_.get(), SHUT_WR);
@@ -84,7 +84,7 @@ public:
         }
     }
 
-    // Negative if ds-guard cannot be started.
+    // Returns the socket, starting ds-guard if necessary. Returns -1 if it cannot be started.
     int socket() {
         const std::lock_guard lock(mutex_);
         std::array<int, 2> ends{};
@@ -126,8 +126,8 @@ Guard::~Guard() {
     send_notice(socket_, {number_, Notice::Kind::release});
 }
 
-// The child speaks for itself, so that there is no moment at which it runs unguarded. A guarded one
-// must not die with its parent, for ds-guard finds its descendants through it.
+// The child sends the notice itself, so that it never runs unguarded. A guarded child must not die
+// with its parent, because ds-guard needs the child to find the child's descendants.
 void Guard::lead_group() const {
     setpgid(0, 0);
     if (!send_notice(socket_, {number_, Notice::Kind::group, getpid()})) {

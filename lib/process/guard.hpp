@@ -1,7 +1,8 @@
 // Cleans up after this process however it ends, even by SIGKILL.
 //
-// The first Guard starts the program ds-guard, which is told over a socket what there is to clean
-// up. When the socket closes, it does so and ends. A tool that runs no foreign program starts none.
+// The first Guard starts the program ds-guard, and each Guard tells it over a socket what to clean
+// up. When the socket closes, ds-guard cleans up and exits. A tool that runs no outside program
+// does not start ds-guard.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,8 @@
 
 namespace ds {
 
-// What it was given is cleaned up if this process ends while the object exists.
+// If this process ends while a Guard exists, ds-guard cleans up the Guard's process group and
+// folder.
 class Guard {
 public:
     Guard();
@@ -18,14 +20,16 @@ public:
     Guard& operator=(const Guard&) = delete;
     ~Guard();
 
-    // For a child just after fork(): makes it lead a process group, which is to be killed with all
-    // its descendants. If ds-guard is missing, only the child itself dies with its parent.
+    // Call this in a child just after fork(). It makes the child the leader of a process group,
+    // which the clean-up kills with all its descendants. If ds-guard is missing, only the child
+    // itself dies with its parent.
     void lead_group() const;
 
-    // The folder is to be removed with all that is in it.
+    // Registers a folder, which the clean-up removes with all its contents.
     void take_folder(const Path& folder) const;
 
-    // For a child that runs no other program, and so would keep its parent's socket open.
+    // Closes the inherited socket to ds-guard. Call this in a child that does not exec, which would
+    // otherwise keep its parent's socket open.
     static void leave_parent();
 
 private:
@@ -33,7 +37,7 @@ private:
     uint64_t number_;
 };
 
-// The whole of ds-guard, whose standard input is the socket.
+// Runs the main loop of ds-guard, whose standard input is the socket.
 void serve_guards();
 
 }  // namespace ds

@@ -1,4 +1,4 @@
-// Runs jobs on threads of their own, and tells a loop that polls when one has ended.
+// Runs each job on its own thread, and wakes a poll() loop when a job has ended.
 #pragma once
 
 #include <sys/eventfd.h>
@@ -13,13 +13,13 @@
 
 namespace ds {
 
-// Its end waits for the jobs that are running.
+// The destructor waits for the jobs that are still running.
 template <class Result>
 class Jobs {
 public:
     Jobs() : signal_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
         if (!signal_) {
-            fail_errno("cannot make an event");
+            fail_errno("cannot create an event descriptor (eventfd)");
         }
     }
 
@@ -34,10 +34,10 @@ public:
 
     size_t size() const { return jobs_.size(); }
 
-    // Readable when there may be something to take.
+    // Returns a descriptor that becomes readable when take_finished() may have results.
     int signal() const { return signal_.get(); }
 
-    // Throws what a job threw.
+    // Returns the results of the jobs that have ended. Rethrows a job's exception.
     std::vector<Result> take_finished() {
         std::vector<Result> results;
         if (eventfd_t count = 0; jobs_.empty() || eventfd_read(signal_.get(), &count) != 0) {

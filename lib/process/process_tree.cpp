@@ -11,7 +11,8 @@
 namespace ds {
 namespace {
 
-// Processes of another user cannot be stopped, and could go on multiplying.
+// The number of searches is limited, because another user's processes cannot be stopped and could
+// keep forking forever.
 constexpr int most_searches = 20;
 constexpr size_t enough_of_stat = 256;
 
@@ -21,7 +22,8 @@ struct Kinship {
     pid_t group;
 };
 
-// The file reads "id (name) state parent group ...", and the name may hold any character.
+// Reads /proc/PID/stat, which has the form "id (name) state parent group ...". The name may contain
+// any character. Returns nothing for ds-guard, or if the folder is not that of a process.
 std::optional<Kinship> kinship_in(const Path& folder) {
     const auto id = to_number<pid_t>(folder.filename().native());
     const Fd file(id ? open((folder / "stat").c_str(), O_RDONLY | O_CLOEXEC) : -1);
@@ -39,7 +41,7 @@ std::optional<Kinship> kinship_in(const Path& folder) {
                    to_number<pid_t>(facts[2]).value_or(0)};
 }
 
-// False if it found none that is new.
+// Adds the processes whose parent or group is in `family`. Returns false if none was new.
 bool add_relatives(std::set<pid_t>& family) {
     const size_t before = family.size();
     std::error_code error;
@@ -55,18 +57,18 @@ bool add_relatives(std::set<pid_t>& family) {
 
 }  // namespace
 
-// All are stopped before any is killed, since a child of a dead process no longer shows its
-// descent. They are first looked for while they still run, because the kernel hangs up on a stopped
-// group whose parent is just dying.
+// Stops all the processes before killing any, because the child of a dead process gets a new parent
+// and can no longer be traced. The first search happens before they are stopped, because the kernel
+// sends SIGHUP to a stopped group whose parent dies.
 void kill_process_tree(pid_t group) {
     if (group <= 1) {
-        return;  // kill() would take these for the caller's group and for every process
+        return;  // kill() would signal the caller's group for 0, and every process for 1
     }
     std::set<pid_t> family{group};
     add_relatives(family);
     int searches = 0;
     do {
-        // The group's number may have outlived its leader.
+        // Signal the group rather than its leader, because the leader may have ended already.
         for (const pid_t process : family) {
             kill(process == group ? -group : process, SIGSTOP);
         }

@@ -1,4 +1,4 @@
-// Ends a program together with all that it has started.
+// Kills a program together with all the processes that it has started.
 #pragma once
 
 #include <sys/types.h>
@@ -7,11 +7,11 @@
 
 namespace ds {
 
-// A process of this name is spared, since it ends by itself when it has cleaned up.
+// A process with this name is not killed, because it exits by itself after it has cleaned up.
 constexpr std::string_view guard_program = "ds-guard";
 
-// Kills the members of a process group and their descendants, which may be in groups of their own,
-// as timeout(1) is. Only a daemon escapes, which has left both the group and its parent.
+// Kills the members of a process group and their descendants, even a descendant such as timeout(1)
+// that has its own group. Only a daemon escapes, because it has left both the group and its parent.
 void kill_process_tree(pid_t group);
 
 }  // namespace ds

@@ -11,11 +11,12 @@ namespace ds {
 namespace {
 
 constexpr size_t kept_error_bytes = 1000;
-// More than a pipe can hold, so that one call drains it, yet endless output cannot keep it going.
+// The limit for one call of drain(). It is more than a pipe can hold, so one call empties the pipe,
+// but endless output cannot keep the call from returning.
 constexpr size_t most_read_at_once = size_t{2} << 20;
 constexpr int longest_poll_milliseconds = 250;
 
-// Closes the pipe at its end.
+// Appends the available input to `bytes`, and closes the pipe at end of file.
 void drain(Fd& pipe, std::string& bytes) {
     std::array<char, 65536> buffer;
     for (size_t taken = 0; pipe && taken < most_read_at_once;) {
@@ -76,7 +77,7 @@ void Programs::Run::collect() {
     result.cut = result.output.size() > program.output_limit;
 }
 
-// The program's own end counts, not that of its pipes, which a grandchild may hold open.
+// A run is over when the program ends, not when its pipes close: a grandchild may hold them open.
 bool Programs::Run::is_over() {
     const std::optional<Ending> ending = process.ending();
     collect();

@@ -15,20 +15,20 @@ struct Program {
     Environment environment;  // besides PATH and LANG
     Seconds time_limit{0};
     size_t output_limit = 0;
-    Path folder;     // to run in; empty for the program's own
-    int input = -1;  // negative for none
+    Path folder;     // the working folder; if empty, the folder that contains the program
+    int input = -1;  // the descriptor for standard input; negative for none
     std::string_view time_directive = "DocTimeOut";
 };
 
 struct ProgramResult {
     std::string output;
-    bool cut = false;  // it was stopped at the output limit
+    bool cut = false;  // the program was stopped at the output limit
     bool timed_out = false;
     int status = 0;
-    std::string errors;   // the end of its standard error, on one line
-    std::string failure;  // empty if it ended well or was cut
+    std::string errors;   // the end of the program's standard error, on one line
+    std::string failure;  // empty if the program succeeded or `cut` is true
 
-    // The text, followed by what the program had to say.
+    // Returns `text`, followed by `errors` if there are any.
     std::string with_errors(const std::string& text) const;
 };
 

@@ -17,7 +17,7 @@ SignalWatch::SignalWatch(int waking) : waking_(waking) {
     sigaddset(&watched_, SIGCHLD);
     sigaddset(&watched_, SIGINT);
     sigaddset(&watched_, SIGTERM);
-    // Under nohup a hang-up is ignored, and stays so.
+    // If SIGHUP is ignored, as under nohup, it stays ignored.
     if (struct sigaction action{};
         sigaction(SIGHUP, nullptr, &action) == 0 && action.sa_handler != SIG_IGN) {
         sigaddset(&watched_, SIGHUP);

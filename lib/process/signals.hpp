@@ -1,4 +1,4 @@
-// The signals that concern a parent of processes.
+// Lets a process that supervises children wait for signals instead of handling them.
 #pragma once
 
 #include <chrono>
@@ -6,16 +6,17 @@
 
 namespace ds {
 
-// While it exists, requests to stop and the ends of children are waited for, not acted on.
+// While a SignalWatch exists, SIGCHLD and the requests to stop (SIGINT, SIGTERM and SIGHUP) are
+// blocked, and wait() receives them.
 class SignalWatch {
 public:
-    // `waking` is one more signal, which is only noted.
+    // `waking` is an extra signal to watch. It only ends a wait() and makes was_woken() true.
     explicit SignalWatch(int waking = SIGCHLD);
     SignalWatch(const SignalWatch&) = delete;
     SignalWatch& operator=(const SignalWatch&) = delete;
     ~SignalWatch();
 
-    // Returns at any of those or when the time is up: true at a request to stop.
+    // Waits for a watched signal, at most for `longest`. Returns true if it was a request to stop.
     bool wait(std::chrono::milliseconds longest);
 
     bool was_woken() const { return woken_; }
@@ -27,7 +28,7 @@ private:
     sigset_t before_{};
 };
 
-// From now on it stays pending until a SignalWatch takes it.
+// Blocks the signal, so that it stays pending until a SignalWatch receives it.
 void hold_signal(int signal);
 
 }  // namespace ds

@@ -1,4 +1,4 @@
-// A second thread that runs jobs in order.
+// Runs jobs in order on one background thread.
 #pragma once
 
 #include <condition_variable>
@@ -20,10 +20,10 @@ public:
     // Drops the jobs that have not begun.
     ~Worker();
 
-    // Waits while `backlog` jobs are unfinished.
+    // Queues the job. If `backlog` jobs are unfinished, first waits until one of them finishes.
     void submit(std::function<void()> job);
 
-    // Whether submit() would not wait.
+    // Returns true if submit() would not have to wait.
     bool has_room();
     // Waits until every job is finished.
     void wait();

@@ -16,7 +16,8 @@ struct Stretch {
     size_t end;
 };
 
-// `find` gives the next stretch from a place on, or one that begins at the text's end.
+// Erases every stretch that `find` returns. find(text, at) returns the next stretch at or after
+// `at`, or a stretch that begins at the end of the text if there is none.
 template <class Find>
 void erase_each(std::string& text, Find find) {
     size_t kept = 0;
@@ -33,7 +34,8 @@ void erase_each(std::string& text, Find find) {
 
 void erase_quotation(std::string& text, std::string_view path) {
     path.remove_suffix(path.ends_with('/') ? 1 : 0);
-    // One plain word without its slash may well be what the page is about.
+    // The leading slash is optional unless the path is one plain word. Without the slash, that word
+    // may well be the subject of the page.
     path.remove_prefix(path.size() > 1 && path.find_first_of("/.?", 1) != path.npos ? 1 : 0);
     if (path.size() < 2) {
         return;
@@ -65,7 +67,7 @@ void erase_numbers(std::string& text) {
     });
 }
 
-// As in 08:30:15 or 08:30:15.250.
+// Erases times of day, such as 08:30:15 and 08:30:15.250.
 void erase_times(std::string& text) {
     erase_each(text, [](std::string_view all, size_t from) {
         for (size_t at = from + 2;
@@ -138,7 +140,7 @@ Fingerprint fingerprint_of_links(std::string_view url, std::span<const Link> lin
             erase_numbers(name);
         }
     }
-    // A month has up to three more days than another.
+    // Equal names count once, so that calendar pages for months of different lengths hash alike.
     std::ranges::sort(names);
     names.erase(std::ranges::unique(names).begin(), names.end());
     return hash64(join(names, " ")) | 1;

@@ -9,14 +9,14 @@ namespace {
 
 constexpr double longest_delay_seconds = 1e6;
 
-// Paths and patterns are compared in one spelling (RFC 9309, 2.2.2).
+// Normalises percent-encoding, so that paths and patterns can be compared (RFC 9309, 2.2.2).
 std::string comparable(std::string_view text) {
     static constexpr EncodeSet escaped(" \"<>^`{}'");
     return with_plain_escapes(percent_encoded(text, escaped));
 }
 
-// In a rule, "*" and a last "$" have a meaning, and their escapes stand for the signs themselves
-// (RFC 9309, 2.2.3).
+// In a rule, "*" and a final "$" are special, and their percent escapes stand for the literal
+// characters (RFC 9309, 2.2.3).
 std::string comparable_rule(std::string_view text) {
     const bool anchored = text.ends_with('$');
     text.remove_suffix(anchored ? 1 : 0);
@@ -27,7 +27,8 @@ std::string comparable_path(std::string_view path) {
     return replaced(replaced(comparable(path), "$", "%24"), "*", "%2A");
 }
 
-// Taking the first place of each part is enough, since only "*" lies between them.
+// Only "*" separates the literal parts of a pattern, so it is enough to take the first occurrence
+// of each part. No backtracking is needed.
 bool matches(std::string_view pattern, std::string_view path) {
     const bool anchored = pattern.ends_with('$');
     pattern.remove_suffix(anchored ? 1 : 0);
@@ -52,7 +53,7 @@ bool matches(std::string_view pattern, std::string_view path) {
     return anchored ? path.ends_with(tail) : contains(path, tail);
 }
 
-// "ExampleBot/2.1" names examplebot.
+// Returns true if a User-agent value names the agent. "ExampleBot/2.1" names examplebot.
 bool names_agent(std::string_view value, std::string_view agent) {
     const auto in_token = [](char c) { return is_alnum(c) || c == '-' || c == '_'; };
     return equals_nocase({value.begin(), std::ranges::find_if_not(value, in_token)}, agent);
@@ -149,7 +150,7 @@ const RobotsRule* Robots::forbidding(std::string_view path) const {
 
 Robots parse_robots(std::string_view text, std::string_view agent) {
     RobotsReader reader(agent);
-    // Even a part of a byte order mark is passed over.
+    // Skips a byte order mark, even an incomplete one.
     text = {std::ranges::mismatch(text, std::string_view("\xEF\xBB\xBF")).in1, text.end()};
     for (size_t number = 1; !text.empty(); ++number) {
         const size_t end = std::min(text.find_first_of("\r\n"), text.size());

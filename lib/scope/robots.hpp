@@ -1,4 +1,4 @@
-// robots.txt as in RFC 9309, with Crawl-delay and Sitemap.
+// Parses and applies robots.txt as defined in RFC 9309, plus Crawl-delay and Sitemap lines.
 #pragma once
 
 #include <chrono>
@@ -12,18 +12,18 @@ constexpr size_t longest_robots_txt = size_t{1} << 20;
 
 struct RobotsRule {
     bool allow = false;
-    std::string pattern;  // with plain escapes
-    std::string text;     // as the file has it
+    std::string pattern;  // normalised by with_plain_escapes()
+    std::string text;     // the rule as it is written in the file
     size_t line = 0;
 };
 
-// What one file says to one crawler.
+// The parts of one robots.txt that apply to one crawler.
 struct Robots {
     std::vector<RobotsRule> rules;
     std::chrono::milliseconds delay{0};
     std::vector<std::string> sitemaps;
 
-    // The rule that forbids the path, which includes the query; null if it is allowed.
+    // Returns the rule that forbids the path, or null if it is allowed. `path` includes the query.
     const RobotsRule* forbidding(std::string_view path) const;
 };
 

@@ -1,4 +1,4 @@
-// What a page asks of robots in its meta elements and X-Robots-Tag headers.
+// Reads the noindex and nofollow directives in a page's meta elements and X-Robots-Tag headers.
 #pragma once
 
 #include <string_view>
@@ -12,7 +12,7 @@ struct RobotsDirectives {
     bool nofollow = false;
 };
 
-// Those for all robots, and those for the one called `agent` (in lower case).
+// Combines the directives for all robots with those for `agent`, which must be in lower case.
 RobotsDirectives read_robots_directives(const Fields& fields, const Fields& headers,
                                         std::string_view agent);
 

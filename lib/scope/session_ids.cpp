@@ -5,7 +5,8 @@ namespace {
 
 constexpr size_t shortest_session_id = 16;
 
-// Not a row of words, as in keynote-2024-opening. A UUID has twelve digits in a row.
+// Returns true if the value looks randomly generated, unlike a row of words such as
+// keynote-2024-opening. A UUID passes, because its last group has twelve characters.
 bool looks_drawn(std::string_view value) {
     constexpr size_t shortest_run = 12;
     return value.size() >= shortest_session_id &&
@@ -25,7 +26,7 @@ bool is_session_id(std::string_view parameter, const SourceSettings& settings, S
         name.starts_with("aspsessionid")) {
         return true;
     }
-    // These may as well name a story, or a session of a conference.
+    // These names could also identify a story or a conference session, so the value decides.
     return least == Suspicion::likely &&
            is_one_of(name, {"sid", "sess", "sessid", "session", "sessionid", "session_id"}) &&
            looks_drawn(value);

@@ -1,4 +1,4 @@
-// Tells the session ids in a URL from the parameters that choose a page.
+// Removes session ids from a URL, and keeps the parameters that select a page.
 #pragma once
 
 #include "config/config.hpp"
@@ -6,11 +6,12 @@
 namespace ds {
 
 enum class Suspicion {
-    certain,  // a name that only a web framework's session has, or one that DropParameter gives
-    likely,   // a name such as "sid", with a value that looks drawn at random
+    certain,  // a name that only web frameworks use for sessions, or that DropParameter lists
+    likely,   // a name such as "sid", with a value that looks random
 };
 
-// Removes the parameters that are session ids with at least that suspicion.
+// Returns the URL without session ids. Suspicion::likely removes both kinds of parameter, and
+// Suspicion::certain removes only the certain kind.
 std::string without_session_id(std::string_view url, const SourceSettings& settings = {},
                                Suspicion least = Suspicion::likely);
 

@@ -11,10 +11,12 @@ public:
     // The sources must outlive the index.
     explicit SourceIndex(const std::vector<Source>& sources);
 
-    // Places among the sources, in rising order. Every source that covers the URL is one of them.
+    // Returns indexes into the sources, in ascending order. They include every source that covers
+    // the URL, and may include others.
     std::vector<size_t> candidates(std::string_view url) const;
 
-    // The first source that is spelled out for this URL's origin and is no Disallow, or null.
+    // Returns the first source whose prefix has this URL's origin and whose method is not Disallow,
+    // or null if there is none.
     const Source* first_on_site(std::string_view url) const;
 
 private:

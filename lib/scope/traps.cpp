@@ -29,7 +29,8 @@ bool is_token(std::string_view word) {
            std::ranges::all_of(word, is_alnum);
 }
 
-// An article's number may be long, and may have some letters before or after it.
+// A random token switches between letters and digits several times. Length alone is not enough,
+// because an article's number may be long and may have letters before or after it.
 bool looks_random(std::string_view word) {
     constexpr size_t shortest = 12;
     constexpr size_t fewest_changes = 3;

@@ -1,4 +1,4 @@
-// Tells the URLs that a site can make up without end.
+// Recognises traps: URLs that a site can make up without end.
 #pragma once
 
 #include <optional>
@@ -9,19 +9,20 @@ namespace ds {
 
 constexpr size_t longest_followed_url = 4096;
 
-// The URL with "N" for what looks like a number or an id, and without the query's values. Pages
-// that one program makes tend to share it.
+// Returns the URL with "N" in place of numbers and ids, and without the query's values. Pages that
+// one program generates tend to have the same pattern.
 std::string url_pattern(std::string_view url);
 
-// Names what is wrong with a URL that has grown by repeating its own parts.
+// Returns a description of the problem if the URL repeats its own parts too often or is too long.
+// Otherwise returns nothing.
 std::optional<std::string> find_growth(std::string_view url);
 
 bool looks_like_calendar(std::string_view url);
 
-// Whether a value in the query looks drawn at random.
+// Returns true if a value in the URL's query looks randomly generated.
 bool has_token(std::string_view url);
 
-// The URL without its query, and with a star for each name in its path that looks drawn at random.
+// Returns the URL without its query, and with a star for each path segment that looks random.
 std::string place_of(std::string_view url);
 
 }  // namespace ds

@@ -21,7 +21,7 @@ UScriptCode script_of(std::string_view word) {
     return uscript_getScript(static_cast<UChar32>(next_code_point(word, at)), &status);
 }
 
-// Empty if there is none.
+// Returns the name of the Snowball stemmer for the word, or an empty string if none applies.
 std::string_view algorithm_for(std::string_view word, Language language) {
     if (language == Language::none || word.size() < 3) {
         return {};

@@ -12,7 +12,7 @@
 
 namespace ds {
 
-// Rises whenever the same text would give other terms, which makes every index rebuild itself.
+// Increase this whenever the same text would give different terms. Every index is then rebuilt.
 constexpr uint32_t analyser_version = 1;
 
 struct Analysis {
@@ -20,7 +20,8 @@ struct Analysis {
     std::string stem;
 };
 
-// Where accents guide the stemmer, one folded word can have several stems.
+// Returns true if words of the language are stemmed before their accents are removed. One folded
+// word can then have several stems.
 constexpr bool stems_with_accents(Language language) {
     return language != Language::none && language != Language::english;
 }

@@ -86,7 +86,8 @@ Converter open_converter(Charset charset) {
     return converter;
 }
 
-// ICU's own substitute is U+001A for some charsets, and it does not count.
+// Writes U+FFFD for an invalid sequence and counts the error. ICU's own callback writes U+001A for
+// some charsets, and does not count errors.
 void replace_and_count(const void* context, UConverterToUnicodeArgs* args, const char* /*bytes*/,
                        int32_t /*size*/, UConverterCallbackReason reason, UErrorCode* status) {
     if (reason <= UCNV_IRREGULAR) {
@@ -97,7 +98,7 @@ void replace_and_count(const void* context, UConverterToUnicodeArgs* args, const
     }
 }
 
-// No character grows by more than `growth` times on the way.
+// `growth` is the largest number of output bytes that one input byte can produce.
 std::string convert(std::string_view bytes, const Converter& from, const Converter& to,
                     size_t growth) {
     std::string out(growth * bytes.size() + 8, '\0');

@@ -1,4 +1,5 @@
-// The encodings of the WHATWG Encoding Standard, by their labels, and their conversion.
+// Looks up the encodings of the WHATWG Encoding Standard by label, and converts text between them
+// and UTF-8.
 #pragma once
 
 #include <optional>
@@ -8,7 +9,7 @@
 namespace ds {
 
 struct Charset {
-    std::string_view name;  // the standard's, in lower case
+    std::string_view name;  // the name in the standard, in lower case
     const char* converter;  // ICU's name for the same table
 
     bool operator==(const Charset& other) const { return name == other.name; }
@@ -17,10 +18,11 @@ struct Charset {
 inline constexpr Charset utf8_charset{"utf-8", "UTF-8"};
 inline constexpr Charset western_charset{"windows-1252", "windows-1252"};
 
-// Only the standard's labels count; ICU alone would also take UTF-7 and EBCDIC.
+// Returns nothing unless the standard defines the label. ICU would also accept UTF-7 and EBCDIC.
 std::optional<Charset> find_charset(std::string_view label);
 
-// A declaration that could be read as ASCII cannot truly stand in UTF-16, and means UTF-8.
+// Corrects a charset that a document declares in its own text. If the declaration could be read as
+// ASCII, the document cannot be UTF-16, so a claim of UTF-16 means UTF-8.
 inline Charset as_self_declared(Charset charset) {
     return charset.name.starts_with("utf-16") ? utf8_charset : charset;
 }
@@ -35,7 +37,8 @@ struct Decoded {
 
 Decoded decode(std::string_view bytes, Charset charset);
 
-// UTF-8 text in the charset, as a browser writes the query of a link on such a page.
+// Converts UTF-8 text to the charset, as a browser does for a link's query on a page in that
+// charset.
 std::string encode_for_query(std::string_view text, Charset charset);
 
 }  // namespace ds

@@ -38,8 +38,8 @@ std::string normalise(std::string_view text) {
     return out;
 }
 
-// Accents, and the vowel points that Hebrew and Arabic usually go without. The marks of other
-// scripts are parts of letters, and so is the breve of Cyrillic й.
+// Returns true for accents, and for the vowel points that Hebrew and Arabic usually omit. The marks
+// of other scripts are parts of letters and must stay, as must the breve of Cyrillic й.
 bool is_optional_mark(char32_t code, char32_t base) {
     constexpr char32_t breve = 0x306;
     constexpr char32_t arabic_tatweel = 0x640;
@@ -50,7 +50,8 @@ bool is_optional_mark(char32_t code, char32_t base) {
             !(code == breve && base == U'и'));
 }
 
-// Latin letters that Unicode does not take apart, although people type them without the stroke.
+// Returns what people type for a Latin letter that Unicode does not decompose, such as o for ø.
+// Returns an empty string for any other character.
 std::string_view plain_spelling(char32_t code) {
     switch (code) {
     case U'æ':

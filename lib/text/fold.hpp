@@ -9,10 +9,10 @@ namespace ds {
 // Longer words are cut to this many bytes.
 constexpr size_t longest_word = 64;
 
-// Without differences of case, width and composition.
+// Removes differences of case, width and Unicode composition. Keeps accents.
 std::string fold_case(std::string_view word);
 
-// Takes the accents off what fold_case() gave, and cuts it to longest_word.
+// Removes the accents from a result of fold_case(), and cuts the word to longest_word bytes.
 std::string fold_accents(std::string_view word);
 
 inline std::string fold(std::string_view word) {

@@ -18,7 +18,7 @@ struct Tongue {
     std::string_view stop_words;
 };
 
-// A tie in guessing goes to the earlier one.
+// If guess_language_code() finds a tie, the earlier entry wins.
 constexpr auto tongues = std::to_array<Tongue>({
     {"en", "eng", Language::english,
      "a about also am an and any are as at be been being but by can could did do does for from had "
@@ -93,7 +93,8 @@ bool is_listed(std::string_view word, std::string_view list) {
     return false;
 }
 
-// The stop words of two to eight bytes, each with a bit for every tongue that has it.
+// A hash table of the stop words that have two to eight bytes. Each word has a mask of owners, with
+// a bit for every entry of `tongues` that lists the word.
 class Evidence {
 public:
     static constexpr size_t size = 2048;
@@ -112,7 +113,8 @@ public:
         }
     }
 
-    // A slot without owners for any other word. Eight bytes must be readable at its start.
+    // Returns the word's slot, or a slot without owners if the word is not in the table. Eight
+    // bytes must be readable from the start of the word.
     size_t slot_of(std::string_view word) const {
         return find(fits(word) ? key_of(word.data(), word.size()) : 0);
     }
@@ -138,7 +140,7 @@ private:
     std::array<uint32_t, size> owners_{};
 };
 
-// Counts the characters of scripts that name their language.
+// Counts characters by script, to recognise the languages that have a script of their own.
 class ScriptCount {
 public:
     void add(Character kind) { ++counts_[static_cast<size_t>(kind)]; }

@@ -1,4 +1,4 @@
-// The languages that ds can tell apart, and their commonest words.
+// Identifies the language of a text, and knows each language's stop words.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +9,9 @@
 
 namespace ds {
 
-// How a document's words are stemmed. English also serves every language that is not listed,
-// since a word in another script takes that script's stemmer anyway. Indexes store these numbers.
+// Selects how a document's words are stemmed. English is also used for every language that is not
+// listed, because a word in another script gets that script's stemmer anyway. Indexes store these
+// numbers, so they must not change.
 // clang-format off
 enum class Language : uint8_t {
     none, english, basque, catalan, danish, dutch, finnish, french, german, hungarian, indonesian,
@@ -19,21 +20,22 @@ enum class Language : uint8_t {
 };
 // clang-format on
 
-// As Snowball knows them.
+// These are the names that Snowball uses for its stemmers.
 inline constexpr auto language_names = names_for<Language>(
     "none", "english", "basque", "catalan", "danish", "dutch", "finnish", "french", "german",
     "hungarian", "indonesian", "irish", "italian", "lithuanian", "nepali", "norwegian",
     "portuguese", "romanian", "serbian", "spanish", "swedish", "turkish", "yiddish");
 
-// "de" for de-CH, de_DE.UTF-8, "de, en", deu or German. Empty if the tag names no language.
+// Returns the language code for a tag: "de" for de-CH, de_DE.UTF-8, "de, en", deu or German.
+// Returns an empty string if the tag names no language.
 std::string language_code(std::string_view tag);
 
-// The code that the start of a text points to, or nothing.
+// Guesses the language code from the start of the text. Returns an empty string if unsure.
 std::string_view guess_language_code(std::string_view text);
 
 Language language_for(std::string_view code);
 
-// `word` is what fold_case() gives.
+// `word` must be a result of fold_case().
 bool is_stop_word(std::string_view word, Language language);
 
 }  // namespace ds

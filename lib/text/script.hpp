@@ -1,4 +1,4 @@
-// What a character is to the splitting of words, and where the words of spaceless scripts end.
+// Classifies characters for word splitting, and finds where words end in scripts without spaces.
 #pragma once
 
 #include <cstdint>
@@ -7,11 +7,11 @@
 
 namespace ds {
 
-// Stands in a word for a hyphen at the end of a printed line, which may or may not belong to it.
-// The word is then found whole and by its two parts. It is U+2063, which no font shows.
+// Replaces a hyphen at the end of a printed line, which may or may not belong to the word. A search
+// then finds both the whole word and its two parts. The character is U+2063, which is invisible.
 constexpr std::string_view doubtful_hyphen = "\u2063";
 
-// Those from `ideograph` on are indexed a character at a time.
+// The kinds from `ideograph` on are indexed one character at a time.
 enum class Character : uint8_t {
     separator,
     mark,  // belongs to the character before it
@@ -24,7 +24,7 @@ enum class Character : uint8_t {
 
 Character kind_of(char32_t code);
 
-// Of the first character.
+// Returns the kind of the word's first character.
 Character kind_of(std::string_view word);
 
 constexpr bool stands_alone(Character kind) {
@@ -35,7 +35,7 @@ constexpr bool is_chinese_or_japanese(Character kind) {
     return kind == Character::ideograph || kind == Character::kana;
 }
 
-// The rising byte offsets at which ICU's dictionaries end a word.
+// Returns the byte offsets at which words end according to ICU's dictionaries, in ascending order.
 std::vector<size_t> word_ends(std::string_view text);
 
 }  // namespace ds

@@ -8,7 +8,8 @@
 namespace ds {
 namespace {
 
-// Copies byte by byte, without a branch. `after_space` tells what came before, and is updated.
+// Copies the piece byte by byte, without branches, and collapses white space. `after_space` says
+// whether the previous byte was a space, and is updated.
 char* copy_collapsing(std::string_view piece, char* out, bool& after_space) {
     for (const char c : piece) {
         const bool space = static_cast<unsigned char>(c) <= ' ';
@@ -19,7 +20,8 @@ char* copy_collapsing(std::string_view piece, char* out, bool& after_space) {
     return out;
 }
 
-// Takes whole vectors off the piece. Most hold either no two spaces in a row, or nothing else.
+// Copies whole vectors and removes them from `piece`. There are fast paths for the two common
+// cases: a vector without two spaces in a row, and a vector of only spaces.
 char* copy_vectors(std::string_view& piece, char* out, bool& after_space) {
 #if defined(__SSE2__)
     for (; piece.size() >= sse2::width; piece.remove_prefix(sse2::width)) {

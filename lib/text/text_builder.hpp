@@ -19,7 +19,7 @@ public:
 
     size_t size() const { return size_; }
 
-    // What was appended since size() was `start`, without spaces at its ends.
+    // Returns the text appended since size() was `start`, without leading and trailing spaces.
     std::string_view since(size_t start) const;
 
     void cut_back_to(size_t size) { size_ = size; }

@@ -12,7 +12,7 @@
 namespace ds {
 namespace {
 
-// Enough for the longest word in any width and composition.
+// Enough bytes for a word that folds to longest_word bytes, whatever its width and composition.
 constexpr size_t longest_spelling = 4 * longest_word - 1;
 constexpr size_t longest_thai_run = 4096;
 
@@ -34,7 +34,8 @@ Case next_case(std::string_view text, size_t& at) {
     return u_isupper(code) != 0 ? Case::capital : u_islower(code) != 0 ? Case::small : Case::none;
 }
 
-// The capital of HTTPServer that starts a part has two small letters after it, unlike that of URLs.
+// Returns true if a capital starts a new part of an identifier. It does after a small letter, or
+// before two small letters: HTTPServer splits at the S, but URLs does not split.
 bool starts_part(Case before, std::string_view word, size_t after) {
     return before == Case::small ||
            (before != Case::none && next_case(word, after) == Case::small &&
@@ -102,8 +103,8 @@ bool WordScanner::next_slowly() {
         const uint64_t word = letter | classes.digit | classes.foreign;
         const uint64_t starts = word & ~(word << 1);
 
-        // The fast path stops before a word that has a foreign byte or a sign, or that may run
-        // past the stretch.
+        // The fast path stops before a word that has a non-ASCII byte, that is one letter before +
+        // or #, or that may run past the stretch.
         const uint64_t trouble =
             classes.foreign | (starts & letter & classes.sign >> 1) | (word & uint64_t{1} << 63);
         int usable = stretch;
@@ -160,7 +161,8 @@ bool WordScanner::take_general_word() {
     return true;
 }
 
-// C++11 is C++ and 11, but a#top and a++b are not names of languages.
+// Adds ++ or # to a one-letter word, unless a letter follows. C++11 becomes C++ and 11, but a#top
+// and a++b are not names of programming languages.
 void WordScanner::take_signs() {
     for (const std::string_view signs : {"++", "#", "＋＋", "＃"}) {
         const size_t end = at_ + signs.size();
@@ -172,7 +174,7 @@ void WordScanner::take_signs() {
     }
 }
 
-// Whether the current character belongs with the one before it.
+// Returns true if the current character is joined to the character before it.
 bool WordScanner::goes_on(Character kind) {
     const bool touches = last_alone_end_ == span_.begin &&
                          (kind == last_kind_ ||
@@ -218,7 +220,8 @@ std::span<const Span> WordScanner::find_parts() {
         parts_.push_back({span_.begin + begin, span_.end});
     }
 
-    // The v of a version says nothing, and neither do the bits of MiB or of encoded data.
+    // Drop the v of a version such as v1.2. Also drop very short parts, as in MiB or encoded data,
+    // because they mean nothing on their own.
     if (digits == 1 && to_lower(word.front()) == 'v') {
         parts_.erase(parts_.begin());
     } else if (!starts_version && 2 * word.size() < 5 * parts_.size()) {

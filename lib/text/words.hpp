@@ -13,7 +13,7 @@
 
 namespace ds {
 
-// Bytes from `begin` up to `end`.
+// A range of bytes from `begin` up to, but not including, `end`.
 struct Span {
     size_t begin = 0;
     size_t end = 0;
@@ -45,7 +45,8 @@ ByteClasses classify(std::string_view text, char* lower);
 // Japanese, Korean and Thai each character is a word, so that any run of them is found as a phrase.
 class WordScanner {
 public:
-    // So many readable bytes follow spelling(), which lets a hash table load it in whole words.
+    // The number of readable bytes after spelling(). A hash table can therefore load the spelling
+    // in whole machine words.
     static constexpr size_t readable_bytes = 16;
 
     explicit WordScanner(std::string_view text) : text_(text) {}
@@ -59,11 +60,13 @@ public:
         return true;
     }
 
-    // With its ASCII letters in lower case, but not yet folded. Valid until the next word.
+    // Returns the current word with its ASCII letters in lower case, but not yet folded. The view
+    // is valid until the next call of next().
     std::string_view spelling() const { return spelling_; }
     Span span() const { return span_; }
 
-    // Whether it goes on from the word before, as in max_size, 1.2, a@b, std::map or 図書.
+    // Returns true if the current word is joined to the previous word, as in max_size, 1.2, a@b,
+    // std::map or 図書.
     bool joined() const {
         const size_t gap = span_.begin - previous_end_;
         const char first = text_[previous_end_];
@@ -76,9 +79,11 @@ public:
                               text_[previous_end_ + 1] == first;
     }
 
-    // Where the parts of getUserName or of the python3 in python3.11 stand. Most words have none.
+    // Returns the spans of the current word's parts, as in getUserName or the python3 of
+    // python3.11. Most words have no parts.
     std::span<const Span> parts() { return humped_ ? find_parts() : std::span<const Span>(); }
-    // Also what people type as one word: the username of getUserName, the iphone of iPhone15.
+    // Like parts(), but adds runs of parts that people type as one word, such as username in
+    // getUserName and iphone in iPhone15.
     std::span<const Span> parts_and_runs() {
         return humped_ ? find_runs() : std::span<const Span>();
     }
@@ -123,7 +128,7 @@ private:
     std::string copy_;
     std::vector<Span> parts_;
 
-    // For the characters that stand alone.
+    // The state for scripts in which each character is a word; see stands_alone().
     Character last_kind_ = Character::separator;
     size_t last_alone_end_ = 0;
     size_t glued_at_ = std::string_view::npos;

@@ -1,4 +1,4 @@
-// IP addresses, the ranges that are not on the public internet, and subnets.
+// Parses IP addresses and subnets, and recognises addresses that are not on the public internet.
 #pragma once
 
 #include <array>
@@ -19,17 +19,18 @@ struct Address {
     std::string text() const;
 };
 
-// Also takes the brackets that a URL puts around IPv6.
+// Also accepts an IPv6 address in brackets, as in a URL.
 std::optional<Address> parse_address(std::string_view text);
 std::optional<Address> address_of(const sockaddr& socket_address);
 
-// Asks the system's resolver, and waits for it. Empty if the host is unknown.
+// Asks the system's resolver and waits for the answer. Returns no addresses if the host is unknown.
 std::vector<Address> resolve_host(const std::string& host);
 
-// The name that an alias stands for, in lower case. Empty if the host is unknown.
+// Returns the host's canonical DNS name in lower case, or an empty string if the host is unknown.
 std::string primary_name_of(const std::string& host);
 
-// Loopback, private, link-local and the other ranges that lead into the local network.
+// Returns true for loopback, private, link-local and other addresses that lead into the local
+// network.
 bool is_internal(const Address& address);
 
 struct Subnet {
@@ -39,7 +40,7 @@ struct Subnet {
     bool has(const Address& address) const;
 };
 
-// From 10.1.2.3, 10.0.0.0/8, fd00::/8 or a wildcard such as 192.168.*.*.
+// Parses 10.1.2.3, 10.0.0.0/8, fd00::/8 or a wildcard such as 192.168.*.*.
 std::optional<Subnet> parse_subnet(std::string_view text);
 
 }  // namespace ds

@@ -50,7 +50,8 @@ std::optional<std::string> parse_ipv6(std::string_view text) {
     return out + "]";
 }
 
-// Decimal, 0octal or 0xhexadecimal. Anything too large for an address comes back as 2^32.
+// Parses a number in decimal, in octal (prefix 0) or in hexadecimal (prefix 0x). Returns 2^32 for
+// any number that is too large for an address.
 std::optional<uint64_t> parse_ipv4_number(std::string_view text) {
     if (text.empty()) {
         return std::nullopt;

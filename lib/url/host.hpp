@@ -1,4 +1,4 @@
-// Host names and addresses in the one spelling that the WHATWG URL Standard gives them.
+// Normalises host names and addresses as the WHATWG URL Standard requires.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,8 @@
 
 namespace ds {
 
-// `special` is true for the schemes whose hosts are domain names, such as http.
+// Returns the normalised host, or nothing if it is invalid. `special` is true for the schemes whose
+// hosts are domain names, such as http.
 std::optional<std::string> parse_host(std::string_view text, bool special);
 
 }  // namespace ds

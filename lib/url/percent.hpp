@@ -1,4 +1,4 @@
-// Percent-encoding, with the sets of the WHATWG URL Standard.
+// Encodes and decodes percent escapes, with the encode sets of the WHATWG URL Standard.
 #pragma once
 
 #include <array>
@@ -32,10 +32,10 @@ inline constexpr EncodeSet special_query_set(" \"#<>'");
 inline constexpr EncodeSet path_set(" \"#<>?^`{}");
 inline constexpr EncodeSet userinfo_set(" \"#<>?^`{}/:;=@[\\]|");
 
-// For a file's name, where no byte may be taken for URL syntax.
+// The set for file names, in which no byte may be mistaken for URL syntax.
 inline constexpr EncodeSet file_name_set(" \"#<>?^`{}%/\\|");
 
-// A semicolon would start ";type=".
+// The set for FTP paths includes the semicolon, which would otherwise start ";type=".
 inline constexpr EncodeSet ftp_path_set(" \"#<>?^`{}%\\|;");
 
 void append_encoded(std::string& out, std::string_view bytes, const EncodeSet& set);
@@ -44,9 +44,9 @@ std::string percent_encoded(std::string_view bytes, const EncodeSet& set);
 // A percent sign without two hexadecimal digits stays as it is.
 std::string percent_decoded(std::string_view text);
 
-// One spelling for equal paths (RFC 3986, 6.2.2): upper-case escapes, and none for letters,
-// digits and "-._~". Text with a stray percent sign is left alone, since decoding beside one
-// could form a new escape.
+// Normalises escapes so that equal paths are spelled alike (RFC 3986, 6.2.2). Escapes are put in
+// upper case, and those of letters, digits and "-._~" are decoded. Text with a stray percent sign
+// is returned unchanged, because decoding next to that sign could form a new escape.
 std::string with_plain_escapes(std::string_view text);
 
 }  // namespace ds

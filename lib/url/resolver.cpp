@@ -1,4 +1,5 @@
-// Apart from address.cpp, so that a statically linked tool that never resolves leaves it out.
+// Resolves host names. This is separate from address.cpp, so that a statically linked tool that
+// never resolves a name does not link the resolver.
 #include <netdb.h>
 
 #include "base/owner.hpp"
@@ -8,7 +9,7 @@
 namespace ds {
 
 std::vector<Address> resolve_host(const std::string& host) {
-    // RFC 6761, 6.4: no resolver need be asked.
+    // Names under .invalid never resolve, so the resolver need not be asked (RFC 6761, 6.4).
     if (host.ends_with(".invalid")) {
         return {};
     }
