@@ -16,7 +16,7 @@ namespace {
 constexpr size_t largest_download = size_t{16} << 30;
 constexpr size_t deepest_folder = 100;
 
-// Whether the listing turned out to show only the top folder.
+// Passes each entry to `take`. Returns true if the listing covers only the top folder.
 bool read_listing(int file, std::string_view name, Time made, const RecursiveListing::Take& take) {
     RecursiveListing listing(made, take);
     size_t number = 0;
@@ -35,7 +35,7 @@ class Harvester {
 public:
     Harvester(FtpSite& site, Ledger& ledger, const Scope& scope)
         : site_(site), ledger_(ledger), scope_(scope), settings_(scope.config().settings) {
-        // A large listing takes as long as it does, as long as it keeps coming.
+        // A large listing may take hours, so allow that for as long as data keeps arriving.
         settings_.doc_timeout = std::max<Seconds>(settings_.doc_timeout, std::chrono::hours(6));
     }
 
@@ -77,7 +77,7 @@ private:
               S_ISREG(facts.st_mode) ? from_unix(facts.st_mtim.tv_sec) : now(), "file");
     }
 
-    // The body is left in the spool. It is false if the server refuses this one request.
+    // Downloads the URL into spool_. Returns false if the server refuses this one request.
     bool download(const std::string& url, ListCommand command = ListCommand::plain) {
         std::optional<Response> response;
         queues_.add({.url = url,
@@ -114,7 +114,7 @@ private:
         return false;
     }
 
-    // Some servers take the flags for a file's name, and some pass over the R.
+    // Some servers mistake "-lR" for a file name, and some ignore the R.
     bool from_recursive_list() {
         return download(site_.root, ListCommand::recursive) &&
                store(spool_.get(), site_.root, now(), "LIST -lR") && site_.entries() > 0;
@@ -131,7 +131,7 @@ private:
                 if (folder.empty()) {
                     throw Error(fmt::format("cannot read {}: {}", url, refusal_), Exit::incomplete);
                 }
-                warn("{} is left out: {}", url, refusal_);
+                warn("skipping the folder {}: {}", url, refusal_);
                 continue;
             }
             const auto first_below = std::ssize(folders);
@@ -144,7 +144,8 @@ private:
         site_.method = "walk";
     }
 
-    // Only some servers show names that start with a dot.
+    // Adds an entry that the walk found, and queues it if it is a folder. Names that start with a
+    // dot are skipped by default, because only some servers list them.
     void take_walked(const SiteEntry& entry, ListingWriter& writer,
                      std::vector<std::string>& folders) {
         const std::string_view name = entry.file.name;
@@ -154,7 +155,7 @@ private:
         add(entry, writer);
         if (entry.file.kind == ListedFile::Kind::folder && printable(name) == valid_utf8(name)) {
             if (std::ranges::count(entry.folder, '/') >= static_cast<ptrdiff_t>(deepest_folder)) {
-                fail("its folders nest more than {} deep", deepest_folder);
+                fail("the site's folders are nested more than {} levels deep", deepest_folder);
             }
             folders.push_back(fmt::format("{}{}/", entry.folder, name));
         }

@@ -1,4 +1,5 @@
-// Gets a site's listing into the ledger: ready-made, by a recursive LIST, or by a walk.
+// Stores the listing of an FTP site in the ledger. The listing comes from a ready-made ls-lR file,
+// from a recursive LIST, or from a walk through the folders.
 #pragma once
 
 #include "archie/entries.hpp"
@@ -6,8 +7,8 @@
 
 namespace ds {
 
-// Gives the site its new listing, which counts once the site is saved. Throws if the listing is
-// unusable, and for exit 75 if it could not be got.
+// Attaches a new listing to `site`. The listing takes effect when the caller saves the site. Throws
+// if the listing is unusable, and throws with exit status 75 if the download fails.
 void harvest(FtpSite& site, Ledger& ledger, const Scope& scope);
 
 }  // namespace ds

@@ -8,7 +8,7 @@ namespace {
 
 constexpr auto kind_names = names_for<ListedFile::Kind>("file", "directory", "link", "device");
 
-// As in "08:05 3 Jan 2030".
+// Formats a time as in "08:05 3 Jan 2030".
 std::string archie_time(Time time) {
     const std::string text = format_http_date(time);
     const std::string_view date = std::string_view(text).substr(text[5] == '0' ? 6 : 5);
@@ -21,7 +21,7 @@ std::string path_of(const NameHit& hit) {
     return printable(path.append(path.ends_with('/') ? "" : "/").append(hit.name));
 }
 
-// A DOS listing has none.
+// Returns the file's mode, or a placeholder for a file from a DOS listing, which has no modes.
 std::string_view mode_of(const NameHit& hit) {
     return !hit.mode.empty()                      ? std::string_view(hit.mode)
            : hit.kind == ListedFile::Kind::folder ? "d---------"

@@ -1,4 +1,4 @@
-// Hits and sites as records, and in archie's layouts.
+// Formats hits and sites as JSON records or in archie's text layouts.
 #pragma once
 
 #include "archie/find.hpp"
@@ -15,15 +15,16 @@ constexpr std::string_view no_names_found = "# No matches were found.";
 void write_name_hit(const NameHit& hit, JsonWriter& json);
 void write_site(const FtpSite& site, JsonWriter& json);
 
-// One line, without its end.
+// Returns one line about the site, without a newline.
 std::string describe_site(const FtpSite& site);
 
-// The verbose layout names a host and a folder only where they change.
+// Formats a series of hits. The verbose layout prints the host and the folder only when they differ
+// from those of the previous hit.
 class NameFormatter {
 public:
     explicit NameFormatter(NameLayout layout) : layout_(layout) {}
 
-    // Appends without the last line end.
+    // Appends the hit to `out`, without a final newline.
     void format(const NameHit& hit, std::string& out);
 
 private:

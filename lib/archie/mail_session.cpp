@@ -71,7 +71,7 @@ std::optional<MailCommand> command_on(std::string_view line) {
     if (!verb) {
         return std::nullopt;
     }
-    // A name may have two spaces in a row.
+    // A search pattern keeps its spacing, because a file name may have two spaces in a row.
     const bool searches = *verb <= Verb::prog && line.starts_with(word);
     return MailCommand{*verb, std::string(searches ? trim(line.substr(word.size())) : rest)};
 }
@@ -90,7 +90,8 @@ public:
 
     std::string answer() {
         std::vector<MailCommand> commands = read_commands();
-        // It counts wherever it stands, since the subject comes first.
+        // The password applies to the whole message, because a command in the subject comes before
+        // any password line in the text.
         for (const MailCommand& command : commands) {
             secret_ = command.verb == Verb::password && !secret_ ? command.argument : secret_;
         }
@@ -128,7 +129,7 @@ private:
     }
 
     void carry_out(MailCommand& command) {
-        // The secret may also follow the host.
+        // addnewsite and delsite also accept the secret as a second word, after the host.
         if (const auto [host, secret] = cut(command.argument, ' ');
             command.verb > Verb::password && !secret.empty()) {
             secret_ = secret_.value_or(std::string(secret));
@@ -140,7 +141,7 @@ private:
         try {
             obey(command.verb, command.argument);
         } catch (const Error& error) {
-            // The sender need not know where the store lies.
+            // Do not reveal the path of the store to the sender.
             out_ += printable(replaced(error.what(), store_.folder().string(), "the store")) + "\n";
         }
         out_ += '\n';
@@ -166,7 +167,7 @@ private:
             return;
         case Verb::path:
             if (address_in(argument).empty()) {
-                fail("that is not an address");
+                fail("path needs a mail address");
             }
             letter_.reply_to = address_in(argument);
             return;
@@ -185,7 +186,7 @@ private:
         }
         layout = name_layout_names.find(value).value_or(NameLayout::json);
         if (layout == NameLayout::json) {
-            fail("output_format is verbose, terse or machine");
+            fail("output_format must be verbose, terse or machine");
         }
     }
 
@@ -194,7 +195,7 @@ private:
         NameLayout layout{};
         apply(name, value, search, layout);
         if (search.most_hits > most_mailed_hits) {
-            fail("maxhits is at most {}", most_mailed_hits);
+            fail("maxhits must be at most {}", most_mailed_hits);
         }
         variables_[name] = value;
     }
@@ -225,7 +226,8 @@ private:
         out_ += out_.size() == before ? "# No sites were found.\n" : "";
     }
 
-    // A From line proves nothing. Digests are compared, so the time tells nothing of the secret.
+    // A From line can be forged, so only the secret allows a change. Comparing digests keeps the
+    // time of the comparison from revealing anything about the secret.
     void require_secret() const {
         std::string known;
         try {

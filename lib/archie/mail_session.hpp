@@ -1,4 +1,4 @@
-// Carries out the commands of one message.
+// Carries out the archie commands in one mail message.
 #pragma once
 
 #include "archie/letter.hpp"
@@ -6,8 +6,8 @@
 
 namespace ds {
 
-// The text of the reply. A path command changes whom the letter is answered to, and a secret in
-// its subject is taken out.
+// Returns the text of the reply. Also edits `letter`: a path command changes its reply address, and
+// a secret in its subject is removed.
 std::string answer_letter(Letter& letter, const Store& store, const Config& config);
 
 }  // namespace ds

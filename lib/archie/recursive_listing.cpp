@@ -6,7 +6,7 @@
 namespace ds {
 namespace {
 
-// What ls says about its own troubles, and its sums.
+// Returns true for an empty line, an error message of ls, or a "total" line.
 bool is_noise(std::string_view line) {
     const std::string text = lowered(trim(line));
     constexpr auto complaints = std::to_array<std::string_view>(
@@ -31,10 +31,10 @@ std::string_view cause_for(std::string_view line) {
         line.size() > 10 && contains("-dl", line.substr(0, 1)) && contains("-r", line.substr(1, 1));
     return has_mode
                ? "this entry lacks its size in bytes, its name or a date in English or in numbers"
-               : "this is neither an entry as ls -l writes it nor a folder's name with a colon";
+               : "this line is neither an ls -l entry nor a folder name followed by a colon";
 }
 
-// Without the mark that ls -F puts after it.
+// Returns the name without the type mark that ls -F appends.
 std::string_view unmarked_name(const ListedFile& file) {
     const std::string_view marks = file.kind == ListedFile::Kind::folder                    ? "/"
                                    : file.kind == ListedFile::Kind::other                   ? "|="
@@ -48,7 +48,7 @@ std::string_view unmarked_name(const ListedFile& file) {
 
 void RecursiveListing::enter(std::string_view heading) {
     if (heading.starts_with('"') && heading.ends_with('"')) {
-        fail("its names are in quotes; make it without ls -Q");
+        fail("its names are in quotes; make the listing without ls -Q");
     }
     folder_.clear();
     for (const std::string_view name :

@@ -11,13 +11,14 @@ public:
 
     static constexpr size_t longest_line = size_t{64} << 10;
 
-    // `made` is when the listing was, which decides the years that it leaves out.
+    // `made` is the time at which the listing was made. It decides the year of dates that have
+    // none.
     RecursiveListing(Time made, Take take) : made_(made), take_(std::move(take)) {}
 
-    // Throws at a line that is neither an entry, a folder's heading nor noise.
+    // Throws unless the line is an entry, a folder's heading, or noise such as a "total" line.
     void add_line(std::string_view line);
 
-    // Whether it has folders, and lists none of them.
+    // Returns true if the listing names folders but shows the contents of none of them.
     bool is_top_only() const { return has_folders_ && !has_headings_; }
 
 private:

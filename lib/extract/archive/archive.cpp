@@ -56,7 +56,7 @@ public:
         }
     }
 
-    // Null at the end.
+    // Returns the next entry, or null at the end of the archive.
     archive_entry* next() {
         // libarchive gives names in the charset of the thread's locale.
         static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
@@ -75,7 +75,7 @@ public:
 
     const std::string& name() const { return name_; }
 
-    // Appends the next piece, and gives its size.
+    // Appends the next piece of the entry and returns its size, which is 0 at the end.
     size_t read_piece(std::string& out) {
         std::array<char, piece_bytes> piece;
         const la_ssize_t size = libarchive::read_data(reader_.get(), piece.data(), piece.size());
@@ -110,8 +110,8 @@ private:
     [[noreturn]] void give_up() const {
         const char* cause = libarchive::error_string(reader_.get());
         unreadable(code::malformed, "its {} data is cut short or damaged ({})",
-                   packing_ == Packing::zip ? "zip" : "packed",
-                   trim(cause == nullptr ? "no cause is given" : cause));
+                   packing_ == Packing::zip ? "zip" : "compressed",
+                   trim(cause == nullptr ? "cause unknown" : cause));
     }
 
     Packing packing_;
@@ -124,14 +124,14 @@ private:
 void Allowance::take(size_t bytes) {
     if (bytes > left_) {
         left_ = 0;
-        unreadable(code::size,
-                   "it unpacks to more than {} bytes, the limit that follows from MaxDocSize",
+        unreadable(code::size, "it unpacks to more than {} bytes; raise MaxDocSize to allow more",
                    limit_);
     }
     left_ -= bytes;
 }
 
-// libarchive would take off any number of layers at once, and none of them would be counted.
+// This does not use libarchive, which would unpack any number of nested gzip layers at once without
+// counting them against the allowance.
 std::string gunzip(std::string_view bytes, Allowance& allowance) {
     std::string unpacked;
     ContentDecoder decoder("gzip", [&](std::string_view piece) {
@@ -140,7 +140,7 @@ std::string gunzip(std::string_view bytes, Allowance& allowance) {
         return true;
     });
     if (!decoder.feed(bytes) || !decoder.is_at_end()) {
-        unreadable(code::malformed, "its packed data is cut short or damaged");
+        unreadable(code::malformed, "its compressed data is cut short or damaged");
     }
     return unpacked;
 }
@@ -186,7 +186,7 @@ bool Zip::has(std::string_view name) const {
 }
 
 Zip::Files Zip::unpack(const std::function<bool(std::string_view name)>& wanted) const {
-    // An honest bomb is refused without unpacking any of it.
+    // If the declared sizes already exceed the allowance, refuse the zip before unpacking anything.
     Allowance announced = allowance_;
     for (const Member& member : members_) {
         announced.take(wanted(member.name) ? member.size : 0);

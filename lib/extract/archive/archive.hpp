@@ -1,4 +1,4 @@
-// Unpacks gzip and zip, within an allowance. Every failure throws Unreadable.
+// Unpacks gzip and zip data, up to a limit on the unpacked size. Every failure throws Unreadable.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@
 
 namespace ds {
 
-// How many bytes may still be unpacked for one record.
+// Counts the bytes that may still be unpacked for one record.
 class Allowance {
 public:
     explicit Allowance(size_t bytes) : limit_(bytes), left_(bytes) {}
@@ -23,8 +23,8 @@ private:
 
 std::string gunzip(std::string_view bytes, Allowance& allowance);
 
-// Streams a file that is plain, or packed by gzip, compress or zstd. Lines come without their ends,
-// and with room for a vector parser to overrun them.
+// Calls `take` for each line of a file that is plain text or compressed by gzip, compress or zstd.
+// Lines have no line ends, and are followed by padding that a SIMD parser may read.
 void each_unpacked_line(int file, size_t longest,
                         const std::function<void(std::string_view)>& take);
 
@@ -32,12 +32,12 @@ class Zip {
 public:
     using Files = std::map<std::string, std::string, std::less<>>;
 
-    // Both must outlive it.
+    // `bytes` and `allowance` must outlive the Zip.
     Zip(std::string_view bytes, Allowance& allowance);
 
     bool has(std::string_view name) const;
     Files unpack(const std::function<bool(std::string_view name)>& wanted) const;
-    // Empty if there is none.
+    // Returns the content of the named member, or an empty string if there is no such member.
     std::string unpack(std::string_view name) const;
 
 private:

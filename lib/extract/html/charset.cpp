@@ -8,7 +8,7 @@ namespace {
 // The standard asks for the first 1,024 bytes, but browsers honour a later declaration too.
 constexpr size_t searched_bytes = size_t{64} << 10;
 
-// From a value like "text/html; charset=koi8-r".
+// Returns the charset that a value such as "text/html; charset=koi8-r" names.
 std::optional<Charset> charset_in_content(std::string_view content) {
     constexpr std::string_view key = "charset";
     for (size_t at = find_nocase(content, key); at != std::string_view::npos;

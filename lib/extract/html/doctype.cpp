@@ -12,7 +12,8 @@ void skip_spaces(std::string_view& rest) {
     rest.remove_prefix(std::min(rest.find_first_not_of(spaces), rest.size()));
 }
 
-// False if no identifier starts here or its quote is not closed.
+// Takes a quoted identifier off `rest`. Returns false if none starts here or its quote is not
+// closed.
 bool take_identifier(std::string_view& rest, std::optional<std::string>& identifier) {
     skip_spaces(rest);
     if (!rest.starts_with('"') && !rest.starts_with('\'')) {
@@ -59,7 +60,8 @@ Doctype read_doctype(std::string_view raw) {
         }
     }
 
-    // Anything after the system identifier is passed over, and then so is a missing bracket.
+    // Text after the system identifier is ignored. After such text, a missing ">" does not force
+    // quirks mode.
     doctype.force_quirks = !closed && rest.empty();
     return doctype;
 }

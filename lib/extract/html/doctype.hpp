@@ -1,4 +1,4 @@
-// The parts of a DOCTYPE token, read only when they are asked for.
+// Splits a DOCTYPE token into its parts, for the callers that need them.
 #pragma once
 
 #include <optional>

@@ -45,10 +45,12 @@ constexpr auto groups = std::to_array<Group>({
     {Role::unshown_rawtext, Layout::block, "noembed noframes style "},
 });
 
-// Known names take the ids of their slots in the lower half, and unknown ones hash to the upper.
+// A known name's id is its slot in the table, which is in the lower half of the ids. Unknown names
+// hash to the upper half.
 constexpr size_t slots = element_ids / 2;
 
-// Base 37 tells apart all names of up to twelve letters and digits, which covers the known ones.
+// A number in base 37 is unique for each name of up to twelve letters and digits. No known name is
+// longer.
 constexpr uint64_t key_of(std::string_view name) {
     uint64_t key = 0;
     for (const char c : name) {

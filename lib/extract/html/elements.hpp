@@ -1,4 +1,4 @@
-// What text extraction needs to know of each HTML element, and which elements are open.
+// Classifies HTML elements for text extraction, and tracks which elements are open.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@ namespace ds::html {
 enum class Role : uint8_t {
     plain,
     anchor,
-    annotation,  // of ruby
+    annotation,  // ruby text: rp, rt
     base,
     foreign,  // svg, math
     frame,
@@ -34,14 +34,14 @@ enum class Role : uint8_t {
 
 enum class Layout : uint8_t {
     block,   // separates words
-    item,    // a block that the next one of its name closes, such as li
+    item,    // a block that the next start tag of the same name closes, such as li
     phrase,  // part of a line, such as b
     empty,   // a block without content or end tag, such as br
-    marker,  // the same, but within a word: wbr
+    marker,  // has no content or end tag, and does not separate words: wbr
 };
 
 struct Element {
-    uint16_t id;  // unknown names share a few ids
+    uint16_t id;  // different unknown names may have the same id
     Role role;
     Layout layout;
 };
@@ -51,7 +51,8 @@ constexpr size_t element_ids = 1024;
 // `name` is in lower case.
 Element find_element(std::string_view name);
 
-// Enough of the stack of open elements to tell where a region ends, in linear time overall.
+// A simplified stack of open elements, which tells where an element ends. Its total time is linear
+// in the number of tags.
 class OpenElements {
 public:
     size_t depth() const { return stack_.size(); }
@@ -67,7 +68,8 @@ public:
         return !stack_.empty() && stack_.back() == element.id;
     }
 
-    // Closes the innermost such element and all within it, if one is open.
+    // Closes the innermost open element with this id, and all elements inside it. Does nothing if
+    // no such element is open.
     void close(Element element) {
         for (bool found = counts_[element.id] == 0; !found;) {
             found = stack_.back() == element.id;

@@ -9,7 +9,7 @@
 namespace ds::html {
 namespace {
 
-// Arrays in place of pointers keep the table out of the loader's relocations.
+// The members are arrays, not pointers, so that the loader need not relocate the table at start-up.
 struct Entity {
     std::array<char, 33> name;
     std::array<char, 7> text;
@@ -28,7 +28,8 @@ const Entity* find_entity(std::string_view name) {
     return found != entities.end() && name_of(*found) == name ? found : nullptr;
 }
 
-// Each of these two returns how many bytes after the ampersand it used, or 0.
+// append_named() and append_numeric() return the number of bytes that they used after the
+// ampersand, or 0 if there is no reference.
 size_t append_named(std::string& out, std::string_view rest, Context context) {
     size_t letters = 0;
     while (letters < std::min(rest.size(), longest_name) && is_alnum(rest[letters])) {
@@ -43,7 +44,7 @@ size_t append_named(std::string& out, std::string_view rest, Context context) {
 
     for (size_t size = std::min(letters, longest_without_semicolon); size > 1; --size) {
         if (const Entity* entity = find_entity(rest.substr(0, size))) {
-            // In a link, &copy=1 is a parameter.
+            // In a URL, "&copy=1" is a query parameter, not a reference.
             const bool continues = size < letters || rest.substr(size).starts_with('=');
             if (context == Context::attribute && continues) {
                 return 0;
@@ -70,7 +71,7 @@ size_t append_numeric(std::string& out, std::string_view rest) {
     }
 
     if (code >= 0x80 && code < 0xA0) {
-        // Pages mean these numbers as bytes of windows-1252.
+        // Authors use these numbers to mean the characters of windows-1252, not control codes.
         static const auto controls = [] {
             std::array<std::string, 0x20> texts;
             for (size_t i = 0; i < texts.size(); ++i) {

@@ -1,4 +1,4 @@
-// HTML's character references, such as &amp; and &#150;.
+// Decodes HTML's character references, such as &amp; and &#150;.
 #pragma once
 
 #include <string>
@@ -8,8 +8,8 @@ namespace ds::html {
 
 enum class Context { text, attribute };
 
-// `at` is at an ampersand. Appends what the reference there stands for, or the ampersand itself
-// if there is none, and returns the position after what was used.
+// `input[at]` must be an ampersand. Appends the text of the reference that starts there, or the
+// ampersand itself if none does. Returns the position at which to continue reading.
 size_t append_reference(std::string& out, std::string_view input, size_t at, Context context);
 
 }  // namespace ds::html

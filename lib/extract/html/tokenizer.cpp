@@ -14,7 +14,7 @@ constexpr bool ends_name(char c) {
     return is_space(c) || c == '/' || c == '>';
 }
 
-// `at` is at a CR or NUL. Returns the position after it, and after the LF of a CRLF.
+// Appends the replacement for the CR, CRLF or NUL at `at`, and returns the position after it.
 size_t append_cleaned(std::string& out, std::string_view raw, size_t at) {
     out += raw[at] == '\r' ? "\n" : replacement_utf8;
     return at + (raw.substr(at).starts_with("\r\n") ? 2 : 1);
@@ -191,7 +191,7 @@ TokenKind Tokenizer::comment(size_t start) {
         return TokenKind::comment;
     }
 
-    // At the end of the input, the part of a closing mark that was seen is not content.
+    // If the input ends in the middle of "-->" or "--!>", that fragment is not part of the comment.
     data_ = rest;
     for (const std::string_view mark : {"--!", "--", "-"}) {
         if (rest.ends_with(mark)) {
@@ -296,7 +296,7 @@ size_t Tokenizer::find_element_end() const {
     return at;
 }
 
-// Within <!-- -->, a <script> of its own makes the next </script> part of the text.
+// Inside "<!-- -->", a nested <script> tag turns the next </script> into ordinary text.
 size_t Tokenizer::find_script_end() const {
     enum class Escape { none, single, twice };
     Escape escape = Escape::none;

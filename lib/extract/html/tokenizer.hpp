@@ -1,4 +1,5 @@
-// The tokenizer of the WHATWG HTML Standard. It takes linear time on any input and builds no tree.
+// Splits HTML into tokens as the WHATWG HTML Standard specifies. The tokenizer takes linear time on
+// any input and builds no tree.
 #pragma once
 
 #include <optional>
@@ -11,10 +12,10 @@ namespace ds::html {
 
 enum class TokenKind { text, start_tag, end_tag, comment, doctype, end };
 
-// The states that the tree builder, and so here the caller, puts the tokenizer in.
+// In the standard, the tree builder switches the tokenizer to these states. Here the caller does.
 enum class State { data, rcdata, rawtext, script, plaintext, cdata };
 
-// Both parts are as the page has them, because most attributes are never looked at.
+// The name and the value are decoded only on request, because most attributes are never read.
 struct Attribute {
     std::string_view raw_name;
     std::string_view raw_value;
@@ -23,32 +24,35 @@ struct Attribute {
     std::string value() const;
 };
 
-// With line ends as LF and NUL as U+FFFD, which is how comments and names are read.
+// Returns the text with line ends changed to LF and NUL to U+FFFD, as the standard requires for
+// comments and names.
 std::string cleaned(std::string_view raw);
 
 class Tokenizer {
 public:
-    // `input` is UTF-8, or at least ASCII where its markup is.
+    // `input` must be UTF-8, or another charset in which the markup is ASCII.
     explicit Tokenizer(std::string_view input) : input_(input) {}
 
-    // What the accessors return is valid until the next call. Text may come in several pieces.
+    // Reads the next token. The accessors' results are valid until the next call. One run of text
+    // may come as several tokens.
     TokenKind next();
 
-    // Text; a tag's name in lower case; a comment's raw inside; or what follows <!DOCTYPE.
+    // Returns the text, a tag's name in lower case, a comment's raw content, or what follows
+    // "<!DOCTYPE", depending on the kind of token.
     std::string_view data() const { return data_; }
     bool self_closing() const { return self_closing_; }
 
-    // Includes repeated names, of which only the first counts.
+    // Returns all attributes, even those with a repeated name. HTML uses only the first of a name.
     std::span<const Attribute> attributes() const { return attributes_; }
 
     // `name` is in lower case.
     const Attribute* find(std::string_view name) const;
     std::optional<std::string> attribute(std::string_view name) const;
 
-    // `element` is the lower-case name whose end tag leads back to State::data.
+    // Switches to `state` until the end tag of `element`, whose name must be in lower case.
     void enter(State state, std::string_view element = {});
 
-    // Whether <![CDATA[ opens a section, as it does within SVG and MathML.
+    // Sets whether "<![CDATA[" opens a CDATA section, as it does inside SVG and MathML.
     void allow_cdata(bool allowed) { cdata_allowed_ = allowed; }
 
 private:

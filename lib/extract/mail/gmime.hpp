@@ -1,4 +1,5 @@
-// The part of GMime that ds calls. It is loaded with the first message.
+// Declares the GMime functions that ds calls. The library is loaded when the first mail message is
+// parsed.
 #pragma once
 
 #include <gmime/gmime.h>
@@ -38,7 +39,7 @@ DS_GMIME(stream_mem_new);
 DS_GMIME(stream_mem_new_with_buffer);
 #undef DS_GMIME
 
-// These are in the libraries that GMime brings along.
+// These functions are in GLib and GObject, which are loaded together with GMime.
 DS_LAZY("libgmime-3.0.so.0", g_, date_time_to_unix);
 DS_LAZY("libgmime-3.0.so.0", g_, object_unref);
 DS_LAZY("libgmime-3.0.so.0", g_, type_check_instance_is_a);
@@ -46,7 +47,7 @@ DS_LAZY("libgmime-3.0.so.0", g_, type_check_instance_is_a);
 template <class Object>
 using Owned = Owner<Object, object_unref>;
 
-// Null unless the object is of that type.
+// Casts the object to `Derived`. Returns null if the object is not of the given type.
 template <class Derived>
 Derived* as(GMimeObject* object, GType type) {
     const bool fits = type_check_instance_is_a(reinterpret_cast<GTypeInstance*>(object), type) != 0;

@@ -13,7 +13,7 @@ namespace {
 
 struct TagSection {
     std::string_view name;
-    std::string_view frames;  // TagLib gives those of version 2.2 these names too
+    std::string_view frames;  // frame ids; TagLib also maps the ids of ID3v2.2 to these
     TagLib::String (*from_v1)(const TagLib::Tag&);
 };
 

@@ -1,4 +1,4 @@
-// The ID3 tags of an MP3 file.
+// Extracts the ID3 tags of an MP3 file.
 #pragma once
 
 #include "extract/content.hpp"

@@ -1,4 +1,4 @@
-// EPUB: the chapters in the order of the spine.
+// Extracts the chapters of an EPUB book in reading order, which the book's spine gives.
 #include "base/file.hpp"
 #include "base/utf8.hpp"
 #include "extract/html/html.hpp"
@@ -60,7 +60,7 @@ Content extract_epub(const Zip& zip) {
     const std::string package = zip.unpack(book.package);
     book.read(package);
 
-    // Fonts are often obfuscated in a book that anybody may read.
+    // Only encrypted chapters matter. Even a book without DRM often lists its fonts as encrypted.
     const StringSet wanted(book.chapters.begin(), book.chapters.end());
     if (std::ranges::any_of(book.encrypted,
                             [&](const std::string& name) { return wanted.contains(name); })) {

@@ -1,4 +1,4 @@
-// docx, xlsx and pptx.
+// Extracts the text of docx, xlsx and pptx files.
 #include "extract/office/package.hpp"
 #include "extract/office/sheet_dates.hpp"
 #include "extract/prose.hpp"
@@ -9,13 +9,13 @@ namespace {
 
 using ZipFile = Zip::Files::value_type;
 
-// Whether the name is the stem, perhaps a number, and ".xml".
+// Returns true if the name consists of the stem, an optional number, and ".xml".
 bool is_numbered(std::string_view name, std::string_view stem) {
     return name.starts_with(stem) && name.ends_with(".xml") &&
            std::ranges::all_of(cut(name.substr(stem.size()), '.').first, is_digit);
 }
 
-// By their numbers.
+// Returns the numbered parts that have this stem, in numerical order.
 std::vector<const ZipFile*> parts_like(const Zip::Files& files, std::string_view stem) {
     std::vector<const ZipFile*> parts;
     for (const ZipFile& file : files) {
@@ -27,7 +27,7 @@ std::vector<const ZipFile*> parts_like(const Zip::Files& files, std::string_view
     return parts;
 }
 
-// The ids of styles are translated, but their names are not.
+// Finds the heading styles by their names, because Word translates style ids but not style names.
 class HeadingStyles : public XmlReader {
 public:
     StringSet ids;
@@ -53,8 +53,8 @@ public:
 
 private:
     void start(std::string_view name) override {
-        // Copies for older programs, text that has moved away, readings of ideographs, page
-        // numbers.
+        // Skip fallback copies for older programs, the old place of moved text, phonetic guides,
+        // and fields such as page numbers.
         if (is_one_of(name, {"Fallback", "moveFrom", "rt", "rPh", "fld"})) {
             skip();
         } else if (is_one_of(name, {"p", "tab", "ptab", "br", "cr", "comment"})) {
@@ -130,7 +130,8 @@ private:
         } else if (name == "c") {
             const size_t index = shared_ ? to_number<size_t>(value_).value_or(strings_.size()) : 0;
             if (shared_ && index < strings_.size()) {
-                // Many cells can name one long string.
+                // Each use counts against the allowance, because many cells can refer to one long
+                // string.
                 allowance_.take(strings_[index].size());
                 prose_.add(strings_[index]);
             } else if (numeric_) {

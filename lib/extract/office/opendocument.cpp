@@ -1,4 +1,4 @@
-// odt, ods and odp.
+// Extracts the text of odt, ods and odp files.
 #include "extract/office/package.hpp"
 #include "extract/prose.hpp"
 #include "extract/text/xml_reader.hpp"
@@ -29,7 +29,7 @@ private:
         }
     }
 
-    // A comment's author and date stand within the paragraph that it is about.
+    // Leave out a comment's author and date, which are nested inside the commented paragraph.
     void text(std::string_view piece) override {
         if ((paragraphs_ > 0 && element(1) != "annotation") || element() == "p") {
             prose_.add(piece);
@@ -48,7 +48,7 @@ private:
     }
 
     Prose& prose_;
-    size_t paragraphs_ = 0;  // that are open
+    size_t paragraphs_ = 0;  // the number of open paragraphs and headings
     size_t heading_depth_ = 0;
     size_t heading_start_ = 0;
 };
@@ -62,7 +62,8 @@ Content extract_opendocument(const Zip& zip) {
     if (contains(about["META-INF/manifest.xml"], "encryption-data")) {
         unreadable(code::encrypted, "it is encrypted");
     }
-    // A text's styles hold its headers and footers; those of the other kinds only placeholders.
+    // In a text document, styles.xml holds the headers and footers. In spreadsheets and
+    // presentations it holds only placeholders.
     const bool with_styles = contains(about["mimetype"], ".text");
     Zip::Files files = zip.unpack([&](std::string_view name) {
         return is_one_of(name, {"content.xml", "meta.xml"}) ||

@@ -7,9 +7,10 @@
 namespace ds {
 namespace {
 
-constexpr double days_until_year_10000 = 2'957'004;  // from the later day zero
+constexpr double days_until_year_10000 = 2'957'004;  // counted from 1904, the later epoch
 
-// ECMA-376, 18.8.30. Those from 27 on are East Asian and Thai, and 46 and 79 are durations.
+// See ECMA-376, 18.8.30. Formats 27 to 36 and 50 to 81 are East Asian and Thai. Formats 46 and 79
+// are left out because they are durations.
 bool is_builtin_date_format(int id) {
     return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || id == 45 || id == 47 ||
            (id >= 50 && id <= 58) || (id >= 71 && id <= 81 && id != 79);
@@ -22,7 +23,8 @@ bool shows_date(std::string_view code) {
         if (letter == '"') {
             code = cut(code, '"').second;
         } else if (letter == '[') {
-            // A colour, a locale or a condition, unless it counts hours past the end of a day.
+            // Brackets hold a colour, a locale or a condition. The exceptions, such as [h], mark a
+            // duration, which is not a date.
             if (is_one_of(lowered(cut(code, ']').first), {"h", "hh", "m", "mm", "s", "ss"})) {
                 return false;
             }

@@ -6,7 +6,7 @@
 namespace ds {
 namespace {
 
-// simdjson has refused what nests more than 1,024 deep.
+// The recursion is bounded, because simdjson rejects JSON that nests more than 1,024 levels deep.
 void add_json(simdjson::dom::element value, Prose& prose) {
     if (simdjson::dom::object object; value.get(object) == simdjson::SUCCESS) {
         for (const auto [key, member] : object) {
@@ -26,7 +26,8 @@ void add_json(simdjson::dom::element value, Prose& prose) {
     prose.separate();
 }
 
-// For JSON Lines, comments, and numbers that are too large: only the strings are decoded.
+// Handles text that simdjson rejects, such as JSON Lines, comments or very large numbers. Decodes
+// the string literals and adds the rest unchanged.
 void add_loosely(std::string_view text, simdjson::dom::parser& parser, Prose& prose) {
     while (!text.empty()) {
         const size_t open = std::min(text.find('"'), text.size());

@@ -5,7 +5,7 @@
 namespace ds {
 namespace {
 
-// Takes "---", lines of YAML and "---" off the start, and gives the lines.
+// Removes the YAML block between two "---" lines from the start of `text`, and returns the YAML.
 std::string_view take_front_matter(std::string_view& text) {
     const auto [first, rest] = cut(text, '\n');
     const size_t end = trim(first) == "---" ? rest.find("\n---") : rest.npos;
@@ -16,7 +16,7 @@ std::string_view take_front_matter(std::string_view& text) {
     return rest.substr(0, end);
 }
 
-// The text of "## Heading ##", or nothing.
+// Returns the text of a heading such as "## Heading ##", or an empty string for any other line.
 std::string_view marked_heading(std::string_view line) {
     constexpr size_t deepest = 6;
     const size_t level = line.find_first_not_of('#');

@@ -1,4 +1,4 @@
-// Formats that are text already. `text` is valid UTF-8.
+// Extracts content from formats that are already text. `text` must be valid UTF-8.
 #pragma once
 
 #include "extract/content.hpp"
@@ -7,10 +7,10 @@ namespace ds {
 
 Content extract_plain(std::string_view text);
 
-// Also finds the title and the headings.
+// Extracts the title and the headings as well as the text.
 Content extract_markdown(std::string_view text);
 
-// Its keys and values, without their escapes.
+// Extracts the keys and the values, with their escapes decoded.
 Content extract_json(std::string_view text);
 
 }  // namespace ds

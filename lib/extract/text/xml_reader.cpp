@@ -67,7 +67,8 @@ struct XmlReader::Callbacks {
         });
     }
 
-    // DocBook and its like take HTML's names from a DTD that is not read.
+    // DocBook and similar formats define HTML's entities in a DTD, which Expat does not read. So
+    // decode the entity as HTML, or replace it with a space if HTML does not have it either.
     static void on_unknown_entity(void* data, const char* name, int /*is_parameter*/) {
         const std::string reference = fmt::format("&{};", name);
         const std::string text = html::Attribute{"", reference}.value();

@@ -16,7 +16,7 @@ struct XmlAttribute {
     std::string_view value;
 };
 
-// Names of elements come without their prefixes.
+// Subclasses override start(), end() and text(). Element names come without namespace prefixes.
 class XmlReader {
 public:
     XmlReader() = default;
@@ -24,7 +24,7 @@ public:
     XmlReader& operator=(const XmlReader&) = delete;
     virtual ~XmlReader() = default;
 
-    // Both throw Unreadable. The first goes by the document's own declaration of its charset.
+    // Both functions throw Unreadable. read() uses the charset that the document declares.
     void read(std::string_view bytes) { parse(bytes, nullptr); }
     void read_utf8(std::string_view text) { parse(text, "UTF-8"); }
 
@@ -33,16 +33,17 @@ protected:
     virtual void end(std::string_view /*name*/) {}
     virtual void text(std::string_view /*piece*/) {}
 
-    // These two are for start(). The name is without its prefix; an absent one's value is empty.
+    // Call these two functions only from start(). attribute() takes a name without its prefix, and
+    // returns an empty string if the attribute is absent.
     std::string_view attribute(std::string_view name) const;
     std::span<const XmlAttribute> attributes() const { return attributes_; }
 
-    // For start(): nothing within this element is reported, nor its end.
+    // Skips the content and the end tag of the current element. Call this only from start().
     void skip() { skipped_depth_ = path_.size(); }
     void stop();
 
     size_t depth() const { return path_.size(); }
-    // The current element, or for 1 its parent.
+    // Returns the name of the current element, or of its parent if `levels_up` is 1, and so on.
     std::string_view element(size_t levels_up = 0) const;
 
 private:
