@@ -23,7 +23,8 @@ Function make_built_in(const FilterCall& call, FilterState& state) {
             return edit_distance(typed, code_points(other.name));
         };
         call.where.reject(
-            "unknown function \"{}\" (did you mean \"{}\"?); a plug-in's needs a load-modules line",
+            "unknown function \"{}\" (did you mean \"{}\"?); "
+            "a function from a plug-in needs a load-modules line",
             call.function, std::ranges::min(all, {}, distance).name);
     }
     CallArguments arguments(call, state);
@@ -40,9 +41,9 @@ Function make_built_in(const FilterCall& call, FilterState& state) {
     return function;
 }
 
-// One of the two filters.
+// Describes one of the two filters: the enumerator or the generator.
 struct FilterRole {
-    std::string_view word;  // in its block's name, and in the directive that chooses that
+    std::string_view word;  // the stem in "generation-default" and "generation-filter"
     FilterPhase own;
     FilterPhase foreign;
 };
@@ -56,7 +57,8 @@ bool block_has(const RobotConfig& config, const FilterBlock& block, FilterPhase 
     });
 }
 
-// By the name that was chosen, else by the stock name, else by a block's name or its own phase.
+// Returns the name of the <Filter> block for `role`. The block that the configuration chooses comes
+// first, then the one with the default name, then one whose name or phases suit the role.
 std::string choose_block(const RobotConfig& config, const FilterBlock& chosen,
                          const FilterRole& role, const FilterRole& other) {
     if (!chosen.name.empty() &&
@@ -81,7 +83,7 @@ std::string choose_block(const RobotConfig& config, const FilterBlock& chosen,
         }
         if (!std::exchange(found, block.name).empty()) {
             block.where.reject(
-                "two filters could be the {0}or; choose one with \"{0}ion-filter NAME\"",
+                "two <Filter> blocks could be the {0}or; choose one with \"{0}ion-filter NAME\"",
                 role.word);
         }
     }
@@ -98,8 +100,10 @@ public:
         std::vector<const FilterCall*> calls;
         for (const FilterCall& call : config_.calls) {
             if (call.phase == foreign && !call.block.empty() && call.block == block) {
-                call.where.reject("{} cannot stand in \"{}\", which is the other kind of filter",
-                                  filter_phase_names[call.phase], block);
+                call.where.reject(
+                    "{} cannot stand in the filter \"{}\"; Enumerate belongs in the "
+                    "enumerator, and Generate in the generator",
+                    filter_phase_names[call.phase], block);
             }
             if ((call.block.empty() || call.block == block) && call.phase != foreign &&
                 call.function != "load-modules") {
@@ -146,7 +150,7 @@ Chains make_chains(const RobotConfig& config, const Plugins& plugins, const Filt
             maker.make(block.name, std::nullopt);
             chains.warnings.push_back(
                 fmt::format("{}: the filter \"{}\" is not used; enumeration-filter and "
-                            "generation-filter choose the two that are",
+                            "generation-filter choose which two filters are used",
                             block.where.text(), block.name));
         }
     }

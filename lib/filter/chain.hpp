@@ -1,4 +1,5 @@
-// The directives of the enumerator and of the generator, checked and ready to call.
+// Checks the directives of the enumerator and the generator, and turns them into chains of
+// functions.
 #pragma once
 
 #include "filter/plugin.hpp"
@@ -21,13 +22,15 @@ struct Chain {
 };
 
 struct Chains {
-    // Without it the other is both, so that each bare directive is called once.
+    // If `enumerator` is empty, `generator` serves as both filters, so that a directive outside any
+    // <Filter> block is called only once.
     std::optional<Chain> enumerator;
     Chain generator;
     std::vector<std::string> warnings;
 };
 
-// Each filter starts from `state`. Throws at the first mistake, naming file and line.
+// Each filter starts with its own copy of `state`. Throws at the first mistake, naming the file and
+// the line.
 Chains make_chains(const RobotConfig& config, const Plugins& plugins, const FilterState& state);
 
 }  // namespace ds

@@ -1,4 +1,4 @@
-// The functions that allow and deny.
+// Defines the built-in functions that allow or deny a resource.
 #include "base/log.hpp"
 #include "filter/function.hpp"
 
@@ -11,7 +11,7 @@ Answer allowing(bool allowed) {
 
 void require_once(CallArguments& arguments, const std::string& key) {
     if (!arguments.filter().used.insert(arguments.call().function + " " + key).second) {
-        arguments.reject("a filter may have it only once");
+        arguments.reject("a filter may call this function only once");
     }
 }
 
@@ -29,7 +29,8 @@ Function filter_by_text(CallArguments& arguments) {
     };
 }
 
-// The first so many hosts or URLs pass, whenever they come again.
+// With src=hosts or src=objects, allows the first `value` different hosts or URLs, however often
+// they recur. With any other source, denies a resource whose number is greater than `value`.
 Function filter_by_max(CallArguments& arguments) {
     const std::string counted = lowered(arguments.required("src"));
     const size_t most = arguments.number("value");
@@ -64,20 +65,22 @@ Function nothing_to_do(CallArguments& /*arguments*/) {
     return [](Resource* /*resource*/) { return Answer::proceed; };
 }
 
-// The robot's stock filter names a file of rules, in a syntax that ds does not know.
+// The default filter of the Sun ONE robot names a rules file in a syntax that ds cannot read. Here
+// the file must hold ds directives, and a missing file is only a warning.
 Function set_up_rules(CallArguments& arguments) {
     arguments.optional("logfile");
     const auto name = arguments.optional("config");
     const Path file = arguments.call().folder / name.value_or("");
     if (name && !std::filesystem::exists(file)) {
         arguments.filter().warnings.push_back(
-            fmt::format("{}: config= is passed over: there is no {}", arguments.call().where.text(),
-                        file.string()));
+            fmt::format("{}: config= is passed over, because the file {} does not exist",
+                        arguments.call().where.text(), file.string()));
     } else if (name) {
         try {
             arguments.filter().rules = arguments.filter().load_rules(file);
         } catch (const Error& error) {
-            arguments.reject(fmt::format("config= must hold directives of ds: {}", error.what()));
+            arguments.reject(
+                fmt::format("config= must name a file of ds directives: {}", error.what()));
         }
     }
     return nothing_to_do(arguments);

@@ -37,7 +37,7 @@ size_t CallArguments::number(std::string_view name, std::optional<size_t> otherw
 bool CallArguments::flag(std::string_view name) {
     const std::string value = lowered(optional(name).value_or("false"));
     if (!is_one_of(value, {"true", "false", "yes", "no", "1", "0"})) {
-        reject(fmt::format("{}= is true or false", name));
+        reject(fmt::format("{}= must be true or false", name));
     }
     return is_one_of(value, {"true", "yes", "1"});
 }
@@ -46,7 +46,7 @@ std::string CallArguments::source(std::string_view given) const {
     std::string name = lowered(trim(given));
     name = name.ends_with(" filter") ? replaced(name, " ", "-") : name;
     const auto phase = phase_of_source(name);
-    // Any other name may be a META name, or something that a plug-in sets.
+    // A name that is not built in may be a META name, or a source that a plug-in sets.
     const bool available = filter_.assigned.contains(name) ||
                            call_.phase >= phase.value_or(FilterPhase::data) ||
                            (filter_.after_plugin && !phase);

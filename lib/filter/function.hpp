@@ -1,4 +1,5 @@
-// Robot application functions: how a directive becomes one, and what one can answer.
+// Turns filter directives into callable functions, which the Sun ONE robot calls "robot application
+// functions".
 #pragma once
 
 #include <functional>
@@ -12,24 +13,24 @@ enum class Answer { proceed, deny, abort, exit, restart };
 // The resource is null in Setup and Shutdown.
 using Function = std::function<Answer(Resource*)>;
 
-// Gives the reason if ds's own scope and rules deny the URL.
+// Returns the reason if ds's own scope and rules deny the URL, and nothing if they allow it.
 using UrlRules = std::function<std::optional<Reason>(std::string_view url)>;
 
-// What the earlier directives of one filter have left for the later ones.
+// Holds what the earlier directives of a filter have set up for the later ones.
 struct FilterState {
-    std::function<UrlRules(const Path& file)>
-        load_rules;  // an empty path for the configuration's own
+    // Loads the rules in a file. An empty path means the rules of the main configuration.
+    std::function<UrlRules(const Path& file)> load_rules;
     Seconds time_limit{0};
 
     UrlRules rules;
-    std::optional<StringMap<std::string>> types;  // by extension
-    StringSet assigned;                           // sources
-    StringSet used;                               // functions
+    std::optional<StringMap<std::string>> types;  // media types, by extension
+    StringSet assigned;                           // the names of assigned sources
+    StringSet used;                               // the functions called so far
     bool after_plugin = false;
     std::vector<std::string> warnings;
 };
 
-// Takes a directive's parameters, as typed values. Every refusal names the line.
+// Reads a directive's parameters as typed values. Every error names the directive's line.
 class CallArguments {
 public:
     CallArguments(const FilterCall& call, FilterState& filter) : call_(call), filter_(filter) {}
@@ -43,13 +44,13 @@ public:
     size_t number(std::string_view name, std::optional<size_t> otherwise = std::nullopt);
     bool flag(std::string_view name);
 
-    // The name of a source that has a value in this phase.
+    // Returns the normalised name of a source. Throws if the source has no value in this phase.
     std::string source(std::string_view given) const;
     std::string source() { return source(required("src")); }
-    // The name of one that has from now on.
+    // Returns the name in dst=, and notes that this source has a value from now on.
     std::string destination();
 
-    // Throws if a parameter was not taken.
+    // Throws if the directive has a parameter that the function never asked for.
     void finish() const;
 
 private:
@@ -69,11 +70,12 @@ std::span<const BuiltIn> filtering_functions();
 std::span<const BuiltIn> source_functions();
 std::span<const BuiltIn> content_functions();
 
-// By the end of the function's name, which is exact, prefix or regex.
+// Returns a matcher for `text`. The function's name ends in "exact", "prefix" or "regex", which
+// chooses the kind of match.
 std::function<bool(std::string_view)> matcher_for(const std::string& text,
                                                   CallArguments& arguments);
 
-// For a function that always proceeds.
+// Wraps `work` in a Function that always answers Answer::proceed.
 template <class Work>
 Function always(Work work) {
     return [work = std::move(work)](Resource* resource) mutable {

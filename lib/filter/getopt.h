@@ -1,4 +1,4 @@
-/* The Sun ONE robot has a getopt() of its own under this name. Here it is the C library's. */
+/* The Sun ONE robot declares its own getopt() in a header of this name. ds uses the C library's. */
 #ifndef DS_LIBCS_GETOPT_H
 #define DS_LIBCS_GETOPT_H
 

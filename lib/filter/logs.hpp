@@ -1,11 +1,12 @@
-// The log files of the Sun ONE robot, which lie at the top of the store.
+// Writes the log files known from the Sun ONE robot, which are in the store's top folder.
 #pragma once
 
 #include "base/store.hpp"
 
 namespace ds {
 
-// Adds a line, behind the time. A log that cannot be written is no reason to stop a run.
+// Appends a line that starts with the current time. If the log cannot be written, this only warns,
+// so that the run goes on.
 void append_to_log(const Path& file, std::string_view text);
 
 inline Path robot_log(const Store& store) {

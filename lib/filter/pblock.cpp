@@ -1,4 +1,5 @@
-// The parameter blocks of robotapi.h. Plug-ins may free() their strings, so all is from malloc().
+// Implements the parameter blocks of robotapi.h. All memory comes from malloc(), because plug-ins
+// may free() the strings.
 #include <cstdlib>
 #include <cstring>
 
@@ -22,7 +23,8 @@ struct Bucket {
     libcs_pb_entry* first;
 };
 
-// The pointer that leads to the entry, or the null at the end. A block has one list.
+// Returns the link that points to the named entry, or the null link at the end of the list. A
+// block's hash table has only one bucket.
 libcs_pb_entry** link_to(const char* name, const libcs_pblock& block) {
     libcs_pb_entry** link = block.ht;
     while (*link != nullptr && !ds::equals_nocase((*link)->param->name, name)) {
@@ -86,7 +88,8 @@ libcs_pb_param* libcs_pblock_remove(const char* name, libcs_pblock* pb) {
     return param;
 }
 
-// It hides an earlier one of that name, whose value the plug-in may still be holding.
+// The new entry hides an earlier one of the same name. The earlier entry is not freed, because the
+// plug-in may still hold its value.
 void libcs_pblock_pinsert(libcs_pb_param* param, libcs_pblock* pb) {
     auto* entry = allocate<libcs_pb_entry>();
     *entry = {param, *pb->ht};

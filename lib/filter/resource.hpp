@@ -1,4 +1,5 @@
-// One record as one filter sees it: its sources, and the description that is to be indexed.
+// Presents a record as one filter sees it: a set of named values, called sources, and a
+// description, whose attributes are the sections to be indexed.
 #pragma once
 
 #include <functional>
@@ -8,10 +9,10 @@
 
 namespace ds {
 
-// The first phase in which a built-in source has a value. Nothing for any other name.
+// Returns the first phase in which a built-in source has a value, or nothing for any other name.
 std::optional<FilterPhase> phase_of_source(std::string_view name);
 
-// Names are in lower case.
+// The names of sources are in lower case.
 class Resource {
 public:
     Resource(Record& record, std::string_view enumerator, std::string_view generator)
@@ -21,30 +22,32 @@ public:
     std::vector<Link>& edit_links();
     bool has_new_links() const { return new_links_; }
 
-    // What was assigned, else what is built in, else an attribute. Several values are joined by
-    // ";".
+    // Returns the assigned value, or else the built-in value, or else the attribute of this name.
+    // The values of an attribute are joined by ";".
     std::optional<std::string> source(std::string_view name) const;
-    // The source also passes by any one of several values, and an address without its escapes.
+    // Returns true if the source's value passes `test`. Also tries each single value of an
+    // attribute, and the percent-decoded form of "url" and "path".
     bool source_passes(std::string_view name,
                        const std::function<bool(std::string_view)>& test) const;
-    // All but the attributes and the address, which would cost a look-up.
+    // Returns the built-in sources, the assigned sources and the META values. Leaves out other
+    // attributes, and "ip", which would cost a DNS look-up.
     Fields plain_sources() const;
     void assign(std::string_view name, std::optional<std::string> value);
-    // A cleared source has no values.
+    // Returns the assigned sources. A cleared source is a field without values.
     Fields& assigned() { return assigned_; }
 
-    // The text as it was parsed, whatever has become of the body since.
+    // Returns the text as it was parsed, even if a filter has edited the body attribute since.
     std::string_view text() const;
 
-    // A META name is found without its "meta.".
+    // Returns the attribute, or null. A META name may be given without its "meta." prefix.
     const Field* attribute(std::string_view name) const;
     const Fields& description() const;
     Fields& edit_description();
     void set_attribute(std::string_view name, std::vector<std::string> values);
-    // Nothing if it was never edited.
+    // Moves the edited description out. Returns nothing if the description was never edited.
     std::optional<Fields> take_description() { return std::exchange(edited_, std::nullopt); }
 
-    // Whether some Enumerate function found that it applied.
+    // True once an Enumerate function has applied to this record.
     bool enumerated = false;
 
 private:

@@ -5,7 +5,7 @@ namespace {
 
 constexpr size_t most_restarts = 8;
 
-// In a record's metadata.
+// These prefixes mark the filters' state in a record's metadata, which carries it across the fetch.
 constexpr std::string_view enumerator_prefix = "enumerator:";
 constexpr std::string_view generator_prefix = "generator:";
 constexpr std::string_view attribute_prefix = "rd:";
@@ -40,7 +40,7 @@ Reason denial_by(const FilterCall& call) {
                    fmt::format("denied by \"{}\"", line), call.where.text());
 }
 
-// Ends a record's passage at once.
+// Is thrown to stop the filtering of a record at once.
 struct Interruption : std::exception {
     Interruption(Answer given, Reason why) : answer(given), reason(std::move(why)) {}
 
@@ -101,9 +101,9 @@ private:
             if (answer == Answer::deny) {
                 filter.denial = denial_by(*link.call);
             } else if (answer != Answer::proceed) {
-                throw Interruption(
-                    answer, because(code::plugin,
-                                    fmt::format("{} gave up on it", robot_.describe(*link.call))));
+                throw Interruption(answer,
+                                   because(code::plugin, fmt::format("{} gave up on this document",
+                                                                     robot_.describe(*link.call))));
             }
         }
     }
@@ -127,7 +127,7 @@ private:
         enumerator_.denial = was_denied ? enumerator_.denial : generator_.denial;
     }
 
-    // Where there are functions to enumerate, links count only if one of them applies.
+    // If the filter has enumerate-urls functions, links are followed only if one of them applies.
     void enumerate() {
         in_one(enumerator_, FilterPhase::enumerate);
         const auto enumerates = [](const ChainLink& link) {
@@ -176,7 +176,8 @@ private:
             changed = true;
         }
         if (generator_.denial && (record_.op == Op::put || enumerator_.denial)) {
-            // Which of two equals comes first may differ next time, so it must be looked at again.
+            // The outcome of filter-by-max and filter-by-md5 depends on the order of the records.
+            // Drop the validators, so that the next run fetches and judges this record again.
             if (contains(generator_.denial->message, "fn=filter-by-m")) {
                 record_.etag.clear();
                 record_.modified.reset();
@@ -226,14 +227,14 @@ std::string Robot::describe(const FilterCall& call) const {
 }
 
 Answer Robot::call(const ChainLink& link, Resource* resource) {
-    // Damage that a plug-in does may show only after it has returned.
+    // current_ stays set after the call, because damage by a plug-in may cause a crash only later.
     if (current_ != nullptr && plugins_.has(link.call->function)) {
         *current_ = link.call;
     }
     return link.function(resource);
 }
 
-// A bare directive is in both chains, and is called once.
+// A directive outside any <Filter> block is in both chains, but is called only once.
 void Robot::call_all(std::initializer_list<FilterPhase> phases) {
     for (const FilterPhase phase : phases) {
         for (const Chain* chain :

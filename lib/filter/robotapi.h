@@ -1,4 +1,4 @@
-/* What a plug-in of ds-filter can see and call. ds-plugin(3) describes it.
+/* Declares the types and functions that a plug-in of ds-filter can use. See ds-plugin(3).
  *
  * This is ANSI C, and C++ may include it too. Later releases only add to it, and add members only
  * at the ends of structures. */
@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-/* What a function returns. */
+/* A plug-in function returns one of these codes. */
 #define REQ_PROCEED 0     /* it did its work */
 #define REQ_ABORTED (-1)  /* it failed: the stored document stays as it is */
 #define REQ_NOACTION (-2) /* it had nothing to do */
@@ -28,7 +28,7 @@ struct libcs_pb_entry {
     struct libcs_pb_entry* next;
 };
 
-/* Names and their values. Letter case makes no difference in a name. */
+/* A parameter block holds names and their values. Names are compared without regard to case. */
 typedef struct {
     int hsize;
     struct libcs_pb_entry** ht;
@@ -40,7 +40,7 @@ typedef libcs_pblock pblock;
 typedef struct SOIF SOIF;
 
 typedef struct {
-    const char* name; /* of its block; empty for bare directives */
+    const char* name; /* of the <Filter> block; empty for directives outside any block */
 } CSFilter;
 
 typedef struct {
@@ -74,10 +74,10 @@ int SOIF_Replace(SOIF* rd, const char* name, const char* value, size_t size);
 int SOIF_ReplaceStr(SOIF* rd, const char* name, const char* value);
 int SOIF_Remove(SOIF* rd, const char* name);
 
-/* The message stands in parentheses of its own: cslog_error(1, 1, ("bad %s\n", name)). */
+/* Put the format and its arguments in parentheses: cslog_error(1, 1, ("bad %s\n", name)). */
 #define cslog_error(unused, level, message) (cslog_wants(level) ? cslog_printf message : (void)0)
 
-/* A copy of the text on one line, from malloc(). */
+/* Returns a copy of the text as a single line. The caller must free() the copy. */
 char* cslog_linestr(const char* text);
 
 int cslog_wants(int level);

@@ -15,7 +15,9 @@
 namespace ds {
 namespace {
 
-// Each answer is one line. For a record that is its Judgement, and the record if that changed.
+// The child process answers with one line. The answer to a record is a digit for its Judgement,
+// followed by the record if it has changed. The answer to set-up and shutdown is "+", or "-" and an
+// error message.
 constexpr char succeeded = '+';
 constexpr char failed = '-';
 constexpr char first_judgement = '0';
@@ -32,7 +34,8 @@ bool answer_for_work(int socket, Work work) {
     }
 }
 
-// What a plug-in prints must not get among the records, nor may it read them.
+// Runs in the child process. Standard input and output are redirected, so that a plug-in can
+// neither read the stream of records nor print into it.
 [[noreturn]] void serve_robot(Robot& robot, int socket) noexcept {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
@@ -77,7 +80,7 @@ Sandbox::~Sandbox() {
     munmap(current_, sizeof(uintptr_t));
 }
 
-// It is a copy of this process and runs no program: the configuration may not be readable twice.
+// The child is forked without exec, because the configuration may not be readable a second time.
 void Sandbox::start() {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
@@ -118,7 +121,7 @@ std::optional<std::string_view> Sandbox::receive() {
             try {
                 answers_->fill();
             } catch (const Error&) {
-                // It died with input unread.
+                // The child died before it had read all its input.
                 break;
             }
         }
@@ -126,7 +129,7 @@ std::optional<std::string_view> Sandbox::receive() {
     return std::nullopt;
 }
 
-// Tells how it ended.
+// Kills the child process, and returns a message that says how it ended.
 std::string Sandbox::end() {
     kill_process_tree(process_);
     kill(process_, SIGKILL);

@@ -1,4 +1,4 @@
-// Keeps a robot with plug-ins in a process of its own, so that a crash costs one record.
+// Runs a Robot that has plug-ins in a child process, so that a crash affects only one record.
 #pragma once
 
 #include <sys/types.h>
@@ -12,20 +12,21 @@ namespace ds {
 
 class Sandbox {
 public:
-    // Sets the robot up there. Throws if that fails.
+    // Starts the child process and sets the robot up in it. Throws if that fails.
     Sandbox(Robot& robot, Seconds time_limit);
     Sandbox(const Sandbox&) = delete;
     Sandbox& operator=(const Sandbox&) = delete;
     ~Sandbox();
 
-    // After a crash or a hang the record is a keep that says so, and the next gets a new process.
+    // If the child crashes or hangs, the record becomes a `keep` with the reason, and the next
+    // record gets a new child.
     Judgement judge(Record& record);
-    // Throws if that fails.
+    // Runs the Shutdown phase and ends the child. Throws if the phase fails.
     void shut_down();
 
 private:
     void start();
-    // The process's answer, or nothing if it has ended or had to be.
+    // Returns the child's answer, or nothing if the child has died or exceeded the time limit.
     std::optional<std::string_view> receive();
     void require_success(std::string_view during);
     std::string end();

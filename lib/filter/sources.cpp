@@ -1,4 +1,4 @@
-// The functions that set sources, and that copy between sources and attributes.
+// Defines the built-in functions that set sources, and that copy between sources and attributes.
 #include "base/hash.hpp"
 #include "base/utf8.hpp"
 #include "filter/function.hpp"
@@ -9,7 +9,7 @@ namespace {
 
 using Renaming = std::pair<std::string, std::string>;
 
-// From "a, b->c".
+// Parses a list such as "a, b->c". A name without an arrow maps to itself.
 std::vector<Renaming> renamings_in(std::string_view list) {
     std::vector<Renaming> renamings;
     for (const std::string_view item : split(list, ",")) {
@@ -59,7 +59,9 @@ Function set_up_types(CallArguments& arguments) {
     }
     if (types.empty()) {
         arguments.reject(
-            fmt::format("{} has no line such as \"text/html html htm\", in UTF-8", file.string()));
+            fmt::format("{} lists no types; it must be UTF-8 text with lines such as "
+                        "\"text/html html htm\"",
+                        file.string()));
     }
     return [](Resource* /*resource*/) { return Answer::proceed; };
 }
@@ -94,7 +96,7 @@ Function generate_by_text(CallArguments& arguments) {
     });
 }
 
-// The bytes are gone after ds-parse, but their digest is not.
+// ds-parse drops the raw bytes, so use the digest of them that the record keeps.
 Function generate_md5(CallArguments& /*arguments*/) {
     return always([](Resource& resource) {
         const std::string& digest = resource.record().digest;
@@ -142,7 +144,7 @@ Function rename_attribute(CallArguments& arguments) {
     const std::vector<Renaming> renamings = renamings_in(arguments.required("src"));
     for (const auto& [from, to] : renamings) {
         if (from == to || to.empty()) {
-            arguments.reject("src= is a list such as old->new,other->another");
+            arguments.reject("src= must be a list such as old->new,other->another");
         }
     }
     return always([renamings](Resource& resource) {

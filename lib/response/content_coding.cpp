@@ -88,7 +88,8 @@ public:
     }
 
 private:
-    // Another member may follow the end of a gzip stream. Anything else there is padding.
+    // Returns true if there is more to decode. Another gzip member may follow the end of a gzip
+    // stream. Any other bytes after the end are ignored as padding.
     bool starts_or_goes_on() {
         if (at_end_) {
             has_members_ = has_members_ && static_cast<char>(*stream_.next_in) == gzip_signature[0];
@@ -129,7 +130,7 @@ private:
 
 class ZstdCodec : public ContentDecoder::Codec {
 public:
-    // RFC 9659 allows a server no larger window than 8 MiB.
+    // RFC 9659 limits the window that a server may use to 8 MiB.
     ZstdCodec() { ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, 23); }
 
     bool decode(std::string_view bytes, const ContentDecoder::Sink& sink) override {

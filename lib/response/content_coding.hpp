@@ -1,6 +1,5 @@
-// Undoes a body's Content-Encoding as the bytes arrive, and tells whether all of them came.
-//
-// libcurl's own decoder takes a compressed stream that breaks off for a whole one.
+// Decodes a body's Content-Encoding as the bytes arrive, and tells whether the body is complete.
+// libcurl's own decoder is not used, because it accepts a truncated stream as complete.
 #pragma once
 
 #include <functional>
@@ -10,25 +9,26 @@
 
 namespace ds {
 
-// What ds asks servers for.
+// ds sends this value in Accept-Encoding.
 constexpr std::string_view accepted_codings = "gzip, deflate, br, zstd";
 
 class ContentDecoder {
 public:
-    // It takes the next decoded bytes, and returns false to end the decoding.
+    // Receives the next decoded bytes, and returns false to stop the decoding.
     using Sink = std::function<bool(std::string_view)>;
 
-    // `codings` is the header's value. Words in it that name no coding, such as the "UTF-8" that
-    // some servers send, are passed over. So is gzip or zstd for a body that lacks its signature.
+    // `codings` is the value of Content-Encoding. Words that name no coding are ignored, such as
+    // the "UTF-8" that some servers send. gzip and zstd are ignored if the body does not start with
+    // their signature.
     ContentDecoder(std::string_view codings, Sink sink);
     ContentDecoder(const ContentDecoder&) = delete;
     ContentDecoder& operator=(const ContentDecoder&) = delete;
     ~ContentDecoder();
 
-    // False if the sink refuses the bytes, or if they are damaged.
+    // Returns false if the sink refuses the bytes, or if the bytes are damaged.
     bool feed(std::string_view bytes);
 
-    // Whether the bytes so far end where a compressed stream ends. It is true without a coding.
+    // Returns true if the bytes so far form a complete compressed stream, or if there is no coding.
     bool is_at_end() const;
 
     class Codec;

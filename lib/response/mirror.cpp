@@ -17,7 +17,8 @@ constexpr std::string_view deferred_signature = "ds deferred mirror copy, format
 constexpr std::string_view body_ending = ".body";
 constexpr std::string_view header_ending = ".header";
 
-// A percent sign that starts no escape is doubled, which leaves such signs free as marks.
+// Turns part of a URL into a file name. A percent sign that starts no escape is doubled, so that
+// marks such as "%_" and "%dir" cannot clash with the text of a URL.
 std::string escaped(std::string_view text) {
     std::string name;
     for (size_t at = 0; at < text.size(); ++at) {
@@ -45,7 +46,8 @@ struct MirrorFiles {
     Path header;
 };
 
-// Without a root of their own, headers are kept only for the answers that have no body.
+// If no root is set for headers, they go beside the bodies, and are kept only for responses that
+// have no body.
 MirrorFiles files_of(const MirrorSettings& mirror, std::string_view url) {
     const std::string name = mirror_name(url);
     const Path& headers = mirror.headers_root.empty() ? mirror.root : mirror.headers_root;
@@ -65,7 +67,8 @@ std::optional<std::string> read_if_fresh(const Path& path, Seconds period, size_
 std::string header_text(const Response& response) {
     std::string text = fmt::format("HTTP/1.1 {}\r\n", response.status);
     for (const Field& header : response.headers) {
-        // The body is stored decoded, and a copy that may not be whole must not pass for current.
+        // The body is stored decoded, so the headers about its encoding are dropped. A body that
+        // may be incomplete loses its validators, so that it is never taken for up to date.
         if (!is_one_of(header.name, {"content-encoding", "content-length", "transfer-encoding"}) &&
             !(response.open_ended && is_one_of(header.name, {"etag", "last-modified"}))) {
             for (const std::string& value : header.values) {
@@ -84,7 +87,7 @@ Response response_with(std::string_view header) {
     return response;
 }
 
-// A redirect that sets a cookie is the way to a page, and says nothing lasting about the page.
+// A redirect that sets a cookie is only a step on the way to a page, so it is not kept.
 bool is_worth_keeping(const MirrorSettings& mirror, const Response& response) {
     return !(mirror.root.empty() && mirror.headers_root.empty()) && !response.failure &&
            !is_transient(response.status) &&
@@ -162,7 +165,7 @@ void write_mirror(const MirrorSettings& mirror, std::string_view url, const Resp
         return;
     }
 
-    // The body comes last, since its time is what makes the pair fresh.
+    // The body is written last, because its modification time decides whether both files are fresh.
     const bool has_body = response.status / 100 == 2;
     const std::string header = header_text(response);
     const bool keeps_header = !has_body || !mirror.headers_root.empty();

@@ -15,7 +15,7 @@ bool is_header(std::string_view line) {
     return !name.empty() && name.size() < line.size() && std::ranges::all_of(name, in_name);
 }
 
-// Takes the head, with its empty line, off the bytes.
+// Parses the status line and the headers, and removes them and the empty line from `bytes`.
 std::optional<Response> take_head(std::string_view& bytes) {
     Response response;
     const bool has_status_line = bytes.starts_with("HTTP/");
@@ -47,13 +47,16 @@ std::optional<Response> take_head(std::string_view& bytes) {
     if (response.status < 100 || response.status > highest_status) {
         return std::nullopt;
     }
-    // Scripts often print a redirect or an error without the empty line, and that loses nothing.
+    // Scripts often omit the empty line after a redirect or an error. That is accepted, because the
+    // body of such a response is not used.
     const bool ended = has_empty_line || response.status >= status::client_error ||
                        (has_line_end && response.status / 100 == 3);
     return ended ? std::move(response) : broken_off("in its headers");
 }
 
-// curl --compressed prints the header and the length of a body that it has decoded already.
+// Decodes the body and adds it to the response. Text that cannot be decoded is taken as it is,
+// because curl --compressed prints the original Content-Encoding and Content-Length above a body
+// that it has already decoded.
 Response with_body(Response response, std::string_view bytes, size_t limit, bool was_cut) {
     const std::string codings = response.codings();
     ContentDecoder decoder(codings, [&](std::string_view piece) {
@@ -80,8 +83,9 @@ Response with_body(Response response, std::string_view bytes, size_t limit, bool
     return response;
 }
 
-// As curl -i prints them: 1xx, a proxy's consent, a challenge that it answered, a redirect that it
-// followed. A document may itself start with a status line, but it has a type.
+// Returns true for a response that curl -i may print before the final one: a 1xx, a proxy's answer
+// to CONNECT, a login challenge or a redirect. A 2xx with a Content-Type is final, even if its body
+// starts with a status line.
 bool is_interim(const Response& response) {
     return response.status / 100 != 2 || find_field(response.headers, "content-type") == nullptr;
 }

@@ -5,10 +5,10 @@
 
 namespace ds {
 
-// It starts with a status line or with CGI headers, in CRLF or LF. Interim responses before it
-// are passed over. Nothing if it has no such head.
-// A compressed body is decoded. A response that ends too early comes back as a failure, unless
-// it is known to have been cut at a limit.
+// `bytes` must start with a status line or with CGI headers; otherwise this returns nothing. Lines
+// may end with CRLF or LF. Interim responses are skipped, and a compressed body is decoded. A
+// response that ends too early is returned as a failure, unless `was_cut` says that the caller cut
+// it at a limit.
 std::optional<Response> parse_raw_response(std::string_view bytes, size_t body_limit,
                                            bool was_cut = false);
 
