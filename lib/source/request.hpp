@@ -1,4 +1,4 @@
-// What is asked of a server, by any protocol.
+// Describes a request to a server, for any protocol.
 #pragma once
 
 #include <functional>
@@ -8,33 +8,35 @@
 
 namespace ds {
 
-// From `begin` up to `end`.
+// The bytes from `begin` up to, but not including, `end`.
 struct Range {
     size_t begin = 0;
     size_t end = 0;
 };
 
-// LIST, MLSD and LIST -lR.
+// These stand for the FTP commands LIST, MLSD and LIST -lR.
 enum class ListCommand { plain, machine, recursive };
 
 struct Request {
     std::string url;
     const SourceSettings* settings = nullptr;
-    size_t limit = 0;  // of decoded bytes
+    size_t limit = 0;  // the largest body, in bytes after decoding
     bool head = false;
     bool with_credentials = false;
-    // Decides which addresses may be connected to. Null for a host that the operator named.
+    // The address guard, which decides the addresses that ds may connect to. It is null for a host
+    // that the administrator named.
     const Scope* guard = nullptr;
     std::string etag;
     std::optional<Time> modified;
     std::optional<Range> range;
     ListCommand list_command = ListCommand::plain;
-    // Is asked about a long body once its start has come. If it says no, the rest is not fetched.
+    // Is called once the start of a long body has arrived. If it returns false, the rest of the
+    // body is not fetched.
     std::function<bool(const Response& head, std::string_view start)> wants_rest;
-    bool is_start = true;  // no link has led to it, though redirects may have
+    bool is_start = true;  // the URL is a start URL, or one redirects to it
     bool uses_mirror = true;
-    std::string page;  // within a run, the URL that the ledger knows the document by
-    int spool = -1;    // a file that takes the body, which the response then lacks
+    std::string page;  // the document's URL in the ledger; empty outside a run
+    int spool = -1;    // if set, the body goes to this file instead of into the response
 };
 
 constexpr size_t longest_listing = size_t{256} << 20;

@@ -7,7 +7,7 @@
 namespace ds {
 namespace {
 
-// Each request's callback keeps it alive.
+// The callback of each pending request holds a shared_ptr that keeps this object alive.
 class TagFetch : public std::enable_shared_from_this<TagFetch> {
 public:
     TagFetch(Get get, Request request, Tags tags, Done done)
@@ -25,7 +25,8 @@ public:
     }
 
 private:
-    // Of "bytes 0-99/1234", if it is what was asked for.
+    // Returns the file's size from a Content-Range such as "bytes 0-99/1234". Returns nothing if
+    // the response does not hold the requested range.
     static std::optional<size_t> whole_size(Range range, const Response& response) {
         const auto [part, whole] = cut(first_value(response.headers, "content-range"), '/');
         const auto size = to_number<size_t>(whole);

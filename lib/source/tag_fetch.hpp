@@ -5,7 +5,8 @@
 
 namespace ds {
 
-// The response's body is those two pieces, or the whole if that is needed or ranges are ignored.
+// The body that `done` receives is the start of the file followed by its end. It is the whole file
+// if that is needed, or if the server ignores ranges.
 void fetch_tags(Get get, Request request, Tags tags, Done done);
 
 }  // namespace ds

@@ -1,4 +1,4 @@
-// Adds to records the responses that programs print.
+// Runs a program for each record, and adds the response that the program prints to the record.
 #pragma once
 
 #include <deque>
@@ -9,7 +9,7 @@ namespace ds {
 
 class Executor {
 public:
-    // Every record that is taken is emitted once, in any order.
+    // Each record given to take() is passed to `emit` exactly once, in any order.
     Executor(std::vector<Grant> allowed, std::function<void(const Record&)> emit)
         : allowed_(std::move(allowed)), emit_(std::move(emit)) {}
 

@@ -8,8 +8,8 @@
 
 namespace ds {
 
-// Emits a record for every file beneath the root. A folder that cannot be read is reported and
-// gives a `keep` record; the result is whether there was none.
+// Emits a record for every file beneath the root. For a folder that cannot be read, logs an error
+// and emits a `keep` record. Returns true if every folder could be read.
 bool walk_tree(const ListingRules& rules, const std::function<void(const Record&)>& emit);
 
 }  // namespace ds

@@ -8,7 +8,8 @@
 namespace ds {
 namespace {
 
-// The path is decoded on its way into commands, where it could end one or leave its folder.
+// The path is percent-decoded before it goes into FTP commands. A control character could then end
+// a command, and ".." could leave the folder.
 bool is_safe_path(std::string_view url) {
     const std::string path = percent_decoded(url.substr(origin_of(url).size())) + "/";
     return !contains(path, "/../") &&
@@ -99,7 +100,8 @@ void Ftp::list(Request request, Done done) {
     });
 }
 
-// MLSD shows a symbolic link to a folder as a folder.
+// Returns true if the folder has the same "unique" fact as one of its ancestors. MLSD shows a
+// symbolic link to a folder as a folder, so such a link would cause a loop.
 bool Ftp::leads_back_up(const std::string& url, std::string_view unique) {
     for (size_t slash = url.find('/'); !unique.empty() && slash + 1 < url.size();
          slash = url.find('/', slash + 1)) {
@@ -112,7 +114,8 @@ bool Ftp::leads_back_up(const std::string& url, std::string_view unique) {
     return false;
 }
 
-// What a listing leaves out is deleted, so one that is not understood in full is not used at all.
+// Files that are missing from a listing are deleted from the index. So a listing is used only if
+// all of it is understood.
 void Ftp::add_entries(const Request& request, Response& response) {
     const auto give_up = [&](const std::string& message) {
         response = {.status = status::unavailable, .refusal = because(code::ftp, message)};
@@ -122,7 +125,7 @@ void Ftp::add_entries(const Request& request, Response& response) {
     }
 
     if (!response.body.empty() && !response.body.ends_with('\n')) {
-        return give_up("its listing broke off within a line");
+        return give_up("its listing ends in the middle of a line");
     }
     std::vector<Link> entries;
     const Time today = now();
@@ -131,7 +134,7 @@ void Ftp::add_entries(const Request& request, Response& response) {
                               ? parse_mlsd_line(line)
                               : parse_list_line(line, today);
         if (!file && !starts_with_nocase(line, "total") && !trim(line).empty()) {
-            return give_up(fmt::format("a line of its listing is in no known form: \"{}\"",
+            return give_up(fmt::format("a line of its listing has an unknown format: \"{}\"",
                                        printable(line.substr(0, 200))));
         }
         if (!file || !is_wanted(*file, *request.settings)) {

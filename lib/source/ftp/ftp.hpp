@@ -1,4 +1,4 @@
-// Files and folders on FTP servers. Each may take several transfers.
+// Fetches files and folders from FTP servers. One request may take several transfers.
 #pragma once
 
 #include "source/request.hpp"
@@ -9,8 +9,9 @@ class Ftp {
 public:
     explicit Ftp(Get transfer) : transfer_(std::move(transfer)) {}
 
-    // A folder's response has entries. If `may_be_folder`, a folder that is named without its
-    // slash redirects. A listing's links never do, so that they cannot lead round in a loop.
+    // The response for a folder has its entries. If `may_be_folder` is set and the URL names a
+    // folder without the final slash, the response redirects to the URL with the slash. It is not
+    // set for URLs that come from a listing, so that symbolic links cannot lead into a loop.
     void get(Request request, bool may_be_folder, Done done);
 
 private:
@@ -20,8 +21,8 @@ private:
     bool leads_back_up(const std::string& url, std::string_view unique);
 
     Get transfer_;
-    StringSet without_mlsd_;          // origins
-    StringMap<std::string> uniques_;  // of folders, by URL
+    StringSet without_mlsd_;          // the origins that do not support MLSD
+    StringMap<std::string> uniques_;  // each folder's "unique" fact from MLSD, by URL
 };
 
 }  // namespace ds

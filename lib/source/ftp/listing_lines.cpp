@@ -11,10 +11,11 @@ using namespace std::chrono;
 using FileKind = ListedFile::Kind;
 using Precision = ListedFile::Precision;
 
-// Mode, links, owner and group, which may hold spaces, a device's numbers, and the date.
+// Enough for the mode, link count, owner, group, device numbers and date, even if the owner and the
+// group contain spaces.
 constexpr size_t most_columns = 14;
 
-// The first words of a line. Past the end they are empty.
+// Splits off the first words of a line. An index past the last word gives an empty string.
 class Columns {
 public:
     explicit Columns(std::string_view line) : line_(line) {
@@ -29,7 +30,8 @@ public:
     size_t size() const { return count_; }
     std::string_view operator[](size_t i) const { return i < count_ ? words_[i] : ""; }
 
-    // One space ends the column; any more are the start of a name.
+    // Returns the rest of the line after column `i` and one space. Further spaces belong to the
+    // name.
     std::string_view after(size_t i) const {
         return line_.substr(
             std::min(static_cast<size_t>(words_[i].end() - line_.begin()) + 1, line_.size()));
@@ -54,7 +56,7 @@ std::optional<sys_days> day_of(int y, int m, int d) {
                                                          : std::nullopt;
 }
 
-// H:MM, and perhaps more.
+// Parses H:MM or HH:MM, and ignores whatever follows.
 std::optional<minutes> time_of_day(std::string_view text) {
     const size_t colon = text.find(':');
     const int hour = colon <= 2 ? number_at(text, 0, colon) : UINT16_MAX;
@@ -69,7 +71,8 @@ int month_number(std::string_view name) {
     return at != names.npos && at % 3 == 0 ? static_cast<int>(at / 3 + 1) : 0;
 }
 
-// The latest such day that is not after tomorrow, which it may be where the server stands.
+// Returns the latest date with this month and day that is not after tomorrow. In the server's time
+// zone it may be tomorrow already.
 std::optional<sys_days> implied_day(int m, int d, Time today) {
     constexpr int years_between_leap_days = 8;
     const sys_days latest = floor<days>(today) + days(1);
@@ -93,7 +96,7 @@ size_t read_iso_date(const Columns& words, size_t at, ListedFile& file) {
     return date ? at + (clock ? 1 : 0) + (zoned ? 1 : 0) : 0;
 }
 
-// Reads a date that starts at this column, and gives its last column, or 0 if there is none.
+// Reads a date that starts at column `at`. Returns its last column, or 0 if there is no date.
 size_t read_date(const Columns& words, size_t at, Time today, ListedFile& file) {
     if (words[at].size() == 10 && words[at][4] == '-') {
         return read_iso_date(words, at, file);
@@ -126,7 +129,8 @@ std::optional<ListedFile> parse_unix_line(const Columns& words, Time today) {
                     .mode = mode};
     for (size_t at = 2; at + 1 < words.size(); ++at) {
         const std::string_view before = words[at - 1];
-        // An owner may be called may, and a long group may run into the size.
+        // A date must follow a digit of the size, because an owner can be named "may". Only the
+        // last character is checked, because a long group name can run into the size.
         if (!is_digit(before.back()) || (at == 2 && words[0].size() <= mode_size + 1)) {
             continue;
         }
@@ -145,7 +149,7 @@ std::optional<ListedFile> parse_unix_line(const Columns& words, Time today) {
     return std::nullopt;
 }
 
-// As in "01-31-30  08:00AM  <DIR>  name".
+// Parses a line such as "01-31-30  08:00AM  <DIR>  name".
 std::optional<ListedFile> parse_dos_line(const Columns& words) {
     constexpr int first_short_year = 70;
     const std::string_view text = words[0];

@@ -1,4 +1,4 @@
-// The lines of FTP listings: MLSD, and LIST in the styles of Unix and DOS.
+// Parses the lines of FTP listings: MLSD, and LIST in the Unix and DOS styles.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 
 namespace ds {
 
-// It refers to its line.
+// The string views point into the parsed line, which must outlive them.
 struct ListedFile {
     enum class Kind { file, folder, link, other };
     enum class Precision { day, minute, second };
@@ -17,14 +17,14 @@ struct ListedFile {
     std::string_view name;
     std::string_view mode;
     std::optional<size_t> size;
-    std::optional<Time> time;  // as if the server kept UTC
+    std::optional<Time> time;  // the server's time, read as UTC
     Precision precision = Precision::second;
     std::string_view unique;  // the same for all names of one file
 };
 
 std::optional<ListedFile> parse_mlsd_line(std::string_view line);
 
-// `today` decides the year where the line has none. Nothing for a line that is no entry.
+// Returns nothing if the line is not an entry. `today` decides the year if the line has none.
 std::optional<ListedFile> parse_list_line(std::string_view line, Time today);
 
 }  // namespace ds

@@ -8,7 +8,8 @@ std::string ftp_etag(size_t size, std::string_view time_digits) {
     return fmt::format("{}-{}", size, time_digits);
 }
 
-// MDTM and SIZE have one reply code. No file has as many bytes as a time has digits.
+// MDTM and SIZE both reply with code 213. A value that parses as a 14-digit time is taken for the
+// time, because no file is that large.
 void FtpReplies::add(std::string_view line) {
     line = trim(line);
     if (line.size() < 4 || !is_digit(line[0]) || line[3] != ' ') {
@@ -84,7 +85,8 @@ bool FtpReplies::conclude(CURLcode result, const Request& request, Response& res
     if (request.list_command == ListCommand::machine && result != CURLE_REMOTE_ACCESS_DENIED) {
         return refuse(status::not_implemented);
     }
-    // One code stands for what is gone and for what is locked, and only the first may be deleted.
+    // FTP uses one code both for a missing file and for a forbidden one. Only a missing file may be
+    // deleted from the index, so the text of the reply decides.
     const bool gone =
         says("no such") || says("not found") || says("cannot find") ||
         (result == CURLE_REMOTE_FILE_NOT_FOUND && !size_ && !says("denied") && !says("permission"));

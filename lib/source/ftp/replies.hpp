@@ -1,4 +1,4 @@
-// Turns what an FTP server replied during one transfer into the terms of HTTP.
+// Translates an FTP server's replies during one transfer into an HTTP status and headers.
 #pragma once
 
 #include "base/curl.hpp"
@@ -6,14 +6,16 @@
 
 namespace ds {
 
-// A listing that has only the minute or the day of the time gives the start of this.
+// Makes an ETag from a file's size and time. If a listing gives the time only to the minute or the
+// day, its ETag is a prefix of the full one.
 std::string ftp_etag(size_t size, std::string_view time_digits);
 
 class FtpReplies {
 public:
     void add(std::string_view line);
 
-    // False if the transfer failed for a cause that is not the server's answer.
+    // Sets the response's status and headers from the replies. Returns false if the transfer failed
+    // for a reason other than a reply of the server.
     bool conclude(CURLcode result, const Request& request, Response& response) const;
 
 private:

@@ -19,7 +19,7 @@ bool NewsClient::finish() {
     std::vector<Visit> visits = jobs_.take_finished();
     for (Visit& visit : visits) {
         if (visit.server->is_spent()) {
-            // Those that have stood idle beside it are likely to have been closed too.
+            // The idle connections to the same server have probably been closed too.
             idle_.erase(visit.key);
         } else {
             idle_.emplace(visit.key, std::move(visit.server));

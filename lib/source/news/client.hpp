@@ -1,4 +1,5 @@
-// Talks to news servers on threads, since libcurl has no NNTP, and keeps their connections.
+// Fetches from news servers, and keeps the connections for reuse. Requests run on threads, because
+// libcurl does not speak NNTP.
 #pragma once
 
 #include <map>
@@ -14,13 +15,13 @@ public:
     void start(Request request, const Access& access, Done done);
     size_t active() const { return jobs_.size(); }
 
-    // Readable when there may be something to finish.
+    // Returns a file descriptor that becomes readable when finish() may have work to do.
     int signal() const { return jobs_.signal(); }
-    // Whether any had ended.
+    // Calls `done` for each request that has ended. Returns true if there was any.
     bool finish();
 
 private:
-    // Origin, settings, and whether it has logged in.
+    // A connection is reused only for the same origin, settings and use of credentials.
     using Key = std::tuple<std::string, const SourceSettings*, bool>;
 
     struct Visit {

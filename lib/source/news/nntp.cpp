@@ -71,7 +71,7 @@ void Nntp::log_in(std::string_view login) {
         reply = ask(fmt::format("AUTHINFO PASS {}", password));
     }
     if (reply.code != logged_in) {
-        // Its own words might repeat the password.
+        // Report only the code, because the text of the reply might repeat the password.
         give_up(status::unauthorized, code::news,
                 fmt::format("the server refuses the login, with code {}", reply.code));
     }

@@ -1,4 +1,4 @@
-// One connection to a news server. Every call waits, and throws NewsFailure.
+// Holds one connection to a news server. Calls block, and throw NewsFailure if they fail.
 #pragma once
 
 #include "source/web/transfer.hpp"
@@ -18,15 +18,15 @@ struct NewsReply {
 
 class Nntp {
 public:
-    // It does not connect yet.
+    // Does not connect; begin() does.
     Nntp(Request request, const Access& access);
 
-    // Starts the time for one request, and connects and logs in if that is still to do.
+    // Starts the time limit for one request. Connects and logs in, unless already connected.
     void begin();
 
     NewsReply ask(std::string_view command);
-    // The lines that follow a reply, without their ends. Stops, and is then spent, if `take` says
-    // no.
+    // Passes each line of a multi-line reply to `take`, without its line end. If `take` returns
+    // false, reading stops and the connection is spent, which means that it cannot be reused.
     void read_block(const std::function<bool(std::string_view)>& take);
 
     bool is_spent() const { return spent_; }

@@ -17,12 +17,13 @@ Dialect dialect_of(const std::string& type, const Location& where) {
         return Dialect::postgres;
     }
     if (!is_one_of(type, {"mysql", "mariadb"})) {
-        where.reject("a database's address starts with sqlite3://, pgsql:// or mysql://");
+        where.reject("a database's address must start with sqlite3://, pgsql:// or mysql://");
     }
     return Dialect::mysql;
 }
 
-// A password from a file or the environment is not escaped, unless it comes within a whole address.
+// Percent-encodes a value from a file or the environment, such as a password. A value that is a
+// whole address is already encoded.
 std::string quote_part(std::string_view value) {
     return contains(value, "://") ? std::string(value) : percent_encoded(value, EncodeSet("%/?@&"));
 }
@@ -46,8 +47,8 @@ void read_server(std::string_view text, DatabaseAddress& address, const Location
     address.host = percent_decoded(text.starts_with('[') ? text.substr(1, text.size() - 2) : text);
 }
 
-// A DBAddr line may serve as HTDBAddr. These say how mnoGoSearch stores its own index, or they
-// choose a charset, where ds always asks for UTF-8.
+// These options are ignored, so that a DBAddr value can be copied to HTDBAddr. They either say how
+// mnoGoSearch stores its own index, or choose a charset, and ds always asks for UTF-8.
 bool is_indexer_option(std::string_view name) {
     return is_one_of(name, {"dbmode", "setnames", "trackquery", "deflate", "zint4", "debugsql"});
 }
@@ -67,14 +68,14 @@ void check_option(std::string_view name, Dialect dialect, const Location& where)
         (dialect == Dialect::postgres && is_libpq_option(name))) {
         return;
     }
-    // Anything but a plain name may be the rest of a password.
+    // Do not print an odd name, because it may be the rest of a password that contains "?".
     if (!std::ranges::all_of(name, [](char c) { return is_alnum(c) || c == '_' || c == '-'; })) {
         where.reject("the database's options are malformed; write ? in a password as %3F");
     }
     where.reject("the database's address has the unknown option \"{}\"; {}", name,
                  dialect == Dialect::sqlite ? "SQLite takes none"
                  : dialect == Dialect::postgres
-                     ? "PostgreSQL takes socket, sslca and those of libpq"
+                     ? "PostgreSQL takes socket, sslca and the options of libpq"
                      : "MySQL takes socket, sslmode, sslca, sslcert and sslkey");
 }
 
@@ -88,7 +89,7 @@ void read_options(std::string_view text, DatabaseAddress& address, const Locatio
     }
 }
 
-// The names are those of libpq. To name an authority is to ask that it be used.
+// The values of sslmode are the same as in libpq. Giving sslca turns on verification of the server.
 TlsMode tls_mode_of(const std::map<std::string, std::string>& options, const Location& where) {
     const bool has_authority = options.contains("sslca");
     const bool has_certificate = options.contains("sslcert") || options.contains("sslkey");

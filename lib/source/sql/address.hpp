@@ -1,4 +1,4 @@
-// The address of a database: type://user:password@host:port/name/?option=value.
+// Parses the address of a database: type://user:password@host:port/name/?option=value.
 #pragma once
 
 #include <map>
@@ -19,11 +19,12 @@ struct DatabaseAddress {
     std::string host;
     std::optional<uint16_t> port;
     std::string name;                            // for SQLite, the file's path
-    std::map<std::string, std::string> options;  // by lower-case name; the dialect knows each
+    std::map<std::string, std::string> options;  // by lower-case name; all valid for the dialect
     TlsMode tls = TlsMode::none;
 };
 
-// Throws, without repeating the address, which may hold a password.
+// Throws if the address is invalid. The message never quotes the address, which may hold a
+// password.
 DatabaseAddress parse_database_address(const Secret& address);
 
 }  // namespace ds

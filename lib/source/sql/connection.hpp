@@ -1,4 +1,4 @@
-// A read-only connection to a database, which streams its rows as text.
+// Opens read-only connections to databases, which stream their rows as text.
 #pragma once
 
 #include <functional>
@@ -13,13 +13,13 @@ namespace ds {
 // The column that holds a document's date.
 constexpr std::string_view date_column = "last_mod_time";
 
-// Valid during the call that it is given to.
+// A Row is valid only during the call that receives it.
 struct Row {
     std::span<const std::string> names;
     std::span<const std::optional<std::string_view>> values;
 };
 
-// Its exit code is for a query that is wrong, or else for trouble that may pass.
+// The exit status is 2 if the query is wrong, and 75 for trouble that may be temporary.
 class SqlError : public Error {
 public:
     enum class Cause { query, trouble };
@@ -36,8 +36,8 @@ public:
     Connection& operator=(const Connection&) = delete;
     virtual ~Connection() = default;
 
-    // `values` has one for each parameter. Throws SqlError, perhaps after some rows; the
-    // connection is then of no further use.
+    // Calls `visit` for each row. `values` has one value for each parameter. Throws SqlError,
+    // perhaps after some rows; the connection cannot be used after that.
     virtual void run(const SqlQuery& query, std::span<const std::string> values,
                      const Visit& visit) = 0;
 };
@@ -47,7 +47,7 @@ struct Patience {
     Seconds silence;
 };
 
-// All throw SqlError.
+// All of these functions throw SqlError if they cannot connect.
 std::unique_ptr<Connection> connect(const DatabaseAddress& address, Patience patience);
 std::unique_ptr<Connection> connect_sqlite(const DatabaseAddress& address, Patience patience);
 std::unique_ptr<Connection> connect_postgres(const DatabaseAddress& address, Patience patience);

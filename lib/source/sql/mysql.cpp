@@ -39,7 +39,7 @@ public:
 
     void run(std::span<const std::string> values, const Connection::Visit& visit) {
         if (values.size() != mysql_stmt_param_count(statement_.get())) {
-            fail_with("a query has no ? placeholders; write $1", "42");
+            fail_with("a query must not use ? placeholders; write $1 instead", "42");
         }
         std::vector<MYSQL_BIND> parameters(values.size());
         for (size_t i = 0; i < values.size(); ++i) {
@@ -55,7 +55,7 @@ public:
         }
     }
 
-    // The place of the document's date, if the server gives that in its own time zone.
+    // Returns the index of the date column, if the server gives that column in its own time zone.
     std::optional<size_t> local_date() const { return local_date_; }
 
 private:
@@ -136,7 +136,7 @@ public:
                                address.port.value_or(0), socket, 0) == nullptr) {
             fail_with(mysql_error(handle_.get()), {});
         }
-        // Unless it is to verify the server, the library goes on in plain text without a word.
+        // Unless it is told to verify the server, the library silently falls back to plain text.
         if (address.tls >= TlsMode::required && mysql_get_ssl_cipher(handle_.get()) == nullptr) {
             fail_with("the address requires TLS, and the server does not offer it", {});
         }
@@ -182,13 +182,14 @@ private:
     StringMap<Prepared> prepared_;
 };
 
-// Only the server knows its time zone's rules. A session in UTC would need none of this, but its
-// NOW() would differ from the application's, and so select other rows.
+// Converts the server's local times to UTC by asking the server, which alone knows the rules of its
+// time zone. Setting the session to UTC would be simpler, but then NOW() would differ from the
+// application's, and queries would select other rows.
 class ServerZone {
 public:
     ServerZone(const DatabaseAddress& address, Patience patience) : session_(address, patience) {}
 
-    // Seconds since 1970, for a local time such as "2030-01-31 09:00:00".
+    // Converts a local time such as "2030-01-31 09:00:00" to seconds since 1970.
     std::optional<int64_t> to_seconds(std::string_view local) {
         const std::optional<Time> as_utc = parse_rfc3339(local);
         if (!as_utc) {
@@ -217,8 +218,9 @@ private:
         return offset;
     }
 
-    MysqlSession session_;  // its own, since one that is streaming rows can run nothing else
-    StringMap<std::optional<int64_t>> steady_offsets_;  // by day; nothing where the clocks change
+    // A separate session, because a session that is streaming rows cannot run another query.
+    MysqlSession session_;
+    StringMap<std::optional<int64_t>> steady_offsets_;  // by day; empty if clocks change that day
 };
 
 class MysqlConnection : public Connection {

@@ -1,5 +1,6 @@
-// A pooler such as PgBouncer hands the server's connection to another client after any transaction.
-// So each query has a transaction of its own, which holds all its settings and is rolled back.
+// Reads rows from PostgreSQL. A pooler such as PgBouncer hands the server's connection to another
+// client after any transaction. So each query has a transaction of its own, which holds all its
+// settings and is rolled back.
 #include <libpq-fe.h>
 #include <poll.h>
 
@@ -22,14 +23,15 @@ std::string_view field_of(const Result& result, int field) {
     return text != nullptr ? text : "";
 }
 
-// Such as "abc" for an integer key. No row has that key.
+// Returns true if a parameter does not fit its type, such as "abc" for an integer key. That only
+// means that no row has this key.
 bool is_impossible_value(const Result& result) {
     return field_of(result, PG_DIAG_SQLSTATE).starts_with("22") &&
            contains(field_of(result, PG_DIAG_CONTEXT), "portal parameter $");
 }
 
-// The server infers each parameter's type from its place. Where it cannot, it is text.
-// False if that is not what the query failed for.
+// The server infers each parameter's type from its context. If the query failed because the server
+// could not, this sets the parameter's type to text and returns true, so that the caller retries.
 bool settle_type(const Result& failure, std::vector<Oid>& types) {
     const std::string_view digits = cut(field_of(failure, PG_DIAG_MESSAGE_PRIMARY), '$').second;
     const size_t number = to_number<size_t>(cut(digits, ' ').first).value_or(0);
@@ -78,7 +80,8 @@ public:
         check(PQstatus(handle_.get()) == CONNECTION_OK ? 1 : 0);
         check(PQenterPipelineMode(handle_.get()));
 
-        // Such a server converts nothing, and would only refuse the bytes that are not UTF-8.
+        // A SQL_ASCII server converts nothing. With a UTF8 client it would only reject the values
+        // that are not valid UTF-8.
         const char* encoding = PQparameterStatus(handle_.get(), "server_encoding");
         if (encoding != nullptr && std::string_view(encoding) == "SQL_ASCII") {
             preamble_.push_back("SET LOCAL client_encoding = 'SQL_ASCII'");
@@ -90,7 +93,7 @@ public:
         std::vector<const char*> parameters;
         for (const std::string& value : values) {
             if (contains(value, std::string_view("\0", 1))) {
-                return;  // no text there has this byte
+                return;  // no row can match, because PostgreSQL text never contains NUL
             }
             parameters.push_back(value.c_str());
         }
@@ -111,7 +114,7 @@ private:
         }
     }
 
-    // The whole transaction takes one round trip. Gives the first error, if there is one.
+    // Runs the whole transaction in one round trip. Returns the first error, or null.
     Result attempt(const std::string& text, std::span<const Oid> types,
                    std::span<const char* const> parameters, const Visit& visit) {
         for (const char* command : preamble_) {
@@ -131,7 +134,7 @@ private:
         receive(failure, visit);
         finish_pipeline(failure);
 
-        // After an error the server has passed over the first ROLLBACK.
+        // After an error, the server skips the ROLLBACK in the pipeline, so send another.
         if (PQtransactionStatus(handle_.get()) == PQTRANS_INERROR) {
             send("ROLLBACK");
             check(PQpipelineSync(handle_.get()));
@@ -154,7 +157,8 @@ private:
             if (status == PGRES_SINGLE_TUPLE) {
                 deliver(result.get(), names, visit);
             } else if (status == PGRES_COPY_OUT || status == PGRES_COPY_IN) {
-                throw SqlError("PostgreSQL: give a query, not COPY", SqlError::Cause::query);
+                throw SqlError("PostgreSQL: COPY is not supported; use a query such as SELECT",
+                               SqlError::Cause::query);
             } else if (status == PGRES_FATAL_ERROR && ends_connection(result)) {
                 fail_for(result);
             } else if (status == PGRES_FATAL_ERROR && !failure) {
@@ -174,7 +178,8 @@ private:
         check(PQresultStatus(next_result().get()) == PGRES_PIPELINE_SYNC ? 1 : 0);
     }
 
-    // libpq itself would wait for ever for a server that has stopped.
+    // Waits for the next result with a timeout. libpq alone would wait forever for a stalled
+    // server.
     Result next_result() {
         while (PQisBusy(handle_.get()) != 0) {
             pollfd socket{PQsocket(handle_.get()), POLLIN, 0};
@@ -212,7 +217,7 @@ private:
     Seconds silence_;
     Owner<PGconn, PQfinish> handle_;
     std::vector<const char*> preamble_{"BEGIN READ ONLY", "SET LOCAL DateStyle = ISO"};
-    StringMap<std::vector<Oid>> types_;  // of each query's parameters, by its text
+    StringMap<std::vector<Oid>> types_;  // the types of each query's parameters, by query text
 };
 
 }  // namespace

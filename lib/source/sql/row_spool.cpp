@@ -16,7 +16,8 @@ constexpr size_t block_bytes = size_t{1} << 20;
 
 }  // namespace
 
-// A value is its size plus one and then its bytes. NULL is a zero.
+// Each value is stored as a varint of its size plus one, followed by its bytes. NULL is stored as
+// 0.
 void RowSpool::add(const Row& row) {
     if (names_.empty()) {
         names_.assign(row.names.begin(), row.names.end());

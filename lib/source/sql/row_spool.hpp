@@ -1,4 +1,4 @@
-// Holds the rows of a query, so that the database can be let go before they are used.
+// Holds the rows of a query, so that the database's lock can be released before the rows are used.
 #pragma once
 
 #include "source/sql/connection.hpp"
@@ -8,7 +8,7 @@ namespace ds {
 // A small result stays in memory, and a large one goes to a nameless file under TMPDIR.
 class RowSpool {
 public:
-    // Both throw SqlError if that file cannot be used.
+    // Both functions throw SqlError if the temporary file cannot be used.
     void add(const Row& row);
     void replay(const Connection::Visit& visit) const;
 

@@ -7,7 +7,8 @@
 namespace ds {
 namespace {
 
-// Only MySQL reads \r\n in a literal as a line end. Elsewhere it arrives spelled out.
+// Turns the four characters \r\n into real line ends in the headers. Only MySQL does so itself in a
+// string literal.
 void unspell_line_ends(std::string& text) {
     constexpr std::string_view spelled = R"(\r\n)";
     const size_t head = text.find(R"(\r\n\r\n)");
@@ -28,22 +29,24 @@ void add_http(Record& record, const Row& row, const Config& config,
     }
     auto response = parse_raw_response(text, config.max_doc_size);
     if (!response) {
-        response = {.status = status::unavailable,
-                    .failure = because(code::malformed,
-                                       "the row starts with HTTP/ and is no HTTP response; "
-                                       "an empty line or column must end the headers")};
+        response = {
+            .status = status::unavailable,
+            .failure = because(code::malformed,
+                               "the row starts with HTTP/ but is not a valid HTTP response; "
+                               "an empty line or column must end the headers")};
     }
     add_response(record, std::move(*response), config, settings);
 }
 
-// A title may well start with "HTTP/" too.
+// Returns true if the first column starts with a status line. A column named "title" is exempt,
+// because a title may start with "HTTP/" too.
 bool is_response(const Row& row) {
     const std::string_view text = row.values.empty() ? "" : row.values.front().value_or("");
     return text.starts_with("HTTP/") && to_number<int>(cut(text, ' ').second.substr(0, 3)) &&
            !equals_nocase(row.names.front(), "title");
 }
 
-// Seconds since 1970, or a timestamp, which is in UTC unless it says otherwise.
+// Parses seconds since 1970, or a timestamp. A timestamp without an offset is in UTC.
 std::optional<Time> time_of(std::string_view text) {
     constexpr double latest = 253402300799;
     if (const auto seconds = to_number<double>(text)) {
@@ -87,8 +90,10 @@ std::optional<std::string_view> url_column(const Row& row) {
     const auto name = std::ranges::find_if(
         row.names, [](const std::string& column) { return equals_nocase(column, "url"); });
     if (name == row.names.end()) {
-        throw SqlError("the query has no column \"url\"; name its key so, as in SELECT id AS url",
-                       SqlError::Cause::query);
+        throw SqlError(
+            "the query has no column \"url\"; give the key column that name, "
+            "as in SELECT id AS url",
+            SqlError::Cause::query);
     }
     return row.values[static_cast<size_t>(name - row.names.begin())];
 }
@@ -103,7 +108,8 @@ void add_sections(Record& record, const Row& row, const Config& config,
         if (!value || equals_nocase(name, "url")) {
             continue;
         }
-        // A table's own column "status" may well hold words, and is then a section.
+        // A column named "status" is an HTTP status only if it holds such a number. Otherwise it is
+        // an ordinary section.
         if (const auto number =
                 equals_nocase(name, "status") ? to_number<int64_t>(*value) : std::nullopt;
             number >= 100 && number < 600) {

@@ -1,5 +1,5 @@
-// Unless its file is in WAL mode, an application cannot write while ds reads. So no lock is held
-// while rows are used, and none for long.
+// Reads rows from SQLite. Unless the file is in WAL mode, its application cannot write while ds
+// reads. So ds holds locks only briefly, and never while it processes rows.
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -18,14 +18,14 @@ constexpr auto longest_query_in_place = 500ms;
 constexpr uintmax_t copied_bytes_per_millisecond = 200'000;
 constexpr int most_attempts = 3;
 
-// Locking for each query would cost more than the query, so quick ones share a transaction.
-// A thread ends it in time, since the caller may be waiting for a pipe by then.
+// Quick queries share a transaction, because locking for each query would cost more than the query.
+// A timer thread ends the transaction, because the caller may be blocked on a pipe when it is due.
 class SharedTransaction {
 public:
     explicit SharedTransaction(sqlite3* handle)
         : handle_(handle), timer_([this](const std::stop_token& stop) { end_when_due(stop); }) {}
 
-    // The handle may be used only while the result lives.
+    // Begins a transaction if none is open. Use the handle only while holding the returned lock.
     [[nodiscard]] std::unique_lock<std::mutex> enter() {
         std::unique_lock lock(mutex_);
         end_if_due();
@@ -61,24 +61,24 @@ private:
     std::jthread timer_;
 };
 
-// What a query gave while the file was locked.
+// Holds the result of a query that ran while the file was locked.
 struct Reading {
     RowSpool rows;
-    SqliteHandle copy;  // in place of the rows, if the query is too slow to run on the file itself
-    std::exception_ptr failure;  // that came after the rows
+    SqliteHandle copy;  // set instead of `rows` if the query is too slow to run under the lock
+    std::exception_ptr failure;  // an error that came after the rows
 };
 
 class OpenDatabase {
 public:
     OpenDatabase(const std::string& path, Patience patience)
         : file_(path, patience.connecting),
-          // A query is worth a copy once it has taken as long as the copy will.
+          // Switch to a copy of the file once a query has run for as long as copying would take.
           limit_(std::max(longest_query_in_place,
                           std::chrono::milliseconds(file_.size() / copied_bytes_per_millisecond))),
           queries_(file_.handle(), path, patience.silence),
           transaction_(file_.handle()) {}
 
-    // Nothing if the file changed beneath the query.
+    // Returns nothing if the file changed while the query ran.
     std::optional<Reading> read(const SqlQuery& query, std::span<const std::string> values) {
         Reading reading;
         try {
@@ -136,8 +136,8 @@ private:
             database_ = std::make_unique<OpenDatabase>(path_, patience_);
         }
         throw SqlError(path_ +
-                           ": it keeps changing while it is read; let ds write to its folder, "
-                           "where SQLite keeps its locks",
+                           ": the database keeps changing while ds reads it; give ds write access "
+                           "to its folder, where SQLite keeps its locks",
                        SqlError::Cause::trouble);
     }
 

@@ -16,7 +16,7 @@ bool has_sibling(const Path& path, const char* ending) {
 
 SqliteFile::SqliteFile(Path path, Seconds patience) : path_(std::move(path)), patience_(patience) {
     open("");
-    // The log lies beside the target of a symbolic link.
+    // Use the resolved path, because the write-ahead log is beside the target of a symbolic link.
     path_ = sqlite3_db_filename(handle(), "main");
     if (needs_missing_index()) {
         open_without_locks();
@@ -38,8 +38,8 @@ void SqliteFile::open(std::string_view parameters) {
     sqlite3_busy_timeout(opened, static_cast<int>(std::min(patience_, Seconds(24h)) / 1ms));
 }
 
-// The locks of a database in WAL mode are in its -shm file, which the last user removes and the
-// first one creates.
+// Returns true if the database needs a -shm file that is missing and that ds cannot create. In WAL
+// mode that file holds the locks. The first connection creates it, and the last one removes it.
 bool SqliteFile::needs_missing_index() const {
     const int result = sqlite3_exec(handle(), "PRAGMA schema_version", nullptr, nullptr, nullptr);
     const bool cannot_create = result == SQLITE_CANTOPEN ||
@@ -51,8 +51,8 @@ bool SqliteFile::needs_missing_index() const {
     return result != SQLITE_OK;
 }
 
-// An immutable database's log is ignored. In exclusive mode the log is read, with its index in
-// memory.
+// SQLite ignores the write-ahead log of an immutable database. So if there is a log, use exclusive
+// mode, in which SQLite reads the log and keeps the log's index in memory.
 void SqliteFile::open_without_locks() {
     unlocked_since_ = write_times();
     if (!has_sibling(path_, "-wal")) {
@@ -81,7 +81,7 @@ uintmax_t SqliteFile::size() const {
     return error ? 0 : bytes;
 }
 
-// A copy in several steps would start again whenever the application writes.
+// Copies in one step, because a backup in several steps restarts whenever the application writes.
 SqliteHandle SqliteFile::copy() const {
     sqlite3* opened = nullptr;
     sqlite3_open_v2("", &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);

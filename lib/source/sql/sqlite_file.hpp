@@ -1,4 +1,4 @@
-// An application's SQLite file, opened for reading even where its folder cannot be written.
+// Opens an application's SQLite file for reading, even if ds cannot write to its folder.
 #pragma once
 
 #include <sqlite3.h>
@@ -12,7 +12,7 @@ namespace ds {
 
 using SqliteHandle = Owner<sqlite3, sqlite3_close>;
 
-// All that can fail throws SqlError.
+// Every failure throws SqlError.
 class SqliteFile {
 public:
     // `patience` limits each wait for a writer's lock.
@@ -20,17 +20,19 @@ public:
 
     sqlite3* handle() const { return handle_.get(); }
 
-    // Whether it is read without locks and has been opened or written since. What was read may
-    // then be torn, and the file must be opened again.
+    // Returns true if ds reads the file without locks, and another process has opened or written it
+    // since ds opened it. The data read may then be inconsistent, and the file must be reopened.
     bool is_stale() const;
 
     uintmax_t size() const;
 
-    // The database as of one moment, in a temporary file that goes with the handle.
+    // Returns a snapshot of the database in a temporary file, which is deleted when the handle
+    // closes.
     SqliteHandle copy() const;
 
 private:
-    // Of the database, its log and the log's index. A missing file has the least time.
+    // The modification times of the database and of its -wal and -shm files. A missing file has the
+    // earliest possible time.
     using WriteTimes = std::array<std::filesystem::file_time_type, 3>;
 
     void open(std::string_view parameters);

@@ -14,7 +14,7 @@ std::string_view text_of(sqlite3_value* value) {
     return {start, static_cast<size_t>(sqlite3_value_bytes(value))};
 }
 
-// Queries that were written for MySQL use it, and SQLite has it only from 3.44 on.
+// Implements CONCAT(), which queries written for MySQL use. SQLite has it only from version 3.44.
 void concat(sqlite3_context* context, int count, sqlite3_value** values) {
     std::string text;
     for (sqlite3_value* value : std::span(values, static_cast<size_t>(count))) {
@@ -58,7 +58,8 @@ bool SqliteQueries::run(const SqlQuery& query, std::span<const std::string> valu
     progress_ = {};
     Prepared& prepared = prepare(query.text);
     progress_ = {.limit = limit};
-    // A column without a declared type converts nothing, and a URL does not tell its key's type.
+    // Try each type until a row matches. SQLite does not convert a value to compare it with a
+    // column that has no declared type, and a URL does not show the type of its key.
     for (const Typing typing : {Typing::as_written, Typing::number, Typing::text, Typing::blob}) {
         const Owner<sqlite3_stmt, sqlite3_reset> statement(prepared.statement.get());
         for (size_t i = 0; i < values.size(); ++i) {
@@ -92,20 +93,22 @@ SqliteQueries::Prepared& SqliteQueries::prepare(const std::string& text) {
         }
         prepared.statement.reset(statement);
         if (!trim(rest).empty() && is_alpha(trim(rest).front())) {
-            throw SqlError("give one statement, not several", SqlError::Cause::query);
+            throw SqlError("the query has several statements; give only one",
+                           SqlError::Cause::query);
         }
         for (int column = 0; column < sqlite3_column_count(statement); ++column) {
             prepared.names.emplace_back(sqlite3_column_name(statement, column));
         }
     }
     if (prepared.names.empty()) {
-        throw SqlError("the query returns no columns, and the connection is read-only",
-                       SqlError::Cause::query);
+        throw SqlError(
+            "the query returns no columns; use a SELECT, because the connection is read-only",
+            SqlError::Cause::query);
     }
     return prepared;
 }
 
-// False if there was no row.
+// Passes each row to `visit`. Returns false if there was no row.
 bool SqliteQueries::deliver(sqlite3_stmt* statement, const std::vector<std::string>& names,
                             const Connection::Visit& visit) {
     std::vector<std::optional<std::string_view>> row(names.size());
@@ -147,8 +150,9 @@ std::optional<std::string_view> SqliteQueries::column_text(sqlite3_stmt* stateme
 [[noreturn]] void SqliteQueries::fail_here() const {
     const int code = sqlite3_errcode(handle_);
     const bool wrong = code == SQLITE_ERROR || code == SQLITE_READONLY;
-    const std::string message =
-        code == SQLITE_INTERRUPT ? "no row within DocTimeOut" : sqlite3_errmsg(handle_);
+    const std::string message = code == SQLITE_INTERRUPT
+                                    ? "the query returned no row within DocTimeOut"
+                                    : sqlite3_errmsg(handle_);
     throw SqlError(name_ + ": " + message, wrong && !progress_.delivering
                                                ? SqlError::Cause::query
                                                : SqlError::Cause::trouble);

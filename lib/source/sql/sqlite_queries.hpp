@@ -11,13 +11,14 @@ namespace ds {
 
 class SqliteQueries {
 public:
-    // The handle must outlive it. `name` is for messages, and `silence` limits the wait for a row.
+    // `handle` must outlive this object. `name` appears in messages, and `silence` limits the wait
+    // for each row.
     SqliteQueries(sqlite3* handle, std::string name, Seconds silence);
     SqliteQueries(const SqliteQueries&) = delete;
     SqliteQueries& operator=(const SqliteQueries&) = delete;
     ~SqliteQueries();
 
-    // False if the query was given up because it had run for `limit`. Throws SqlError.
+    // Returns false if the query was stopped because it ran longer than `limit`. Throws SqlError.
     bool run(const SqlQuery& query, std::span<const std::string> values,
              const Connection::Visit& visit, Clock::duration limit = Clock::duration::max());
 
@@ -35,7 +36,7 @@ private:
     std::optional<std::string_view> column_text(sqlite3_stmt* statement, int column);
     [[noreturn]] void fail_here() const;
 
-    // Each clock starts at the first check, which spares quick queries from reading it.
+    // Timing starts at the first call of must_stop(), so that quick queries never read the clock.
     struct Progress {
         Clock::duration limit = Clock::duration::max();
         std::optional<Clock::time_point> query_since;

@@ -6,7 +6,7 @@ namespace ds {
 namespace {
 
 constexpr size_t most_digits = 3;
-// Stands for an unescaped "$" before a digit. No configuration has this byte.
+// This byte marks an unescaped "$" before a digit. It never occurs in a configuration.
 constexpr char variable = '\0';
 
 std::string unescaped(std::string_view text) {
@@ -96,8 +96,8 @@ private:
         }
         if (take(1).empty() || quote == '`' || (quote == '"' && dialect_ == Dialect::postgres)) {
             fail(
-                "a variable such as $1 can stand only for a value, bare or in closed single "
-                "quotes");
+                "a variable such as $1 can stand only for a value; write it without quotes, "
+                "or between a pair of single quotes");
         }
         end_literal();
         if (pieces.size() == 1) {

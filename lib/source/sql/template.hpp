@@ -1,4 +1,4 @@
-// Turns a query with $1 to $N into one with parameters, so that no URL ever becomes SQL.
+// Turns $1 to $N in a query into bound parameters, so that no part of a URL is ever run as SQL.
 #pragma once
 
 #include <vector>
@@ -8,8 +8,8 @@
 namespace ds {
 
 struct SqlParameter {
-    size_t segment = 0;  // of the URL's path, from 1
-    bool bare = false;   // it stood outside quotes
+    size_t segment = 0;  // which segment of the URL's path, counted from 1
+    bool bare = false;   // the variable was outside quotes
 
     bool operator==(const SqlParameter&) const = default;
 };

@@ -1,5 +1,5 @@
-// Collects the bodies that are in flight: in memory up to one budget for all, and beyond it in
-// temporary files.
+// Buffers the bodies that are being downloaded. All buffers share one memory budget, and what
+// exceeds the budget goes to temporary files.
 #pragma once
 
 #include "base/file.hpp"
@@ -18,15 +18,16 @@ public:
 
     void expect(size_t size);
 
-    // False means that errno tells why the temporary file cannot be written.
+    // Returns false and sets errno if the temporary file cannot be written.
     bool append(std::string_view bytes);
 
     size_t size() const { return bytes_.size() + spilled_; }
 
-    // At least the first 256 KiB, which is always in memory.
+    // Returns the part that is in memory, which always includes the first 256 KiB.
     std::string_view start() const { return bytes_; }
 
-    // Empties the buffer. Nothing means that errno tells why the file cannot be read.
+    // Returns the body and empties the buffer. Returns nothing and sets errno if the temporary file
+    // cannot be read.
     std::optional<std::string> take();
 
 private:

@@ -11,7 +11,7 @@ std::optional<size_t> announced_size(const Response& response) {
 
 }  // namespace
 
-// An error page is never used, so it does not matter whether it can be decoded.
+// Only a 2xx body is decoded. An error page is never used, so damage in it must not be a failure.
 Download::Download(const Request& request, Response& response, size_t& in_memory)
     : request_(request),
       response_(response),
@@ -23,7 +23,8 @@ Download::Download(const Request& request, Response& response, size_t& in_memory
     }
 }
 
-// This is the only cap that holds for chunked and compressed bodies too.
+// The size limit is enforced here, after decoding, so that it also holds for chunked and compressed
+// bodies.
 bool Download::store(std::string_view bytes) {
     const std::string_view taken = bytes.substr(0, request_.limit - size_);
     if (!(request_.spool >= 0 ? write_all(request_.spool, taken) : buffer_.append(taken))) {
@@ -46,8 +47,9 @@ void Download::finish() {
     if (!body) {
         const std::string cause = disk_error_.empty() ? describe_errno(errno) : disk_error_;
         response_ = {.status = status::unavailable,
-                     .failure = because(code::file,
-                                        "cannot keep its body in a file under TMPDIR: " + cause)};
+                     .failure = because(
+                         code::file,
+                         "cannot store the download in a temporary file under TMPDIR: " + cause)};
     } else if (!response_.truncated && !decoder_.is_at_end()) {
         response_ = broken_off("in its compressed body, or is damaged there");
     } else {

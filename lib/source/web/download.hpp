@@ -1,4 +1,4 @@
-// What has come of one body: decoded, capped, and checked for being whole.
+// Receives one response body: decodes it, limits its size, and checks that it is complete.
 #pragma once
 
 #include "response/content_coding.hpp"
@@ -9,13 +9,14 @@ namespace ds {
 
 class Download {
 public:
-    // The response has its headers. It, the request and `in_memory` must outlive the download.
+    // `response` must already have its headers. All three arguments must outlive the Download.
     Download(const Request& request, Response& response, size_t& in_memory);
 
-    // False if no more is wanted, or if the bytes are damaged.
+    // Returns false if no more bytes are wanted, or if the bytes are damaged.
     bool take(std::string_view bytes) { return decoder_.feed(bytes); }
 
-    // Gives the response its body, or makes it a failure if the body is not whole.
+    // Moves the body into the response, or turns the response into a failure if the body is
+    // incomplete.
     void finish();
 
 private:

@@ -19,7 +19,8 @@ bool asks_for_patience(const Response& response) {
            (response.status == status::unavailable && response.retry_after(now()));
 }
 
-// A timeout has had its time already, and a bad certificate stays bad.
+// Returns true if a quick retry may succeed. A timeout is not retried, because it has already used
+// up its time, and neither is a bad certificate, which will stay bad.
 bool may_pass_soon(const Response& response) {
     if (response.failure) {
         return response.failure->code == code::network;
@@ -91,8 +92,8 @@ void HostQueues::serve(Host& host) {
     }
 }
 
-// Servers limit the connections from one address. The request that is one too many has not
-// failed, and waits for its turn.
+// Servers limit the number of connections from one address. Returns true if the request seems to
+// have been refused for that reason. Such a request is queued again and does not count as failed.
 bool HostQueues::was_crowded_out(Host& host, const Job& job, const Response& response) {
     const bool turned_away = response.status == status::unavailable && may_pass_soon(response) &&
                              !asks_for_patience(response);
@@ -111,7 +112,7 @@ void HostQueues::adapt(Host& host, const Job& job, const Response& response) {
     const SourceSettings& settings = *job.request.settings;
     Pause pause{0};
     if (asks_for_patience(response)) {
-        // Answers to requests that were sent together count once.
+        // Double the back-off only once for a group of requests that were sent together.
         const Pause longer =
             std::max(host.active == 0 ? 2 * host.back_off : host.back_off, first_back_off);
         host.back_off = std::min<Pause>(longer, settings.max_wait);
@@ -141,7 +142,8 @@ void HostQueues::adapt(Host& host, const Job& job, const Response& response) {
 void HostQueues::on_response(Host& host, Job job, Response response) {
     --host.active;
     if (was_crowded_out(host, job, response)) {
-        note("{}: the server turned it away; using fewer connections", job.request.url);
+        note("{}: the server refused the request; trying again with fewer connections",
+             job.request.url);
         return enqueue(std::move(job));
     }
     ++job.tries;

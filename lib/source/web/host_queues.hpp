@@ -17,7 +17,7 @@ public:
 
     // `done` is called from a later work().
     void add(Request request, Done done);
-    // What the host's robots.txt asks for between two requests.
+    // Sets the pause between two requests that the host's robots.txt asks for.
     void set_delay(std::string_view origin, Pause delay);
 
     CookieJars& cookies() { return client_.cookies(); }
@@ -37,16 +37,17 @@ private:
 
     struct Host {
         std::deque<Job> waiting;
-        bool is_busy = false;  // it stands in busy_
+        bool is_busy = false;  // the host is in busy_
         size_t active = 0;
-        // It falls when the server turns a connection away, and rises again after many successes.
+        // The limit on `active`. It falls when the server refuses a connection, and rises again
+        // after many successes.
         size_t most_active = SIZE_MAX;
         size_t successes = 0;
         Pause delay{0};
         Pause back_off{0};  // grows with each 429 and shrinks with each success
         Clock::time_point ready_at;
         size_t errors = 0;  // in a row
-        // Until then its requests fail at once, with this answer.
+        // Until `shunned_until`, requests to this host fail at once with the response `excuse`.
         Clock::time_point shunned_until;
         Response excuse;
     };
@@ -61,7 +62,7 @@ private:
     size_t connections_;
     size_t unfinished_ = 0;
     StringMap<Host> hosts_;
-    std::list<Host*> busy_;  // those with waiting jobs, the longest unserved first
+    std::list<Host*> busy_;  // the hosts with waiting jobs, least recently served first
     std::multimap<Clock::time_point, Job> retries_;
     Client client_;
 };
