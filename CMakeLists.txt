@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ds VERSION 0.1.0 LANGUAGES C CXX)
+project(ds VERSION 0.2.0 LANGUAGES C CXX)
 
 option(DS_TESTS "Build the unit tests and the benchmark programs" OFF)
 option(DS_WERROR "Treat warnings as errors" OFF)
@@ -11,8 +11,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
-# Headers are most of what the compiler and the linter read, so they get many sources at a time.
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
+set(glue_options $<$<CONFIG:Release>:-O1>)
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -22,6 +21,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     -Wno-missing-field-initializers -ffunction-sections -fdata-sections
                     $<$<BOOL:${DS_WERROR}>:-Werror>)
 add_link_options(-Wl,--gc-sections $<$<BOOL:${DS_WERROR}>:-Wl,--fatal-warnings>)
+# With this much memory to itself, GCC does not stop to collect garbage.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
+add_compile_definitions(DS_VERSION="${PROJECT_VERSION}")
+include_directories(lib)
 if(DS_SANITIZE)
     add_compile_options(-g1 -fsanitize=${DS_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=${DS_SANITIZE})
@@ -34,18 +37,20 @@ endif()
 find_package(Threads REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-# Every stage of a pipeline is a process, so whatever can be linked statically is: loading a
-# shared library costs more than a small search.
+# Programs link the system's libraries dynamically, so that its security updates reach them. Only a
+# program with the property DS_STATIC does not, because loading them takes longer than a search.
+set(is_static $<BOOL:$<TARGET_PROPERTY:DS_STATIC>>)
 function(ds_dependency name)
-    set(files)
-    foreach(library IN LISTS ARGN)
-        find_library(DS_LIBRARY_${library} NAMES lib${library}.a ${library} REQUIRED)
-        list(APPEND files ${DS_LIBRARY_${library}})
-    endforeach()
     add_library(${name} INTERFACE)
-    target_link_libraries(${name} INTERFACE ${files})
+    foreach(library IN LISTS ARGN)
+        find_library(DS_SHARED_${library} ${library} REQUIRED)
+        find_library(DS_ARCHIVE_${library} lib${library}.a REQUIRED)
+        target_link_libraries(${name} INTERFACE
+                              $<IF:${is_static},${DS_ARCHIVE_${library}},${DS_SHARED_${library}}>)
+    endforeach()
 endfunction()
 
+ds_dependency(with_icu icuuc icudata)
 ds_dependency(with_expat expat)
 ds_dependency(with_re2 re2)
 ds_dependency(with_sqlite sqlite3)
@@ -65,14 +70,8 @@ find_package(PostgreSQL REQUIRED)
 find_library(DS_MARIADB mariadb REQUIRED)
 find_library(DS_MICROHTTPD microhttpd REQUIRED)
 
-# A program with the property DS_STATIC loads no library at all. The others share ICU, with its
-# 30 MB of tables, and only they can read records, since Debian has no static simdjson.
-set(is_static $<BOOL:$<TARGET_PROPERTY:DS_STATIC>>)
-find_package(ICU REQUIRED COMPONENTS uc)
+# Debian has no static simdjson, so a static program cannot read records.
 find_library(DS_SIMDJSON simdjson REQUIRED)
-ds_dependency(with_static_icu icuuc icudata)
-add_library(with_icu INTERFACE)
-target_link_libraries(with_icu INTERFACE $<IF:${is_static},with_static_icu,ICU::uc>)
 add_library(with_simdjson INTERFACE)
 target_link_libraries(with_simdjson INTERFACE $<$<NOT:${is_static}>:${DS_SIMDJSON}>)
 

@@ -1,68 +1,103 @@
-# Each folder is one target, which holds the sources of its subfolders too, apart from those
-# named after EXCEPT. A folder may use only the folders in the paragraphs above its own.
+# Most of a build's time would go into the same headers, so they are compiled once. The folders
+# that use "config" take it, and "record", from a second set.
+set(standard_headers <algorithm> <array> <charconv> <chrono> <deque> <filesystem> <functional> <map>
+                     <memory> <mutex> <optional> <set> <span> <string> <thread> <unordered_map>
+                     <unordered_set> <variant> <vector> <fmt/core.h>)
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+foreach(headers standard common)
+    add_library(${headers}_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+    target_precompile_headers(${headers}_headers PRIVATE ${standard_headers})
+endforeach()
+target_precompile_headers(common_headers PRIVATE config/config.hpp record/record.hpp)
+
+# Makes the target for one folder, with its subfolders. Its sources are compiled as one file.
+#
+#   USES    every folder whose headers it includes; each must be defined above it
+#   LINKS   the system's libraries that it calls
+#   EXCEPT  subfolders that are targets of their own
+#   APART   sources for a second file, so that a tool can link one file without the libraries that
+#           the other needs
+#   GLUE    no time is spent in this code, so it is optimised less and compiles faster
 function(ds_library folder)
-    cmake_parse_arguments(PARSE_ARGV 1 library "" "" EXCEPT)
+    cmake_parse_arguments(PARSE_ARGV 1 library GLUE "" "USES;LINKS;EXCEPT;APART")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
     foreach(subfolder IN LISTS library_EXCEPT)
         list(FILTER sources EXCLUDE REGEX "^${folder}/${subfolder}/")
     endforeach()
     string(REPLACE / _ target ds_${folder})
     add_library(${target} STATIC ${sources})
-    target_link_libraries(${target} PUBLIC ${library_UNPARSED_ARGUMENTS})
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+
+    set(headers standard_headers)
+    foreach(used IN LISTS library_USES)
+        string(REPLACE / _ other ds_${used})
+        if(NOT TARGET ${other})
+            message(FATAL_ERROR "${folder} uses ${used}, which is not above it")
+        endif()
+        target_link_libraries(${target} PUBLIC ${other})
+        if(used MATCHES "^(config|ledger|search|cli)$")
+            set(headers common_headers)
+        endif()
+    endforeach()
+    target_link_libraries(${target} PUBLIC ${library_LINKS})
+    target_precompile_headers(${target} REUSE_FROM ${headers})
+    target_compile_options(${target} PRIVATE $<$<BOOL:${library_GLUE}>:${glue_options}>)
+
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP main)
+    list(TRANSFORM library_APART PREPEND ${folder}/)
+    set_source_files_properties(${library_APART} PROPERTIES UNITY_GROUP apart)
 endfunction()
 
-ds_library(base with_zstd with_xxhash with_icu Threads::Threads)
-target_include_directories(ds_base PUBLIC .)
-target_compile_definitions(ds_base PUBLIC DS_VERSION="${PROJECT_VERSION}")
+ds_library(base LINKS with_zstd with_xxhash with_icu Threads::Threads APART lazy.cpp)
+# It compiles fmt's own code, which the precompiled headers only declare.
+set_source_files_properties(base/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            SKIP_PRECOMPILE_HEADERS ON)
 
-ds_library(process ds_base with_boost_process)
-ds_library(url ds_base)
-ds_library(text ds_base with_stemmer)
+ds_library(process GLUE USES base LINKS with_boost_process APART process.cpp programs.cpp)
+ds_library(url USES base APART resolver.cpp)
+ds_library(text USES base LINKS with_stemmer)
 
-ds_library(record ds_url with_simdjson)
-ds_library(config ds_process ds_url ds_text with_re2)
-ds_library(query ds_text ds_url)
+ds_library(record USES base url LINKS with_simdjson APART decode.cpp json_value.cpp)
+ds_library(config GLUE USES base process text url LINKS with_re2)
+ds_library(query USES base text url)
 
-ds_library(scope ds_record ds_config)
-ds_library(filter ds_record ds_config)
-ds_library(index ds_record ds_query)
+ds_library(scope USES base config record url)
+ds_library(media USES base config)
+ds_library(index USES base query record text url)
 
-ds_library(response ds_scope)
-ds_library(ledger ds_scope with_sqlite)
-ds_library(search ds_index ds_config EXCEPT opensearch)
+ds_library(filter GLUE USES base config process record scope text url)
+ds_library(response USES base config media record scope url)
+ds_library(ledger USES base record scope url LINKS with_sqlite)
+ds_library(search USES base config index query record text url EXCEPT opensearch)
 
-ds_library(extract ds_response with_expat ${DS_TAGLIB})
+ds_library(extract USES base config media process record response scope text url
+           LINKS with_expat ${DS_TAGLIB} APART archive/archive.cpp)
 target_include_directories(ds_extract SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS} ${GMIME_INCLUDE_DIRS})
-ds_library(source ds_response EXCEPT sql)
+ds_library(source USES base config media process record response scope url EXCEPT sql)
 target_include_directories(ds_source SYSTEM PUBLIC ${CURL_INCLUDE_DIRS})
-ds_library(source/sql ds_response with_sqlite PostgreSQL::PostgreSQL ${DS_MARIADB})
-ds_library(search/opensearch ds_search)
+ds_library(source/sql USES base config record response text url
+           LINKS with_sqlite PostgreSQL::PostgreSQL ${DS_MARIADB})
+ds_library(search/opensearch GLUE USES base config index query record search text url)
 target_include_directories(ds_search_opensearch SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 
-ds_library(ingest ds_ledger ds_search_opensearch)
-ds_library(guard ds_ledger)
-ds_library(archie ds_ledger ds_source ds_extract)
+ds_library(ingest GLUE USES base config index ledger process search search/opensearch)
+ds_library(guard GLUE USES base config ledger record scope url)
+ds_library(archie USES base config extract ledger media process scope source text url APART entries.cpp)
 
-ds_library(crawl ds_guard ds_ingest ds_response)
-ds_library(bridge ds_guard ds_ingest ds_source)
-ds_library(serve ds_search_opensearch ds_archie ${DS_MICROHTTPD})
+ds_library(crawl USES base config guard ingest ledger media record scope url)
+ds_library(bridge GLUE USES base config guard ingest ledger media process source url)
+ds_library(serve GLUE USES archie base index media search search/opensearch url LINKS ${DS_MICROHTTPD})
 
-ds_library(sweep ds_crawl)
-ds_library(report ds_crawl)
+ds_library(sweep GLUE USES config crawl guard media scope)
+ds_library(report GLUE USES base config crawl guard ingest ledger record scope search/opensearch text url)
 
-ds_library(supervise ds_sweep)
-ds_library(dump ds_report ds_archie)
+ds_library(supervise GLUE USES base config crawl guard ingest ledger process response scope sweep url)
+ds_library(dump GLUE USES archie base config extract index ingest ledger query record report source text)
 
-# Each tool links the rest of what its own part of these needs.
-ds_library(cli ds_config EXCEPT crawl search)
-ds_library(cli/crawl ds_cli)
-ds_library(cli/search ds_cli ds_search)
-
-# A tool must be able to take some files of these without the libraries that the others need.
-set_target_properties(ds_process ds_record ds_cli ds_cli_crawl PROPERTIES UNITY_BUILD OFF)
-set_source_files_properties(archie/entries.cpp base/lazy.cpp extract/archive/archive.cpp url/resolver.cpp
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+ds_library(cli GLUE USES base config record EXCEPT fetch run search APART stage.cpp)
+ds_library(cli/fetch GLUE USES cli crawl ledger response)
+ds_library(cli/run GLUE USES base cli config crawl filter ledger process supervise)
+ds_library(cli/search GLUE USES base cli config query search)
 
 # Plug-ins written for the Sun ONE robot include its headers by these names.
 install(FILES filter/robotapi.h DESTINATION include/ds)
@@ -81,6 +116,7 @@ foreach(ending html css js)
 endforeach()
 configure_file(serve/assets.cpp.in assets.cpp @ONLY)
 target_sources(ds_serve PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES UNITY_GROUP main)
 
 set(entities ${CMAKE_CURRENT_BINARY_DIR}/entities.inc)
 add_custom_command(OUTPUT ${entities} DEPENDS extract/html/entities.py

@@ -7,6 +7,8 @@ add_library(fuzz-targets STATIC fuzz/targets.cpp fuzz/news_server.cpp fuzz/segme
 target_link_libraries(fuzz-targets PUBLIC ds_bridge ds_archie ds_dump ds_supervise)
 target_compile_definitions(fuzz-targets PUBLIC DS_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 set_target_properties(fuzz-targets PROPERTIES UNITY_BUILD ON)
+target_precompile_headers(fuzz-targets REUSE_FROM common_headers)
+target_compile_options(fuzz-targets PRIVATE ${glue_options})
 if(DS_FUZZ)
     add_executable(fuzzer fuzz/main.cpp)
     target_link_libraries(fuzzer PRIVATE fuzz-targets -fsanitize=fuzzer)

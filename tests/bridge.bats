@@ -69,6 +69,17 @@ feed() {
     assert_json '[.url, .modified]' '["http://h/undated",null]'
 }
 
+@test "a later parser gets one full feed" {
+    start_board
+    ds-run
+    : >asked
+    sqlite3 .ds/default/ledger.db 'UPDATE exchange SET parser = parser - 1'
+    ds-run
+    assert_equal "$(commands)" 'do=full do=confirm'
+    ds-run
+    assert_equal "$(commands)" 'do=increment do=confirm'
+}
+
 @test "a feed's date never stands in for a validator" {
     scripted_bridge
     restart_nginx 'if_modified_since before;'

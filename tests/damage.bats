@@ -60,6 +60,21 @@ alter() {
     assert_count 1000 1
 }
 
+@test "an index that is filled from the ledger gets no document whose row was altered" {
+    put docs/a.txt 'pay 1000'
+    put docs/b.txt other
+    for change in "content = replace(content, '1000', '9000')" 'modified = 5' 'source = 9' 'shown = 0' "url = url || 'x'"; do
+        rm -rf .ds second
+        ds-run docs
+        sqlite3 .ds/default/ledger.db "UPDATE document SET $change WHERE url LIKE '%a.txt'"
+        run -75 ds-index -o 'DBAddr second' </dev/null
+        assert_output --regexp 'damaged copy of .*docs/a.txt'
+        assert_count 'pay OR other' 1
+        ds-run
+        assert_count 1000 1
+    done
+}
+
 @test "a rebuild leaves an altered document out until the next run" {
     put docs/a.txt 'pay 1000'
     put docs/b.txt other

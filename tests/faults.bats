@@ -58,6 +58,22 @@ later_write() {
     at_each_step "$1" is_old_or_new sh -c "$again"
 }
 
+# The first write to a store of the oldest release migrates its ledger.
+migration() {
+    mkdir -p disk/store
+    cp -r "$ROOT/tests/fixtures/releases/0.1.0/store/default" disk/store
+    ds-list -d disk/store --stored --fields >stored
+    record a 'word new' >records
+    old=$(seen || true) new='a word new' again='exec ds-index <records'
+    at_each_step "$1" has_migrated sh -c "$again"
+}
+
+has_migrated() {
+    ds-list --stored --fields | grep -v '^{"url":"a"' | cmp - stored
+    is_old_or_new "$1"
+    assert_count pager 1
+}
+
 restore() {
     { record a 'word new'; record c 'word new'; } | ds-index -d source
     ds-dump -d source >dump
@@ -120,6 +136,9 @@ crawl() {
 @test "a write that merges: killed" { later_write kill; }
 @test "a write that merges: the disk fills" { later_write full; }
 @test "a write that merges: a sync fails" { later_write sync; }
+@test "a migration: killed" { migration kill; }
+@test "a migration: the disk fills" { migration full; }
+@test "a migration: a sync fails" { migration sync; }
 @test "a restore: killed" { restore kill; }
 @test "a restore: the disk fills" { restore full; }
 @test "a restore: a sync fails" { restore sync; }

@@ -74,6 +74,34 @@ blocks() {
     assert_equal "$(xargs -n 1 <<<"$above" | sort)" "$(find "$ROOT/lib" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | sort)"
 }
 
+# used_by PATH...: the targets whose headers these files include. Some subfolders are targets too.
+used_by() {
+    grep -hoP '^#include "\K(source/sql|search/opensearch|cli/(fetch|run|search)|[a-z]+)(?=/)' "$@" | sort -u
+}
+
+# declared FILE START: the lower-case words of the CMake call that starts so.
+declared() {
+    tr -s ' \n' ' ' <"$ROOT/$1" | grep -oP "$2\K [^)]*" | sed -E 's/ (LINKS|EXCEPT|APART) .*//' | grep -oP ' \K[a-z/]+' | sort
+}
+
+@test "CMake declares exactly the folders that each folder and each tool includes" {
+    cd "$ROOT"
+    mapfile -t targets < <(grep -oP '^ds_library\(\K[a-z/]+' lib/CMakeLists.txt)
+    for target in "${targets[@]}"; do
+        mapfile -t files < <(find "lib/$target" -name '*.?pp' | grep -vF -f <(printf 'lib/%s/\n' "${targets[@]}" | grep "^lib/$target/."; echo none/))
+        assert_equal "$target: $(declared lib/CMakeLists.txt "ds_library\($target")" "$target: $(used_by "${files[@]}" | grep -vx "$target")"
+    done
+    for tool in tools/ds-*.cpp; do
+        assert_equal "$(declared tools/CMakeLists.txt "ds_tool\($(basename "$tool" .cpp)")" "$(used_by "$tool")"
+    done
+}
+
+@test "the crawler names no scheme and no format, and only the ledger sees its database" {
+    cd "$ROOT/lib"
+    run -1 grep -rnP 'Scheme::(?!other)|Protocol::|media::(?!binary)' scope ledger ingest guard crawl sweep report supervise
+    run -1 grep -rnE 'ledger/database|\b(Database|Statement)\b' --exclude-dir=ledger --exclude-dir=sql --include='*.?pp' . ../tools
+}
+
 @test "every directive is in ds.conf(5)" {
     mapfile -t directives < <(sed -nE 's/^    \{"([-A-Za-z0-9]+)",.*/\1/p' "$ROOT/lib/config/directives.cpp")
     ((${#directives[@]} > 40))

@@ -1,17 +1,19 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
-# Only the shared libraries that a tool really calls are loaded when it starts.
+# The further arguments are the folders of lib/ whose headers the source includes. Only the shared
+# libraries that a program really calls are loaded when it starts.
 function(ds_program name source)
     add_executable(${name} ${source})
-    target_link_libraries(${name} PRIVATE ${ARGN} ds_cli)
+    list(TRANSFORM ARGN REPLACE / _)
+    list(TRANSFORM ARGN PREPEND ds_)
+    target_link_libraries(${name} PRIVATE ${ARGN})
+    target_precompile_headers(${name} REUSE_FROM common_headers)
+    target_compile_options(${name} PRIVATE ${glue_options})
     target_link_options(${name} PRIVATE -Wl,--as-needed)
-    if(NOT DS_SANITIZE)
-        target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
-    endif()
 endfunction()
 
 # The tools start it, to end their children when they are killed themselves.
-ds_program(ds-guard guard.cpp ds_process)
+ds_program(ds-guard guard.cpp process)
 set_target_properties(ds-guard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/ds)
 install(TARGETS ds-guard DESTINATION libexec/ds)
 
@@ -29,32 +31,36 @@ install(CODE "set(zsh site-functions)
               endif()")
 install(FILES completion/_ds DESTINATION "share/zsh/\${zsh}")
 
-ds_tool(ds-list ds_report ds_source)
-ds_tool(ds-fetch ds_cli_crawl ds_crawl ds_source)
-ds_tool(ds-exec ds_cli_crawl ds_crawl ds_source)
-ds_tool(ds-sql ds_cli_crawl ds_crawl ds_source_sql)
-ds_tool(ds-bridge ds_bridge)
-ds_tool(ds-parse ds_extract)
-ds_tool(ds-filter ds_cli_crawl ds_filter ds_scope)
+ds_tool(ds-list base cli crawl report source)
+ds_tool(ds-fetch base cli cli/fetch source)
+ds_tool(ds-exec cli cli/fetch source)
+ds_tool(ds-sql base cli cli/fetch source/sql)
+ds_tool(ds-bridge base bridge cli record)
+ds_tool(ds-parse cli extract process response scope)
+ds_tool(ds-filter base cli filter scope)
 foreach(prefix libcs_ SOIF_ cslog_)
     target_link_options(ds-filter PRIVATE "-Wl,--export-dynamic-symbol=${prefix}*")
 endforeach()
-ds_tool(ds-index ds_cli_crawl ds_dump)
-ds_tool(ds-dump ds_dump)
-ds_tool(ds-run ds_cli_crawl ds_supervise ds_filter)
-ds_tool(ds-why ds_report)
-ds_tool(ds-serve ds_cli_search ds_serve)
-ds_tool(ds-sites ds_archie)
+ds_tool(ds-index base cli crawl dump ingest scope)
+ds_tool(ds-dump cli config dump search)
+ds_tool(ds-run base cli/run config supervise url)
+ds_tool(ds-why base cli config crawl report)
+ds_tool(ds-serve base cli cli/search index process serve)
+ds_tool(ds-sites archie base cli)
 
 # Starting is most of what one search costs, so ds-query leaves clusters to a twin.
-ds_program(cluster-query ds-query.cpp ds_cli_search ds_search_opensearch)
+ds_program(cluster-query ds-query.cpp cli/search index search/opensearch)
 target_compile_definitions(cluster-query PRIVATE DS_WITH_CLUSTER)
 set_target_properties(cluster-query PROPERTIES OUTPUT_NAME ds-query
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/ds)
 install(TARGETS cluster-query DESTINATION libexec/ds)
-ds_tool(ds-query ds_cli_search)
+ds_tool(ds-query cli/search index search/opensearch)
+
+# These two read no fetched content, and are started often.
 if(NOT DS_SANITIZE)
-    set_target_properties(ds-query PROPERTIES DS_STATIC ON)
-    # ICU's plug-in loader is never called, but its dlopen would draw a warning from the linker.
-    target_link_options(ds-query PRIVATE -static -Wl,--wrap=dlopen,--defsym=__wrap_dlopen=abort)
+    foreach(program ds-query ds-guard)
+        set_target_properties(${program} PROPERTIES DS_STATIC ON)
+        # ICU's plug-in loader is never called, but its dlopen would draw a warning from the linker.
+        target_link_options(${program} PRIVATE -static -Wl,--wrap=dlopen,--defsym=__wrap_dlopen=abort)
+    endforeach()
 endif()

@@ -38,7 +38,7 @@ Exit dump_tool(const Context& context, const DumpOptions& options) {
     std::vector<DumpedDomain> domains;
     for (const Store& store : context.stores()) {
         // What is missing is told before anything is written.
-        const Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
+        const Ledger ledger(store.ledger(), Ledger::Access::read);
         domains.push_back({store, share_for(context, store, options.share)});
     }
     DumpOutput output(options.zstd);

@@ -1,6 +1,6 @@
 // ds-exec: add the response for exec: and cgi: URLs.
 #include "cli/command_line.hpp"
-#include "cli/crawl/fetch_stage.hpp"
+#include "cli/fetch/fetch_stage.hpp"
 #include "source/exec/executor.hpp"
 
 namespace ds {

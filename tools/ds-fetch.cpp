@@ -1,7 +1,7 @@
 // ds-fetch: add the response to each record.
 #include "base/pages.hpp"
 #include "cli/command_line.hpp"
-#include "cli/crawl/fetch_stage.hpp"
+#include "cli/fetch/fetch_stage.hpp"
 #include "source/fetcher.hpp"
 
 namespace ds {

@@ -1,7 +1,7 @@
 // ds-filter: allow and deny records by the configuration's rules.
 #include "base/log.hpp"
 #include "cli/command_line.hpp"
-#include "cli/crawl/robot_rules.hpp"
+#include "filter/robot_rules.hpp"
 #include "cli/stage.hpp"
 #include "filter/logs.hpp"
 #include "filter/sandbox.hpp"
@@ -40,7 +40,7 @@ private:
     void take(Record& record, std::string_view line) override {
         const Filtered filtered = filter_record(record, scope_);
         const bool skipped = config_.robot.calls.empty() || filtered == Filtered::denied ||
-                             rel::is_guide(record.rel);
+                             is_guide(record.kind);
         const Judgement judgement = skipped ? Judgement::untouched : judge(record);
 
         if (filtered == Filtered::untouched && judgement == Judgement::untouched) {

@@ -3,7 +3,6 @@
 
 #include "base/pages.hpp"
 #include "cli/command_line.hpp"
-#include "cli/crawl/run_plan.hpp"
 #include "cli/stage.hpp"
 #include "crawl/intake.hpp"
 #include "dump/restore.hpp"
@@ -86,7 +85,7 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
         return IndexStage(context, config, options.receipts).run();
     }
 
-    Ledger ledger(context.store.ledger(), Ledger::IfMissing::fail);
+    Ledger ledger(context.store.ledger(), options.check ? Ledger::Access::read : Ledger::Access::write);
     // Checking needs no right to write, and then takes no lock.
     const Fd lock = options.check && !is_writable(context.store.folder())
                         ? Fd()

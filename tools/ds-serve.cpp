@@ -65,7 +65,7 @@ Exit print_template() {
 void warn_of_missing_indexes(Catalog& catalog) {
     for (const std::string& domain : catalog.domains()) {
         try {
-            catalog.engine(domain);
+            catalog.service(domain).current();
         } catch (const Error& error) {
             warn("{}", error.what());
         }

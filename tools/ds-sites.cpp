@@ -1,13 +1,10 @@
 // ds-sites: keep the list of FTP sites and find file names in them.
-#include <unistd.h>
-
 #include "archie/layout.hpp"
-#include "archie/mail_session.hpp"
+#include "archie/mail_reply.hpp"
 #include "archie/site_list.hpp"
 #include "base/log.hpp"
 #include "base/stream.hpp"
 #include "cli/command_line.hpp"
-#include "process/programs.hpp"
 
 namespace ds {
 namespace {
@@ -25,9 +22,6 @@ struct SitesOptions {
 };
 
 using Words = std::span<const std::string>;
-
-constexpr size_t longest_letter = size_t{32} << 20;
-constexpr Seconds sendmail_time{300};
 
 NameLayout layout_for(const SitesOptions& options) {
     const auto layout = options.format.empty()
@@ -121,44 +115,6 @@ Exit find_names(const Context& context, const SitesOptions& options, Words words
     return count > 0 ? Exit::done : Exit::no_match;
 }
 
-// The envelope has no sender, so nothing can bounce back.
-void send_reply(const std::string& sendmail, const std::string& address, std::string_view reply) {
-    const auto program = find_program(sendmail, ".");
-    const Fd input = file_in_memory(reply);
-    const ProgramResult result =
-        program ? run_program({.words = {*program, "-oi", "-f", "<>", "--", address},
-                               .time_limit = sendmail_time,
-                               .output_limit = longest_letter,
-                               .folder = ".",
-                               .input = input.get(),
-                               .time_directive = "its limit"})
-                : ProgramResult{.failure = "there is no program " + sendmail};
-    if (!result.failure.empty()) {
-        throw Error("the reply was not sent: " + result.failure, Exit::incomplete);
-    }
-}
-
-// Any other exit status than 0 would make the mail server send a bounce.
-Exit answer_mail(const Context& context, const SitesOptions& options) {
-    const Config config = context.load_config();
-    Letter letter = read_letter(read_up_to(STDIN_FILENO, longest_letter).value_or(""),
-                                config.settings.remote_charset);
-    if (letter.reply_to.empty()) {
-        warn("the message is not answered: {}", letter.silence);
-        return Exit::done;
-    }
-    const std::string text = answer_letter(letter, context.store, config);
-    const std::string reply = compose_reply(letter, config.site_mail_from, text);
-    if (options.sendmail.empty()) {
-        Output output;
-        output.buffer() += reply;
-        output.flush();
-    } else {
-        send_reply(options.sendmail, letter.reply_to, reply);
-    }
-    return Exit::done;
-}
-
 Exit sites_tool(const Context& context, const SitesOptions& options) {
     const std::string command = context.arguments.empty() ? "" : context.arguments.front();
     const Words words = Words(context.arguments).subspan(command.empty() ? 0 : 1);
@@ -174,7 +130,8 @@ Exit sites_tool(const Context& context, const SitesOptions& options) {
     if (command != "mail" || !words.empty()) {
         fail("the command is add, del, list, update, find or mail; see --help");
     }
-    return answer_mail(context, options);
+    answer_mail(context.store, context.load_config(), options.sendmail);
+    return Exit::done;
 }
 
 }  // namespace

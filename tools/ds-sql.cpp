@@ -1,7 +1,7 @@
 // ds-sql: add the response for htdb: URLs, or write a query's rows as records.
 #include "base/log.hpp"
 #include "cli/command_line.hpp"
-#include "cli/crawl/fetch_stage.hpp"
+#include "cli/fetch/fetch_stage.hpp"
 #include "source/sql/sql_fetcher.hpp"
 
 namespace ds {

@@ -84,7 +84,7 @@ void ListingWriter::end_group() {
 }
 
 void ListingWriter::write_block() {
-    const bool own = !ledger_.database().in_transaction();
+    const bool own = !ledger_.is_writing();
     ledger_.begin();
     log_.add_block(listing_, {std::exchange(keys_, "\n"), std::exchange(details_, {})});
     if (own) {

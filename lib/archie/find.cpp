@@ -157,9 +157,9 @@ std::string NameHit::location() const {
 
 NameFinder::NameFinder(const Store& store) {
     if (std::filesystem::exists(store.ledger())) {
-        ledger_.emplace(store.ledger(), Ledger::IfMissing::fail)
-            .database()
-            .script("PRAGMA cache_size = -256; BEGIN");
+        ledger_.emplace(store.ledger(), Ledger::Access::read);
+        ledger_->use_small_cache();
+        ledger_->begin_reading();
         sites_ = SiteLog(*ledger_).sites();
     }
 }

@@ -5,7 +5,7 @@
 #include "base/utf8.hpp"
 #include "extract/html/html.hpp"
 #include "extract/mail/message.hpp"
-#include "text/mbox.hpp"
+#include "media/mbox.hpp"
 #include "text/text_builder.hpp"
 
 namespace ds {

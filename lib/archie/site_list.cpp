@@ -9,7 +9,7 @@ namespace {
 Url url_of(std::string_view given) {
     const auto url =
         parse_url(contains(given, "://") ? std::string(given) : "ftp://" + std::string(given));
-    if (!url || !is_ftp(scheme_of(url->text())) || url->host.value_or("").empty() ||
+    if (!url || protocol_of(url->text()) != Protocol::ftp || url->host.value_or("").empty() ||
         !url->user.empty() || url->query) {
         fail("\"{}\" is not a site such as ftp.example.org or ftp.example.org:2121", given);
     }
@@ -34,7 +34,7 @@ bool has_shrunk(size_t before, size_t after, DeleteLimit limit) {
 
 SiteList::SiteList(const Store& store, const Config& config)
     : lock_(lock_store(store, Role::sites)),
-      ledger_(store.ledger(), Ledger::IfMissing::create),
+      ledger_(store.ledger(), Ledger::Access::create),
       log_(ledger_),
       scope_(config) {}
 

@@ -1,8 +1,10 @@
-// Debian has no static libfmt, and ds-query is linked statically to start fast, so the library's
-// out-of-line part is compiled here.
-#include <fmt/format-inl.h>
+// Debian has no static libfmt, and ds-query is linked statically so that it starts fast. All of ds
+// formats through this one function, which is therefore compiled here from fmt's headers.
+#define FMT_HEADER_ONLY
+#include <fmt/format.h>
 
-template auto fmt::detail::dragonbox::to_decimal(float) noexcept -> decimal_fp<float>;
-template auto fmt::detail::dragonbox::to_decimal(double) noexcept -> decimal_fp<double>;
-template auto fmt::detail::thousands_sep_impl<char>(locale_ref) -> thousands_sep_result<char>;
-template auto fmt::detail::decimal_point_impl<char>(locale_ref) -> char;
+namespace ds {
+
+[[gnu::used]] std::string (*const compiled_vformat)(fmt::string_view, fmt::format_args) = fmt::vformat;
+
+}  // namespace ds

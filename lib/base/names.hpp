@@ -27,6 +27,15 @@ struct Names {
         }
         return std::nullopt;
     }
+
+    constexpr std::optional<Enum> find_exact(std::string_view word) const {
+        for (size_t i = 0; i < count; ++i) {
+            if (words[i] == word) {
+                return static_cast<Enum>(i);
+            }
+        }
+        return std::nullopt;
+    }
 };
 
 template <class Enum, class... Words>

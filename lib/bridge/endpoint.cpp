@@ -13,7 +13,7 @@ constexpr auto command_names = names_for<BridgeCommand>("full", "increment", "co
 constexpr size_t longest_chatter = size_t{16} << 20;
 
 [[noreturn]] void fail_to(const Source& bridge, std::string_view argument, std::string_view cause) {
-    throw Error(fmt::format("{}: {} failed: {}", bridge.name, argument, cause), Exit::incomplete);
+    throw Error(fmt::format("{}: {} failed: {}", bridge.name.text, argument, cause), Exit::incomplete);
 }
 
 // Asking changes the bridge's state, so nothing is retried, mirrored or redirected.
@@ -85,7 +85,7 @@ std::string ask_program(const Source& bridge, const std::string& argument, bool 
 }  // namespace
 
 bool is_program(const Source& bridge) {
-    return !is_http(scheme_of(bridge.bridge.front().reveal()));
+    return protocol_of(bridge.bridge.front().reveal()) != Protocol::web;
 }
 
 std::string ask_bridge(const Source& bridge, BridgeCommand command) {

@@ -5,6 +5,7 @@
 #include "bridge/feed.hpp"
 #include "guard/feed_settle.hpp"
 #include "ingest/index_feed.hpp"
+#include "media/formats.hpp"
 
 namespace ds {
 namespace {
@@ -12,8 +13,8 @@ namespace {
 constexpr size_t most_reported = 10;
 
 const Source& find_bridge(const Config& config, std::string_view name) {
-    const auto found =
-        std::ranges::find(config.sources, fmt::format("Bridge {}", name), &Source::name);
+    const auto found = std::ranges::find(
+        config.sources, SourceName::of("Bridge", std::string(name)), &Source::name);
     if (found == config.sources.end()) {
         fail("the configuration has no line \"Bridge {} TARGET\"{}", name,
              config.file.empty() ? "; name its file with -c or DS_CONFIG" : "");
@@ -22,10 +23,8 @@ const Source& find_bridge(const Config& config, std::string_view name) {
 }
 
 SourceId id_of(RunLog& log, const Source& bridge, const Config& config) {
-    for (const SourceEntry& entry : log.sources()) {
-        if (entry.name == bridge.name) {
-            return entry.id;
-        }
+    if (const SourceId known = log.id_of(bridge.name); known != 0) {
+        return known;
     }
     SourceEntry entry{.name = bridge.name, .config = config.file};
     log.save(entry);
@@ -33,7 +32,7 @@ SourceId id_of(RunLog& log, const Source& bridge, const Config& config) {
 }
 
 [[noreturn]] void refuse_confirm(const Source& bridge, std::string_view why) {
-    throw Error(fmt::format("{} is not confirmed: {}", bridge.name, why), Exit::incomplete);
+    throw Error(fmt::format("{} is not confirmed: {}", bridge.name.text, why), Exit::incomplete);
 }
 
 // Gives the first flaw. The good lines of a flawed feed still count.
@@ -52,7 +51,7 @@ std::string store_entries(FeedLog& feed, const Source& bridge, SourceId source,
             if (++flaws == 1) {
                 first_flaw = flaw;
             } else if (flaws <= most_reported) {
-                warn("{}: {}", bridge.name, flaw);
+                warn("{}: {}", bridge.name.text, flaw);
             }
         }
         if (entry) {
@@ -73,16 +72,16 @@ void refuse_out_of_scope(RunLog& log, const Source& bridge, const Scope& scope,
     size_t refused = 0;
     feed.each_entry(exchange.source, [&](FeedEntry& entry) {
         ++entries;
-        if (scope.source_of(entry.url) != nullptr && (local || is_network(scheme_of(entry.url)))) {
+        if (scope.source_of(entry.url) != nullptr && (local || traits_of(entry.url).is_network)) {
             return;
         }
         const Reason reason =
             because(code::scope,
                     fmt::format("out of scope: {} lists it, and no Server or Realm line lets it",
-                                bridge.name));
+                                bridge.name.text));
         log.save(Absence{entry.url, {}, reason, 0, now()});
         if (++refused <= most_reported && !is_within_run()) {
-            warn("{}: {} is out of scope", bridge.name, entry.url);
+            warn("{}: {} is out of scope", bridge.name.text, entry.url);
         }
         entry.outcome = Outcome::failed;
         entry.failed = true;
@@ -119,7 +118,7 @@ void account_for_unindexed(RunLog& log, const Source& bridge, SourceId source) {
         refuse_confirm(bridge, account->text);
     }
     if (account && account->are_all && !is_within_run()) {
-        warn("{}: {}", bridge.name, account->text);
+        warn("{}: {}", bridge.name.text, account->text);
     }
 }
 
@@ -139,7 +138,7 @@ void send_errors(FeedLog& feed, const Source& bridge, SourceId source) {
         }
     });
     if (failures > 0 && wants_summary()) {
-        warn("{}: {} failed, to be tried again with the next feed", bridge.name,
+        warn("{}: {} failed, to be tried again with the next feed", bridge.name.text,
              counted(failures, "URL"));
     }
 }
@@ -151,7 +150,7 @@ std::optional<std::string> list_feed(const Store& store, const Config& config,
                                      const std::function<void(const Record&)>& emit) {
     const Source& bridge = find_bridge(config, name);
     const Fd lock = lock_store(store, Role::bridge);
-    Ledger ledger(store.ledger(), Ledger::IfMissing::create);
+    Ledger ledger(store.ledger(), Ledger::Access::create);
     RunLog log(ledger);
     FeedLog feed(ledger);
 
@@ -159,7 +158,9 @@ std::optional<std::string> list_feed(const Store& store, const Config& config,
     Exchange exchange = feed.exchange(id_of(log, bridge, config));
     ++exchange.number;
     exchange.step = ExchangeStep::asked;
-    exchange.full_pending = exchange.full_pending || full;
+    // Only a full feed brings the unchanged pages to a parser that would make more of them.
+    const bool has_new_parser = std::exchange(exchange.parser, parser_version) != parser_version;
+    exchange.full_pending = exchange.full_pending || full || has_new_parser;
     feed.save(exchange);
     feed.carry_over(exchange.source, exchange.full_pending);
     ledger.commit();
@@ -180,13 +181,14 @@ std::optional<std::string> list_feed(const Store& store, const Config& config,
             emit(record_for(entry));
         }
     });
-    return exchange.flaw.empty() ? std::nullopt : std::optional(bridge.name + ": " + exchange.flaw);
+    return exchange.flaw.empty() ? std::nullopt
+                                 : std::optional(bridge.name.text + ": " + exchange.flaw);
 }
 
 void confirm_feed(const Store& store, const Config& config, std::string_view name,
                   ConfirmOptions options) {
     const Source& bridge = find_bridge(config, name);
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
+    Ledger ledger(store.ledger(), Ledger::Access::write);
     const Fd bridge_lock = lock_store(store, Role::bridge);
     const Fd writer_lock = lock_store(store, Role::writer);
     RunLog log(ledger);
@@ -195,7 +197,7 @@ void confirm_feed(const Store& store, const Config& config, std::string_view nam
     ledger.begin();
     Exchange exchange = feed.exchange(id_of(log, bridge, config));
     if (exchange.step == ExchangeStep::confirmed) {
-        return note("{} is confirmed already", bridge.name);
+        return note("{} is confirmed already", bridge.name.text);
     }
     if (exchange.step != ExchangeStep::stored) {
         refuse_confirm(bridge, "no feed has been stored; run ds-bridge without --confirm first");

@@ -52,7 +52,7 @@ Record record_for(const FeedEntry& entry) {
     return {.url = entry.url,
             .op = entry.op,
             .ticket = entry.id == 0 ? "" : ticket_for(entry),
-            .rel = std::string(rel::changed),
+            .kind = PageKind::changed,
             .modified = entry.time};
 }
 

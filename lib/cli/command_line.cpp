@@ -251,6 +251,15 @@ int CommandLine::run(int argc, char** argv, const std::function<Exit(Context&)>&
     return static_cast<int>(exit);
 }
 
+Shard shard_from(const std::string& option) {
+    const auto shard = parse_shard(option);
+    if (!shard) {
+        fail("--shard is K/N, with K from 1 to N and N at most {}, not \"{}\"", most_workers,
+             option);
+    }
+    return *shard;
+}
+
 bool skips_lost(std::string_view value) {
     if (!is_one_of(value, {"fail", "skip"})) {
         fail("--lost is fail or skip, not \"{}\"", value);

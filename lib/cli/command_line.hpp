@@ -57,7 +57,10 @@ private:
     std::unique_ptr<Parser> parser_;
 };
 
-// From the value of --lost.
+// Reads the value of --shard.
+Shard shard_from(const std::string& option);
+
+// Reads the value of --lost.
 bool skips_lost(std::string_view value);
 
 // Throws unless at most one of the flags is set.

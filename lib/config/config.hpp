@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "base/file.hpp"
@@ -17,6 +16,7 @@
 #include "config/pattern.hpp"
 #include "config/robot.hpp"
 #include "config/secret.hpp"
+#include "config/source_name.hpp"
 #include "text/charset.hpp"
 #include "url/address.hpp"
 
@@ -65,6 +65,14 @@ struct DeleteLimit {
 
 // These apply to the sources that follow them, until they are set again.
 struct SourceSettings {
+    // These are defined once, because each would otherwise be compiled into every file that uses it.
+    SourceSettings();
+    SourceSettings(const SourceSettings&);
+    SourceSettings(SourceSettings&&) noexcept;
+    SourceSettings& operator=(const SourceSettings&);
+    SourceSettings& operator=(SourceSettings&&) noexcept;
+    ~SourceSettings();
+
     Seconds period{0};
     Seconds hold_bad{0};
     size_t max_hops = 256;
@@ -115,7 +123,7 @@ inline constexpr auto extent_names = names_for<Extent>("page", "path", "site", "
 // A Server, Realm, Subnet or Bridge line, or an argument of ds-run.
 struct Source {
     SourceKind kind = SourceKind::server;
-    std::string name;  // its identity in the ledger, such as "Server https://example.org/docs/"
+    SourceName name;
     Location where;
     Method method = Method::allow;
     Extent extent = Extent::path;
@@ -197,6 +205,13 @@ inline constexpr auto on_completion_names = names_for<OnCompletion>("quit", "idl
 
 // For one domain.
 struct Config {
+    Config();
+    Config(const Config&);
+    Config(Config&&) noexcept;
+    Config& operator=(const Config&);
+    Config& operator=(Config&&) noexcept;
+    ~Config();
+
     std::vector<Source> sources;
     StringMap<size_t> source_places;  // where each name stands among the sources
     std::vector<StartUrl> starts;
@@ -216,7 +231,7 @@ struct Config {
     size_t index_memory = size_t{128} << 20;
     size_t connections = 32;
     Seconds parser_timeout{300};
-    size_t parser_jobs = std::max(4U, std::thread::hardware_concurrency());
+    size_t parser_jobs;  // by default one for each processor, and at least 4
 
     std::optional<Secret> site_secret;
     std::string site_mail_from = "archie";

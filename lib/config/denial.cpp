@@ -1,6 +1,6 @@
 #include "config/denial.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "base/file.hpp"
 #include "base/strings.hpp"

@@ -9,7 +9,7 @@ namespace {
 // Empty for a text that stops before its host is complete, as the start of a pattern may.
 std::string complete_host(std::string_view text) {
     const size_t slashes = text.find("://");
-    const bool complete = is_network(scheme_of(text)) && slashes != std::string_view::npos &&
+    const bool complete = traits_of(text).is_network && slashes != std::string_view::npos &&
                           contains(text.substr(slashes + 3), "/");
     const auto url = complete ? parse_url(text) : std::nullopt;
     return url ? url->host.value_or("") : "";

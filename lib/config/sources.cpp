@@ -40,10 +40,10 @@ Url with_folder_slash(Url url) {
 
 Source make_server(Url url, Extent extent, const Location& where, const SourceSettings& settings) {
     Source source{.where = where, .extent = extent, .settings = settings};
-    const bool local = is_local(scheme_of(url.text()));
+    const bool local = traits_of(url.text()).is_local;
     if (extent == Extent::page || extent == Extent::urllist) {
         source.prefix = url.text();
-        source.name = "Server page " + source.prefix;
+        source.name = SourceName::of("Server page", source.prefix);
         return source;
     }
 
@@ -53,13 +53,13 @@ Source make_server(Url url, Extent extent, const Location& where, const SourceSe
     url.path += url.path.empty() ? "/" : "";
     source.prefix = url.text();
     source.extent = local ? Extent::path : extent;
-    source.name = (source.extent == Extent::world ? "Server world " : "Server ") + source.prefix;
+    source.name = SourceName::of(source.extent == Extent::world ? "Server world" : "Server", source.prefix);
     return source;
 }
 
 void add_source(Config& config, Source source) {
     const auto [place, is_new] =
-        config.source_places.try_emplace(source.name, config.sources.size());
+        config.source_places.try_emplace(source.name.text, config.sources.size());
     if (is_new) {
         config.sources.push_back(std::move(source));
     } else {
@@ -123,7 +123,7 @@ void read_server(Arguments& arguments, Config& config) {
     source.method = options.method;
     source.alias = read_source_alias(arguments);
     if (!single) {
-        const bool ignore_case = options.pattern.ignore_case && !is_local(scheme_of(source.prefix));
+        const bool ignore_case = options.pattern.ignore_case && !traits_of(source.prefix).is_local;
         source.pattern.emplace(source.prefix, PatternOptions{Syntax::prefix, ignore_case},
                                source.where);
     }
@@ -140,9 +140,10 @@ void read_server(Arguments& arguments, Config& config) {
 
 void read_realm(Arguments& arguments, Config& config) {
     const SourceOptions options = read_options(arguments);
-    const Pattern pattern(arguments.word(), options.pattern, arguments.where());
+    const std::string text = arguments.word();
+    const Pattern pattern(text, options.pattern, arguments.where());
     add_source(config, {.kind = SourceKind::realm,
-                        .name = "Realm " + pattern.describe(),
+                        .name = {"Realm " + pattern.describe(), text},
                         .where = arguments.where(),
                         .method = options.method,
                         .extent = options.extent == Extent::site ? Extent::site : Extent::world,
@@ -161,7 +162,7 @@ void read_subnet(Arguments& arguments, Config& config) {
             fmt::format("\"{}\" is not a subnet such as 10.1.*.* or 10.1.0.0/16", text));
     }
     add_source(config, {.kind = SourceKind::subnet,
-                        .name = (options.pattern.negated ? "Subnet NoMatch " : "Subnet ") + text,
+                        .name = SourceName::of(options.pattern.negated ? "Subnet NoMatch" : "Subnet", text),
                         .where = arguments.where(),
                         .method = options.method,
                         .extent = Extent::world,
@@ -176,13 +177,13 @@ void read_bridge(Arguments& arguments, Config& config) {
         arguments.reject("a bridge's name comes first, and is one word such as \"board\"");
     }
     Source source{.kind = SourceKind::bridge,
-                  .name = "Bridge " + name,
+                  .name = SourceName::of("Bridge", name),
                   .where = arguments.where(),
                   .settings = config.settings};
     do {
         source.bridge.push_back({arguments.word(), arguments.folder(), arguments.where()});
-    } while (arguments.left() > 0 && !is_network(scheme_of(source.bridge.front().text)));
-    if (config.source_places.contains(source.name)) {
+    } while (arguments.left() > 0 && !traits_of(source.bridge.front().text).is_network);
+    if (config.source_places.contains(source.name.text)) {
         arguments.reject("another bridge has this name");
     }
     add_source(config, std::move(source));
@@ -235,8 +236,8 @@ Source source_for_argument(const std::string& url, const SourceSettings& setting
         fail("{} is not a URL that ds can fetch", url);
     }
 
-    const bool local = is_local(scheme_of(url));
-    const bool single = local && !url.ends_with('/') && !is_one_of(parsed->scheme, {"exec", "cgi"});
+    const bool local = traits_of(url).is_local;
+    const bool single = local && !url.ends_with('/') && !traits_of(url).is_program;
     const Extent extent = single ? Extent::page : Extent::path;
     Source source = make_server(*parsed, extent, where, settings);
     if (extent == Extent::path) {
@@ -248,7 +249,7 @@ Source source_for_argument(const std::string& url, const SourceSettings& setting
 void add_argument(Config& config, const std::string& url) {
     Source source = source_for_argument(url, config.settings);
     config.starts.push_back({url, source.where});
-    if (!config.source_places.contains(source.name)) {
+    if (!config.source_places.contains(source.name.text)) {
         add_source(config, std::move(source));
     }
 }

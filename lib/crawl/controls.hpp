@@ -7,16 +7,6 @@
 
 namespace ds {
 
-struct Answer {
-    int64_t status = 0;  // 0 if the pipeline dropped the record
-    bool signin = false;
-    bool redirects = false;
-    // Both are 0 if the answer has neither text nor links.
-    Fingerprint with_numbers = 0;
-    Fingerprint without_numbers = 0;
-    std::string trouble;  // why it is no document
-};
-
 class Controls {
 public:
     explicit Controls(RunLog& log) : log_(log) {}
@@ -25,7 +15,7 @@ public:
     // already. The result is whether it did.
     bool ask(const Page& like);
 
-    std::optional<Answer> answer(const std::string& url);
+    std::optional<ControlAnswer> answer(const std::string& url) { return log_.notes().answer(url); }
     void settle(const Page& request, Visit visit, const Record& record);
 
     // Removes the requests from the ledger. Their answers stay until the next run.

@@ -12,17 +12,18 @@ namespace {
 
 constexpr size_t most_remembered_urls = 250'000;
 
-// An FTP listing may give only the start of a file's validator, with the minute or the day of its
-// time. That will do if the file was seen when this time had long passed.
+// Whether the validator in a listing shows that the page is unchanged. A listing with rough times
+// gives only the start of a validator. That is enough if the page was last fetched long after it
+// was modified, since it cannot then have changed again within the same minute.
 bool vouches_for(std::string_view listed, const Page& page) {
     using namespace std::chrono_literals;
-    return listed == page.etag || (is_ftp(scheme_of(page.url)) && page.etag.starts_with(listed) &&
+    return listed == page.etag || (traits_of(page.url).lists_rough_times && page.etag.starts_with(listed) &&
                                    page.modified && page.checked > *page.modified + 1h);
 }
 
 // Whether `url` is among the redirects that led to the page.
 bool closes_loop(Ledger& ledger, const std::string& url, Page page) {
-    for (int64_t step = 0; step < longest_chain && page.rel == rel::redirect; ++step) {
+    for (int64_t step = 0; step < longest_chain && page.kind == PageKind::redirected; ++step) {
         if (page.via == url) {
             return true;
         }
@@ -49,8 +50,8 @@ Frontier::Frontier(RunLog& log, const Config& config)
 
 void Frontier::seed() {
     for (const StartUrl& start : scope_.config().starts) {
-        Step step{.rel = start.sitemap ? rel::sitemap : ""};
-        step.verdict = scope_.scope().judge(start.url, step.rel);
+        Step step{.kind = start.sitemap ? PageKind::sitemap : PageKind::ordinary};
+        step.verdict = scope_.scope().judge(start.url, step.kind);
         if (step.verdict.method == Method::disallow) {
             refuse(start.url, {}, step);
         } else {
@@ -65,7 +66,7 @@ bool Frontier::leads_on(const Page& page) const {
 }
 
 void Frontier::follow(const Page& page, const Visit& visit, const std::vector<Link>* links) {
-    if (visit.trail && is_http(scheme_of(page.url)) && traps_->observe(page, visit.fingerprint) &&
+    if (visit.trail && traits_of(page.url).is_web_site && traps_->observe(page, visit.fingerprint) &&
         page.has_document()) {
         suspect_missing(page);
     }
@@ -110,24 +111,24 @@ void Frontier::follow_links(const Page& page, const Trail& trail, std::span<cons
         refused_.clear();
     }
 
-    Origin from{page, {page.url, page.rel, scope_.source(page.source), trail}, links, trap};
+    Origin from{page, {page.url, page.kind, scope_.source(page.source), trail}, links, trap};
     Remark sitemap{RemarkKind::sitemap, page.url, page.source};
     size_t refused_rows = 0;
     for (const Link& link : links) {
-        if (link.rel == rel::part) {
+        if (link.rel == LinkRel::part) {
             reach_part(from, link.url);
             continue;
         }
         const auto refusal = reach_unchanged_file(from, link) ? std::nullopt : discover(from, link);
-        if (refusal && refusal->code == code::scope && scheme_of(page.url) == Scheme::htdb &&
-            link.rel == rel::entry && ++refused_rows == links.size()) {
+        if (refusal && refusal->code == code::scope && traits_of(page.url).has_rows &&
+            link.rel == LinkRel::entry && ++refused_rows == links.size()) {
             log_.add(
                 {RemarkKind::bad_start, page.url, page.source, 0, 0,
                  fmt::format(
                      "all that it lists is out of scope, such as {}; a Realm line can cover it",
                      link.url)});
         }
-        if (link.rel == rel::listed) {
+        if (link.rel == LinkRel::listed) {
             ++sitemap.count;
             sitemap.accepted += refusal ? 0 : 1;
             if (refusal && sitemap.text.empty()) {
@@ -142,7 +143,7 @@ void Frontier::follow_links(const Page& page, const Trail& trail, std::span<cons
         traps_->count(page, from.new_urls);
     }
     if (from.postponed) {
-        log_.add({.kind = RemarkKind::postponed, .subject = page.url});
+        log_.notes().mark(Mark::postponed, page.url);
     }
 }
 
@@ -166,14 +167,14 @@ bool Frontier::reach_unchanged_file(const Origin& from, const Link& link) {
 // Nothing if the link must wait until it is known whether its session id may be dropped.
 std::optional<std::string> Frontier::url_for(Origin& from, const Link& link) {
     std::string given = reverse_aliased(identity_of(link.url), scope_.config());
-    if (!is_http(scheme_of(given)) || link.rel == rel::entry ||
+    if (!traits_of(given).is_web_site || link.rel == LinkRel::entry ||
         given.find_first_of("?;") == std::string::npos) {
         return given;
     }
     const Verdict verdict = scope_.scope().judge(given);
     const SourceSettings& settings = scope_.config().settings_of(verdict.source);
     const bool may_ask =
-        verdict.method != Method::disallow && link.rel != rel::nofollow && from.trap.empty();
+        verdict.method != Method::disallow && link.rel != LinkRel::nofollow && from.trap.empty();
     auto url = may_ask ? SessionCheck(log_).url_for(given, settings, from.links)
                        : without_session_id(given, settings);
     if (!url) {
@@ -181,7 +182,7 @@ std::optional<std::string> Frontier::url_for(Origin& from, const Link& link) {
         return std::nullopt;
     }
     // A site that redirects a page to itself with a session id shows it in no other way.
-    if (link.rel == rel::redirect && *url == from.page.url) {
+    if (link.rel == LinkRel::redirect && *url == from.page.url) {
         return given;
     }
     if (*url != given && may_ask) {
@@ -222,17 +223,15 @@ bool Frontier::admit(Origin& from, const Page& target, Step& step) {
 
 // A loop may have set a cookie on its way, so the page at its start gets one more try.
 void Frontier::judge_redirect(const Origin& from, const std::string& url, Step& step) {
-    const auto tried_from = log_.remark(RemarkKind::second_try, from.page.url);
-    if (!(tried_from && tried_from->text == url) && !closes_loop(ledger_, url, from.page)) {
+    const auto tried_from = log_.notes().find(Mark::second_try, from.page.url);
+    if (tried_from != url && !closes_loop(ledger_, url, from.page)) {
         return;
     }
     const Page start = ledger_.find(url);
     const auto visit = log_.visit(start.id);
-    if (!tried_from && visit && !log_.remark(RemarkKind::second_try, url)) {
+    if (!tried_from && visit && !log_.notes().find(Mark::second_try, url)) {
         const std::vector<Link> links = latest_links(log_, start.id);
-        log_.add({.kind = RemarkKind::second_try,
-                  .subject = url,
-                  .text = links.empty() ? "" : links.front().url});
+        log_.notes().mark(Mark::second_try, url, links.empty() ? "" : links.front().url);
         return queue(*visit);
     }
     if (tried_from) {
@@ -244,7 +243,7 @@ void Frontier::judge_redirect(const Origin& from, const std::string& url, Step& 
 // Gives the reason if the link is refused.
 std::optional<Reason> Frontier::discover(Origin& from, const Link& link) {
     const bool ordinary =
-        is_hop(link.rel, from.page.rel) && link.rel != rel::entry && link.rel != rel::listed;
+        is_hop(link.rel, from.page.kind) && link.rel != LinkRel::entry && link.rel != LinkRel::listed;
     if (const auto known = ordinary ? known_.find(link.url) : known_.end();
         known != known_.end() && known->second <= from.referrer.trail.depth + 1) {
         return std::nullopt;
@@ -265,7 +264,7 @@ std::optional<Reason> Frontier::discover(Origin& from, const Link& link) {
         if (ordinary && !admit(from, target, step)) {
             return std::nullopt;
         }
-        if (link.rel == rel::redirect) {
+        if (link.rel == LinkRel::redirect) {
             judge_redirect(from, *url, step);
         }
     }
@@ -287,7 +286,7 @@ std::optional<Reason> Frontier::discover(Origin& from, const Link& link) {
 
 void Frontier::refuse(const std::string& url, const std::string& via, const Step& step) {
     const Reason reason = step.verdict.reason.value_or(Reason());
-    if (step.trail.depth == 0 && (via.empty() || !rel::is_guide(step.rel))) {
+    if (step.trail.depth == 0 && (via.empty() || !is_guide(step.kind))) {
         log_.add({.kind = RemarkKind::bad_start,
                   .subject = via.empty() ? url : via,
                   .source = scope_.id_of(step.verdict.source),
@@ -321,11 +320,11 @@ void Frontier::reach(Page page, const std::string& via, const Step& step, std::s
     const SourceId source = scope_.id_of(step.verdict.source);
     const bool fed = scope_.is_bridge(page.source);
     if (!fed && (page.id == 0 || page.source != source || page.depth != step.trail.depth ||
-                 page.via != via || page.rel != step.rel)) {
+                 page.via != via || page.kind != step.kind)) {
         page.source = source;
         page.depth = step.trail.depth;
         page.via = via;
-        page.rel = step.rel;
+        page.kind = step.kind;
         ledger_.save(page);
     }
     seed_robots(page.url, step.verdict);
@@ -358,7 +357,7 @@ void Frontier::reach(Page page, const std::string& via, const Step& step, std::s
 void Frontier::pass_over(const Page& page, Visit visit, Outcome outcome) {
     visit.outcome = outcome;
     log_.save(visit);
-    if (is_http(scheme_of(page.url))) {
+    if (traits_of(page.url).is_web_site) {
         traps_->observe(page, 0);
     }
     if (leads_on(page)) {
@@ -381,13 +380,13 @@ void Frontier::reach_part(const Origin& from, const std::string& url) {
 void Frontier::seed_robots(const std::string& url, const Verdict& verdict) {
     const Source* source = verdict.source;
     if (source == nullptr || !source->settings.robots || !source->pattern ||
-        verdict.method == Method::skip || !is_http(scheme_of(url)) ||
+        verdict.method == Method::skip || !traits_of(url).is_web_site ||
         !sites_.emplace(origin_of(url)).second) {
         return;
     }
     if (const auto route = scope_.scope().route(url, source); route && !route->aliased) {
         reach(ledger_.find(std::string(origin_of(url)) + "/robots.txt"), url,
-              {.verdict = {source}, .rel = rel::robots}, {});
+              {.verdict = {source}, .kind = PageKind::robots}, {});
     }
 }
 

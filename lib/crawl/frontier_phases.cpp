@@ -30,9 +30,8 @@ void Frontier::restart() {
 
 // What has come in since may have shown that their links are worth following.
 void Frontier::follow_postponed() {
-    for (const Remark& remark : log_.remarks(RemarkKind::postponed)) {
-        log_.erase(remark);
-        pending_.push_back(ledger_.find(remark.subject).id);
+    for (const MarkedUrl& postponed : log_.notes().take(Mark::postponed)) {
+        pending_.push_back(ledger_.find(postponed.url).id);
     }
     follow_pending();
 }
@@ -40,9 +39,8 @@ void Frontier::follow_postponed() {
 // The pages that are still postponed when nothing else is due are the ends of traps.
 void Frontier::close_traps() {
     std::map<std::pair<std::string, Fingerprint>, std::vector<Page>> traps;
-    for (const Remark& remark : log_.remarks(RemarkKind::postponed)) {
-        log_.erase(remark);
-        Page page = ledger_.find(remark.subject);
+    for (const MarkedUrl& postponed : log_.notes().take(Mark::postponed)) {
+        Page page = ledger_.find(postponed.url);
         const Fingerprint fingerprint = log_.visit(page.id).value_or(Visit()).fingerprint;
         traps[{std::string(origin_of(page.url)), fingerprint}].push_back(std::move(page));
     }
@@ -67,8 +65,8 @@ void Frontier::probe() {
         for (const PageId unreached : pages) {
             const Page page = ledger_.find(unreached);
             if (!page.has_document() || !page.duplicate_of.empty() ||
-                !is_network(scheme_of(page.url)) || page.rel == rel::entry ||
-                page.rel == rel::part || log_.visit(page.id)) {
+                !traits_of(page.url).is_network || page.kind == PageKind::entry ||
+                page.kind == PageKind::part || log_.visit(page.id)) {
                 continue;
             }
             const auto absence = log_.absence(page.url);

@@ -40,7 +40,7 @@ size_t weight_of(const Record& record) {
 Intake::Intake(const Store& store, const Config& config, std::optional<IndexFeed::Start> start)
     : config_(config),
       lock_(lock_store(store, Role::writer)),
-      ledger_(store.ledger(), Ledger::IfMissing::create),
+      ledger_(store.ledger(), Ledger::Access::create),
       log_(ledger_) {
     if (start) {
         feed_.emplace(ledger_, store, config, *start).catch_up();
@@ -48,7 +48,7 @@ Intake::Intake(const Store& store, const Config& config, std::optional<IndexFeed
 }
 
 void Intake::begin() {
-    if (ledger_.database().in_transaction()) {
+    if (ledger_.is_writing()) {
         return;
     }
     ledger_.begin();
@@ -82,7 +82,7 @@ Outcome Intake::settle(const Record& record) {
                                     record.body ? "ds-parse" : "a fetcher, or ds-parse,"));
     }
 
-    // A feed's entry stands for an mbox, not for the messages within it.
+    // A feed's entry stands for a whole file, and not for the parts that were made of it.
     const auto entry_id = record.part ? std::nullopt : entry_id_in(record.ticket);
     if (visit) {
         return settler_->settle(*visit, record);
@@ -126,7 +126,7 @@ void Intake::hide_refused() {
         const size_t refused = site.urls.size();
         const bool hides =
             site.documents_read > 0 &&
-            (scheme_of(origin) == Scheme::file ||
+            (traits_of(origin).is_file_tree ||
              ((site.read_since || refused == 1) &&
               !is_too_many(refused, refused + site.documents_read, config_.settings.max_delete)));
         warn("ds may no longer read {}, such as {}; {}", counted(refused, "document"),
@@ -148,7 +148,7 @@ void Intake::take(const Record& record) {
     if (write_receipts_) {
         write_receipts(record, outcome, receipts_);
     }
-    if (record.reason && record.reason->code != code::listing && record.rel != rel::control) {
+    if (record.reason && record.reason->code != code::listing && record.kind != PageKind::control) {
         note("{}: {}", record.url, record.reason->text());
     }
 
@@ -167,7 +167,7 @@ void Intake::take(const Record& record) {
 }
 
 void Intake::commit() {
-    if (!ledger_.database().in_transaction()) {
+    if (!ledger_.is_writing()) {
         return;
     }
     if (settler_) {

@@ -30,7 +30,7 @@ std::string_view ending_of(std::string_view url) {
 PageId find_real_page(RunLog& log, std::span<const Page> pages) {
     const Page* real = nullptr;
     for (const Page& page : pages) {
-        if (log.remark(RemarkKind::trap_end, page.url)) {
+        if (log.notes().find(Mark::trap_end, page.url)) {
             return 0;
         }
         if (page.has_document() && !log.held(page.id) &&
@@ -50,12 +50,12 @@ PageId find_real_page(RunLog& log, std::span<const Page> pages) {
                : real->id;
 }
 
-void drop_page(RunLog& log, const Page& stored, const Remark& sample, int64_t run) {
+void drop_page(RunLog& log, const Page& stored, const MarkedUrl& sample, int64_t run) {
     const auto held = log.held(stored.id);
     Visit visit = log.visit(stored.id).value_or(Visit());
     const Page page = latest(log, stored);
     // Some sites answer every unknown URL with their home page, or with the folder's.
-    if (!page.has_document() || page.depth == 0 || page.url == sample.text) {
+    if (!page.has_document() || page.depth == 0 || page.url == sample.other_url) {
         return;
     }
 
@@ -63,7 +63,7 @@ void drop_page(RunLog& log, const Page& stored, const Remark& sample, int64_t ru
                       page, because(code::not_found,
                                     fmt::format("it is a \"not found\" page: it says the same as "
                                                 "the made-up URL {}",
-                                                sample.subject))),
+                                                sample.url))),
                   {},
                   held ? held->update.links : std::nullopt};
     if (stored.has_document() && stored.born != run) {
@@ -84,13 +84,12 @@ bool has_not_found_title(const Record& record) {
     return speaks_of_missing(title);
 }
 
-// The remark has the made-up URL as its subject, and the folder as its text.
 bool ask_for_missing_page(RunLog& log, const Page& page, std::string_view folder) {
     const std::string url = fmt::format("{}{}{}", folder, made_up_name, ending_of(page.url));
     if (!Controls(log).ask({.url = url})) {
         return false;
     }
-    log.add({.kind = RemarkKind::missing_sample, .subject = url, .text = std::string(folder)});
+    log.notes().mark(Mark::made_up, url, folder);
     return true;
 }
 
@@ -110,7 +109,7 @@ void ask_for_missing_pages_near(RunLog& log, std::span<const Page> copies) {
     if (looks_like_calendar(first.url) || std::ranges::none_of(copies, is_elsewhere)) {
         return;
     }
-    log.add({.kind = RemarkKind::trap_end, .subject = first.url});
+    log.notes().mark(Mark::trap_end, first.url);
     // The folder may itself be a broken link, so those above it are tried too. Below a number, as
     // in /questions/7/, many sites show the real page under any name.
     const size_t root = origin_of(first.url).size();
@@ -125,9 +124,9 @@ void ask_for_missing_pages_near(RunLog& log, std::span<const Page> copies) {
 }
 
 void drop_missing_pages(RunLog& log, int64_t run) {
-    for (const Remark& sample : log.remarks(RemarkKind::missing_sample)) {
+    for (const MarkedUrl& sample : log.notes().marked(Mark::made_up)) {
         // A login wall answers any URL too, and is the guard's business.
-        const auto answer = Controls(log).answer(sample.subject);
+        const auto answer = Controls(log).answer(sample.url);
         if (!answer || answer->status != status::ok || answer->signin ||
             answer->with_numbers == 0) {
             continue;
@@ -136,7 +135,7 @@ void drop_missing_pages(RunLog& log, int64_t run) {
         for (const Fingerprint fingerprint :
              std::set{answer->with_numbers, answer->without_numbers}) {
             for (const PageId id : log.pages_with(fingerprint)) {
-                if (Page page = log.ledger().find(id); page.url.starts_with(sample.text)) {
+                if (Page page = log.ledger().find(id); page.url.starts_with(sample.other_url)) {
                     pages.push_back(std::move(page));
                 }
             }

@@ -11,7 +11,7 @@ std::vector<Path> remembered_configs(const Store& store,
     if (!std::filesystem::exists(store.ledger())) {
         return {Path()};
     }
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
+    Ledger ledger(store.ledger(), Ledger::Access::read);
     RunLog log(ledger);
     const std::vector<SourceEntry> sources = log.sources();
     std::vector<Path> files;
@@ -22,10 +22,10 @@ std::vector<Path> remembered_configs(const Store& store,
     };
     StringMap<std::string_view> configs;
     for (const SourceEntry& source : sources) {
-        configs[source.name] = source.config;
+        configs[source.name.text] = source.config;
     }
     for (const std::string& argument : arguments) {
-        add(configs[source_for_argument(argument_url(log, argument), {}).name]);
+        add(configs[source_for_argument(argument_url(log, argument), {}).name.text]);
     }
     if (files.size() > 1) {
         fail(
@@ -48,13 +48,13 @@ bool remembers_runs(const Store& store) {
     if (!std::filesystem::exists(store.ledger())) {
         return false;
     }
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
+    Ledger ledger(store.ledger(), Ledger::Access::read);
     RunLog log(ledger);
     return !log.sources().empty() || !log.state().config.empty();
 }
 
 void remember_config(const Store& store, const Path& file) {
-    Ledger ledger(store.ledger(), Ledger::IfMissing::create);
+    Ledger ledger(store.ledger(), Ledger::Access::create);
     RunLog log(ledger);
     ledger.begin();
     RunState run = log.state();
@@ -79,11 +79,10 @@ std::string without_places(std::string_view warning) {
 
 }  // namespace
 
-// A remark of the kind "told" has a hash of the warning, and the configuration file as its text.
 void remember_warnings(RunLog& log, const Config& config, bool some_sources, Summary& summary) {
     summary.warnings.insert(summary.warnings.begin(), config.warnings.begin(),
                             config.warnings.end());
-    const std::vector<Remark> before = log.remarks(RemarkKind::told);
+    const auto before = log.known_warnings();
     const std::vector<WarningLine> lines = warning_lines(summary);
     if (before.empty() && lines.empty()) {
         return;
@@ -94,16 +93,16 @@ void remember_warnings(RunLog& log, const Config& config, bool some_sources, Sum
     for (const WarningLine& line : lines) {
         const std::string hash = digest_of(config.file.native() + '\n' + without_places(line.key));
         current.insert(hash);
-        if (std::ranges::binary_search(before, hash, {}, &Remark::subject)) {
+        if (before.contains(hash)) {
             summary.repeated.insert(line.key);
         } else {
-            log.add({.kind = RemarkKind::told, .subject = hash, .text = config.file});
+            log.remember_warning(hash, config.file);
         }
     }
     const bool saw_all = !some_sources && summary.problems.empty() && summary.due == 0;
-    for (const Remark& told : before) {
-        if (saw_all && told.text == config.file && !current.contains(told.subject)) {
-            log.erase(told);
+    for (const auto& [hash, file] : before) {
+        if (saw_all && file == config.file && !current.contains(hash)) {
+            log.forget_warning(hash);
         }
     }
     log.ledger().commit();
@@ -113,7 +112,7 @@ bool is_run_open(const Store& store) {
     if (!std::filesystem::exists(store.ledger())) {
         return false;
     }
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
+    Ledger ledger(store.ledger(), Ledger::Access::read);
     return RunLog(ledger).state().phase != Phase::finished;
 }
 
@@ -121,7 +120,7 @@ Path last_config(const Store& store) {
     if (!std::filesystem::exists(store.ledger())) {
         return {};
     }
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
+    Ledger ledger(store.ledger(), Ledger::Access::read);
     return RunLog(ledger).state().config;
 }
 

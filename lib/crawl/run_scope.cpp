@@ -1,9 +1,8 @@
 #include "crawl/run_scope.hpp"
 
 #include "base/hash.hpp"
-#include "config/media_types.hpp"
+#include "media/formats.hpp"
 #include "config/sources.hpp"
-#include "extract/parse.hpp"
 
 namespace ds {
 namespace {
@@ -90,13 +89,13 @@ RunScope::RunScope(RunLog& log, Config config)
     StringMap<SourceId> entries;
     for (SourceEntry& entry : log.sources()) {
         if (entry.standing == Standing::active) {
-            entries[std::move(entry.name)] = entry.id;
+            entries[std::move(entry.name.text)] = entry.id;
         }
     }
 
     const std::string shared = shared_recipe(config_, run);
     for (const Source& source : config_.sources) {
-        if (const auto entry = entries.find(source.name); entry != entries.end()) {
+        if (const auto entry = entries.find(source.name.text); entry != entries.end()) {
             ids_.push_back(entry->second);
             sources_[entry->second] = &source;
         }
@@ -132,8 +131,7 @@ uint64_t RunScope::recipe(const std::string& url, const Verdict& verdict) const 
 }
 
 uint64_t RunScope::recipe(const Page& page, const Verdict& verdict) const {
-    // An mbox does not know which of its messages had trouble.
-    const bool troubled = page.type == media::mbox || (page.reason && may_be_mended(*page.reason));
+    const bool troubled = format_of(page.type).holds_bodies || (page.reason && may_be_mended(*page.reason));
     if (troubled && !converters_) {
         converters_ = converter_state(config_);
     }

@@ -5,8 +5,8 @@
 
 namespace ds {
 
-// One link is tried for each pattern of URLs. Its remark has that link as its text, or no text if
-// the parameter is known to choose the page.
+// One link is tried for each pattern of URLs. The pattern's mark has that link, or no link if the
+// parameter is known to choose the page.
 std::optional<std::string> SessionCheck::url_for(const std::string& given,
                                                  const SourceSettings& settings,
                                                  std::span<const Link> beside) {
@@ -17,26 +17,25 @@ std::optional<std::string> SessionCheck::url_for(const std::string& given,
     }
 
     const std::string pattern = url_pattern(with);
-    auto sample = log_.remark(RemarkKind::session_sample, pattern);
+    auto sample = log_.notes().find(Mark::session_sample, pattern);
     if (!sample) {
         // A visitor has one session, so two values in one page's links stand for two pages.
         const bool chooses = std::ranges::any_of(beside, [&](const Link& other) {
             const std::string url = without_session_id(other.url, settings, Suspicion::certain);
             return url != with && url != without && without_session_id(url, settings) == without;
         });
-        sample = {
-            .kind = RemarkKind::session_sample, .subject = pattern, .text = chooses ? "" : with};
-        log_.add(*sample);
+        sample = chooses ? "" : with;
+        log_.notes().mark(Mark::session_sample, pattern, *sample);
     }
-    if (sample->text.empty()) {
+    if (sample->empty()) {
         return with;
     }
 
     Controls controls(log_);
-    const std::string bare = without_session_id(sample->text, settings);
-    controls.ask({.url = sample->text});
+    const std::string bare = without_session_id(*sample, settings);
+    controls.ask({.url = *sample});
     controls.ask({.url = bare});
-    const auto first = controls.answer(sample->text);
+    const auto first = controls.answer(*sample);
     const auto second = controls.answer(bare);
     if (!first || !second) {
         return std::nullopt;

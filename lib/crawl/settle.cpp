@@ -1,6 +1,6 @@
 #include "crawl/settle.hpp"
 
-#include "config/media_types.hpp"
+#include "media/formats.hpp"
 #include "crawl/controls.hpp"
 #include "crawl/missing_pages.hpp"
 #include "guard/held_updates.hpp"
@@ -11,19 +11,19 @@ namespace ds {
 namespace {
 
 void remark_on(RunLog& log, const Page& page, const Visit& visit) {
-    const bool start = visit.trail && visit.trail->depth == 0 && page.rel != rel::part &&
-                       (page.via.empty() || !rel::is_guide(page.rel));
+    const bool start = visit.trail && visit.trail->depth == 0 && page.kind != PageKind::part &&
+                       (page.via.empty() || !is_guide(page.kind));
     const auto remark = [&](RemarkKind kind, const std::string& subject, const Reason& reason) {
         log.add({.kind = kind, .subject = subject, .source = page.source, .text = reason.text()});
     };
     if (page.failure && start) {
         remark(RemarkKind::unread, page.url, *page.failure);
-    } else if (page.failure && page.rel == rel::entry &&
+    } else if (page.failure && page.kind == PageKind::entry &&
                (page.url.ends_with('/') ||
-                (is_news(scheme_of(page.url)) && page.links_hash != 0 && !page.has_document()))) {
+                (traits_of(page.url).lists_without_slash && page.links_hash != 0 && !page.has_document()))) {
         remark(page.links_hash != 0 ? RemarkKind::unread_folder : RemarkKind::unread_leaf, page.url,
                *page.failure);
-    } else if (page.truncated && page.type == media::mbox) {
+    } else if (page.truncated && format_of(page.type).holds_bodies) {
         remark(RemarkKind::unread_leaf, "all of " + page.url,
                {.message = "it is larger than MaxDocSize"});
     } else if (page.failure && page.failure->code == code::crash) {
@@ -55,7 +55,7 @@ Page page_named(Ledger& ledger, const Record& record) {
 
 Outcome write_plainly(Ledger& ledger, const Record& record) {
     // Its run is over, and its URL may be made up.
-    if (record.rel == rel::control) {
+    if (record.kind == PageKind::control) {
         return Outcome::passed;
     }
     const Page old = page_named(ledger, record);
@@ -110,13 +110,13 @@ Outcome Settler::settle_page(const Page& old, Visit visit, const Record& record)
     Page& page = update.page;
     if (record.op != Op::keep) {
         const bool renamed = record.reason && record.reason->code == code::renamed;
-        page.recipe = renamed || page.rel == rel::part
+        page.recipe = renamed || page.kind == PageKind::part
                           ? 0
-                          : scope.recipe(page, scope.scope().judge(page.url, page.rel));
+                          : scope.recipe(page, scope.scope().judge(page.url, page.kind));
     }
     visit.outcome = stage(log_, old, update, record, frontier_.run().number);
     const bool from_web =
-        is_http(scheme_of(page.url)) && !rel::is_guide(page.rel) && page.rel != rel::part;
+        traits_of(page.url).is_web_site && !is_guide(page.kind) && page.kind != PageKind::part;
     if (from_web && record.op != Op::keep) {
         visit.fingerprint = fingerprint_of(page.url, record, numbers_for(page.url)).value_or(0);
     }
@@ -143,11 +143,11 @@ Outcome Settler::settle_part(const Page& whole, const Visit& visit, const Record
     }
     Page part = log_.ledger().find(identity_of(record.url));
     if (part.source != whole.source || part.depth != whole.depth || part.via != whole.url ||
-        part.rel != rel::part) {
+        part.kind != PageKind::part) {
         part.source = whole.source;
         part.depth = whole.depth;
         part.via = whole.url;
-        part.rel = rel::part;
+        part.kind = PageKind::part;
         if (part.id != 0) {
             log_.ledger().save(part);
         }
@@ -167,7 +167,7 @@ Outcome Settler::settle(Visit visit, const Record& record) {
             whole_ = log_.ledger().find(visit.page);
         }
         ++parts_[visit.page];
-        return whole_.rel == rel::control ? settle_control(whole_, visit, record)
+        return whole_.kind == PageKind::control ? settle_control(whole_, visit, record)
                                           : settle_part(whole_, visit, record);
     }
     if (record.parts) {
@@ -175,7 +175,7 @@ Outcome Settler::settle(Visit visit, const Record& record) {
     }
 
     const Page page = log_.ledger().find(visit.page);
-    if (page.rel == rel::control) {
+    if (page.kind == PageKind::control) {
         return settle_control(page, visit, record);
     }
     if (record.url == page.url || identity_of(record.url) == page.url) {

@@ -42,7 +42,7 @@ public:
           sources_(before_),
           arguments_(log.arguments()) {
         for (size_t place = 0; place < sources_.size(); ++place) {
-            places_[sources_[place].name] = place;
+            places_[sources_[place].name.text] = place;
         }
     }
 
@@ -101,7 +101,7 @@ private:
                 files[source.config] = {!config_.file.empty() && !source.config.empty() &&
                                         !std::filesystem::exists(source.config, error) && !error};
             }
-            files[source.config].shares_source |= config_.source_places.contains(source.name);
+            files[source.config].shares_source |= config_.source_places.contains(source.name.text);
         }
         for (SourceEntry& source : sources_) {
             const OldFile& file = files[source.config];
@@ -111,8 +111,8 @@ private:
         }
     }
 
-    SourceId activate(const std::string& name) {
-        const auto [place, is_new] = places_.try_emplace(name, sources_.size());
+    SourceId activate(const SourceName& name) {
+        const auto [place, is_new] = places_.try_emplace(name.text, sources_.size());
         SourceEntry& source =
             is_new ? sources_.emplace_back(SourceEntry{.name = name}) : sources_[place->second];
         source.config = config_.file;
@@ -135,19 +135,16 @@ private:
     fail("nothing to crawl; name a URL or a folder, or with -c a configuration that has sources");
 }
 
-// A pipe may keep something out of the index, and a run without it puts that back in. A remark of
-// the kind "pipe" has a source's name, and the command that it was last crawled through.
+// A pipe may keep something out of the index, and a run without the pipe would put that back in.
 void remember_pipe(RunLog& log, const std::string& command) {
     std::set<std::string> dropped;
-    for (const SourceEntry& source : log.sources()) {
-        const auto earlier = source.standing == Standing::active
-                                 ? log.remark(RemarkKind::pipe, source.name)
-                                 : std::nullopt;
-        if (source.standing == Standing::active && !command.empty()) {
-            log.add({.kind = RemarkKind::pipe, .subject = source.name, .text = command});
-        } else if (earlier) {
-            dropped.insert(earlier->text);
-            log.erase(*earlier);
+    for (SourceEntry& source : log.sources()) {
+        if (source.standing == Standing::active && source.pipe != command) {
+            if (command.empty()) {
+                dropped.insert(source.pipe);
+            }
+            source.pipe = command;
+            log.save(source);
         }
     }
     for (const std::string& old : dropped) {
@@ -163,7 +160,7 @@ void remember_pipe(RunLog& log, const std::string& command) {
 
 std::string argument_url(RunLog& log, std::string_view argument) {
     const std::string url = url_from_argument(argument);
-    return scheme_of(url) == Scheme::file && log.has_argument(url + "/") ? url + "/" : url;
+    return traits_of(url).is_file_tree && log.has_argument(url + "/") ? url + "/" : url;
 }
 
 void require_something_to_crawl(const Config& config, const std::vector<std::string>& arguments) {
@@ -180,10 +177,6 @@ void require_something_to_crawl(const Config& config, const std::vector<std::str
 void start_run(RunLog& log, const Config& config, const StartOptions& options) {
     log.ledger().begin();
     const RunState last = log.state();
-    // Release 0.1.0 kept only the pipe of its last run.
-    if (!last.pipeline.empty()) {
-        remember_pipe(log, last.pipeline);
-    }
     SourceChooser sources(log, config);
     sources.choose(options.arguments);
     if (sources.is_empty()) {

@@ -19,22 +19,22 @@ Record ticket_record(const RunState& run, Page page, const Visit& visit) {
             .ticket = fmt::format("{}.{}", run.number, page.id),
             .depth = visit.trail ? std::optional(visit.trail->depth) : std::nullopt,
             .via = std::move(page.via),
-            .rel = rel::is_guide(page.rel) || page.rel == rel::control ? page.rel : "",
+            .kind = is_guide(page.kind) || page.kind == PageKind::control ? page.kind : PageKind::ordinary,
             .etag = visit.refetch ? "" : std::move(page.etag),
             .modified = visit.refetch ? std::nullopt : page.modified};
 }
 
 // Folders, robots.txt and sitemaps are no documents, so the budget does not count them.
 bool costs_budget(const Page& page) {
-    return !rel::is_guide(page.rel) && page.rel != rel::control &&
-           !(page.url.ends_with('/') && (page.rel == rel::entry || is_local(scheme_of(page.url))));
+    return !is_guide(page.kind) && page.kind != PageKind::control &&
+           !(page.url.ends_with('/') && (page.kind == PageKind::entry || traits_of(page.url).is_local));
 }
 
 // Nothing is written while a read is open, since a full pipe would keep it open.
 bool issue_chunk(RunLog& log, RunState& run, int64_t last_place, Output& output) {
     std::vector<Record> records;
     const int64_t before = run.issued;
-    log.ledger().database().run("BEGIN");
+    log.ledger().begin_reading();
     for (const auto& [place, id] : log.queued(run.issued, chunk)) {
         if (run.budget == 0 || place > last_place) {
             break;
@@ -80,9 +80,9 @@ Seconds longest_fetch(const Config& config) {
 }
 
 // False if nothing was committed within that time.
-bool await_commit(Database& database, int64_t version, Seconds patience) {
+bool await_commit(Ledger& ledger, int64_t mark, Seconds patience) {
     const auto start = Clock::now();
-    while (database.value<int64_t>("PRAGMA data_version") == version) {
+    while (ledger.commit_mark() == mark) {
         const auto waited = Clock::now() - start;
         if (waited > patience) {
             return false;
@@ -106,19 +106,18 @@ void issue_tickets(RunLog& log, Output& output) {
 }
 
 void follow_tickets(RunLog& log, const Config& config, Output& output) {
-    Database& database = log.ledger().database();
     RunState run = log.state();
     const Seconds patience = longest_fetch(config);
     bool stalled = false;
     while (!stalled) {
-        const auto version = database.value<int64_t>("PRAGMA data_version");
+        const int64_t mark = log.ledger().commit_mark();
         while (issue_chunk(log, run, std::numeric_limits<int64_t>::max(), output)) {
         }
         output.flush();
         if (run.budget == 0 || !log.has_queued()) {
             break;
         }
-        stalled = !await_commit(database, version, patience);
+        stalled = !await_commit(log.ledger(), mark, patience);
     }
     save_progress(log, run);
     if (stalled) {

@@ -19,8 +19,7 @@ constexpr int64_t site_budget = 5;
 constexpr int64_t bonus = 2;
 constexpr size_t most_rewarded_steps = 8;
 
-// A remark of the kind "copy" has a copy's URL, with its fingerprint as the count and its referrer
-// as the text. One of the kind "family" has one of these names, with its debt as the count.
+// The names of the families that a copy belongs to.
 struct Families {
     Families(std::string_view url, Fingerprint fingerprint)
         : text(fmt::format("text {:x}", fingerprint)),
@@ -59,13 +58,7 @@ Fingerprint stored_fingerprint(RunLog& log, const Page& page) {
     return page.links_hash == 0 ? 0 : fingerprint_of_links(page.url, latest_links(log, page.id));
 }
 
-TrapWatch::TrapWatch(RunLog& log) : log_(log), first_(log.fingerprints()) {
-    for (Remark& copy : log.remarks(RemarkKind::copy)) {
-        copies_[copy.subject] = {static_cast<Fingerprint>(copy.count), std::move(copy.text)};
-    }
-    for (const Remark& family : log.remarks(RemarkKind::family)) {
-        debts_[family.subject] = family.count;
-    }
+TrapWatch::TrapWatch(RunLog& log) : log_(log), first_(log.fingerprints()), copies_(log.notes().copies()), debts_(log.notes().debts()) {
     log.each_repeating_url(
         [&](std::string_view url) { ++pattern_counts_[hash64(url_pattern(url))]; });
 }
@@ -85,7 +78,7 @@ bool TrapWatch::is_first(const Page& page, Fingerprint fingerprint) {
 }
 
 bool TrapWatch::observe(const Page& page, Fingerprint fingerprint) {
-    const bool redirected = page.rel == rel::redirect && !copies_.empty();
+    const bool redirected = page.kind == PageKind::redirected && !copies_.empty();
     const std::string referrer = redirected ? log_.ledger().find(page.via).via : page.via;
     const bool on_trial = copies_.contains(referrer);
     fingerprint = fingerprint == 0 && on_trial ? learn_fingerprint(page) : fingerprint;
@@ -142,13 +135,12 @@ TrapWatch::Links TrapWatch::judge(const Page& page, const SourceSettings& settin
 void TrapWatch::count(const Page& page, size_t urls) {
     const Fingerprint fingerprint = learn_fingerprint(page);
     const Families families(page.url, fingerprint);
-    log_.add(
-        {RemarkKind::copy, page.url, page.source, static_cast<int64_t>(fingerprint), 0, page.via});
     set_debt(families.text, debt(families.text) + 1);
     for (const std::string& family : {families.place, families.site}) {
         set_debt(family, debt(family) + static_cast<int64_t>(urls));
     }
     copies_[page.url] = {fingerprint, page.via};
+    log_.notes().save(page.url, copies_[page.url]);
 }
 
 int64_t TrapWatch::debt(const std::string& family) const {
@@ -163,7 +155,7 @@ void TrapWatch::set_debt(const std::string& family, int64_t debt) {
 
 void TrapWatch::save() {
     for (const std::string& family : std::exchange(unsaved_, {})) {
-        log_.add({.kind = RemarkKind::family, .subject = family, .count = debt(family)});
+        log_.notes().set_debt(family, debt(family));
     }
 }
 

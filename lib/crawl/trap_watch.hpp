@@ -42,11 +42,6 @@ public:
     void save();
 
 private:
-    struct Copy {
-        Fingerprint fingerprint;
-        std::string via;
-    };
-
     Fingerprint learn_fingerprint(const Page& page);
     bool is_first(const Page& page, Fingerprint fingerprint);
     bool is_in_real_list(const Page& page, Fingerprint fingerprint);

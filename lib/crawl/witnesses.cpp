@@ -20,7 +20,7 @@ struct Suspect {
 std::map<SiteKey, Suspect> find_suspects(RunLog& log) {
     std::map<SiteKey, Suspect> suspects;
     const auto add = [&](const Page& page, bool refused) {
-        if (is_http(scheme_of(page.url))) {
+        if (traits_of(page.url).is_web_site) {
             Suspect& first = suspects[site_of(page)];
             first =
                 first.url.empty() || refused > first.refused ? Suspect{page.url, refused} : first;
@@ -51,7 +51,7 @@ std::optional<Page> witness_beside(RunLog& log, SourceId source, const std::stri
             return false;
         }
         const auto visit =
-            stored.failure || stored.rel == rel::part ? std::nullopt : log.visit(stored.id);
+            stored.failure || stored.kind == PageKind::part ? std::nullopt : log.visit(stored.id);
         if (!visit || !visit->trail || !stored.has_document() || stored.source != source) {
             return true;
         }
@@ -67,7 +67,7 @@ std::optional<Page> witness_beside(RunLog& log, SourceId source, const std::stri
 
 // Whether the page is listed by folders, and the topmost of them could be read.
 bool is_in_readable_tree(Ledger& ledger, Page page) {
-    const bool is_listed = page.rel == rel::entry;
+    const bool is_listed = page.kind == PageKind::entry;
     for (int64_t steps = 2 * page.depth.value_or(0) + 1; steps > 0 && !page.via.empty(); --steps) {
         page = ledger.find(page.via);
     }
@@ -76,7 +76,6 @@ bool is_in_readable_tree(Ledger& ledger, Page page) {
 
 }  // namespace
 
-// A remark of the kind "witness" has the witness's URL.
 void call_witnesses(RunLog& log) {
     for (const auto& [site, suspect] : find_suspects(log)) {
         for (const auto side : {Ledger::Direction::down, Ledger::Direction::up}) {
@@ -86,7 +85,7 @@ void call_witnesses(RunLog& log) {
             }
             // A login form that is a plain file could pass for unchanged by its date.
             Controls(log).ask(suspect.refused ? Page{.url = witness->url} : *witness);
-            log.add({.kind = RemarkKind::witness, .subject = witness->url});
+            log.notes().mark(Mark::witness, witness->url);
             if (!suspect.refused) {
                 break;
             }
@@ -96,8 +95,8 @@ void call_witnesses(RunLog& log) {
 
 Testimony::Testimony(RunLog& log, bool complete) : log_(log), complete_(complete) {
     const Time started = log.state().started;
-    for (const Remark& remark : log.remarks(RemarkKind::witness)) {
-        const Page witness = latest(log, log.ledger().find(remark.subject));
+    for (const MarkedUrl& marked : log.notes().marked(Mark::witness)) {
+        const Page witness = latest(log, log.ledger().find(marked.url));
         Site heard = hear(witness, witness.checked >= started);
         Site& site = sites_[site_of(witness)];
         site = heard.state >= site.state ? std::move(heard) : std::move(site);
@@ -105,7 +104,7 @@ Testimony::Testimony(RunLog& log, bool complete) : log_(log), complete_(complete
 }
 
 Testimony::Site Testimony::hear(const Page& witness, bool was_fetched) {
-    const Answer answer = Controls(log_).answer(witness.url).value_or(Answer());
+    const ControlAnswer answer = Controls(log_).answer(witness.url).value_or(ControlAnswer());
     const auto account = [&](std::string_view change, std::string_view guess) {
         return fmt::format("{} could be read {}, but now {}; {}", witness.url,
                            was_fetched ? "earlier in this run" : "before", change, guess);

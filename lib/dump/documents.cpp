@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "base/compress.hpp"
 #include "base/utf8.hpp"
@@ -36,7 +36,7 @@ void append_passages(std::string& out, std::span<const Passage> passages) {
 
 void each_shown_document(const DumpedDomain& domain,
                          const std::function<void(const Page&, const Document&)>& visit) {
-    Ledger ledger(domain.store.ledger(), Ledger::IfMissing::fail);
+    Ledger ledger(domain.store.ledger(), Ledger::Access::read);
     ledger.begin_reading();
     std::string buffer;
     ledger.each_page([&](const Page& page) {

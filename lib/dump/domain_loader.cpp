@@ -3,6 +3,7 @@
 #include "base/log.hpp"
 #include "config/shard.hpp"
 #include "ledger/feed_log.hpp"
+#include "ledger/format_1.hpp"
 
 namespace ds {
 namespace {
@@ -43,8 +44,8 @@ DomainLoader::DomainLoader(const Store& store, const RestoreOptions& options)
       config_(options.config_for(store)),
       locks_{lock_store(store, Role::run), lock_store(store, Role::bridge),
              lock_store(store, Role::sites), lock_store(store, Role::writer)},
-      ledger_(store.ledger(), start_ == IndexFeed::Start::afresh ? Ledger::IfMissing::replace
-                                                                 : Ledger::IfMissing::create),
+      ledger_(store.ledger(), start_ == IndexFeed::Start::afresh ? Ledger::Access::replace
+                                                                 : Ledger::Access::create),
       log_(ledger_) {
     if (start_ == IndexFeed::Start::as_it_is) {
         require_own_indexes(ledger_, store, config_);
@@ -105,13 +106,14 @@ void DomainLoader::take_domain(const JsonValue& json) {
 }
 
 void DomainLoader::take_source(const JsonValue& json) {
-    SourceEntry source{.name = json["name"].string(),
+    const std::string name = json["name"].string();
+    SourceEntry source{.name = {name, json["subject"] ? json["subject"].string() : subject_in_format_1(name)},
                        .config = read_bytes(json, "config"),
-                       .standing = read_name(json["standing"], standing_names)};
-    source.id =
-        ledger_.database().value<SourceId>("SELECT id FROM source WHERE name = ?", source.name);
+                       .standing = read_name(json["standing"], standing_names),
+                       .pipe = read_bytes(json, "pipe")};
+    source.id = log_.id_of(source.name);
     log_.save(source);
-    sources_[source.name] = source.id;
+    sources_[name] = source.id;
     for (const JsonValue& url : json["arguments"].items()) {
         if (is_own(url.view())) {
             log_.add_argument(url.string(), source.id);
@@ -122,7 +124,7 @@ void DomainLoader::take_source(const JsonValue& json) {
         FeedLog(ledger_).save(Exchange{
             source.id, exchange["number"].integer(),
             exchange["confirmed"].boolean() ? ExchangeStep::confirmed : ExchangeStep::asked,
-            exchange["full_pending"].boolean()});
+            exchange["full_pending"].boolean(), "", static_cast<uint32_t>(exchange["parser"].integer())});
     }
 }
 
@@ -150,7 +152,7 @@ void DomainLoader::take_page(Record record) {
     Page& page = update.page;
     page.depth = record.depth;
     page.via = record.via;
-    page.rel = record.rel;
+    page.kind = record.kind;
     page.checked = record.fetched;
     page.etag = record.etag;
     page.modified = record.modified;

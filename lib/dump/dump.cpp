@@ -37,7 +37,7 @@ public:
     DomainDumper(const DumpedDomain& domain, DumpOutput& output)
         : domain_(domain),
           output_(output),
-          ledger_(domain.store.ledger(), Ledger::IfMissing::fail),
+          ledger_(domain.store.ledger(), Ledger::Access::read),
           log_(ledger_) {
         ledger_.begin_reading();
     }
@@ -78,11 +78,13 @@ private:
     }
 
     void write_source(const SourceEntry& source) {
-        sources_[source.id] = source.name;
+        sources_[source.id] = source.name.text;
         FeedLog feed(ledger_);
         JsonWriter json = begin_line(output_, DumpLine::source);
-        json.member("name", source.name).member("standing", standing_names[source.standing]);
+        json.member("name", source.name.text).member("standing", standing_names[source.standing]);
+        json.member("subject", source.name.subject);
         write_bytes(json, "config", source.config);
+        write_bytes(json, "pipe", source.pipe);
         json.key("arguments").begin_array();
         for (const std::string& url : log_.arguments(source.id)) {
             json.value(url);
@@ -92,14 +94,15 @@ private:
             exchange.step != ExchangeStep::none) {
             json.key("exchange").begin_object().member("number", exchange.number);
             json.member("confirmed", exchange.step == ExchangeStep::confirmed);
-            json.member("full_pending", exchange.full_pending).end_object();
+            json.member("full_pending", exchange.full_pending);
+            json.member("parser", exchange.parser).end_object();
         }
         end_line(json);
 
         feed.each_entry(source.id, [&](const FeedEntry& entry) {
             if (entry.is_due() && domain_.share.has(entry.url)) {
                 JsonWriter line = begin_line(output_, DumpLine::entry);
-                line.member("source", source.name).member("address", entry.url);
+                line.member("source", source.name.text).member("address", entry.url);
                 write_date(line.member("op", op_names[entry.op]), "time", entry.time);
                 end_line(line);
             }
@@ -137,7 +140,7 @@ private:
             return;
         }
         Record record = stored_record(ledger_, page, true);
-        record.rel = page.rel;
+        record.kind = page.kind;
         record.signin = page.signin;
         record.status = page.status;
         record.reason = page.reason;

@@ -12,7 +12,7 @@ namespace ds {
 
 struct RawLink {
     std::string href;  // not yet resolved
-    std::string_view rel;
+    LinkRel rel = LinkRel::plain;
     std::string text;
 };
 

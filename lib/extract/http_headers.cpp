@@ -72,7 +72,7 @@ std::vector<RawLink> links_in_headers(const Record& record) {
     if (auto link = html::refresh_link(trim(first_value(record.headers, "refresh")))) {
         // A download is not replaced by the page that its Refresh leads to.
         if (!record.type.starts_with("text/") && !contains(record.type, "html")) {
-            link->rel = html::slow_refresh;
+            link->rel = LinkRel::refresh;
         }
         links.push_back(std::move(*link));
     }

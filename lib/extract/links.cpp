@@ -21,14 +21,14 @@ std::optional<std::string> resolve(std::string_view href, const Url* base, Chars
 }
 
 // Where a page links to one URL in several ways, the one that says most stands.
-int rank_of(std::string_view relation) {
-    if (relation == rel::nofollow) {
+int rank_of(LinkRel relation) {
+    if (relation == LinkRel::nofollow) {
         return 0;
     }
-    if (relation == rel::canonical || relation == rel::redirect) {
+    if (relation == LinkRel::canonical || relation == LinkRel::redirect) {
         return 3;
     }
-    return relation.empty() ? 1 : 2;
+    return relation == LinkRel::plain ? 1 : 2;
 }
 
 void combine(Link& link, RawLink& raw) {
@@ -99,7 +99,7 @@ std::vector<Link> resolve_links(Content& content, std::string_view page_url, Cha
         auto url = is_new ? resolve(href, base ? &*base : nullptr, charset) : std::nullopt;
         if (url && url->size() <= longest_link && scheme_of(*url) != Scheme::other) {
             bytes += url->size();
-            links.push_back({std::move(*url), std::string(raw.rel)});
+            links.push_back({std::move(*url), raw.rel});
             const auto [first, is_first] = by_url.try_emplace(links.back().url, &links.back());
             if (!is_first) {
                 links.pop_back();

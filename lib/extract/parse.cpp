@@ -13,7 +13,7 @@ namespace ds {
 namespace {
 
 bool is_sitemap(const Record& record) {
-    return record.rel == rel::sitemap || record.url.ends_with("sitemap.xml.gz");
+    return record.kind == PageKind::sitemap || record.url.ends_with("sitemap.xml.gz");
 }
 
 // Throws BrokenListing.
@@ -160,7 +160,7 @@ void take_content(Record& record, Content content, const Config& config,
     }
 
     if (record.links && record.op == Op::put) {
-        const auto moved = std::ranges::find(*record.links, rel::redirect, &Link::rel);
+        const auto moved = std::ranges::find(*record.links, LinkRel::redirect, &Link::rel);
         if (moved != record.links->end() && moved->url != record.url) {
             const char* means = find_field(record.headers, "refresh") != nullptr ? "Refresh header"
                                                                                  : "meta refresh";

@@ -6,9 +6,6 @@
 
 namespace ds {
 
-// It rises whenever the same body would give other fields, which makes a run read all again.
-constexpr uint32_t parser_version = 2;
-
 // Whether parse_record() would change the record.
 bool needs_parsing(const Record& record, const Config& config);
 

@@ -1,86 +1,16 @@
 #include "extract/reader.hpp"
 
 #include "base/utf8.hpp"
-#include "extract/html/html.hpp"
-#include "extract/mail/mail.hpp"
-#include "extract/media/mp3.hpp"
-#include "extract/office/package.hpp"
+#include "extract/parsers.hpp"
 #include "extract/pdf/pdf.hpp"
-#include "extract/text/plain.hpp"
-#include "extract/text/soif.hpp"
 #include "extract/text/xml.hpp"
 #include "record/json.hpp"
 
 namespace ds {
 
-struct Reader::TextParser {
-    std::string_view type;
-    Content (*extract)(std::string_view text);
-    std::optional<Charset> (*declared_charset)(std::string_view bytes) = nullptr;
-};
-
 namespace {
 
 constexpr size_t deepest_nesting = 16;
-
-// Times MaxDocSize. Most of what a package or pdftotext gives is markup.
-constexpr size_t unpacked_sizes = 4;
-
-Content read_gzip(const Body& body, Reader& reader) {
-    // A server may have unpacked it on the way.
-    const bool packed = type_by_signature(body.bytes) == media::gzip;
-    const std::string unpacked = packed ? reader.unpack_gzip(body.bytes) : std::string(body.bytes);
-    std::string name = body.name;
-    name.resize(name.size() - (lowered(name).ends_with(".gz") ? 3 : 0));
-    std::string_view type = type_by_name(name, reader.config());
-    type = type.empty() || type == media::gzip ? type_by_content(unpacked) : type;
-    return reader.read({unpacked, parse_media_type(type), name});
-}
-
-Content read_package(const Body& body, Reader& reader) {
-    return extract_package(body.bytes, reader.allowance());
-}
-
-Content read_pdf(const Body& body, Reader& reader) {
-    Conversion conversion = reader.conversion(body);
-    conversion.output_limit *= unpacked_sizes;
-    return extract_pdf(conversion);
-}
-
-Content read_mp3(const Body& body, Reader& reader) {
-    return extract_mp3(body.bytes, reader.settings().remote_charset);
-}
-
-struct ByteParser {
-    std::string_view type;
-    Content (*extract)(const Body&, Reader&);
-};
-
-constexpr auto byte_parsers = std::to_array<ByteParser>({
-    {media::pdf, read_pdf},
-    {"application/x-pdf", read_pdf},
-    {"application/vnd.openxmlformats-officedocument.*", read_package},
-    {"application/vnd.ms-*.macroenabled.12", read_package},
-    {"application/vnd.oasis.opendocument.*", read_package},
-    {"application/epub+zip", read_package},
-    {media::zip, read_package},
-    {media::gzip, read_gzip},
-    {"application/x-gzip", read_gzip},
-    {media::mp3, read_mp3},
-    {"audio/mp3", read_mp3},
-    {media::message, extract_message},
-    {"message/global", extract_message},
-    {"message/news", extract_message},
-    {media::mbox, extract_mbox},
-    {media::soif, extract_soif},
-    {"application/soif", extract_soif},
-});
-
-const ByteParser* byte_parser_for(std::string_view type) {
-    const auto* found = std::ranges::find_if(
-        byte_parsers, [&](const ByteParser& parser) { return is_of_type(type, parser.type); });
-    return found == byte_parsers.end() ? nullptr : found;
-}
 
 MediaType sharpened(const Body& body, const Config& config) {
     MediaType sharp = parse_media_type(second_type(body.name, body.bytes, config));
@@ -107,27 +37,8 @@ OnLeaving(Leave) -> OnLeaving<Leave>;
 
 }  // namespace
 
-const Reader::TextParser* Reader::text_parser_for(std::string_view type) {
-    static constexpr auto parsers = std::to_array<TextParser>({
-        {"text/html", extract_html, declared_html_charset},
-        {"application/xhtml+xml", extract_xhtml, declared_html_charset},
-        {"application/xml", extract_xml, declared_xml_charset},
-        {"text/xml", extract_xml, declared_xml_charset},
-        {"application/*+xml", extract_xml, declared_xml_charset},
-        {"application/json", extract_json},
-        {"application/*+json", extract_json},
-        {"application/x-ndjson", extract_json},
-        {"text/markdown", extract_markdown},
-        {"text/x-markdown", extract_markdown},
-        {"text/*", extract_plain},
-    });
-    const auto* found = std::ranges::find_if(
-        parsers, [&](const TextParser& parser) { return is_of_type(type, parser.type); });
-    return found == parsers.end() ? nullptr : found;
-}
-
 bool is_quickly_read(std::string_view type, const Config& config) {
-    return Reader::text_parser_for(type) != nullptr && converter_for(type, config, {}) == nullptr;
+    return std::holds_alternative<TextParser>(parser_for(type)) && converter_for(type, config, {}) == nullptr;
 }
 
 Reader::Reader(const Record& record, const Config& config, const SourceSettings& settings)
@@ -231,7 +142,8 @@ Content Reader::read_by_type(const Body& body) {
     if (const Converter* converter = converter_for(type, config_, converting_)) {
         return read_converted(body, *converter);
     }
-    if (const TextParser* parser = text_parser_for(type)) {
+    const AnyParser any = parser_for(type);
+    if (const auto* parser = std::get_if<TextParser>(&any)) {
         if (const std::string_view actual = type_by_signature(body.bytes); !actual.empty()) {
             unreadable(code::malformed,
                        "it is not the text that its name or type calls for, and looks like {}",
@@ -239,8 +151,8 @@ Content Reader::read_by_type(const Body& body) {
         }
         return read_text(body, *parser);
     }
-    if (const ByteParser* parser = byte_parser_for(type)) {
-        return parser->extract(body, *this);
+    if (const auto* parser = std::get_if<ByteParser>(&any)) {
+        return (*parser)(body, *this);
     }
     unreadable(code::type, "no parser reads {}", type);
 }
@@ -253,7 +165,7 @@ Content Reader::read(Body body) {
         body.type = can_read(sharp.essence) || body.type.essence == media::binary ? std::move(sharp)
                                                                                   : body.type;
     }
-    if (body.bytes.empty() && body.type.essence != media::mbox) {
+    if (body.bytes.empty() && !format_of(body.type.essence).holds_bodies) {
         unreadable(code::empty, "it is empty");
     }
 
@@ -265,7 +177,7 @@ Content Reader::read(Body body) {
 }
 
 Content Reader::read_sitemap(Body body) {
-    static constexpr TextParser parser{"", extract_sitemap, declared_xml_charset};
+    static constexpr TextParser parser{extract_sitemap, declared_xml_charset};
     std::string unpacked;
     try {
         if (type_by_signature(body.bytes) == media::gzip) {

@@ -2,12 +2,18 @@
 // packed or attached within it.
 #pragma once
 
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 #include "extract/archive/archive.hpp"
 #include "extract/content.hpp"
 #include "extract/convert.hpp"
 
 namespace ds {
+
+struct TextParser;
+
+// What is unpacked from one body may be this many times MaxDocSize. Most of what an Office file or
+// pdftotext gives is markup.
+constexpr size_t unpacked_sizes = 4;
 
 struct Body {
     std::string_view bytes;
@@ -42,16 +48,11 @@ public:
     std::string unpack_gzip(std::string_view bytes);
 
 private:
-    struct TextParser;
-
     void descend(size_t levels);
     bool can_read(std::string_view type) const;
     Content read_by_type(const Body& body);
     Content read_text(const Body& body, const TextParser& parser) const;
     Content read_converted(const Body& body, const Converter& converter);
-    static const TextParser* text_parser_for(std::string_view type);
-
-    friend bool is_quickly_read(std::string_view type, const Config& config);
 
     const Record& record_;
     const Config& config_;

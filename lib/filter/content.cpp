@@ -41,7 +41,7 @@ Function enumerate_urls(CallArguments& arguments) {
             if (const auto& links = resource.record().links; links && links->size() > most) {
                 size_t count = 0;
                 std::erase_if(resource.edit_links(), [&](const Link& link) {
-                    return link.rel != rel::canonical && ++count > most;
+                    return link.rel != LinkRel::canonical && ++count > most;
                 });
             }
         });

@@ -22,7 +22,7 @@ Page renamed_to(Ledger& ledger, const Page& page) {
     const bool renamed = page.reason && page.reason->code == code::renamed;
     const std::vector<Link> links = renamed ? ledger.links(page.id) : std::vector<Link>();
     const Page part = links.empty() ? Page() : ledger.find(links.front().url);
-    return part.rel == rel::part && part.via == page.url ? part : Page();
+    return part.kind == PageKind::part && part.via == page.url ? part : Page();
 }
 
 Outcome delete_entry(RunLog& log, const FeedEntry& entry) {
@@ -43,7 +43,7 @@ Outcome put(RunLog& log, const FeedEntry& entry, const std::string& url, const R
     old.source = entry.source;
     old.depth.reset();
     old.via = url == entry.url ? "" : entry.url;
-    old.rel = url == entry.url ? "" : rel::part;
+    old.kind = url == entry.url ? PageKind::ordinary : PageKind::part;
     if (old.id != 0 && old != stored) {
         log.ledger().save(old);
     }
@@ -117,7 +117,7 @@ void settle_entry(RunLog& log, FeedEntry entry, const Record& record) {
         if (url != entry.url && record.op != Op::keep) {
             put(log, entry, entry.url,
                 {.op = Op::remove,
-                 .links = {{{url, std::string(rel::part)}}},
+                 .links = {{{url, LinkRel::part}}},
                  .reason = because(code::renamed, "it is stored as " + url)});
         }
         entry.outcome = put(log, entry, url, record);
@@ -154,7 +154,7 @@ std::optional<std::string> release_feed(RunLog& log, SourceId source, const Conf
         } else if (outcome != Outcome::held) {
             release(log, page.id);
         }
-        outcomes[page.rel == rel::part ? page.via : page.url] = outcome;
+        outcomes[page.kind == PageKind::part ? page.via : page.url] = outcome;
     }
     update_held_entries(log, source, outcomes);
     hide_refused_entries(log, source, census, settings);

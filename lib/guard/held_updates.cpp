@@ -11,7 +11,7 @@ namespace {
 std::string redirect_of(const Record& record) {
     if (record.op == Op::remove && record.links && record.reason &&
         record.reason->code == code::redirect) {
-        const auto found = std::ranges::find(*record.links, rel::redirect, &Link::rel);
+        const auto found = std::ranges::find(*record.links, LinkRel::redirect, &Link::rel);
         return found == record.links->end() ? "" : found->url;
     }
     return {};
@@ -27,13 +27,13 @@ bool must_wait(const Page& old, const Page& page, bool redirects) {
         return page.hash != old.hash || gains_canonical(old, page);
     }
     if (redirects) {
-        return page.links_hash != old.links_hash && !rel::is_guide(page.rel);
+        return page.links_hash != old.links_hash && !is_guide(page.kind);
     }
     if (!page.has_document()) {
         // The form's links would replace those of a page that is read only for its links.
-        return page.signin && !old.signin && !rel::is_guide(page.rel);
+        return page.signin && !old.signin && !is_guide(page.kind);
     }
-    return page.signin || page.rel == rel::redirect || was_missing(old);
+    return page.signin || page.kind == PageKind::redirected || was_missing(old);
 }
 
 // Equal for pages that say the same.
@@ -55,7 +55,7 @@ uint64_t likeness_of(Ledger& ledger, const Page& old, const Page& page, const Re
     if (!old.has_document() && record.signin && is_bare_form(body)) {
         return title_likeness(record);
     }
-    return body.empty() || !is_http(scheme_of(page.url))
+    return body.empty() || !traits_of(page.url).is_web_site
                ? page.hash
                : fingerprint_of_text(page.url, first_value(*record.fields, "title"), body,
                                      Numbers::count);
@@ -91,7 +91,7 @@ void mark_likes_of_start(RunLog& log, std::span<const Pending> pending,
     const auto start = static_cast<size_t>(std::ranges::find(proposals, true, &Proposal::is_start) -
                                            proposals.begin());
     const std::string of_start =
-        start < proposals.size() && is_http(scheme_of(proposals[start].url)) ? new_text(start) : "";
+        start < proposals.size() && traits_of(proposals[start].url).is_web_site ? new_text(start) : "";
     for (size_t i = 0; i < proposals.size() && !of_start.empty(); ++i) {
         const std::string urls = proposals[start].url + " " + proposals[i].url;
         const std::string text = i == start ? "" : new_text(i);
@@ -125,7 +125,7 @@ Outcome outcome_of(const Page& old, const Page& page) {
     if (old.hash != page.hash) {
         return outcome_of(Proposal{.before = old.hash, .after = page.hash});
     }
-    if (page.rel == rel::robots) {
+    if (page.kind == PageKind::robots) {
         return Outcome::passed;
     }
     if (page.failure) {
@@ -153,7 +153,7 @@ Page latest(RunLog& log, Page stored) {
     page.source = stored.source;
     page.depth = stored.depth;
     page.via = std::move(stored.via);
-    page.rel = std::move(stored.rel);
+    page.kind = stored.kind;
     page.change = stored.change;
     page.labels = stored.labels;
     return page;

@@ -3,6 +3,7 @@
 #include "base/log.hpp"
 #include "search/engine.hpp"
 #include "search/opensearch/sink.hpp"
+#include "ingest/damage.hpp"
 
 namespace ds {
 namespace {
@@ -176,6 +177,13 @@ Manifest IndexFeed::starting_point(const Target& target, const std::optional<Man
     return fresh;
 }
 
+// Their deletions then follow as changes of their own.
+void IndexFeed::drop_damaged_documents() {
+    const std::vector<Page> damaged = read_documents(ledger_, store_).damaged;
+    mark_damaged(ledger_, damaged, true);
+    damaged_ += damaged.size();
+}
+
 bool IndexFeed::feed_chunk(Target& target) {
     if (*target.backlog_bytes >= most_backlog_bytes) {
         target.worker->wait();
@@ -184,6 +192,9 @@ bool IndexFeed::feed_chunk(Target& target) {
         std::make_shared<std::vector<Change>>(ledger_.changes_after(target.fed, chunk_bytes));
     if (changes->empty()) {
         return false;
+    }
+    if (std::ranges::any_of(*changes, &Change::damaged)) {
+        drop_damaged_documents();
     }
     // A cluster keeps what it is sent, so a power cut must not take that from the ledger.
     if (target.address.is_cluster()) {
@@ -197,7 +208,7 @@ bool IndexFeed::feed_chunk(Target& target) {
     *target.backlog_bytes += bytes;
     target.worker->submit([&target, changes, bytes] {
         for (Change& change : *changes) {
-            if (target.share.has(change.url)) {
+            if (!change.damaged && target.share.has(change.url)) {
                 target.sink->apply(change.number, std::move(change.url), std::move(change.blob),
                                    {change.source, change.modified});
             }
@@ -237,7 +248,7 @@ IndexFeed& IndexFeed::publish() {
     // An index must never be ahead of what the ledger would hold after a power cut.
     ledger_.sync();
     // Closing the ledger would have to, and this thread is idle while the indexes are written.
-    ledger_.database().checkpoint();
+    ledger_.checkpoint();
     each_target([](Target& target) { target.worker->wait(); });
     each_target([](Target& target) {
         if (target.published != target.fed) {
@@ -258,6 +269,9 @@ bool IndexFeed::is_published() const {
 }
 
 void IndexFeed::require_current() const {
+    if (damaged_ > 0) {
+        throw Error(describe_damage(damaged_), Exit::incomplete);
+    }
     for (const Target& target : targets_) {
         if (!target.worker) {
             throw Error(

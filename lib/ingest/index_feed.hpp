@@ -36,7 +36,7 @@ public:
     // Makes all of them searchable and durable.
     IndexFeed& publish();
     bool is_published() const;
-    // Throws, for exit 75, if an index has stayed behind.
+    // Throws, for exit 75, if an index has stayed behind or a damaged document had to be left out.
     void require_current() const;
 
 private:
@@ -57,6 +57,7 @@ private:
     static void attempt(Target& target, const std::function<void(Target&)>& step);
     void open(Target& target);
     Manifest starting_point(const Target& target, const std::optional<Manifest>& old);
+    void drop_damaged_documents();
     // False if there was no change to hand over.
     bool feed_chunk(Target& target);
 
@@ -65,6 +66,7 @@ private:
     Start start_;
     size_t memory_budget_;
     Manifest model_;
+    size_t damaged_ = 0;
     std::deque<Target> targets_;
 };
 

@@ -30,6 +30,24 @@ bool is_sealed(const Path& file) {
     throw Error(file + ": " + message, code == SQLITE_BUSY ? Exit::incomplete : Exit::fatal);
 }
 
+// No exception may pass through SQLite.
+void call_function(sqlite3_context* context, int /*count*/, sqlite3_value** arguments) {
+    const auto function = *static_cast<Database::Function*>(sqlite3_user_data(context));
+    const auto* start = static_cast<const char*>(sqlite3_value_blob(*arguments));
+    try {
+        const auto result = function({start, static_cast<size_t>(sqlite3_value_bytes(*arguments))});
+        if (const auto* bytes = std::get_if<std::string>(&result)) {
+            sqlite3_result_blob64(context, bytes->data(), bytes->size(), SQLITE_TRANSIENT);
+        } else {
+            sqlite3_result_int64(context, std::get<int64_t>(result));
+        }
+    } catch (const Damaged&) {
+        sqlite3_result_error_code(context, SQLITE_CORRUPT);
+    } catch (const std::exception& error) {
+        sqlite3_result_error(context, error.what(), -1);
+    }
+}
+
 }  // namespace
 
 void Statement::bind(std::string_view text) {
@@ -79,6 +97,13 @@ Database::Database(const Path& file) {
     // Without the log's files, somebody who may only read the database could not open it.
     int persist = 1;
     sqlite3_file_control(connection, "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
+}
+
+void Database::define(const char* name, Function function) {
+    if (sqlite3_create_function(connection_.get(), name, 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
+                                &functions_.emplace_back(function), call_function, nullptr, nullptr) != SQLITE_OK) {
+        fail_in(connection_.get());
+    }
 }
 
 void Database::script(const std::string& sql) {

@@ -6,6 +6,9 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <variant>
+#include <deque>
+#include <vector>
 
 #include "base/file.hpp"
 #include "base/owner.hpp"
@@ -68,6 +71,8 @@ public:
         }
     }
 
+    void skip() { ++column_; }
+
     template <class Value>
     Value take() {
         Value value{};
@@ -80,6 +85,20 @@ private:
     int parameter_ = 0;
     int column_ = 0;
 };
+
+template <class... Values>
+void read_all(Statement& row, Values&... values) {
+    (row.read(values), ...);
+}
+
+template <class Value>
+std::vector<Value> first_column(Statement rows) {
+    std::vector<Value> values;
+    while (rows.step()) {
+        values.push_back(rows.take<Value>());
+    }
+    return values;
+}
 
 class Database {
 public:
@@ -105,7 +124,12 @@ public:
         return statement.step() ? statement.take<Value>() : Value{};
     }
 
-    // Several statements, which are not kept.
+    // Adds an SQL function of one argument. A string that it returns becomes a blob.
+    using FunctionResult = std::variant<int64_t, std::string>;
+    using Function = FunctionResult (*)(std::string_view argument);
+    void define(const char* name, Function function);
+
+    // Runs several statements, and does not keep them prepared.
     void script(const std::string& sql);
     // Moves what it can from the log to the main file. What it cannot is safe where it is.
     void checkpoint();
@@ -117,6 +141,7 @@ public:
 private:
     sqlite3_stmt* prepared(const char* sql);
 
+    std::deque<Function> functions_;  // SQLite has their addresses
     Owner<sqlite3, sqlite3_close> connection_;
     std::unordered_map<const char*, Owner<sqlite3_stmt, sqlite3_finalize>> statements_;
 };

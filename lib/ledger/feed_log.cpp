@@ -17,17 +17,16 @@ FeedEntry read_entry(Statement& row) {
 
 Exchange FeedLog::exchange(SourceId source) {
     Statement row = database_.query(
-        "SELECT number, step, full_pending, flaw FROM exchange WHERE source = ?", source);
+        "SELECT number, step, full_pending, flaw, parser FROM exchange WHERE source = ?", source);
     if (!row.step()) {
         return {source};
     }
-    return {source, row.take<int64_t>(), row.take<ExchangeStep>(), row.take<bool>(),
-            row.take<std::string>()};
+    return {source, row.take<int64_t>(), row.take<ExchangeStep>(), row.take<bool>(), row.take<std::string>(), row.take<uint32_t>()};
 }
 
 void FeedLog::save(const Exchange& exchange) {
-    database_.run("REPLACE INTO exchange VALUES (?, ?, ?, ?, ?)", exchange.source, exchange.number,
-                  exchange.step, exchange.full_pending, exchange.flaw);
+    database_.run("REPLACE INTO exchange VALUES (?, ?, ?, ?, ?, ?)", exchange.source, exchange.number,
+                  exchange.step, exchange.full_pending, exchange.flaw, exchange.parser);
 }
 
 void FeedLog::carry_over(SourceId source, bool forget_all) {
@@ -83,8 +82,8 @@ std::vector<PageId> FeedLog::unlisted(SourceId source) {
     Statement row = database_.query(
         "SELECT id FROM page WHERE source = ?1 AND NOT EXISTS (SELECT 1 FROM entry WHERE source = "
         "?1"
-        " AND op = ?2 AND url = iif(page.rel = ?3, page.via, page.url))",
-        source, Op::put, rel::part);
+        " AND op = ?2 AND url = iif(page.kind = ?3, page.via, page.url))",
+        source, Op::put, PageKind::part);
     while (row.step()) {
         pages.push_back(row.take<PageId>());
     }

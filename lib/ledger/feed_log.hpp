@@ -21,6 +21,7 @@ struct Exchange {
     // every feed is a full one until its sweep is committed.
     bool full_pending = true;
     std::string flaw;  // of the stored feed
+    uint32_t parser = 0;  // the parser_version when the feed was requested
 };
 
 struct FeedEntry {
@@ -38,7 +39,7 @@ struct FeedEntry {
 
 class FeedLog {
 public:
-    explicit FeedLog(Ledger& ledger) : database_(ledger.database()) {}
+    explicit FeedLog(Ledger& ledger) : database_(ledger.database_) {}
 
     Exchange exchange(SourceId source);
     void save(const Exchange& exchange);

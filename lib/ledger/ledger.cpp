@@ -7,6 +7,9 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/store.hpp"
+#include "base/log.hpp"
+#include "ledger/migration.hpp"
+#include "ledger/document_row.hpp"
 #include "ledger/page_columns.hpp"
 #include "ledger/schema.hpp"
 #include "record/document.hpp"
@@ -34,14 +37,14 @@ void create(const Path& file) {
     sync_path(file.parent_path());
 }
 
-const Path& existing(const Path& file, Ledger::IfMissing if_missing) {
+const Path& existing(const Path& file, Ledger::Access access) {
     if (std::filesystem::exists(file)) {
         return file;
     }
-    if (if_missing != Ledger::IfMissing::replace) {
+    if (access != Ledger::Access::replace) {
         require_no_lost_ledger({file.parent_path().parent_path(), file.parent_path().filename()});
     }
-    if (if_missing == Ledger::IfMissing::fail) {
+    if (access == Ledger::Access::read || access == Ledger::Access::write) {
         const auto others = stored_domains(file.parent_path().parent_path());
         fail("there is no ledger at {}; {}", file.string(),
              others.empty() ? "index something first, or name the store with -d"
@@ -49,6 +52,16 @@ const Path& existing(const Path& file, Ledger::IfMissing if_missing) {
     }
     create(file);
     return file;
+}
+
+// Whether the blob is the document whose hash the page has.
+bool fits_page(std::string_view blob, const Page& page) {
+    std::string buffer;
+    try {
+        return document_hash({.digest = page.digest, .reason = page.reason}, from_blob(blob, buffer)) == page.hash;
+    } catch (const Damaged&) {
+        return false;
+    }
 }
 
 uint64_t labels_of(const Page& page) {
@@ -95,31 +108,60 @@ Update plan_update(const Page& old, const Record& record, Time time, Seconds hol
     return update;
 }
 
-Ledger::Ledger(const Path& file, IfMissing if_missing)
-    : file_(file), database_(existing(file, if_missing)) {
+Ledger::Ledger(const Path& file, Access access) : file_(file), database_(existing(file, access)) {
     if (database_.value<int64_t>("PRAGMA application_id") != ledger_application_id) {
         fail("{} is not a ledger of ds", file.string());
-    }
-    if (const auto format = database_.value<int64_t>("PRAGMA user_version");
-        format != ledger_format) {
-        fail("{} has format {}, and this ds reads format {}; use a newer ds", file.string(), format,
-             ledger_format);
     }
     database_.script(
         "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384; PRAGMA secure_delete = FAST;"
         "PRAGMA wal_autocheckpoint = 2048; PRAGMA journal_size_limit = 67108864");
+    open_format(access);
     id_ = database_.value<uint64_t>("SELECT id FROM ledger");
 }
 
+void Ledger::open_format(Access access) {
+    database_.run("BEGIN");
+    const auto format = database_.value<int64_t>("PRAGMA user_version");
+    if (format > ledger_format) {
+        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds", file_.string(), format,
+             ledger_format);
+    }
+    outdated_ = format < ledger_format;
+    if (!outdated_) {
+        database_.run("COMMIT");
+    } else if (access == Access::read) {
+        show_as_present(database_, format);
+    } else {
+        upgrade();
+    }
+}
+
+void Ledger::upgrade() {
+    database_.run("ROLLBACK");
+    outdated_ = false;
+    if (migrate(database_) && wants_summary()) {
+        warn("{} now has format {}, which earlier releases of ds cannot read", file_.string(), ledger_format);
+    }
+}
+
 void Ledger::begin() {
+    if (outdated_) {
+        upgrade();
+    }
     if (!database_.in_transaction()) {
         database_.run("BEGIN IMMEDIATE");
         last_change_ = last_change();
     }
 }
 
+void Ledger::begin_reading() {
+    if (!outdated_) {
+        database_.run("BEGIN");
+    }
+}
+
 void Ledger::commit() {
-    if (database_.in_transaction()) {
+    if (is_writing()) {
         database_.run("COMMIT");
     }
 }
@@ -131,7 +173,8 @@ void Ledger::sync() const {
 
 void Ledger::copy_to(const Path& file) {
     make_folders(file.parent_path());
-    database_.run("VACUUM INTO ?", std::filesystem::absolute(file).native());
+    // This connection may be within a transaction, where SQLite makes no copy.
+    Database(file_).run("VACUUM INTO ?", std::filesystem::absolute(file).native());
     Database(file).script("PRAGMA journal_mode = WAL");
 }
 
@@ -157,8 +200,8 @@ Page Ledger::find(PageId id) {
 
 void Ledger::each_page(const std::function<void(const Page&)>& visit) {
     static const std::string sql =
-        "SELECT " + page_columns() + " FROM page WHERE rel != ? ORDER BY url";
-    for (Statement row = database_.query(sql.c_str(), rel::control); row.step();) {
+        "SELECT " + page_columns() + " FROM page WHERE kind != ? ORDER BY url";
+    for (Statement row = database_.query(sql.c_str(), PageKind::control); row.step();) {
         visit(read_page(row));
     }
 }
@@ -173,17 +216,20 @@ void Ledger::each_page_from(const std::string& url, Direction direction,
     }
 }
 
-// Reasons and warnings are sentences, so details with fewer than two spaces have neither. The byte
-// that gives a digest's length is the first.
 void Ledger::each_troubled_page(const std::function<void(const Page&)>& visit) {
-    static const std::string sql = "SELECT " + page_columns() +
-                                   " FROM page WHERE failure NOT NULL OR instr(substr(details, "
-                                   "instr(details, x'20') + 1), x'20')";
+    static const std::string sql = "SELECT " + page_columns() + " FROM page WHERE troubled";
     for (Statement row = database_.query(sql.c_str()); row.step();) {
-        if (const Page page = read_page(row);
-            page.failure || page.reason || !page.warnings.empty()) {
-            visit(page);
-        }
+        visit(read_page(row));
+    }
+}
+
+void Ledger::each_document(const std::function<void(const DocumentSummary&)>& visit) {
+    Statement row = database_.query(
+        "SELECT id, source, hash, duplicate_of != '', canonical != '', failure NOT NULL"
+        " FROM page WHERE hash");
+    for (DocumentSummary one; row.step();) {
+        read_all(row, one.page, one.source, one.hash, one.is_duplicate, one.has_canonical, one.has_failure);
+        visit(one);
     }
 }
 
@@ -202,14 +248,9 @@ bool Ledger::is_intact(const Page& page) {
     std::string buffer;
     try {
         if (page.has_document()) {
-            Statement row =
-                database_.query("SELECT url, content FROM document WHERE change = ?", page.change);
-            if (!row.step() || row.take<std::string_view>() != page.url) {
-                return false;
-            }
-            const std::string_view packed = from_blob(row.take<std::string_view>(), buffer);
-            if (document_hash({.digest = page.digest, .reason = page.reason}, packed) !=
-                page.hash) {
+            Statement row = database_.query("SELECT * FROM document WHERE change = ?", page.change);
+            const DocumentRow stored = row.step() ? DocumentRow::read(row) : DocumentRow();
+            if (stored.url != page.url || stored.fails_checksum() || !fits_page(stored.blob, page)) {
                 return false;
             }
         }
@@ -230,7 +271,7 @@ void Ledger::save(Page& page) {
                     page_columns().substr(std::string_view("id, url, ").size()),
                     page_parameters().substr(std::string_view("?, ?, ?").size()));
     if (page.change != 0 && page.labels != labels_of(page)) {
-        write_document(page, document(page));
+        rewrite_document(page);
     }
     Statement statement = database_.query((page.id == 0 ? insert : update).c_str());
     const BoundPage bound(statement, page);
@@ -238,15 +279,27 @@ void Ledger::save(Page& page) {
     page.id = page.id == 0 ? database_.last_id() : page.id;
 }
 
-void Ledger::write_document(Page& page, std::string_view blob) {
+void Ledger::write_document(Page& page, std::string_view blob, bool intact) {
     if (page.change != 0) {
         database_.run("DELETE FROM document WHERE change = ?", page.change);
     }
-    const bool shown = !blob.empty() && page.is_shown();
-    database_.run("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?)", ++last_change_, shown, page.url,
-                  page.source, page.modified, Blob{blob});
+    const DocumentRow d{++last_change_, !blob.empty() && page.is_shown(), page.url, page.source, page.modified, blob};
+    database_.run("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?, ?)", d.change, d.shown, d.url, d.source,
+                  d.modified, Blob{blob}, intact ? d.right_checksum() : ~d.right_checksum());
     page.labels = labels_of(page);
     page.change = blob.empty() ? 0 : last_change_;
+}
+
+// Stores the same text as a new change. Damaged text gets a wrong checksum, so it stays known as damaged.
+void Ledger::rewrite_document(Page& page) {
+    std::string blob;
+    bool intact = false;
+    if (Statement row = database_.query("SELECT * FROM document WHERE change = ?", page.change); row.step()) {
+        const DocumentRow stored = DocumentRow::read(row);
+        blob = stored.blob;
+        intact = stored.checksum ? !stored.fails_checksum() : fits_page(blob, find(page.id));
+    }
+    write_document(page, blob, intact || blob.empty());
 }
 
 void Ledger::apply(Update& update) {
@@ -262,7 +315,7 @@ void Ledger::apply(Update& update) {
 
 void Ledger::fold(Page page, const std::string& original) {
     if (std::exchange(page.duplicate_of, original).empty() != original.empty()) {
-        write_document(page, document(page));
+        rewrite_document(page);
     }
     save(page);
 }
@@ -285,21 +338,17 @@ std::vector<Change> Ledger::changes_after(uint64_t watermark, size_t bytes) {
     const auto name_of = [&](SourceId id) {
         const auto [known, is_new] = sources.try_emplace(id);
         if (is_new) {
-            known->second =
-                database_.value<std::string>("SELECT name FROM source WHERE id = ?", id);
-            known->second.erase(0, known->second.rfind(' ') + 1);
+            known->second = database_.value<std::string>("SELECT subject FROM source WHERE id = ?", id);
         }
         return known->second;
     };
 
     std::vector<Change> changes;
-    Statement row = database_.query(
-        "SELECT change, url, iif(shown, content, NULL), source, modified FROM document"
-        " WHERE change > ? ORDER BY change",
-        watermark);
+    Statement row = database_.query("SELECT * FROM document WHERE change > ? ORDER BY change", watermark);
     for (size_t taken = 0; taken < bytes && row.step();) {
-        changes.push_back({row.take<uint64_t>(), row.take<std::string>(), row.take<std::string>(),
-                           name_of(row.take<SourceId>()), row.take<std::optional<Time>>()});
+        const DocumentRow d = DocumentRow::read(row);
+        const bool damaged = d.checksum ? d.fails_checksum() : d.shown && !fits_page(d.blob, find(std::string(d.url)));
+        changes.push_back({d.change, std::string(d.url), std::string(d.shown ? d.blob : ""), name_of(d.source), d.modified, damaged});
         taken += sizeof(Change) + changes.back().url.size() + changes.back().blob.size();
     }
     return changes;

@@ -9,8 +9,6 @@
 
 namespace ds {
 
-constexpr int64_t ledger_format = 1;
-
 // What one record does to one page.
 struct Update {
     Page page;
@@ -26,8 +24,9 @@ struct Change {
     uint64_t number;
     std::string url;
     std::string blob;
-    std::string source;  // its name without the directive, such as a Server's URL
+    std::string source;  // the subject of its name, such as a Server's URL
     std::optional<Time> modified;
+    bool damaged = false;  // if so, none of the above but the number can be trusted
 };
 
 // Throws if the store has an index but no ledger. An empty ledger beside that index would invite a
@@ -36,22 +35,33 @@ void require_no_lost_ledger(const Store& store);
 
 class Ledger {
 public:
-    // Only `replace` makes a new ledger beside the index of one that has been lost.
-    enum class IfMissing { create, replace, fail };
+    enum class Access {
+        read,     // a ledger of an earlier format is left as it is, unless begin() is called
+        write,    // such a ledger is migrated at once
+        create,   // the same, and a missing ledger is made
+        replace,  // the same, even beside the index of a ledger that has been lost
+    };
     enum class Direction { up, down };
 
-    Ledger(const Path& file, IfMissing if_missing);
+    Ledger(const Path& file, Access access);
 
     uint64_t id() const { return id_; }
-    Database& database() { return database_; }
 
     // Every write happens between these two. Both may be called again without effect.
     void begin();
     void commit();
-    // From here on, all that is read is as of one moment.
-    void begin_reading() { database_.run("BEGIN"); }
-    // What is committed survives a kill; after this it survives a power cut too.
+    bool is_writing() const { return !outdated_ && database_.in_transaction(); }
+    // Until commit(), everything is read as it was at one moment.
+    void begin_reading();
+    // Keeps memory small for a reader that passes over much data once.
+    void use_small_cache() { database_.script("PRAGMA cache_size = -256"); }
+    // Returns a number that changes whenever another process commits.
+    int64_t commit_mark() { return database_.value<int64_t>("PRAGMA data_version"); }
+
+    // What is committed survives a kill. After this call it survives a power cut too.
     void sync() const;
+    // Does now what closing the ledger would otherwise have to do.
+    void checkpoint() { database_.checkpoint(); }
     void copy_to(const Path& file);
     // Throws if SQLite finds the file inconsistent.
     void check();
@@ -91,11 +101,34 @@ public:
     uint64_t pruned_through();
     uint64_t shown_documents();
 
+    // Every page that has a document, with what tells whether it may be a duplicate.
+    struct DocumentSummary {
+        PageId page = 0;
+        SourceId source = 0;
+        uint64_t hash = 0;
+        bool is_duplicate = false;
+        bool has_canonical = false;
+        bool has_failure = false;
+    };
+    void each_document(const std::function<void(const DocumentSummary&)>& visit);
+
 private:
-    void write_document(Page& page, std::string_view blob);
+    // These keep their own tables. No other code sees SQL.
+    friend class FeedLog;
+    friend class RunLog;
+    friend class RunNotes;
+    friend class SiteLog;
+
+    void open_format(Access access);
+    void upgrade();
+    void write_document(Page& page, std::string_view blob, bool intact = true);
+    void rewrite_document(Page& page);
 
     Path file_;
     Database database_;
+    // The file has an earlier format. It is then read in one transaction from start to end, so
+    // that it cannot be migrated under this reader.
+    bool outdated_ = false;
     uint64_t id_ = 0;
     uint64_t last_change_ = 0;  // within a transaction
 };

@@ -46,7 +46,7 @@ Page after_keep(Page page, const Record& outcome, Time time, Seconds hold_bad) {
 
 std::string canonical_of(const Record& record) {
     if (record.links) {
-        const auto found = std::ranges::find(*record.links, rel::canonical, &Link::rel);
+        const auto found = std::ranges::find(*record.links, LinkRel::canonical, &Link::rel);
         if (found != record.links->end() && found->url != record.url) {
             return found->url;
         }

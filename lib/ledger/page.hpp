@@ -16,7 +16,7 @@ struct Page {
     SourceId source = 0;
     std::optional<int64_t> depth;
     std::string via;
-    std::string rel;
+    PageKind kind = PageKind::ordinary;
 
     // The last definite answer.
     std::optional<int64_t> status;
@@ -56,6 +56,8 @@ struct Page {
 
     // ds may no longer read it, so its document is kept out of searches until it can.
     bool is_hidden() const { return has_document() && failure && failure->code == code::withdrawn; }
+
+    bool is_troubled() const { return failure || reason || !warnings.empty(); }
 
     bool is_shown() const { return has_document() && duplicate_of.empty() && !is_hidden(); }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ledger/database.hpp"
-#include "ledger/page.hpp"
+#include "ledger/page_details.hpp"
 
 namespace ds {
 
@@ -21,9 +21,6 @@ private:
 };
 
 Page read_page(Statement& row);
-
-std::string pack_reason(const std::optional<Reason>& reason);
-std::optional<Reason> unpack_reason(std::string_view bytes);
 
 // Only URL and rel are kept. The result is empty without links.
 std::string pack_links(const std::vector<Link>& links);

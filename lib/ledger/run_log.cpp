@@ -5,20 +5,6 @@
 namespace ds {
 namespace {
 
-template <class Value>
-std::vector<Value> first_column(Statement rows) {
-    std::vector<Value> values;
-    while (rows.step()) {
-        values.push_back(rows.take<Value>());
-    }
-    return values;
-}
-
-template <class... Values>
-void read_all(Statement& row, Values&... values) {
-    (row.read(values), ...);
-}
-
 PagesBySource by_source(Statement rows) {
     PagesBySource pages;
     while (rows.step()) {
@@ -26,15 +12,6 @@ PagesBySource by_source(Statement rows) {
         some.push_back(rows.take<PageId>());
     }
     return pages;
-}
-
-std::vector<Remark> read_remarks(Statement rows) {
-    std::vector<Remark> remarks;
-    while (rows.step()) {
-        Remark& r = remarks.emplace_back();
-        read_all(rows, r.kind, r.subject, r.source, r.count, r.accepted, r.text);
-    }
-    return remarks;
 }
 
 Absence read_absence(Statement& row) {
@@ -67,28 +44,32 @@ void RunLog::clear() {
     database_.script(
         "DELETE FROM visit; DELETE FROM queue;"
         "DELETE FROM held WHERE source NOT IN (SELECT source FROM exchange)");
-    database_.run("DELETE FROM remark WHERE kind < ?", RemarkKind::told);
+    database_.run("DELETE FROM remark");
+    notes().clear();
 }
 
 void RunLog::forget_trails(int64_t attempt) {
     database_.run("DELETE FROM visit WHERE attempt != ?", attempt);
     database_.run("UPDATE visit SET depth = NULL");
-    database_.run("DELETE FROM remark WHERE kind < ? AND kind != ?", RemarkKind::told,
-                  RemarkKind::warning);
+    database_.run("DELETE FROM remark WHERE kind != ?", RemarkKind::warning);
+    notes().clear();
 }
 
 std::vector<SourceEntry> RunLog::sources() {
     std::vector<SourceEntry> sources;
     for (Statement row = database_.query("SELECT * FROM source ORDER BY id"); row.step();) {
         SourceEntry& source = sources.emplace_back();
-        read_all(row, source.id, source.name, source.config, source.standing);
+        read_all(row, source.id, source.name.text, source.name.subject, source.config, source.standing, source.pipe);
     }
     return sources;
 }
 
+SourceId RunLog::id_of(const SourceName& name) {
+    return database_.value<SourceId>("SELECT id FROM source WHERE name = ?", name.text);
+}
+
 void RunLog::save(SourceEntry& source) {
-    database_.run("REPLACE INTO source VALUES (nullif(?, 0), ?, ?, ?)", source.id, source.name,
-                  source.config, source.standing);
+    database_.run("REPLACE INTO source VALUES (nullif(?, 0), ?, ?, ?, ?, ?)", source.id, source.name.text, source.name.subject, source.config, source.standing, source.pipe);
     source.id = database_.last_id();
 }
 
@@ -163,11 +144,10 @@ bool RunLog::save_if_unchanged(const Page& expected, int64_t attempt) {
     return database_.changed_any();
 }
 
-// Format 1 calls the column of the fingerprint "pattern".
 std::unordered_map<Fingerprint, PageId> RunLog::fingerprints() {
     std::unordered_map<Fingerprint, PageId> first;
     for (Statement row =
-             database_.query("SELECT pattern, page FROM visit WHERE pattern AND depth NOT NULL");
+             database_.query("SELECT fingerprint, page FROM visit WHERE fingerprint AND depth NOT NULL");
          row.step();) {
         const auto fingerprint = row.take<Fingerprint>();
         first.try_emplace(fingerprint, row.take<PageId>());
@@ -177,7 +157,7 @@ std::unordered_map<Fingerprint, PageId> RunLog::fingerprints() {
 
 std::vector<PageId> RunLog::pages_with(Fingerprint fingerprint) {
     return first_column<PageId>(
-        database_.query("SELECT page FROM visit WHERE pattern = ?", fingerprint));
+        database_.query("SELECT page FROM visit WHERE fingerprint = ?", fingerprint));
 }
 
 void RunLog::each_repeating_url(const std::function<void(std::string_view)>& visit) {
@@ -216,8 +196,8 @@ PagesBySource RunLog::unreached() {
     }
     return by_source(
         database_.query("SELECT source, id FROM page LEFT JOIN visit ON visit.page = id"
-                        " WHERE source AND visit.depth IS NULL AND rel != ?",
-                        rel::control));
+                        " WHERE source AND visit.depth IS NULL AND kind != ?",
+                        PageKind::control));
 }
 
 std::vector<PageId> RunLog::pages_of(SourceId source) {
@@ -328,23 +308,28 @@ void RunLog::add(const Remark& r) {
 }
 
 std::vector<Remark> RunLog::remarks() {
-    return read_remarks(database_.query(
-        "SELECT * FROM remark WHERE kind <= ? ORDER BY kind, subject", RemarkKind::warning));
+    std::vector<Remark> remarks;
+    for (Statement row = database_.query("SELECT * FROM remark ORDER BY kind, subject"); row.step();) {
+        Remark& r = remarks.emplace_back();
+        read_all(row, r.kind, r.subject, r.source, r.count, r.accepted, r.text);
+    }
+    return remarks;
 }
 
-std::vector<Remark> RunLog::remarks(RemarkKind kind) {
-    return read_remarks(
-        database_.query("SELECT * FROM remark WHERE kind = ? ORDER BY subject", kind));
+std::map<std::string, std::string> RunLog::known_warnings() {
+    std::map<std::string, std::string> known;
+    for (Statement row = database_.query("SELECT hash, config FROM warning"); row.step();) {
+        row.read(known[row.take<std::string>()]);
+    }
+    return known;
 }
 
-std::optional<Remark> RunLog::remark(RemarkKind kind, const std::string& subject) {
-    auto found = read_remarks(
-        database_.query("SELECT * FROM remark WHERE kind = ? AND subject = ?", kind, subject));
-    return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+void RunLog::remember_warning(const std::string& hash, const std::string& config) {
+    database_.run("REPLACE INTO warning VALUES (?, ?)", hash, config);
 }
 
-void RunLog::erase(const Remark& remark) {
-    database_.run("DELETE FROM remark WHERE kind = ? AND subject = ?", remark.kind, remark.subject);
+void RunLog::forget_warning(const std::string& hash) {
+    database_.run("DELETE FROM warning WHERE hash = ?", hash);
 }
 
 void RunLog::save(const Absence& absence) {

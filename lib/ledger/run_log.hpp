@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "ledger/ledger.hpp"
+#include "ledger/run_notes.hpp"
 #include "scope/fingerprint.hpp"
 #include "scope/following.hpp"
 
@@ -48,21 +48,6 @@ enum class RemarkKind {
     trap,
     sitemap,
     warning,  // the subject is a line for the summary
-
-    // The rest are a run's working notes, and the class that keeps each says what they hold.
-    answer,
-    witness,
-    missing_sample,
-    trap_end,
-    session_sample,
-    second_try,
-    copy,
-    family,
-    postponed,
-
-    // These outlast their run.
-    told,
-    pipe,
 };
 
 struct RunState {
@@ -81,9 +66,10 @@ struct RunState {
 
 struct SourceEntry {
     SourceId id = 0;
-    std::string name;
+    SourceName name;
     std::string config;
     Standing standing = Standing::idle;
+    std::string pipe;  // the operator's own stages that it was last crawled through
 };
 
 struct Visit {
@@ -131,18 +117,21 @@ struct StoredDocument {
 
 class RunLog {
 public:
-    explicit RunLog(Ledger& ledger) : ledger_(ledger), database_(ledger.database()) {}
+    explicit RunLog(Ledger& ledger) : ledger_(ledger), database_(ledger.database_) {}
 
     Ledger& ledger() { return ledger_; }
+    RunNotes notes() { return RunNotes(ledger_); }
 
     RunState state();
     void save(const RunState& state);
-    // Forgets the visits, queue, held updates and remarks of the last run. Feeds keep theirs.
+    // Forgets the visits, queue, held updates, remarks and notes of the last run. Feeds keep theirs.
     void clear();
     // Keeps only this attempt's visits, and those as not yet reached.
     void forget_trails(int64_t attempt);
 
     std::vector<SourceEntry> sources();
+    // Returns 0 if there is no such source.
+    SourceId id_of(const SourceName& name);
     // Gives a new source its id.
     void save(SourceEntry& source);
     void erase(const SourceEntry& source);
@@ -196,11 +185,12 @@ public:
 
     // Counts add up for traps, and otherwise the latest remark on a subject stands.
     void add(const Remark& remark);
-    // Those for the summary.
     std::vector<Remark> remarks();
-    std::vector<Remark> remarks(RemarkKind kind);
-    std::optional<Remark> remark(RemarkKind kind, const std::string& subject);
-    void erase(const Remark& remark);
+
+    // The hashes of the warnings that earlier runs gave, each with its configuration file.
+    std::map<std::string, std::string> known_warnings();
+    void remember_warning(const std::string& hash, const std::string& config);
+    void forget_warning(const std::string& hash);
 
     void save(const Absence& absence);
     std::optional<Absence> absence(const std::string& url);

@@ -2,73 +2,88 @@
 
 #include <fmt/core.h>
 
-#include "ledger/ledger.hpp"
 #include "ledger/page_columns.hpp"
 
 namespace ds {
 
-std::string ledger_schema(uint64_t id) {
-    constexpr std::string_view schema = R"(
-        PRAGMA page_size = 16384;
-        PRAGMA journal_mode = OFF;
-        PRAGMA synchronous = OFF;
-        BEGIN;
-        PRAGMA application_id = {application};
-        PRAGMA user_version = {format};
+std::span<const Table> ledger_tables() {
+    static const std::string page =
+        "(id INTEGER PRIMARY KEY" + page_columns().substr(std::string_view("id").size());
+    static const auto tables = std::to_array<Table>({
+        {"ledger", "(id, pruned_through)"},
+        {"page", page + ", UNIQUE (url))"},
+        {"outlink", "(page INTEGER PRIMARY KEY, links)"},
+        // A row without content is a deletion that an index may not have yet.
+        {"document", "(change INTEGER PRIMARY KEY, shown, url, source, modified, content, checksum)"},
 
-        CREATE TABLE ledger (id, pruned_through);
-        INSERT INTO ledger VALUES ({id}, 0);
+        {"source", "(id INTEGER PRIMARY KEY AUTOINCREMENT, name UNIQUE, subject, config, standing, pipe)"},
+        {"argument", "(url PRIMARY KEY, source) WITHOUT ROWID"},
+        // Why a URL is not among the pages.
+        {"absence", "(url PRIMARY KEY, via, reason, run, time) WITHOUT ROWID"},
+        // The warnings that earlier runs have given.
+        {"warning", "(hash PRIMARY KEY, config) WITHOUT ROWID"},
 
-        CREATE TABLE page (id INTEGER PRIMARY KEY, {columns}, UNIQUE (url));
-        CREATE TABLE outlink (page INTEGER PRIMARY KEY, links);
-        -- A row without content is a deletion that an index may not have yet.
-        CREATE TABLE document (change INTEGER PRIMARY KEY, shown, url, source, modified, content);
-        CREATE INDEX deletion ON document (change) WHERE content IS NULL;
+        // The latest run.
+        {"run", "(number, attempt, phase, paused, all_due, refetch, pipeline, config, started, issued, budget)"},
+        {"visit", "(page INTEGER PRIMARY KEY, outcome, attempt, depth, chain, repeats, fingerprint, refetch)"},
+        {"queue", "(place INTEGER PRIMARY KEY AUTOINCREMENT, page UNIQUE)"},
+        {"held", page + ", likeness, redirect, links, content)"},
+        {"remark", "(kind, subject, source, count, accepted, text, PRIMARY KEY (kind, subject)) WITHOUT ROWID"},
+        // The parts that have come for a ticket, less those that its own record announces.
+        {"part", "(page INTEGER PRIMARY KEY, balance)"},
 
-        CREATE TABLE source (id INTEGER PRIMARY KEY AUTOINCREMENT, name UNIQUE, config, standing);
-        CREATE TABLE argument (url PRIMARY KEY, source) WITHOUT ROWID;
-        -- Why a URL is not among the pages.
-        CREATE TABLE absence (url PRIMARY KEY, via, reason, run, time) WITHOUT ROWID;
+        // The latest run's working notes.
+        {"answer", "(url PRIMARY KEY, status, signin, redirects, with_numbers, without_numbers, trouble) WITHOUT ROWID"},
+        {"mark", "(kind, url, other_url, PRIMARY KEY (kind, url)) WITHOUT ROWID"},
+        {"copy", "(url PRIMARY KEY, fingerprint, via) WITHOUT ROWID"},
+        {"family", "(name PRIMARY KEY, debt) WITHOUT ROWID"},
 
-        -- The latest run.
-        CREATE TABLE run (number, attempt, phase, paused, all_due, refetch, pipeline, config,
-                          started, issued, budget);
-        INSERT INTO run VALUES (0, 0, 0, 0, 0, 0, '', '', 0, 0, NULL);
-        CREATE TABLE visit (page INTEGER PRIMARY KEY, outcome, attempt, depth, chain, repeats,
-                            pattern, refetch);
-        CREATE TABLE queue (place INTEGER PRIMARY KEY AUTOINCREMENT, page UNIQUE);
-        CREATE TABLE held (id INTEGER PRIMARY KEY, {columns}, likeness, redirect, links, content);
-        CREATE TABLE remark (kind, subject, source, count, accepted, text,
-                             PRIMARY KEY (kind, subject)) WITHOUT ROWID;
+        // Each bridge's latest feed.
+        {"exchange", "(source INTEGER PRIMARY KEY, number, step, full_pending, flaw, parser)"},
+        {"entry", "(id INTEGER PRIMARY KEY AUTOINCREMENT, source, url, op, time, outcome, failed, UNIQUE (source, url))"},
 
-        -- The parts that have come for a ticket, less those that its own record announces.
-        CREATE TABLE part (page INTEGER PRIMARY KEY, balance);
+        // The FTP sites of ds-sites, and their listings in blocks.
+        {"site", "(host PRIMARY KEY, root, primary_name, address, method, file, guarded, updated, files, folders, links, listing) WITHOUT ROWID"},
+        {"name_keys", "(id INTEGER PRIMARY KEY, listing, keys)"},
+        {"name_details", "(id INTEGER PRIMARY KEY, details)"},
+    });
+    return tables;
+}
 
-        -- Each bridge's latest feed.
-        CREATE TABLE exchange (source INTEGER PRIMARY KEY, number, step, full_pending, flaw);
-        CREATE TABLE entry (id INTEGER PRIMARY KEY AUTOINCREMENT, source, url, op, time, outcome,
-                            failed, UNIQUE (source, url));
-        CREATE INDEX due ON entry (source) WHERE outcome = 0;
-
-        -- The FTP sites of ds-sites, and their listings in blocks.
-        CREATE TABLE site (host PRIMARY KEY, root, primary_name, address, method, file, guarded,
-                           updated, files, folders, links, listing) WITHOUT ROWID;
-        CREATE TABLE name_keys (id INTEGER PRIMARY KEY, listing, keys);
-        CREATE INDEX block ON name_keys (listing);
-        CREATE TABLE name_details (id INTEGER PRIMARY KEY, details);
-
-        CREATE TRIGGER forget AFTER DELETE ON page BEGIN
+std::string_view ledger_indexes() {
+    return R"(
+        CREATE INDEX IF NOT EXISTS deletion ON document (change) WHERE content IS NULL;
+        CREATE INDEX IF NOT EXISTS due ON entry (source) WHERE outcome = 0;
+        CREATE INDEX IF NOT EXISTS block ON name_keys (listing);
+        CREATE TRIGGER IF NOT EXISTS forget AFTER DELETE ON page BEGIN
             DELETE FROM outlink WHERE page = old.id;
             DELETE FROM visit WHERE page = old.id;
             DELETE FROM queue WHERE page = old.id;
             DELETE FROM held WHERE id = old.id;
         END;
+    )";
+}
+
+std::string ledger_schema(uint64_t id) {
+    std::string tables;
+    for (const Table& table : ledger_tables()) {
+        tables += fmt::format("CREATE TABLE {} {};\n", table.name, table.definition);
+    }
+    constexpr std::string_view schema = R"(
+        PRAGMA page_size = 16384;
+        PRAGMA journal_mode = OFF;
+        PRAGMA synchronous = OFF;
+        BEGIN;
+        PRAGMA application_id = {};
+        PRAGMA user_version = {};
+        {} {}
+        INSERT INTO ledger VALUES ({}, 0);
+        INSERT INTO run VALUES (0, 0, 0, 0, 0, 0, '', '', 0, 0, NULL);
         COMMIT;
         PRAGMA journal_mode = WAL;
     )";
-    return fmt::format(schema, fmt::arg("application", ledger_application_id),
-                       fmt::arg("format", ledger_format), fmt::arg("id", static_cast<int64_t>(id)),
-                       fmt::arg("columns", page_columns().substr(std::string_view("id, ").size())));
+    return fmt::format(schema, ledger_application_id, ledger_format, tables, ledger_indexes(),
+                       static_cast<int64_t>(id));
 }
 
 }  // namespace ds

@@ -33,7 +33,7 @@ struct NameBlock {
 // A listing is written under a number of its own, and counts once a site refers to it.
 class SiteLog {
 public:
-    explicit SiteLog(Ledger& ledger) : database_(ledger.database()) {}
+    explicit SiteLog(Ledger& ledger) : database_(ledger.database_) {}
 
     // In the order of their hosts.
     std::vector<FtpSite> sites();

@@ -165,7 +165,7 @@ std::optional<Limit> parse_limit(std::string_view name, std::string_view value) 
 
 std::string_view site_of(std::string_view url) {
     const size_t slashes = url.find("://");
-    if (slashes == std::string_view::npos || !is_network(scheme_of(url))) {
+    if (slashes == std::string_view::npos || !traits_of(url).is_network) {
         return {};
     }
     url.remove_prefix(slashes + 3);

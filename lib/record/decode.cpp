@@ -114,7 +114,7 @@ std::vector<Link> decode_links(const Member& member) {
                         } else if (key == "text") {
                             link.text = value.view();
                         } else if (key == "rel") {
-                            link.rel = value.view();
+                            link.set_rel(value.view());
                         } else if (key == "etag") {
                             link.etag = value.view();
                         } else {
@@ -176,6 +176,15 @@ std::string decode_body64(const Member& member) {
     return std::move(*bytes);
 }
 
+// A word that ds does not know is passed on, as a key that it does not know is.
+void decode_kind(Record& record, const Member& member) {
+    if (const auto kind = page_kind_names.find_exact(member.view())) {
+        record.kind = *kind;
+    } else {
+        record.unknown.push_back(member.unknown());
+    }
+}
+
 struct Key {
     std::string_view name;
     void (*read)(Record&, const Member&);
@@ -189,7 +198,7 @@ constexpr auto keys = std::to_array<Key>({
     {"ticket", [](Record& r, const Member& m) { r.ticket = m.view(); }},
     {"depth", [](Record& r, const Member& m) { r.depth = m.count(); }},
     {"via", [](Record& r, const Member& m) { r.via = m.view(); }},
-    {"rel", [](Record& r, const Member& m) { r.rel = m.view(); }},
+    {"rel", decode_kind},
     {"status", [](Record& r, const Member& m) { r.status = m.count(); }},
     {"type", [](Record& r, const Member& m) { r.type = m.view(); }},
     {"charset", [](Record& r, const Member& m) { r.charset = m.view(); }},

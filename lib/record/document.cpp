@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/bytes.hpp"
+#include "base/tagged.hpp"
 
 namespace ds {
 
@@ -64,13 +64,20 @@ std::string pack_document(const Document& document) {
     }
 
     std::string bytes;
-    bytes.reserve(size);
+    bytes.reserve(size + document.extras.size());
     put_string(bytes, document.type);
     put_string(bytes, document.lang);
     put_string(bytes, document.packed_anchors);
     for (const Passage& passage : document.passages) {
-        put_string(bytes, passage.section);
-        put_string(bytes, passage.text);
+        if (!passage.text.empty()) {
+            put_string(bytes, passage.section);
+            put_string(bytes, passage.text);
+        }
+    }
+    if (!document.extras.empty()) {
+        put_string(bytes, {});
+        put_string(bytes, {});
+        bytes += document.extras;
     }
     return bytes;
 }
@@ -79,7 +86,15 @@ Document unpack_document(std::string_view bytes) {
     ByteReader reader(bytes);
     Document document{reader.string(), reader.string(), reader.string()};
     while (!reader.done()) {
-        document.passages.push_back({reader.string(), reader.string()});
+        const Passage passage{reader.string(), reader.string()};
+        if (passage.section.empty() && passage.text.empty()) {
+            document.extras = reader.rest();
+            break;
+        }
+        document.passages.push_back(passage);
+    }
+    for (TaggedReader<DocumentTag> extra(document.extras); extra.next();) {
+        extra.pass_over();
     }
     return document;
 }

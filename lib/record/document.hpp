@@ -15,6 +15,9 @@ struct Passage {
     std::string_view text;
 };
 
+// The tags of a document's extras. This release writes none, and keeps those that it finds.
+enum class DocumentTag : uint64_t {};
+
 struct Document {
     std::string_view type;
     std::string_view lang;
@@ -23,7 +26,10 @@ struct Document {
     // Ordered by section, whose names are in lower case. No text is empty.
     std::vector<Passage> passages;
 
-    // The section's first value, or nothing.
+    // Tagged values, for all that a document has besides its text; see DocumentTag.
+    std::string_view extras;
+
+    // Returns the section's first value, or an empty text.
     std::string_view first(std::string_view section) const;
 
     std::vector<Anchor> anchors() const;
@@ -32,7 +38,9 @@ struct Document {
     std::string anchor_above(size_t at) const;
 };
 
-// Equal documents give equal bytes, whatever the order of the record's keys.
+// Equal documents give equal bytes, whatever the order of the record's keys. The bytes are the type,
+// the language, the anchors and the passages. An empty passage, which no text can make, comes before
+// any extras. A document without extras is therefore the same in formats 1 and 2, and so is its hash.
 std::string pack_document(const Record& record);
 std::string pack_document(const Document& document);
 

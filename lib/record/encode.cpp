@@ -94,7 +94,7 @@ void write_links(JsonWriter& json, const std::vector<Link>& links) {
     json.begin_array();
     for (const Link& link : links) {
         json.begin_object().member("url", link.url);
-        json.optional("rel", link.rel).optional("text", link.text).optional("etag", link.etag);
+        json.optional("rel", link.rel_name()).optional("text", link.text).optional("etag", link.etag);
         write_unknown(json, link.unknown);
         json.end_object();
     }
@@ -162,7 +162,7 @@ void encode_in_pieces(const Record& record, std::string& out, const std::functio
     }
     json.optional("ticket", record.ticket).optional("part", record.part);
     json.optional("parts", record.parts).optional("depth", record.depth);
-    json.optional("via", record.via).optional("rel", record.rel);
+    json.optional("via", record.via).optional("rel", page_kind_names[record.kind]);
 
     write_response(json, record);
     write_remarks(json, record);

@@ -26,6 +26,11 @@ void add_value(Fields& fields, std::string_view name, std::string value) {
     found->values.push_back(std::move(value));
 }
 
+void Link::set_rel(std::string_view name) {
+    rel = link_rel_names.find_exact(name).value_or(LinkRel::other);
+    other_rel = rel == LinkRel::other ? name : "";
+}
+
 Reason because(std::string_view code, std::string_view message, std::string_view rule) {
     return {std::string(tool_name()), std::string(code), valid_utf8(message), valid_utf8(rule)};
 }

@@ -10,6 +10,7 @@
 
 #include "base/names.hpp"
 #include "base/time.hpp"
+#include "record/relations.hpp"
 
 namespace ds {
 
@@ -40,26 +41,6 @@ const Field* find_field(const Fields& fields, std::string_view name);
 // The field's first value, or nothing.
 std::string_view first_value(const Fields& fields, std::string_view name);
 void add_value(Fields& fields, std::string_view name, std::string value);
-
-// The values of `rel` that ds acts on.
-namespace rel {
-constexpr std::string_view canonical = "canonical";
-constexpr std::string_view changed = "changed";  // says a bridge's feed
-constexpr std::string_view control = "control";  // only its answer matters, and it is not stored
-constexpr std::string_view entry = "entry";      // of a folder
-constexpr std::string_view feed = "feed";
-constexpr std::string_view listed = "listed";  // in a sitemap
-constexpr std::string_view nofollow = "nofollow";
-constexpr std::string_view part = "part";  // made from another URL's record
-constexpr std::string_view redirect = "redirect";
-constexpr std::string_view robots = "robots";
-constexpr std::string_view sitemap = "sitemap";
-
-// Such a URL is read for the URLs that it names, and is never a document.
-constexpr bool is_guide(std::string_view relation) {
-    return relation == robots || relation == sitemap;
-}
-}  // namespace rel
 
 // The statuses that ds gives or treats specially.
 namespace status {
@@ -124,12 +105,18 @@ constexpr std::string_view withdrawn = "withdrawn";
 
 struct Link {
     std::string url;
-    std::string rel;
+    LinkRel rel = LinkRel::plain;
     std::string text;
     std::string etag;  // the target's present validator, where a listing knows it
     std::vector<Unknown> unknown;
+    std::string other_rel;  // the word, if `rel` is `other`
 
     bool operator==(const Link&) const = default;
+
+    std::string_view rel_name() const {
+        return rel == LinkRel::other ? other_rel : link_rel_names[rel];
+    }
+    void set_rel(std::string_view name);
 };
 
 // A place in the body's text that a URL's fragment can name.
@@ -179,7 +166,7 @@ struct Record {
     std::optional<int64_t> parts;  // how many of those came before the ticket's own record
     std::optional<int64_t> depth;
     std::string via;
-    std::string rel;
+    PageKind kind = PageKind::ordinary;  // the key "rel"
 
     std::optional<int64_t> status;
     std::string type;

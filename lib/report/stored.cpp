@@ -51,7 +51,7 @@ void each_stored_record(Ledger& ledger, bool with_fields,
     RunLog log(ledger);
     ledger.each_page([&](const Page& page) {
         // A page that is only queued has no state to tell of.
-        if (page.rel == rel::robots || (!page.checked && !page.failure)) {
+        if (page.kind == PageKind::robots || (!page.checked && !page.failure)) {
             return;
         }
         // These records can be indexed elsewhere, where a hidden document must not turn up.

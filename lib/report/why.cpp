@@ -144,7 +144,7 @@ private:
         add("via", page.via);
         add("depth", page.depth ? std::to_string(*page.depth) : "");
         for (const SourceEntry& source : log_.sources()) {
-            add("source", source.id == page.source ? source.name : "");
+            add("source", source.id == page.source ? source.name.text : "");
         }
         for (const std::string& warning : page.warnings) {
             add("warning", warning);
@@ -155,7 +155,7 @@ private:
     bool was_in_run(const Page& page) {
         const std::vector<SourceEntry> sources = log_.sources();
         const auto source = std::ranges::find(sources, page.source, &SourceEntry::id);
-        return page.depth && page.rel != rel::part && source != sources.end() &&
+        return page.depth && page.kind != PageKind::part && source != sources.end() &&
                source->standing != Standing::idle;
     }
 
@@ -188,8 +188,8 @@ private:
             return;
         }
         result_.cause = "no page, folder or sitemap that was read leads to it";
-        add("source", verdict.source != nullptr ? verdict.source->name : "");
-        if (scheme_of(url) == Scheme::file && contains(url, "/.")) {
+        add("source", verdict.source != nullptr ? verdict.source->name.text : "");
+        if (traits_of(url).is_file_tree && contains(url, "/.")) {
             add("note", "names that start with a dot are left out without \"HiddenFiles yes\"");
         }
         if (const auto path = file_path(parse_url(url).value_or(Url()))) {
@@ -230,7 +230,7 @@ private:
 
 Explanation explain(const Store& store, const Config& config, const std::string& argument,
                     const std::optional<std::string>& word) {
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
+    Ledger ledger(store.ledger(), Ledger::Access::read);
     RunLog log(ledger);
     Explainer explainer(log, config);
     const Page page = explainer.find(argument);

@@ -1,6 +1,6 @@
 #include "response/audio_tags.hpp"
 
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 
 namespace ds {
 namespace {

@@ -13,22 +13,15 @@ Record as_request(Record record) {
             .ticket = std::move(record.ticket),
             .depth = record.depth,
             .via = std::move(record.via),
-            .rel = record.rel,
+            .kind = record.kind,
             .lang = record.status ? "" : std::move(record.lang),
             .etag = std::move(record.etag),
-            .modified = record.rel == rel::changed ? std::nullopt : record.modified,
+            .modified = record.kind == PageKind::changed ? std::nullopt : record.modified,
             .metadata = std::move(record.metadata),
             .unknown = std::move(record.unknown)};
 }
 
 }  // namespace
-
-FetcherKind fetcher_for(Scheme scheme) {
-    if (scheme == Scheme::htdb) {
-        return FetcherKind::sql;
-    }
-    return scheme == Scheme::exec || scheme == Scheme::cgi ? FetcherKind::exec : FetcherKind::fetch;
-}
 
 bool awaits(FetcherKind kind, const Record& record, const Scope& scope) {
     if (!record.awaits_fetch()) {
@@ -37,14 +30,14 @@ bool awaits(FetcherKind kind, const Record& record, const Scope& scope) {
     const Source* source = scope.source_of(record.url);
     const auto route = scope.route(record.url, source);
     const bool refused =
-        !route || (source == nullptr && !scope.is_open() && !rel::is_guide(record.rel));
+        !route || (source == nullptr && !scope.is_open() && !is_guide(record.kind));
     // Any of them will do to refuse a record.
-    return refused || fetcher_for(scheme_of(route->url)) == kind;
+    return refused || traits_of(route->url).fetcher == kind;
 }
 
 std::optional<Clearance> clear_for_fetch(Record& record, const Scope& scope) {
     record = as_request(std::move(record));
-    Verdict verdict = scope.judge(record.url, record.rel);
+    Verdict verdict = scope.judge(record.url, record.kind);
     if (verdict.reason && (verdict.method == Method::disallow || verdict.method == Method::skip)) {
         record.give_up(verdict.method == Method::skip ? Op::keep : Op::remove, *verdict.reason);
         return std::nullopt;

@@ -5,11 +5,6 @@
 
 namespace ds {
 
-// The stage that has the transport for a scheme.
-enum class FetcherKind { fetch, exec, sql };
-
-FetcherKind fetcher_for(Scheme scheme);
-
 // Whether the record awaits that stage, by where its alias leads.
 bool awaits(FetcherKind kind, const Record& record, const Scope& scope);
 

@@ -1,6 +1,6 @@
 #include "response/media_type.hpp"
 
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 
 namespace ds {
 

@@ -27,7 +27,7 @@ void add_unchanged(Record& record, const SourceSettings& settings) {
     record.op = Op::keep;
     const RobotsDirectives directives =
         read_robots_directives({}, record.headers, settings.agent_name());
-    if (settings.robots && directives.noindex && !rel::is_guide(record.rel)) {
+    if (settings.robots && directives.noindex && !is_guide(record.kind)) {
         record.follow = record.follow && !directives.nofollow;
         record.give_up(Op::remove, noindex_reason());
     }
@@ -112,7 +112,7 @@ void add_redirect(Record& record, std::string target) {
         return record.give_up(Op::keep, because(code::http, "it redirects to itself"));
     }
     record.give_up(Op::remove, because(code::redirect, "it redirects to " + target));
-    record.links = {{.url = std::move(target), .rel = std::string(rel::redirect)}};
+    record.links = {{.url = std::move(target), .rel = LinkRel::redirect}};
 }
 
 void add_response(Record& record, Response response, const Config& config,
@@ -152,7 +152,7 @@ void add_response(Record& record, Response response, const Config& config,
         add_body(record, std::move(response.body), response.truncated);
     }
     const std::string_view declared = first_value(record.headers, "content-type");
-    assign_type(record, settings.use_remote_type || is_news(scheme_of(record.url)) ? declared : "",
+    assign_type(record, settings.use_remote_type || protocol_of(record.url) == Protocol::news ? declared : "",
                 config, settings);
 }
 

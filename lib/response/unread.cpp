@@ -1,7 +1,7 @@
 #include "response/unread.hpp"
 
 #include "base/hash.hpp"
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 #include "response/media_type.hpp"
 
 namespace ds {

@@ -11,23 +11,23 @@ constexpr size_t most_rewrites = 64;
 constexpr int64_t suspect_repeats = 32;
 
 // Only robots.txt and sitemaps can name a sitemap outside the scope.
-std::string_view target_rel(std::string_view link_rel, std::string_view referrer_rel) {
-    if (referrer_rel == rel::sitemap && link_rel == rel::redirect) {
-        return rel::sitemap;
+PageKind kind_of_target(LinkRel rel, PageKind referrer) {
+    switch (rel) {
+    case LinkRel::redirect:
+        return referrer == PageKind::sitemap ? PageKind::sitemap : PageKind::redirected;
+    case LinkRel::sitemap:
+        return is_guide(referrer) ? PageKind::sitemap : PageKind::ordinary;
+    case LinkRel::entry:
+        return PageKind::entry;
+    case LinkRel::listed:
+        return PageKind::listed;
+    default:
+        return PageKind::ordinary;
     }
-    if (link_rel == rel::sitemap && rel::is_guide(referrer_rel)) {
-        return rel::sitemap;
-    }
-    for (const std::string_view kept : {rel::entry, rel::redirect, rel::listed}) {
-        if (link_rel == kept) {
-            return kept;
-        }
-    }
-    return {};
 }
 
 std::optional<Reason> crossing(const Referrer& from, std::string_view url, const Source* source) {
-    if (!is_network(scheme_of(url)) && !is_local(scheme_of(from.url))) {
+    if (!traits_of(url).is_network && !traits_of(from.url).is_local) {
         return because(code::scope, "out of scope: a page from the network cannot refer to it");
     }
     const bool from_list = from.source != nullptr && from.source->extent == Extent::urllist;
@@ -52,8 +52,8 @@ std::string find_trap(std::string_view url, const Trail& trail, const SourceSett
 
 }  // namespace
 
-bool is_hop(std::string_view link_rel, std::string_view referrer_rel) {
-    return link_rel != rel::redirect && target_rel(link_rel, referrer_rel) != rel::sitemap;
+bool is_hop(LinkRel rel, PageKind referrer) {
+    return rel != LinkRel::redirect && kind_of_target(rel, referrer) != PageKind::sitemap;
 }
 
 std::string reverse_aliased(std::string url, const Config& config) {
@@ -72,17 +72,17 @@ std::string reverse_aliased(std::string url, const Config& config) {
 }
 
 Step judge_link(const Scope& scope, const Referrer& from, std::string_view url,
-                std::string_view link_rel) {
-    const bool hop = is_hop(link_rel, from.rel);
+                LinkRel rel) {
+    const bool hop = is_hop(rel, from.kind);
     Step step{.trail = {from.trail.depth + (hop ? 1 : 0), hop ? 0 : from.trail.chain + 1},
-              .rel = target_rel(link_rel, from.rel)};
-    step.verdict = scope.judge(url, step.rel);
+              .kind = kind_of_target(rel, from.kind)};
+    step.verdict = scope.judge(url, step.kind);
     if (step.verdict.method == Method::disallow) {
         return step;
     }
 
     const SourceSettings& settings = scope.config().settings_of(step.verdict.source);
-    if (step.rel != rel::entry && step.rel != rel::listed) {
+    if (step.kind != PageKind::entry && step.kind != PageKind::listed) {
         step.trail.repeats = url_pattern(url) == url_pattern(from.url) ? from.trail.repeats + 1 : 0;
         step.trap = find_trap(url, step.trail, settings);
     }
@@ -90,7 +90,7 @@ Step judge_link(const Scope& scope, const Referrer& from, std::string_view url,
     std::optional<Reason> refusal;
     if (auto crossed = crossing(from, url, step.verdict.source)) {
         refusal = std::move(crossed);
-    } else if (link_rel == rel::nofollow && settings.robots) {
+    } else if (rel == LinkRel::nofollow && settings.robots) {
         refusal = because(code::nofollow, "the link to it says nofollow");
     } else if (!step.trap.empty()) {
         refusal = because(code::trap, "taken for a trap: " + step.trap);

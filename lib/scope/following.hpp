@@ -16,7 +16,7 @@ constexpr int64_t longest_chain = 20;
 
 struct Referrer {
     std::string_view url;
-    std::string_view rel;
+    PageKind kind = PageKind::ordinary;
     const Source* source = nullptr;
     Trail trail;
 };
@@ -24,18 +24,18 @@ struct Referrer {
 struct Step {
     Verdict verdict;  // Disallow if the link is refused
     Trail trail;
-    std::string_view rel;  // that the target is fetched under
+    PageKind kind = PageKind::ordinary;  // of the target
     std::string trap;      // the pattern, if that is why it is refused
 };
 
 // Redirects, and the links from robots.txt and indexes to sitemaps, do not count towards MaxHops.
-bool is_hop(std::string_view link_rel, std::string_view referrer_rel);
+bool is_hop(LinkRel rel, PageKind referrer);
 
 // Applies ReverseAlias until nothing changes.
 std::string reverse_aliased(std::string url, const Config& config);
 
-// `url` has been rewritten already; `link_rel` is the rel of the link.
+// ReverseAlias has already been applied to `url`.
 Step judge_link(const Scope& scope, const Referrer& from, std::string_view url,
-                std::string_view link_rel);
+                LinkRel rel);
 
 }  // namespace ds

@@ -41,11 +41,11 @@ Filtered filter_record(Record& record, const Scope& scope) {
     // A run may have sources that are in no configuration, and its fetcher has checked them.
     const bool vouched =
         (!record.ticket.empty() || record.part) && scope.source_of(record.url) == nullptr;
-    if ((vouched && rel::is_guide(record.rel)) || (record.part && !record.fields)) {
+    if ((vouched && is_guide(record.kind)) || (record.part && !record.fields)) {
         return Filtered::untouched;
     }
     Verdict verdict =
-        vouched ? scope.judge_by_filters(record.url, nullptr) : scope.judge(record.url, record.rel);
+        vouched ? scope.judge_by_filters(record.url, nullptr) : scope.judge(record.url, record.kind);
 
     if (verdict.reason && (verdict.method == Method::disallow || verdict.method == Method::skip)) {
         record.give_up(verdict.method == Method::skip ? Op::keep : Op::remove, *verdict.reason);

@@ -51,7 +51,7 @@ std::optional<Route> alias_route(const std::string& result, std::string_view tar
     if (!url) {
         return std::nullopt;
     }
-    if (!is_local(scheme_of(*url))) {
+    if (!traits_of(*url).is_local) {
         return Route{.url = *url, .aliased = true};
     }
     const auto root = normalise(up_to_last_slash(cut(literal, '?').first));
@@ -85,7 +85,7 @@ bool is_own_origin(const Source& source, std::string_view url) {
 
 bool is_file_tree(const Source& source) {
     return source.kind == SourceKind::server && source.extent == Extent::path &&
-           scheme_of(source.prefix) == Scheme::file;
+           traits_of(source.prefix).is_file_tree;
 }
 
 Scope::Scope(const Config& config) : config_(config), sources_(config.sources) {
@@ -134,7 +134,7 @@ bool Scope::covers(const Source& source, std::string_view url) const {
     const Scheme scheme = scheme_of(url);
     const bool spelled_out = scheme_of(source.prefix) == scheme && contains(source.prefix, "/") &&
                              url.starts_with(source.prefix);
-    if (!is_network(scheme) && !spelled_out) {
+    if (!traits_of(url).is_network && !spelled_out) {
         // A wildcard grants nothing but network URLs, yet it may deny anything.
         return source.method == Method::disallow && source.pattern &&
                (source.kind == SourceKind::realm || source.pattern->matches_url(url));
@@ -192,23 +192,23 @@ Verdict Scope::judge_by_filters(std::string_view url, const Source* source) cons
 }
 
 // Filters choose documents, so they do not apply here.
-Verdict Scope::judge_guide(std::string_view url, std::string_view relation) const {
+Verdict Scope::judge_guide(std::string_view url, PageKind kind) const {
     if (const Source* on_site = sources_.first_on_site(url);
-        on_site != nullptr && is_network(scheme_of(url))) {
+        on_site != nullptr && traits_of(url).is_network) {
         return {on_site};
     }
     const bool named = starts_.contains(url);
-    if (named || (relation == rel::robots && is_network(scheme_of(url)))) {
+    if (named || (kind == PageKind::robots && traits_of(url).is_network)) {
         return {};
     }
     return judge(url);
 }
 
-Verdict Scope::judge(std::string_view url, std::string_view relation) const {
+Verdict Scope::judge(std::string_view url, PageKind kind) const {
     const Source* source = source_of(url);
     if (source == nullptr && !is_open()) {
-        if (rel::is_guide(relation)) {
-            return judge_guide(url, relation);
+        if (is_guide(kind)) {
+            return judge_guide(url, kind);
         }
         return {nullptr, Method::disallow,
                 because(code::scope, "out of scope: no Server, Realm or argument covers it")};
@@ -218,12 +218,12 @@ Verdict Scope::judge(std::string_view url, std::string_view relation) const {
     }
     // A site whose pages come from a feed is HrefOnly so that the crawl does not index it too.
     const bool fed =
-        relation == rel::changed && source != nullptr && source->method == Method::href_only;
+        kind == PageKind::changed && source != nullptr && source->method == Method::href_only;
     if (source != nullptr && source->method != Method::allow && !fed &&
-        (!rel::is_guide(relation) || source->method == Method::disallow)) {
-        return verdict_for(source, source->method, source->name, source->where);
+        (!is_guide(kind) || source->method == Method::disallow)) {
+        return verdict_for(source, source->method, source->name.text, source->where);
     }
-    return rel::is_guide(relation) ? Verdict{source} : judge_by_filters(url, source);
+    return is_guide(kind) ? Verdict{source} : judge_by_filters(url, source);
 }
 
 std::optional<Route> Scope::route(const std::string& url, const Source* source) const {
@@ -235,7 +235,7 @@ std::optional<Route> Scope::route(const std::string& url, const Source* source) 
             return alias_route(*result, alias.to);
         }
     }
-    const bool confined = source != nullptr && source->pattern && is_local(scheme_of(url));
+    const bool confined = source != nullptr && source->pattern && traits_of(url).is_local;
     return Route{url, confined ? up_to_last_slash(source->prefix) : ""};
 }
 

@@ -34,8 +34,8 @@ public:
 
     // The first source that covers the URL.
     const Source* source_of(std::string_view url) const;
-    // `relation` is a record's rel. A site's robots.txt and sitemaps may lie outside its source.
-    Verdict judge(std::string_view url, std::string_view relation = {}) const;
+    // A site's robots.txt and sitemaps may lie outside its source.
+    Verdict judge(std::string_view url, PageKind kind = PageKind::ordinary) const;
     // By the filters alone.
     Verdict judge_by_filters(std::string_view url, const Source* source) const;
 
@@ -55,7 +55,7 @@ public:
 private:
     bool covers(const Source& source, std::string_view url) const;
     bool in_subnet(const Source& source, std::string_view url) const;
-    Verdict judge_guide(std::string_view url, std::string_view relation) const;
+    Verdict judge_guide(std::string_view url, PageKind kind) const;
 
     const Config& config_;
     SourceIndex sources_;

@@ -28,7 +28,9 @@ void give_title(Hit& hit, std::string_view title) {
 void HitFinisher::finish(Hit& hit, std::string_view blob) {
     count_work(blob.size());
     if (!blob.empty()) {
-        const Document document = unpack_document(from_blob(blob, buffer_));
+        const std::string_view packed = from_blob(blob, buffer_);
+        hit.document = options_.documents ? packed : "";
+        const Document document = unpack_document(packed);
         give_title(hit, shown_title(document));
         if (const Language language = hit.labels.language; options_.snippets) {
             hit.snippet = makers_.try_emplace(language, reading_(language), language, rarity_)

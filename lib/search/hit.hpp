@@ -15,6 +15,7 @@ struct Hit {
     Labels labels;     // valid as long as the engine
     std::optional<Time> modified;
     std::vector<ScorePart> explanation;
+    std::string document;  // for unpack_document(); empty unless the options ask for it
     size_t index = 0;         // which of the engine's it is from
     std::string_view domain;  // empty where there is only the default one
 };
@@ -30,6 +31,7 @@ struct SearchOptions {
     bool snippets = true;
     bool titles = true;
     bool explain = false;
+    bool documents = false;  // gives each hit its whole stored document
 };
 
 void give_title(Hit& hit, std::string_view title);
@@ -42,7 +44,7 @@ public:
     HitFinisher(const SearchOptions& options, Reading reading, SnippetMaker::Rarity rarity)
         : options_(options), reading_(std::move(reading)), rarity_(std::move(rarity)) {}
 
-    bool needs_text() const { return options_.titles || options_.snippets; }
+    bool needs_text() const { return options_.titles || options_.snippets || options_.documents; }
 
     // `blob` is the stored document. Without it the hit gets only its link.
     void finish(Hit& hit, std::string_view blob);

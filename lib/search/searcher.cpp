@@ -26,11 +26,12 @@ public:
                     .labels = ranked.labels(),
                     .modified = ranked.modified(),
                     .index = plan_.snapshot().folder_of(ranked.segment_index)};
-            if (options_.titles && !options_.snippets) {
+            const bool reads_text = options_.snippets || options_.documents;
+            if (options_.titles && !reads_text) {
                 give_title(hit, ranked.segment->title(ranked.doc));
             }
             finisher.finish(hit,
-                            options_.snippets ? ranked.segment->stored().blob(ranked.doc) : "");
+                            reads_text ? ranked.segment->stored().blob(ranked.doc) : "");
             if (options_.explain) {
                 hit.explanation = explain(plan_, ranked);
             }

@@ -12,7 +12,7 @@ std::string results_json(std::string_view query, const SearchOptions& options,
     JsonWriter json(out);
     json.begin_object().member("query", query).member("total", results.tally.total);
     json.member("offset", options.offset).optional("did_you_mean", results.did_you_mean);
-    json.optional("warning", results.engine->flaw());
+    json.optional("warning", results.collection->engine().flaw());
 
     json.key("hits").begin_array();
     for (const Hit& hit : results.hits) {

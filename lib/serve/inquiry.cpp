@@ -1,7 +1,6 @@
 #include "serve/inquiry.hpp"
 
 #include "base/utf8.hpp"
-#include "search/suggest.hpp"
 #include "url/percent.hpp"
 #include "url/url.hpp"
 
@@ -13,21 +12,6 @@ constexpr auto parameter_names =
                                      "source", "n", "page", "offset", "wf", "weight", "explain"});
 
 constexpr size_t longest_weights = 1024;
-
-// Whatever fails within it is the visitor's doing.
-template <class Call>
-auto blaming_visitor(Call call) {
-    try {
-        return call();
-    } catch (const Damaged&) {
-        throw;
-    } catch (const Error& error) {
-        if (error.exit() == Exit::incomplete) {
-            throw;
-        }
-        throw WebError(HttpStatus::bad_request, error.what());
-    }
-}
 
 size_t number_from(const Parameters& parameters, std::string_view name, size_t least, size_t most,
                    size_t otherwise) {
@@ -115,24 +99,27 @@ std::string Parameters::link() const {
 }
 
 SearchOptions options_from(const Parameters& parameters, const Weights& weights) {
-    return blaming_visitor([&] { return read_options(parameters, weights); });
+    try {
+        return read_options(parameters, weights);
+    } catch (const Error& error) {
+        throw WebError(HttpStatus::bad_request, error.what());
+    }
 }
 
-Results search(std::shared_ptr<const Engine> engine, std::string_view query,
-               const SearchOptions& options) {
-    const Query parsed = blaming_visitor([&] { return engine->parse(query, options); });
-    const std::unique_ptr<Search> found = engine->search(parsed, options);
-    Results results{.tally = found->tally()};
+Results search(std::shared_ptr<const Collection> collection, std::string_view query, const SearchOptions& options) {
+    Answers answers(*collection, query, options);
+    Results results{.tally = answers.tally()};
     if (results.tally.total == 0) {
-        results.did_you_mean = did_you_mean(*engine, query, options);
+        results.did_you_mean = answers.did_you_mean();
     }
-    found->each_hit([&](Hit& hit) {
-        if (!is_network(scheme_of(hit.url))) {
+    answers.each_hit([&](Hit& hit) {
+        if (!traits_of(hit.url).is_network) {
             hit.link.clear();
         }
+        hit.domain = {};  // the request has chosen it
         results.hits.push_back(std::move(hit));
     });
-    results.engine = std::move(engine);
+    results.collection = std::move(collection);
     return results;
 }
 

@@ -1,7 +1,7 @@
 // A search as a request's parameters give it, and what it finds.
 #pragma once
 
-#include "search/engine.hpp"
+#include "search/service.hpp"
 #include "serve/exchange.hpp"
 
 namespace ds {
@@ -31,14 +31,14 @@ private:
 SearchOptions options_from(const Parameters& parameters, const Weights& weights);
 
 struct Results {
-    std::shared_ptr<const Engine> engine;  // the hits refer to it
+    std::shared_ptr<const Collection> collection;  // the hits refer to it
     std::vector<Hit> hits;                 // `link` is empty unless a browser may follow it
     Tally tally;
     std::optional<std::string> did_you_mean;
 };
 
-// Throws a WebError if the query is beyond a limit.
-Results search(std::shared_ptr<const Engine> engine, std::string_view query,
+// Throws BadQuery.
+Results search(std::shared_ptr<const Collection> collection, std::string_view query,
                const SearchOptions& options);
 
 }  // namespace ds

@@ -8,6 +8,7 @@
 #include "serve/api.hpp"
 #include "serve/assets.hpp"
 #include "url/percent.hpp"
+#include "media/formats.hpp"
 
 namespace ds {
 namespace {
@@ -31,23 +32,8 @@ Data number(uint64_t value) {
 }
 
 std::string type_name(std::string_view type) {
-    using Name = std::pair<std::string_view, std::string_view>;
-    for (const auto& [part, name] :
-         std::initializer_list<Name>{{"html", "Web page"},
-                                     {"text/plain", "Text"},
-                                     {"/pdf", "PDF"},
-                                     {"markdown", "Markdown"},
-                                     {"wordprocessing", "Word"},
-                                     {"spreadsheet", "Spreadsheet"},
-                                     {"presentation", "Slides"},
-                                     {"opendocument.text", "OpenDocument text"},
-                                     {"epub", "EPUB"},
-                                     {"message/", "Message"}}) {
-        if (contains(type, part) && type != "application/xhtml+xml") {
-            return std::string(name);
-        }
-    }
-    return std::string(type);
+    const std::string_view label = format_of(type).label;
+    return std::string(label.empty() ? type : label);
 }
 
 std::string label_name(Facet facet, const std::string& value) {
@@ -157,8 +143,8 @@ Object choice(std::string_view value, std::string_view label, std::string_view c
 List section_list(const PageView& view) {
     using Entry = std::pair<std::string_view, uint64_t>;
     std::vector<Entry> sections;
-    if (view.engine) {
-        view.engine->each_section([&](std::string_view name, uint64_t docs) {
+    if (view.collection) {
+        view.collection->engine().each_section([&](std::string_view name, uint64_t docs) {
             if (default_weight(name) > 0) {
                 sections.insert(
                     std::ranges::upper_bound(sections, docs, std::greater(), &Entry::second),
@@ -217,7 +203,7 @@ void add_results(const PageView& view, Object& page) {
         {"total", number(results.tally.total)},
         {"summary", text(counted(results.tally.total, "result"))},
         {"first", number(view.options.offset + 1)},
-        {"warning", text(results.engine->flaw())},
+        {"warning", text(results.collection->engine().flaw())},
         {"found", !nothing},
         {"nothing", nothing},
         {"past_end", !nothing && results.hits.empty()},
@@ -268,7 +254,7 @@ std::string SearchPage::render(const PageView& view) const {
         {"has_files", view.has_files},
         {"error", text(view.error)},
         {"blank", !view.results && view.error.empty()},
-        {"documents", text(view.engine ? counted(view.engine->doc_count(), "document") : "")}};
+        {"documents", text(view.collection ? counted(view.collection->engine().doc_count(), "document") : "")}};
     add_form(view, page);
     if (view.results) {
         add_results(view, page);

@@ -13,7 +13,7 @@ struct PageView {
     const Parameters& parameters;
     std::span<const std::string> domains;
     bool has_files = false;  // FTP sites, whose names can be searched
-    std::shared_ptr<const Engine> engine;
+    std::shared_ptr<const Collection> collection;
     SearchOptions options;
     std::optional<Results> results;
     std::string error;

@@ -2,7 +2,6 @@
 
 #include "base/deadline.hpp"
 #include "base/log.hpp"
-#include "search/suggest.hpp"
 #include "serve/api.hpp"
 #include "serve/assets.hpp"
 #include "serve/file_search.hpp"
@@ -27,6 +26,8 @@ WebError current_failure(Seconds time_limit) {
         throw;
     } catch (const WebError& error) {
         return error;
+    } catch (const BadQuery& error) {
+        return {HttpStatus::bad_request, error.what()};
     } catch (const Abandoned& abandoned) {
         if (abandoned.cause() == Abandoned::Cause::unwanted) {
             return {HttpStatus::bad_request,
@@ -54,7 +55,7 @@ SearchSite::SearchSite(Catalog& catalog, SiteSettings settings)
     : catalog_(catalog),
       settings_(std::move(settings)),
       page_(settings_.template_file),
-      has_files_(has_ftp_sites(catalog.store(""))),
+      has_files_(has_ftp_sites(catalog.service("").first_store())),
       queuer_(settings_.searches, settings_.queue) {
     if (settings_.policy.empty()) {
         settings_.policy = stock_policy(!settings_.template_file.empty());
@@ -123,7 +124,7 @@ WebResponse SearchSite::in_turn(const WebRequest& request) const {
     const Deadline deadline(settings_.time_limit, request.has_hung_up);
     WebResponse response;
     if (path.ends_with("files")) {
-        const Store store = catalog_.store(request.parameter("domain"));
+        const Store& store = catalog_.service(request.parameter("domain")).first_store();
         response = path == "files"
                        ? file_search_page(request, store, settings_.title, turn.position())
                        : file_search_json(request, store, turn.position());
@@ -141,11 +142,11 @@ WebResponse SearchSite::page(const WebRequest& request) const {
     const Parameters parameters(request);
     PageView view{settings_.title, request.root, parameters, catalog_.domains(), has_files_};
     try {
-        return catalog_.consult(parameters["domain"], [&](const auto& engine) -> WebResponse {
-            view.engine = engine;
+        return catalog_.service(parameters["domain"]).consult([&](const auto& collection) -> WebResponse {
+            view.collection = collection;
             view.options = options_from(parameters, settings_.weights);
             if (!trim(parameters["q"]).empty()) {
-                view.results = search(engine, parameters["q"], view.options);
+                view.results = search(collection, parameters["q"], view.options);
             }
             return {.type = html_type, .body = page_.render(view)};
         });
@@ -159,16 +160,16 @@ WebResponse SearchSite::page(const WebRequest& request) const {
 
 WebResponse SearchSite::api_search(const Parameters& parameters) const {
     const SearchOptions options = options_from(parameters, settings_.weights);
-    return catalog_.consult(parameters["domain"], [&](const auto& engine) -> WebResponse {
-        const Results results = search(engine, parameters["q"], options);
+    return catalog_.service(parameters["domain"]).consult([&](const auto& collection) -> WebResponse {
+        const Results results = search(collection, parameters["q"], options);
         return {.type = json_type, .body = results_json(parameters["q"], options, results)};
     });
 }
 
 WebResponse SearchSite::api_suggest(const Parameters& parameters) const {
-    return catalog_.consult(parameters["domain"], [&](const auto& engine) -> WebResponse {
+    return catalog_.service(parameters["domain"]).consult([&](const auto& collection) -> WebResponse {
         const std::vector<std::string> queries =
-            completions(*engine, parameters["q"], options_from(parameters, settings_.weights));
+            collection->complete(parameters["q"], options_from(parameters, settings_.weights));
         return {.type = "application/x-suggestions+json",
                 .body = completions_json(parameters["q"], queries)};
     });

@@ -33,7 +33,7 @@ void add_sitemaps(Record& record, const SiteRules& rules) {
     std::vector<Link> links;
     for (const std::string& sitemap : rules.robots.sitemaps) {
         if (auto url = normalise(sitemap, base ? &*base : nullptr)) {
-            links.push_back({std::move(*url), std::string(rel::sitemap)});
+            links.push_back({std::move(*url), LinkRel::sitemap});
         }
     }
     record.status = rules.status;
@@ -67,7 +67,7 @@ void Fetcher::save_cookies() {
 
 // A body beyond MaxDocSize would be cut, and half a video is of no use to any stage.
 void Fetcher::choose_extent(Request& request, const Record& record, const Config& config) const {
-    if (rel::is_guide(record.rel)) {
+    if (is_guide(record.kind)) {
         return;
     }
     request.wants_rest = [&config, always = leaves_unread_, url = record.url,
@@ -92,11 +92,10 @@ void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
     }
     Verdict& verdict = clearance->verdict;
     const Route& route = clearance->route;
-    const Scheme scheme = scheme_of(route.url);
-    if (scheme == Scheme::file) {
+    if (protocol_of(route.url) == Protocol::file) {
         fetch_file(record, route, verdict, scope.config(),
                    {options_.store.folder().parent_path(), leaves_unread_, emit_});
-    } else if (const auto url = parse_url(route.url); !is_network(scheme) || !url) {
+    } else if (const auto url = parse_url(route.url); !traits_of(route.url).is_network || !url) {
         record.give_up(Op::keep, because(code::scheme, "it is not a URL that ds can fetch"));
     } else if (url->host.value_or("").empty()) {
         record.give_up(Op::keep,
@@ -106,8 +105,8 @@ void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
         Request request = previous != nullptr && scope.is_open()
                               ? redirected(previous->request, route.url, scope)
                               : first_request(record, route, verdict, scope);
-        request.is_start = record.depth.value_or(0) == 0 && record.rel != rel::control;
-        request.uses_mirror = record.rel != rel::control;
+        request.is_start = record.depth.value_or(0) == 0 && record.kind != PageKind::control;
+        request.uses_mirror = record.kind != PageKind::control;
         request.page = record.ticket.empty() ? "" : record.url;
         if (verdict.tags == Tags::no) {
             choose_extent(request, record, scope.config());
@@ -122,8 +121,8 @@ void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
 void Fetcher::check_robots(const std::shared_ptr<Job>& job) {
     const Request& request = job->request;
     const SourceSettings& settings = *request.settings;
-    const bool asked_for = job->record.rel == rel::robots;
-    if (!is_http(scheme_of(request.url)) ||
+    const bool asked_for = job->record.kind == PageKind::robots;
+    if (protocol_of(request.url) != Protocol::web ||
         (!asked_for && (!settings.robots || (job->scope.is_open() && !settings.robots_stated)))) {
         return get(job);
     }
@@ -155,9 +154,9 @@ void Fetcher::check_robots(const std::shared_ptr<Job>& job) {
 
 void Fetcher::get(const std::shared_ptr<Job>& job) {
     const std::string_view via = cut(job->record.via, '#').first;
-    const bool listed = is_ftp(scheme_of(via)) && via.ends_with('/');
+    const bool listed = protocol_of(via) == Protocol::ftp && via.ends_with('/');
     Get ask = [this, listed](Request request, Done done) {
-        if (is_ftp(scheme_of(request.url))) {
+        if (protocol_of(request.url) == Protocol::ftp) {
             web().ftp().get(std::move(request), !listed, std::move(done));
         } else {
             web().get(std::move(request), std::move(done));
@@ -196,8 +195,8 @@ void Fetcher::finish(const std::shared_ptr<Job>& running, Response response) {
     }
 
     const std::string target = record.links->front().url;
-    const Verdict next = job.scope.judge(target, record.rel);
-    if (!is_network(scheme_of(target))) {
+    const Verdict next = job.scope.judge(target, record.kind);
+    if (!traits_of(target).is_network) {
         record.reason->message += ", which is not on the network";
     } else if (next.method == Method::disallow && next.reason) {
         record.reason->message += " (" + next.reason->text() + ")";

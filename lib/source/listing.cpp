@@ -1,6 +1,6 @@
 #include "source/listing.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "url/identity.hpp"
 
@@ -16,7 +16,7 @@ void Listing::add(Link entry) {
         emit_piece();
     }
     entry.url.insert(0, record_.url, 0, record_.url.rfind('/') + 1);
-    entry.rel = rel::entry;
+    entry.rel = LinkRel::entry;
     entries_.push_back(std::move(entry));
 }
 
@@ -30,7 +30,7 @@ void Listing::emit_piece() {
                  .status = status::ok,
                  .links = std::exchange(entries_, {})};
     piece.give_up(Op::remove, because(code::listing, "it is a piece of a long listing"));
-    pieces_.push_back({piece.url, std::string(rel::part)});
+    pieces_.push_back({piece.url, LinkRel::part});
     emit_(piece);
 }
 
@@ -40,7 +40,7 @@ void Listing::finish() {
     record_.etag.clear();
     record_.modified.reset();
     record_.links = std::move(entries_);
-    record_.give_up(Op::remove, because(code::listing, is_news(scheme_of(record_.url))
+    record_.give_up(Op::remove, because(code::listing, protocol_of(record_.url) == Protocol::news
                                                            ? "it lists groups or articles"
                                                            : "it is a folder"));
 }

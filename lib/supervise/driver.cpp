@@ -131,11 +131,11 @@ void print_change(Output& output, const std::string& url, Outcome outcome) {
 class Driver {
 public:
     Driver(const Store& store, const Config& config, const RunOptions& options,
-           Ledger::IfMissing if_missing)
+           Ledger::Access access)
         : store_(store),
           config_(config),
           options_(options),
-          ledger_(store.ledger(), if_missing),
+          ledger_(store.ledger(), access),
           lock_(lock_store(store, Role::run)),
           log_(ledger_),
           environment_(environment_for(store, config, options)) {}
@@ -203,30 +203,30 @@ private:
     // False if it was interrupted.
     bool exchange(const Source& bridge, SignalWatch& signals) {
         if (options_.dry_run) {
-            feeds_.warnings.push_back(bridge.name +
+            feeds_.warnings.push_back(bridge.name.text +
                                       " is left out, since asking a bridge changes its state");
             return true;
         }
-        const auto status = [&] { return "reading " + bridge.name; };
+        const auto status = [&] { return "reading " + bridge.name.text; };
         std::optional<Stop> stop =
             run_stages(feed_stages(bridge, config_, options_), environment_, signals, status);
         stop = stop ? stop
                     : run_stages(confirm_stages(bridge, options_), environment_, signals, status);
         if (stop) {
             feeds_.problems.push_back(
-                fmt::format("the exchange with {} is incomplete: {}", bridge.name, stop->message));
+                fmt::format("the exchange with {} is incomplete: {}", bridge.name.text, stop->message));
             feeds_.fatal = feeds_.fatal || stop->exit == Exit::fatal;
         }
 
         FeedLog feed(ledger_);
         for (const SourceEntry& source : log_.sources()) {
-            if (source.name == bridge.name &&
+            if (source.name.text == bridge.name.text &&
                 feed.exchange(source.id).step != ExchangeStep::asked) {
                 feed.each_entry(source.id, [&](const FeedEntry& entry) {
                     ++feeds_[entry.outcome == Outcome::queued ? Outcome::lost : entry.outcome];
                 });
                 if (const auto unindexed = unindexed_entries(log_, source.id)) {
-                    feeds_.warnings.push_back(bridge.name + ": " + unindexed->text);
+                    feeds_.warnings.push_back(bridge.name.text + ": " + unindexed->text);
                 }
             }
         }
@@ -271,31 +271,31 @@ Summary run_whole(const Store& store, const Config& config, const RunOptions& op
     require_work(store, config, options);
     SignalWatch signals;
     if (!options.dry_run) {
-        return Driver(store, config, options, Ledger::IfMissing::create).run(signals);
+        return Driver(store, config, options, Ledger::Access::create).run(signals);
     }
     const Guard guard;
     const ScratchFolder scratch;
     guard.take_folder(scratch.path());
     const Store copy{scratch.path(), store.domain};
     if (std::filesystem::exists(store.ledger())) {
-        Ledger(store.ledger(), Ledger::IfMissing::fail).copy_to(copy.ledger());
+        Ledger(store.ledger(), Ledger::Access::read).copy_to(copy.ledger());
     }
-    return Driver(copy, config, options, Ledger::IfMissing::create).run(signals);
+    return Driver(copy, config, options, Ledger::Access::create).run(signals);
 }
 
 void run_start(const Store& store, const Config& config, const RunOptions& options) {
     require_work(store, config, options);
-    Driver(store, config, options, Ledger::IfMissing::create).start(options.start.pipeline);
+    Driver(store, config, options, Ledger::Access::create).start(options.start.pipeline);
 }
 
 Summary run_finish(const Store& store, const Config& config, const RunOptions& options) {
-    return Driver(store, config, options, Ledger::IfMissing::fail).conclude(std::nullopt);
+    return Driver(store, config, options, Ledger::Access::write).conclude(std::nullopt);
 }
 
 void run_clear(const Store& store, const Config& config, const RunOptions& options) {
     const bool exists = std::filesystem::exists(store.ledger());
     const size_t documents =
-        exists ? Driver(store, config, options, Ledger::IfMissing::fail).clear() : 0;
+        exists ? Driver(store, config, options, Ledger::Access::write).clear() : 0;
     if (wants_summary()) {
         warn("{} removed", counted(documents, "document"));
     }

@@ -42,7 +42,7 @@ void collect_results(const Path& file, Summary& summary) {
 }
 
 int64_t open_attempt(const Store& store) {
-    Ledger ledger(store.ledger(), Ledger::IfMissing::create);
+    Ledger ledger(store.ledger(), Ledger::Access::create);
     const RunState run = RunLog(ledger).state();
     return run.phase == Phase::finished ? -1 : run.number << 20 | run.attempt;
 }
@@ -112,7 +112,7 @@ Summary host_indexer(const Store& store, const Config& config, const RunOptions&
     }
 
     // It may have been stopped between the ledger and the index.
-    Ledger ledger(store.ledger(), Ledger::IfMissing::fail);
+    Ledger ledger(store.ledger(), Ledger::Access::write);
     const Fd writing = lock_store(store, Role::writer);
     publish_run(ledger, store, config, summary);
     RunLog log(ledger);

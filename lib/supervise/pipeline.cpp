@@ -26,7 +26,7 @@ std::optional<size_t> start_of_last_index(std::string_view commands) {
 
 std::set<FetcherKind> needed_fetchers(const Config& config) {
     std::set<FetcherKind> kinds;
-    const auto need = [&](std::string_view url) { kinds.insert(fetcher_for(scheme_of(url))); };
+    const auto need = [&](std::string_view url) { kinds.insert(traits_of(url).fetcher); };
     for (const Source& source : config.sources) {
         if (source.kind != SourceKind::bridge) {
             need(source.prefix);
@@ -107,7 +107,7 @@ StageSpec list_stage(const std::string& own) {
 }
 
 StageSpec bridge_stage(const Source& bridge, std::vector<std::string> flags) {
-    flags.emplace_back(cut(bridge.name, ' ').second);
+    flags.push_back(bridge.name.subject);
     return {"ds-bridge", std::move(flags)};
 }
 

@@ -17,17 +17,17 @@ struct Candidate {
     bool may_fold;
 };
 
-// A row is its key's, even if another says the same.
+// Two rows with equal text are still two documents.
 bool may_fold(const Source* source) {
     return source != nullptr && source->settings.detect_clones &&
-           source->kind != SourceKind::bridge && scheme_of(source->prefix) != Scheme::htdb;
+           source->kind != SourceKind::bridge && !traits_of(source->prefix).has_rows;
 }
 
 bool may_fold(const Page& page, const RunScope& scope) {
     const Source* source = scope.source(page.source);
     const auto route = scope.scope().route(page.url, source);
-    return may_fold(source) && scheme_of(page.via) != Scheme::htdb &&
-           !(route && scheme_of(route->url) == Scheme::htdb);
+    return may_fold(source) && !traits_of(page.via).has_rows &&
+           !(route && traits_of(route->url).has_rows);
 }
 
 // The documents that are not candidates are counted as they stand.
@@ -39,23 +39,20 @@ std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
         bool marked;  // by a canonical link, by a failure, or as a duplicate
     };
     std::vector<Entry> entries;
-    Statement row = ledger.database().query(
-        "SELECT source, duplicate_of != '', hash, id, canonical != '' OR failure NOT NULL FROM "
-        "page WHERE hash");
-    while (row.step()) {
-        const Source* source = scope.source(row.take<SourceId>());
-        const bool folded = row.take<bool>();
-        const Entry entry{row.take<uint64_t>(), row.take<PageId>(), row.take<bool>() || folded};
+    ledger.each_document([&](const Ledger::DocumentSummary& document) {
+        const Source* source = scope.source(document.source);
+        const bool folded = document.is_duplicate;
+        const Entry entry{document.hash, document.page, document.has_canonical || document.has_failure || folded};
         // A hidden document is not counted, and must not stand for its copies.
         if (entry.marked && ledger.find(entry.id).is_hidden()) {
-            continue;
+            return;
         }
         if (may_fold(source) || (folded && source != nullptr)) {
             entries.push_back(entry);
         } else {
             ++(folded ? count.folded : count.shown);
         }
-    }
+    });
     std::ranges::sort(entries, {}, &Entry::hash);
 
     std::vector<Candidate> candidates;

@@ -98,7 +98,7 @@ void account_for_broken(RunLog& log, Census& census, Summary& summary) {
     std::set<SourceId> seen;
     for (const PageId id : log.pages_with(Outcome::broken)) {
         const Page page = log.ledger().find(id);
-        if (page.rel == rel::entry && page.reason && seen.insert(page.source).second &&
+        if (page.kind == PageKind::entry && page.reason && seen.insert(page.source).second &&
             census.documents(page.source) == 0) {
             summary.problems.push_back(
                 fmt::format("nothing is indexed from what {} lists, such as {}: {}", page.via,
@@ -227,7 +227,7 @@ size_t clear_sources(RunLog& log, const std::vector<std::string>& arguments) {
         log.forget_absences_before(Time::max());
     }
     for (const std::string& argument : arguments) {
-        const std::string name = source_for_argument(argument_url(log, argument), {}).name;
+        const SourceName name = source_for_argument(argument_url(log, argument), {}).name;
         const auto source = std::ranges::find(known, name, &SourceEntry::name);
         if (source == known.end()) {
             fail("{} is not a source of this store", argument);
@@ -242,7 +242,6 @@ size_t clear_sources(RunLog& log, const std::vector<std::string>& arguments) {
             documents += page.has_document() ? 1 : 0;
             ledger.erase(page);
         }
-        log.erase(Remark{RemarkKind::pipe, source.name});
         log.erase(source);
     }
     RunState run = log.state();

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 #include "guard/held_updates.hpp"
 #include "sweep/unused_rules.hpp"
 
@@ -164,16 +164,16 @@ std::string why_dead_end(RunLog& log, const Page& start) {
 void report_dead_ends(RunLog& log, const RunScope& scope, Summary& summary) {
     Tally ends;
     for (const StartUrl& start : scope.config().starts) {
-        Page page = is_http(scheme_of(start.url)) ? log.ledger().find(start.url) : Page();
+        Page page = traits_of(start.url).is_web_site ? log.ledger().find(start.url) : Page();
         for (int64_t step = 0;
              step < longest_chain && page.reason && page.reason->code == code::redirect; ++step) {
             const std::vector<Link> links = log.ledger().links(page.id);
-            const auto target = std::ranges::find(links, rel::redirect, &Link::rel);
+            const auto target = std::ranges::find(links, LinkRel::redirect, &Link::rel);
             page = target == links.end() ? Page() : log.ledger().find(target->url);
         }
         const Source* source = scope.source(page.source);
         if (source != nullptr && source->pattern && page.links_hash != 0 && !page.failure &&
-            source->settings.max_hops > 0 && !rel::is_guide(page.rel)) {
+            source->settings.max_hops > 0 && !is_guide(page.kind)) {
             if (const std::string why = why_dead_end(log, page); !why.empty()) {
                 ends.add(page.url, why);
             }

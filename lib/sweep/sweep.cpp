@@ -1,6 +1,6 @@
 #include "sweep/sweep.hpp"
 
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 #include "guard/held_updates.hpp"
 #include "guard/login_forms.hpp"
 #include "guard/withdrawals.hpp"
@@ -16,7 +16,7 @@ constexpr auto outage_grace = 7 * 24h;
 
 // A file of summaries that has become empty is more likely cut short than meant to say nothing.
 bool is_emptied_soif(const Page& page) {
-    return page.type == media::soif && page.reason && page.reason->code == code::empty;
+    return format_of(page.type).must_have_parts && page.reason && page.reason->code == code::empty;
 }
 
 // Tells which unreached pages are not really gone.
@@ -28,14 +28,14 @@ public:
     const std::vector<std::string>& emptied_files() const { return emptied_files_; }
 
     bool keeps(const Page& page) {
-        if (page.rel == rel::part) {
+        if (page.kind == PageKind::part) {
             const Outcome whole = outcome_above(page.via);
             return whole != Outcome::removed &&
                    (log_.visit(page.id) || whole == Outcome::unchanged ||
                     whole == Outcome::not_due || whole == Outcome::failed);
         }
         // The pages of a listing that broke off are partly new and partly old, with gaps between.
-        if (page.rel == rel::entry && outcome_above(page.via) == Outcome::failed) {
+        if (page.kind == PageKind::entry && outcome_above(page.via) == Outcome::failed) {
             return true;
         }
         const bool outage = page.failure_status >= status::server_error ||
@@ -51,8 +51,8 @@ private:
         if (is_new) {
             const Page page = log_.ledger().find(url);
             const auto visit =
-                log_.visit(page.rel == rel::part ? log_.ledger().find(page.via).id : page.id);
-            // A cut or damaged mbox says nothing of the messages that could not be read.
+                log_.visit(page.kind == PageKind::part ? log_.ledger().find(page.via).id : page.id);
+            // A file that is cut or damaged says nothing about the parts that could not be read.
             const Page next = latest(log_, page);
             const bool flawed =
                 next.truncated ||
@@ -79,12 +79,12 @@ private:
 Reason why_unreached(const Page& page, const SourceEntry& source) {
     if (source.standing == Standing::retired) {
         return because(code::scope,
-                       fmt::format("out of scope: \"{}\" has left the configuration", source.name));
+                       fmt::format("out of scope: \"{}\" has left the configuration", source.name.text));
     }
     if (page.status >= status::client_error && page.reason) {
         return because(code::unlinked, page.reason->text() + ", and nothing links to it any more");
     }
-    const bool listed = page.rel == rel::entry || page.rel == rel::part;
+    const bool listed = page.kind == PageKind::entry || page.kind == PageKind::part;
     return because(code::unlinked,
                    listed ? page.via + " no longer lists it" : "nothing links to it any more");
 }
@@ -153,7 +153,7 @@ std::vector<Pending> Sweep::without_hidden(std::vector<Pending> pending) {
 
 // A trap's pages have other tokens in every run, and may differ in a time or a counter too.
 bool Sweep::has_reached_copy(const Page& page) {
-    if (!is_http(scheme_of(page.url))) {
+    if (!traits_of(page.url).is_web_site) {
         return false;
     }
     if (!fingerprints_) {
@@ -300,7 +300,7 @@ SweepResult Sweep::sweep(const SourceEntry& source, bool read_to_end) {
 
     if (result.held_back) {
         summary_.problems.push_back(fmt::format(
-            "changes to \"{}\"{} are held back: {}", source.name,
+            "changes to \"{}\"{} are held back: {}", source.name.text,
             retired ? ", which has left the configuration," : "",
             objects ? *ruling.objection + "; --force lets them through" : own_objection));
     } else if (retired && read_to_end) {

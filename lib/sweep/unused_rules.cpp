@@ -65,7 +65,7 @@ void report_unused_realms(RunLog& log, const RunScope& scope, Summary& summary) 
         summary.warnings.push_back(
             fmt::format("{} covered nothing, such as \"{}\" at {}; a Realm has no start of its "
                         "own, and a URL line gives it one",
-                        counted(unused.size(), "Realm line"), (*unused.begin())->name,
+                        counted(unused.size(), "Realm line"), (*unused.begin())->name.text,
                         (*unused.begin())->where.text()));
     }
 }

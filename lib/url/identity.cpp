@@ -41,7 +41,7 @@ Url normalised(Url url) {
     url.password.clear();
     url.fragment.reset();
 
-    if (url.host && url.path.empty() && is_network(scheme_of(url.scheme + ":"))) {
+    if (url.host && url.path.empty() && traits_of(url.scheme + ":").is_network) {
         url.path = "/";
     }
     if (url.scheme == "file") {

@@ -9,9 +9,6 @@
 namespace ds {
 namespace {
 
-constexpr auto scheme_names = names_for<Scheme>("http", "https", "ftp", "ftps", "news", "nntp",
-                                                "file", "exec", "cgi", "htdb");
-
 std::optional<uint16_t> default_port(std::string_view scheme) {
     if (scheme == "http" || scheme == "ws") {
         return 80;
@@ -258,7 +255,13 @@ void append_host(std::string& out, const Url& url) {
 }  // namespace
 
 Scheme scheme_of(std::string_view url) {
-    return scheme_names.find(url.substr(0, scheme_length(url))).value_or(Scheme::other);
+    const std::string_view name = url.substr(0, scheme_length(url));
+    for (size_t row = 0; row < scheme_table.size(); ++row) {
+        if (equals_nocase(scheme_table[row].name, name)) {
+            return static_cast<Scheme>(row);
+        }
+    }
+    return Scheme::other;
 }
 
 std::string Url::text() const {

@@ -6,34 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "url/schemes.hpp"
+
 namespace ds {
-
-enum class Scheme { http, https, ftp, ftps, news, nntp, file, exec, cgi, htdb, other };
-
-// A local scheme reaches this machine's files, programs or databases.
-constexpr bool is_local(Scheme scheme) {
-    return scheme == Scheme::file || scheme == Scheme::exec || scheme == Scheme::cgi ||
-           scheme == Scheme::htdb;
-}
-
-constexpr bool is_network(Scheme scheme) {
-    return !is_local(scheme) && scheme != Scheme::other;
-}
-
-constexpr bool is_http(Scheme scheme) {
-    return scheme == Scheme::http || scheme == Scheme::https;
-}
-
-constexpr bool is_ftp(Scheme scheme) {
-    return scheme == Scheme::ftp || scheme == Scheme::ftps;
-}
-
-constexpr bool is_news(Scheme scheme) {
-    return scheme == Scheme::news || scheme == Scheme::nntp;
-}
-
-// The scheme that a URL, or a pattern for URLs, spells out at its start.
-Scheme scheme_of(std::string_view url);
 
 // All parts are percent-encoded.
 struct Url {

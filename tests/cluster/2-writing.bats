@@ -5,6 +5,24 @@ load ../support/common
 load ../support/servers
 load ../support/cluster
 
+@test "an index of format 1 is searched as it is, and its first writer keeps its documents" {
+    cp -r "$ROOT/tests/fixtures/releases/0.1.0/store" .ds
+    # The file is the manifest, one page's checksum and a footer of 40 bytes.
+    manifest=$(head -c -44 .ds/default/index/manifest | base64 -w 0)
+    cp -r .ds filler
+    use_cluster
+    ds-index -d filler </dev/null
+    ask "$INDEX/_mapping" -X PUT -d '{"_meta": {"ds_format": 1}}'
+    ask "$INDEX/_update/state?refresh=true" -d "{\"doc\": {\"manifest\": \"$manifest\"}}"
+    assert_count pager 1
+
+    record new pager | ds-index
+    assert_count pager 2
+    assert_equal "$(ask "$INDEX/_mapping" | jq '.[].mappings._meta.ds_format')" 2
+    assert_equal "$(ask "$INDEX/_doc/state" | jq ._source.generation)" 1
+    ds-index --check
+}
+
 @test "a new address fills from the ledger, and again after the index was deleted" {
     rows 50 | ds-index
     use_cluster

@@ -1,11 +1,12 @@
 #include "targets.hpp"
 
+#include <iostream>
 #include "archie/recursive_listing.hpp"
 #include "base/utf8.hpp"
 #include "bridge/feed.hpp"
 #include "config/load.hpp"
-#include "config/media_types.hpp"
 #include "extract/parse.hpp"
+#include "media/media_types.hpp"
 #include "query/parser.hpp"
 #include "query/reading.hpp"
 #include "query/synonyms.hpp"
@@ -138,7 +139,7 @@ void run(const Target& target, std::string_view bytes) {
 
 void require(bool truth, const char* claim) {
     if (!truth) {
-        fmt::print(stderr, "not true: {}\n", claim);
+        std::cerr << fmt::format("not true: {}\n", claim);
         std::abort();
     }
 }

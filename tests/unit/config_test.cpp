@@ -26,7 +26,7 @@ TEST(Configuration, HowItWasSavedMakesNoDifference) {
     const Config config = config_from(
         "\xEF\xBB\xBF# note\r\n\r\n  period \\\r\n 2h\r\n\tSERVER Site 'http://H/a b/'");
     ASSERT_EQ(config.sources.size(), 1);
-    EXPECT_EQ(config.sources[0].name, "Server http://h/");
+    EXPECT_EQ(config.sources[0].name.text, "Server http://h/");
     EXPECT_EQ(config.sources[0].settings.period, Seconds(7200));
     EXPECT_EQ(config.starts.at(0).url, "http://h/a%20b/");
 }

@@ -64,10 +64,11 @@ TEST(NextState, AFailureKeepsItsFirstTimeUntilHoldBadHrefsEndsIt) {
 
 TEST(Ledgers, APageComesBackAsItWasStored) {
     const ScratchFolder scratch;
-    Ledger ledger(scratch.path() / "ledger.db", Ledger::IfMissing::create);
+    Ledger ledger(scratch.path() / "ledger.db", Ledger::Access::create);
     Record record = page_saying("a");
     record.warnings = {"one", "two"};
-    record.links = {{"http://h/a", "canonical"}, {"http://h/ab"}};
+    record.links = {{"http://h/a", LinkRel::canonical},
+                    {.url = "http://h/ab", .rel = LinkRel::other, .other_rel = "author"}};
     Update update = plan_update(after({.url = "u"}, answer(503, Op::keep)), record, monday);
     ledger.begin();
     ledger.apply(update);
@@ -78,7 +79,7 @@ TEST(Ledgers, APageComesBackAsItWasStored) {
 
 TEST(Ledgers, ChangeNumbersRiseEvenAfterPruning) {
     const ScratchFolder scratch;
-    Ledger ledger(scratch.path() / "ledger.db", Ledger::IfMissing::create);
+    Ledger ledger(scratch.path() / "ledger.db", Ledger::Access::create);
     for (uint64_t round = 0; round < 2; ++round) {
         ledger.begin();
         Update update = plan_update(ledger.find("u"), page_saying("a"), monday);

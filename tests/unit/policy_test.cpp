@@ -18,7 +18,7 @@ bool allows(const std::string& config_text, std::string_view url) {
 }
 
 bool follows(const std::string& config_text, std::string_view from, std::string_view url,
-             std::string_view relation = {}) {
+             LinkRel relation = LinkRel::plain) {
     const Config config = config_from(config_text);
     const Scope scope(config);
     return judge_link(scope, {from, {}, scope.source_of(from)}, url, relation).verdict.method ==
@@ -114,7 +114,7 @@ TEST(Scopes, NoWildcardCoversALocalUrl) {
 TEST(Scopes, ANetworkPageCannotReferToALocalSource) {
     const std::string config = "Server http://h/\nRealm file:///srv/*";
     EXPECT_FALSE(follows(config, "http://h/", "file:///srv/a"));
-    EXPECT_FALSE(follows(config, "http://h/", "file:///srv/a", rel::redirect));
+    EXPECT_FALSE(follows(config, "http://h/", "file:///srv/a", LinkRel::redirect));
     EXPECT_TRUE(follows(config, "file:///srv/b", "file:///srv/a"));
 }
 
@@ -126,7 +126,7 @@ TEST(Scopes, OnlyAUrlListLeadsIntoAnotherSiteOfARealmSite) {
 }
 
 TEST(Scopes, APageCannotPassOffALinkAsASitemap) {
-    EXPECT_FALSE(follows("Server http://h/a/", "http://h/a/", "http://h/b", rel::sitemap));
+    EXPECT_FALSE(follows("Server http://h/a/", "http://h/a/", "http://h/b", LinkRel::sitemap));
 }
 
 TEST(Aliases, TheFirstAppliesOnceAndAServersOwnComesBefore) {

@@ -70,11 +70,12 @@ TEST(Properties, AnyFileNameSurvivesItsUrl) {
 TEST(Properties, ARecordSurvivesJson) {
     EXPECT_TRUE(rc::check([](const std::string& bytes, const std::string& any, uint32_t depth) {
         const std::string text = valid_utf8(any);
-        Record record{.url = "u" + text,
-                      .depth = depth,
-                      .fields = Fields{{text, {text, ""}, true}},
-                      .links = {{{"l", text, text}}},
-                      .unknown = {{"extra", R"({"a":[1,null]})"}}};
+        Record record{
+            .url = "u" + text,
+            .depth = depth,
+            .fields = Fields{{text, {text, ""}, true}},
+            .links = {{{.url = "l", .rel = LinkRel::other, .text = text, .other_rel = "x" + text}}},
+            .unknown = {{"extra", R"({"a":[1,null]})"}}};
         record.set_body(bytes);
         std::string line;
         encode(record, line);

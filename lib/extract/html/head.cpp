@@ -28,21 +28,21 @@ std::optional<RawLink> refresh_link(std::string_view value) {
         return std::nullopt;
     }
     return RawLink{std::string(target),
-                   *delay <= longest_redirect_delay ? rel::redirect : slow_refresh};
+                   *delay <= longest_redirect_delay ? LinkRel::redirect : LinkRel::refresh};
 }
 
-std::optional<std::string_view> followed_relation(std::string_view relations, std::string_view type,
+std::optional<LinkRel> followed_relation(std::string_view relations, std::string_view type,
                                                   bool translated) {
     const std::string names = lowered(relations);
     const bool is_feed = contains(lowered(type), "rss") || contains(lowered(type), "atom");
     for (const std::string_view relation : split(names, " \t\n\f")) {
-        for (const std::string_view known : {rel::canonical, rel::sitemap, {"next"}, {"prev"}}) {
-            if (relation == known) {
+        for (const LinkRel known : {LinkRel::canonical, LinkRel::sitemap, LinkRel::next, LinkRel::prev}) {
+            if (relation == link_rel_names[known]) {
                 return known;
             }
         }
         if (relation == "alternate" && (is_feed || translated)) {
-            return is_feed ? rel::feed : "alternate";
+            return is_feed ? LinkRel::feed : LinkRel::alternate;
         }
     }
     return std::nullopt;

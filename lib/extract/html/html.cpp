@@ -294,8 +294,8 @@ private:
         }
         const html::Attribute* relation = tokens_.find("rel");
         const bool nofollow = relation != nullptr &&
-                              find_nocase(relation->raw_value, rel::nofollow) != std::string::npos;
-        content_.links.push_back({href->value(), nofollow ? rel::nofollow : ""});
+                              find_nocase(relation->raw_value, "nofollow") != std::string::npos;
+        content_.links.push_back({href->value(), nofollow ? LinkRel::nofollow : LinkRel::plain});
         return true;
     }
 

@@ -2,7 +2,7 @@
 
 #include "extract/mail/message.hpp"
 #include "extract/prose.hpp"
-#include "text/mbox.hpp"
+#include "media/mbox.hpp"
 #include "url/percent.hpp"
 #include "url/url.hpp"
 
@@ -19,14 +19,14 @@ void link_to_parent(const Message& message, std::string_view url, Content& conte
     const auto own = parse_url(url);
     std::string_view parent = last_id(message.header("references"));
     parent = parent.empty() ? last_id(message.header("in-reply-to")) : parent;
-    if (!own || !is_news(scheme_of(url)) || !contains(parent, "@")) {
+    if (!own || protocol_of(url) != Protocol::news || !contains(parent, "@")) {
         return;
     }
     const Url target{.scheme = "news",
                      .host = own->host,
                      .port = own->port,
                      .path = "/" + percent_encoded(parent, file_name_set)};
-    content.links.push_back({target.text(), "parent"});
+    content.links.push_back({target.text(), LinkRel::parent});
     content.add("msg.parent", parent);
 }
 

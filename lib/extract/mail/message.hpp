@@ -1,7 +1,7 @@
 // A mail or news message, taken apart into its headers and the leaves of its MIME tree.
 #pragma once
 
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 #include "record/record.hpp"
 
 namespace ds {

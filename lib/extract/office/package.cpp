@@ -1,6 +1,6 @@
 #include "extract/office/package.hpp"
 
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 #include "extract/text/xml_reader.hpp"
 
 namespace ds {

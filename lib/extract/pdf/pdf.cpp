@@ -3,7 +3,7 @@
 #include <unicode/uchar.h>
 
 #include "base/utf8.hpp"
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 #include "extract/html/html.hpp"
 #include "extract/html/tokenizer.hpp"
 #include "text/script.hpp"

@@ -11,7 +11,7 @@ namespace {
 bool may_describe(std::string_view own, std::string_view other) {
     const auto from = parse_url(own);
     const auto to = parse_url(other);
-    return !is_network(scheme_of(own)) || (from && to && from->origin() == to->origin());
+    return !traits_of(own).is_network || (from && to && from->origin() == to->origin());
 }
 
 Part part_from(const SoifObject& object, std::string_view own, Charset charset) {

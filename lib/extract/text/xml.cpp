@@ -37,7 +37,7 @@ private:
             item_.permalink_claim = lowered(trim(attribute("isPermaLink")));
         } else if ((is_at("entry", "link") || is_at("item", "link")) &&
                    is_one_of(attribute("rel"), {"", "alternate"})) {
-            add(attribute("href"), "");
+            add(attribute("href"));
         }
     }
 
@@ -45,15 +45,15 @@ private:
 
     void end(std::string_view name) override {
         if (is_at("url", "loc")) {
-            add(text_, rel::listed);
+            add(text_, LinkRel::listed);
         } else if (is_at("sitemap", "loc")) {
-            add(text_, rel::sitemap);
+            add(text_, LinkRel::sitemap);
         } else if (is_at("item", "link")) {
-            add(text_, "");
+            add(text_);
         } else if (is_at("item", "guid") && is_permalink(trim(text_))) {
             item_.permalink = text_;
         } else if (name == "item" && content.links.size() == item_.links_before) {
-            add(std::exchange(item_.permalink, {}), "");
+            add(std::exchange(item_.permalink, {}));
         }
         end_base();
     }
@@ -61,7 +61,7 @@ private:
     // RSS takes every guid for one unless told otherwise, but many feeds put a bare number there.
     bool is_permalink(std::string_view guid) const {
         return item_.permalink_claim == "true" ||
-               (item_.permalink_claim.empty() && is_network(scheme_of(guid)));
+               (item_.permalink_claim.empty() && traits_of(guid).is_network);
     }
 
     void begin_base() {
@@ -89,7 +89,7 @@ private:
         return element() == name && element(1) == parent;
     }
 
-    void add(std::string_view href, std::string_view relation) {
+    void add(std::string_view href, LinkRel relation = LinkRel::plain) {
         if (!trim(href).empty()) {
             content.links.push_back({std::string(trim(href)), relation});
         }
@@ -197,7 +197,7 @@ Content extract_sitemap(std::string_view text) {
     Content content{.listing = true};
     for (const std::string_view line : split(text, "\r\n")) {
         if (scheme_of(trim(line)) != Scheme::other) {
-            content.links.push_back({std::string(trim(line)), rel::listed});
+            content.links.push_back({std::string(trim(line)), LinkRel::listed});
         }
     }
     if (trim(text).starts_with('<') || content.links.empty()) {

@@ -94,8 +94,8 @@ std::optional<CheckedFile::Stamp> CheckedFile::Stamp::of(const Path& path) {
 CheckedFile::CheckedFile(const Path& path)
     : path_(path), lost_pages_before_(lost_pages()), stamp_(Stamp::of(path)), file_(path) {
     const Footer footer = read_footer(file_.bytes(), path);
-    if (footer.version != index_format) {
-        fail("{} has format {}, and this ds reads format {}", path.string(), footer.version,
+    if (footer.version > index_format) {
+        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds", path.string(), footer.version,
              index_format);
     }
 
@@ -111,12 +111,9 @@ CheckedFile::CheckedFile(const Path& path)
         damaged("its checksums do not belong to its footer");
     }
     root_ = footer.root;
+    format_ = footer.version;
     identity_ = footer.identity;
     verified_ = std::vector<std::atomic<bool>>(pages);
-}
-
-uint32_t CheckedFile::version_of(const Path& path) {
-    return read_footer(MappedFile(path).bytes(), path).version;
 }
 
 // A write sets the file's time before it changes any byte. A copy that sets the old time again at

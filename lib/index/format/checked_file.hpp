@@ -49,9 +49,6 @@ public:
 
     explicit CheckedFile(const Path& path);
 
-    // The format version of a file, which may be one that this program cannot read.
-    static uint32_t version_of(const Path& path);
-
     void require_within(ByteRange range) const;
 
     std::string_view read(ByteRange range) const {
@@ -62,6 +59,7 @@ public:
     }
 
     std::string_view root() const { return read(root_); }
+    uint32_t format() const { return format_; }
     uint64_t identity() const { return identity_; }
     uint64_t size() const { return file_.bytes().size(); }
 
@@ -102,6 +100,7 @@ private:
     std::string_view data_;
     std::string_view checksums_;
     ByteRange root_;
+    uint32_t format_ = 0;
     uint64_t identity_ = 0;
     mutable std::vector<std::atomic<bool>> verified_;
 };

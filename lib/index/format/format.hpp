@@ -9,8 +9,8 @@
 
 namespace ds {
 
-// Of segments and the manifest.
-constexpr uint32_t index_format = 1;
+// The format of the segments and manifests that ds writes. It reads all earlier formats too.
+constexpr uint32_t index_format = 2;
 
 // A document's number in its segment. Numbers follow the order of the URLs.
 using DocId = uint32_t;

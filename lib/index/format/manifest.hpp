@@ -32,6 +32,7 @@ std::optional<uint64_t> segment_number(const Path& file);
 // Whether a writer was killed over it. The folder may have other people's files too.
 bool is_leftover(const Path& file);
 
+// The bytes tell their own format, since a cluster and a store's list of indexes keep them too.
 std::string pack_manifest(const Manifest& manifest);
 // Throws Damaged.
 Manifest unpack_manifest(std::string_view bytes);

@@ -1,24 +1,39 @@
 #include "index/format/segment.hpp"
 
-namespace ds {
+#include "base/tagged.hpp"
 
-std::string SegmentRoot::encode() const {
+namespace ds {
+namespace {
+
+enum class RootTag : uint64_t { urls, titles, stored, labels, dictionary, section };
+enum class SectionTag : uint64_t { name, totals, weight, norms };
+
+std::string encode_section(const SectionInfo& section) {
     std::string bytes;
-    put_fixed(bytes, urls);
-    put_fixed(bytes, titles);
-    put_fixed(bytes, stored);
-    put_fixed(bytes, labels);
-    put_fixed(bytes, dictionary);
-    for (const SectionInfo& section : sections) {
-        put_string(bytes, section.name);
-        put_fixed(bytes, section.totals);
-        put_fixed(bytes, section.weight);
-        put_fixed(bytes, section.norms);
-    }
+    TaggedWriter<SectionTag> out(bytes);
+    out.bytes(SectionTag::name, section.name);
+    out.fixed(SectionTag::totals, section.totals);
+    out.fixed(SectionTag::weight, section.weight);
+    out.fixed(SectionTag::norms, section.norms);
     return bytes;
 }
 
-SegmentRoot SegmentRoot::decode(std::string_view bytes) {
+SectionInfo decode_section(std::string_view bytes) {
+    SectionInfo section;
+    for (TaggedReader<SectionTag> in(bytes); in.next();) {
+        switch (in.tag()) {
+        case SectionTag::name: section.name = in.bytes(); break;
+        case SectionTag::totals: section.totals = in.fixed<SectionTotals>(); break;
+        case SectionTag::weight: section.weight = in.fixed<double>(); break;
+        case SectionTag::norms: section.norms = in.fixed<ByteRange>(); break;
+        default: in.pass_over();
+        }
+    }
+    return section;
+}
+
+// Format 1 has the same parts, in a fixed order and without tags.
+SegmentRoot decode_format_1(std::string_view bytes) {
     ByteReader reader(bytes);
     SegmentRoot root{reader.fixed<ByteRange>(), reader.fixed<ByteRange>(),
                      reader.fixed<StoredLayout>(), reader.fixed<LabelsLayout>(),
@@ -30,9 +45,44 @@ SegmentRoot SegmentRoot::decode(std::string_view bytes) {
     return root;
 }
 
+}  // namespace
+
+std::string SegmentRoot::encode() const {
+    std::string bytes;
+    TaggedWriter<RootTag> out(bytes);
+    out.fixed(RootTag::urls, urls);
+    out.fixed(RootTag::titles, titles);
+    out.fixed(RootTag::stored, stored);
+    out.fixed(RootTag::labels, labels);
+    out.fixed(RootTag::dictionary, dictionary);
+    for (const SectionInfo& section : sections) {
+        out.bytes(RootTag::section, encode_section(section));
+    }
+    return bytes;
+}
+
+SegmentRoot SegmentRoot::decode(std::string_view bytes, uint32_t format) {
+    if (format == 1) {
+        return decode_format_1(bytes);
+    }
+    SegmentRoot root;
+    for (TaggedReader<RootTag> in(bytes); in.next();) {
+        switch (in.tag()) {
+        case RootTag::urls: root.urls = in.fixed<ByteRange>(); break;
+        case RootTag::titles: root.titles = in.fixed<ByteRange>(); break;
+        case RootTag::stored: root.stored = in.fixed<StoredLayout>(); break;
+        case RootTag::labels: root.labels = in.fixed<LabelsLayout>(); break;
+        case RootTag::dictionary: root.dictionary = in.fixed<ByteRange>(); break;
+        case RootTag::section: root.sections.push_back(decode_section(in.bytes())); break;
+        default: in.pass_over();
+        }
+    }
+    return root;
+}
+
 Segment::Segment(const Path& path)
     : file_(path),
-      root_(SegmentRoot::decode(file_.root())),
+      root_(SegmentRoot::decode(file_.root(), file_.format())),
       urls_(file_, root_.urls),
       labels_(file_, root_.labels) {}
 

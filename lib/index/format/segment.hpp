@@ -29,7 +29,7 @@ struct SegmentRoot {
     std::vector<SectionInfo> sections;
 
     std::string encode() const;
-    static SegmentRoot decode(std::string_view bytes);
+    static SegmentRoot decode(std::string_view bytes, uint32_t format);
 };
 
 class Segment {

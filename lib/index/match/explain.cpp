@@ -3,7 +3,7 @@
 namespace ds {
 namespace {
 
-ScorePart::Kind kind_of(const Query& term, const Wording& wording) {
+ScorePart::Kind part_kind(const Query& term, const Wording& wording) {
     if (term.kind == Query::Kind::words) {
         return wording.words.size() == 1 ? ScorePart::Kind::word : ScorePart::Kind::phrase;
     }
@@ -40,8 +40,8 @@ private:
         for (const Leaf& leaf : plan_.leaves().make(term, partition_)) {
             if (leaf.matcher->score_at(hit_.doc) == score) {
                 const Evidence evidence = leaf.matcher->evidence();
-                parts_.push_back({kind_of(term, *leaf.wording), leaf.wording->text(), points(score),
-                                  leaf.idf, leaf.wording->share * evidence.share,
+                parts_.push_back({part_kind(term, *leaf.wording), leaf.wording->text(),
+                                  points(score), leaf.idf, leaf.wording->share * evidence.share,
                                   sections_of(evidence, plan_.leaves().weighting(term.section))});
                 return;
             }

@@ -43,7 +43,8 @@ bool Batch::add(std::string& url, std::string& blob, const Provenance& provenanc
                      {encoded_labels_, provenance.modified}, title);
     }
     if (buffer_.size() > largest_kept_buffer) {
-        std::string().swap(buffer_);
+        buffer_.clear();
+        buffer_.shrink_to_fit();
     }
     return fits;
 }

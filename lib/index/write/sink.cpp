@@ -12,8 +12,7 @@ public:
         : folder_(std::move(folder)), memory_budget_(memory_budget) {}
 
     std::optional<Manifest> manifest() override {
-        const Path file = manifest_path(folder_);
-        if (!std::filesystem::exists(file) || CheckedFile::version_of(file) < index_format) {
+        if (!std::filesystem::exists(manifest_path(folder_))) {
             return std::nullopt;
         }
         return read_manifest(folder_);

@@ -16,7 +16,7 @@ public:
     IndexSink& operator=(const IndexSink&) = delete;
     virtual ~IndexSink() = default;
 
-    // As last committed. Nothing if there is none yet, or one of an older format.
+    // Returns the manifest of the last commit, or nothing if there has been none.
     virtual std::optional<Manifest> manifest() = 0;
     // Reads what it can of the index, and counts the documents.
     virtual uint64_t verify() = 0;

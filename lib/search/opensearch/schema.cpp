@@ -113,8 +113,8 @@ bool index_exists(ClusterClient& client) {
     if (format == 0) {
         fail("{} is not an index of ds; give another name, or delete it", client.address().name);
     }
-    if (format != cluster_format) {
-        fail("{} has format {}, and this ds reads format {}; use a newer ds", client.address().name,
+    if (format > cluster_format) {
+        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds", client.address().name,
              format, cluster_format);
     }
     require_same_spelling(meta_in(reply), client.address());
@@ -129,14 +129,18 @@ void require_own_domain(ClusterClient& client) {
 }
 
 // A login that may not change the mapping leaves the index as it is.
-void claim_for_domain(ClusterClient& client) {
-    if (client.address().domain.empty() || meta_in(read_meta(client))["ds_domain"]) {
+void update_mapping(ClusterClient& client) {
+    const ClusterReply reply = read_meta(client);
+    const JsonValue meta = meta_in(reply);
+    ClusterAddress address = client.address();
+    if (meta["ds_format"].integer() == cluster_format &&
+        (address.domain.empty() || meta["ds_domain"])) {
         return;
     }
+    address.domain = meta["ds_domain"] ? meta["ds_domain"].string() : address.domain;
     std::string body;
     JsonWriter json(body);
-    write_meta(json.begin_object(), client.address());
-    json.end_object();
+    write_mappings(json, address);
     client.ask("PUT", "/_mapping", body);
 }
 

@@ -8,7 +8,8 @@
 
 namespace ds {
 
-constexpr int64_t cluster_format = 1;
+// The format that ds writes. It searches an index of an earlier format as it is.
+constexpr int64_t cluster_format = 2;
 
 // A cluster bears only so many fields. So every section but the first three is in `named`, with a
 // tag before each word, and in `other` if it counts by default.
@@ -45,11 +46,13 @@ std::string limit_keyword(Facet facet, std::string_view value);
 bool index_exists(ClusterClient& client);
 void create_index(ClusterClient& client);
 
-// An index's name has no capitals, so the domains HR and hr would share one. The index therefore
-// notes how its domain is spelled. The first throws if that is another spelling, and the second
-// makes the note in an index that lacks it.
+// An index's name has no capitals, so the domains HR and hr would share one. The index's mapping
+// therefore says how its domain is spelled. This throws if the mapping has another spelling.
 void require_own_domain(ClusterClient& client);
-void claim_for_domain(ClusterClient& client);
+
+// Gives an existing index the present mapping, if it has an earlier format or names no domain. A
+// format only ever adds fields to the mapping, so the index keeps its documents.
+void update_mapping(ClusterClient& client);
 
 // Each ledger that writes to an index has one such document there.
 struct ClusterState {

@@ -54,7 +54,7 @@ public:
         } else if (state_.generation == 0) {
             require_same_division();
         }
-        claim_for_domain(client_);
+        update_mapping(client_);
         encoder_ = std::make_unique<DocumentEncoder>(manifest.settings);
         state_.manifest = std::move(manifest);
         rebuilds_ = state_.manifest.watermark == 0;

@@ -17,7 +17,7 @@ Response refusal(int64_t code, std::string_view kind, std::string_view message) 
 
 void add_grant(std::vector<Grant>& grants, std::string_view text) {
     const auto url =
-        fetcher_for(scheme_of(text)) == FetcherKind::exec ? parse_url(text) : std::nullopt;
+        traits_of(text).fetcher == FetcherKind::exec ? parse_url(text) : std::nullopt;
     if (url && url->path.starts_with('/')) {
         grants.push_back({percent_decoded(url->path), url->query.value_or("").starts_with('-')});
     }
@@ -71,7 +71,7 @@ std::optional<Response> check_in_folder(const Located& located) {
 Environment cgi_environment(const Record& record, const Url& target, const Located& located,
                             const SourceSettings& settings) {
     const Url asked =
-        is_http(scheme_of(record.url)) ? parse_url(record.url).value_or(target) : target;
+        protocol_of(record.url) == Protocol::web ? parse_url(record.url).value_or(target) : target;
     const std::string path = percent_decoded(asked.path);
     const bool secure = asked.scheme == "https";
     const std::string host = asked.host.value_or("").empty() ? "localhost" : *asked.host;
@@ -168,7 +168,7 @@ std::variant<Program, Response> invocation_for(const Record& record, const Route
     } else if (!located->extra_path.empty()) {
         return Response{.status = status::not_found};
     } else if (url.query) {
-        const bool crawled = route.aliased || !record.via.empty() || record.rel == rel::changed;
+        const bool crawled = route.aliased || !record.via.empty() || record.kind == PageKind::changed;
         if (crawled && url.query->starts_with('-') && !located->grant->with_option) {
             return refusal(status::forbidden, code::scope,
                            "its argument would be taken for an option");

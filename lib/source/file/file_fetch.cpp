@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/utf8.hpp"
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 #include "response/audio_tags.hpp"
 #include "response/media_type.hpp"
 #include "response/response.hpp"
@@ -10,7 +10,7 @@
 #include "source/file/folder.hpp"
 #include "source/file/mbox_fetch.hpp"
 #include "source/listing.hpp"
-#include "text/mbox.hpp"
+#include "media/mbox.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -105,7 +105,7 @@ void add_content(Record& record, const Fd& file, size_t size, const Config& conf
     const SourceSettings& settings = config.settings_of(verdict.source);
     if (size > (leaves_unread ? unread_start_bytes
                               : std::max(config.max_doc_size, unread_start_bytes)) &&
-        verdict.tags == Tags::no && !rel::is_guide(record.rel)) {
+        verdict.tags == Tags::no && !is_guide(record.kind)) {
         if (auto start = unread_start(record, file.get(), config, settings)) {
             record.status = status::ok;
             add_unread_body(record, std::move(*start), size);

@@ -9,7 +9,7 @@
 
 #include "base/log.hpp"
 #include "base/owner.hpp"
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 #include "url/percent.hpp"
 
 namespace ds {

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 #include "record/parts.hpp"
-#include "text/mbox.hpp"
+#include "media/mbox.hpp"
 
 namespace ds {
 

@@ -1,7 +1,7 @@
 #include "source/news/news.hpp"
 
 #include "base/hash.hpp"
-#include "config/media_types.hpp"
+#include "media/media_types.hpp"
 #include "url/percent.hpp"
 
 namespace ds {

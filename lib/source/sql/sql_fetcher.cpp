@@ -159,12 +159,12 @@ void SqlFetcher::list(const Job& job, const SqlQuery& query) {
             Record page{.url = fmt::format("{}?page={}", job.record.url, pages.size() + 1),
                         .links = std::exchange(links, {})};
             end_listing(page, "it is a page of a listing");
-            pages.push_back({page.url, std::string(rel::part)});
+            pages.push_back({page.url, LinkRel::part});
             emit_part(job.record, std::move(page));
         }
         const auto value = row.values.empty() ? std::nullopt : row.values.front();
         if (auto url = value ? url_for_value(job.record.url, *value, room) : std::nullopt) {
-            links.push_back({std::move(*url), std::string(rel::entry)});
+            links.push_back({std::move(*url), LinkRel::entry});
         }
     });
     std::ranges::move(pages, std::back_inserter(links));

@@ -22,7 +22,7 @@ Client::~Client() {
 
 void Client::start(Request request, Done done) {
     const Access& access = access_.try_emplace(request.settings, *request.settings).first->second;
-    if (is_news(scheme_of(request.url))) {
+    if (protocol_of(request.url) == Protocol::news) {
         return news_.start(std::move(request), access, std::move(done));
     }
     const bool explicit_tls = explicit_tls_.contains(origin_of(request.url));

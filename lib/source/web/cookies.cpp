@@ -93,7 +93,7 @@ CookieJar* CookieJars::jar_for(const Request& request, const Access& access) {
             return starts_with_nocase(one, "cookie:");
         });
     const bool has_file = own && !access.cookies().empty();
-    if (!is_http(scheme_of(request.url)) ||
+    if (protocol_of(request.url) != Protocol::web ||
         (!has_file && (has_header || !request.settings->use_cookies))) {
         return nullptr;
     }

@@ -37,7 +37,7 @@ uint16_t port_of(const sockaddr& address) {
 
 size_t Transfer::on_header(const char* bytes, size_t /*one*/, size_t size, Transfer* self) {
     self->header_bytes += size;
-    if (is_ftp(scheme_of(self->request.url))) {
+    if (protocol_of(self->request.url) == Protocol::ftp) {
         self->replies.add({bytes, size});
     } else {
         self->take_http_header({bytes, size});
@@ -203,8 +203,14 @@ void Transfer::configure() {
         }
     }
     access.apply_transport(handle.get());
-    const Scheme scheme = scheme_of(request.url);
-    is_ftp(scheme) ? configure_ftp() : is_news(scheme) ? configure_news() : configure_http();
+    switch (protocol_of(request.url)) {
+    case Protocol::ftp:
+        return configure_ftp();
+    case Protocol::news:
+        return configure_news();
+    default:
+        return configure_http();
+    }
 }
 
 // libcurl reports success for several answers that are not whole.
@@ -238,7 +244,7 @@ void Transfer::conclude(CURLcode result) {
             return;
         }
     }
-    const bool answered = is_ftp(scheme_of(request.url))
+    const bool answered = protocol_of(request.url) == Protocol::ftp
                               ? !refused && replies.conclude(result, request, response)
                               : conclude_http(result);
     if (!answered) {

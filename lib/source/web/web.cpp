@@ -32,7 +32,7 @@ Request redirected(const Request& request, std::string target, const Scope& scop
 }
 
 void Web::get(Request request, Done done) {
-    if (!is_http(scheme_of(request.url)) || !request.uses_mirror) {
+    if (protocol_of(request.url) != Protocol::web || !request.uses_mirror) {
         return queues_.add(std::move(request), std::move(done));
     }
     const MirrorSettings& mirror = request.settings->mirror;
@@ -79,7 +79,7 @@ void Web::with_rules(const Request& like, const Scope& scope, WithRules use) {
 void Web::get_robots(Site& site, const Request& request, const Scope& scope, size_t redirects) {
     get(request, [this, &site, request, &scope, redirects](const Response& response) {
         const auto target = response.redirect_from(request.url);
-        if (target && is_http(scheme_of(*target)) && redirects < most_robots_redirects) {
+        if (target && protocol_of(*target) == Protocol::web && redirects < most_robots_redirects) {
             get_robots(site, redirected(request, *target, scope), scope, redirects + 1);
         } else if (redirects > 0 && response.failure && response.failure->code == code::address) {
             set_rules(site, *request.settings, {.status = status::not_found});

@@ -1,4 +1,4 @@
-#include "text/mbox.hpp"
+#include "media/mbox.hpp"
 
 #include "base/strings.hpp"
 
@@ -17,6 +17,26 @@ bool starts_mbox_entry(std::string_view text) {
     const bool timed = colon != line.npos && colon > 0 && is_digit(line[colon - 1]);
     return line.starts_with("From ") && (timed || split(line, " \r").size() <= 2) &&
            !header_name(cut(rest, '\n').first).empty();
+}
+
+// Notes and memos start with From: and Subject: too, but lack what a mail program adds.
+bool looks_like_message(std::string_view text) {
+    constexpr size_t longest_head = size_t{64} << 10;
+    text = text.substr(0, longest_head);
+    bool from = false;
+    bool stamped = false;
+    for (bool first = true; !text.empty(); first = false) {
+        const auto [line, rest] = cut(text, '\n');
+        const std::string name = lowered(header_name(line));
+        if (name.empty() && (first || trim(line).empty() || !is_space(line.front()))) {
+            break;
+        }
+        from |= name == "from";
+        stamped |=
+            is_one_of(name, {"date", "message-id", "received", "mime-version", "return-path"});
+        text = rest;
+    }
+    return from && stamped;
 }
 
 size_t find_mbox_entry(std::string_view text, size_t from) {

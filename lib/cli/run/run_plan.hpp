@@ -35,7 +35,4 @@ struct PlannedRun {
 // Every configuration is read and checked before anything runs. Those of one domain are adjacent.
 std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& options);
 
-// From the value of --shard.
-Shard shard_from(const std::string& option);
-
 }  // namespace ds

@@ -1,4 +1,4 @@
-#include "cli/crawl/fetch_stage.hpp"
+#include "cli/fetch/fetch_stage.hpp"
 
 #include "ledger/feed_log.hpp"
 
@@ -43,7 +43,7 @@ const Scope& FetchStage::scope_for(const Record& record) {
         return scope_;
     }
     if (!std::exchange(looked_for_run_, true) && std::filesystem::exists(store_.ledger())) {
-        Ledger ledger(store_.ledger(), Ledger::IfMissing::fail);
+        Ledger ledger(store_.ledger(), Ledger::Access::read);
         if (RunLog log(ledger); log.state().phase != Phase::finished) {
             run_scope_.emplace(log, config_);
         }

@@ -1,4 +1,4 @@
-#include "cli/crawl/robot_rules.hpp"
+#include "filter/robot_rules.hpp"
 
 #include "config/load.hpp"
 #include "scope/scope.hpp"

@@ -8,7 +8,10 @@ namespace ds {
 // Empty unless the line is a header.
 std::string_view header_name(std::string_view line);
 
-// So much of the text decides starts_mbox_entry().
+// Whether the text starts with the headers of a mail message.
+bool looks_like_message(std::string_view text);
+
+// starts_mbox_entry() looks at this many bytes.
 constexpr size_t mbox_lookahead = 1024;
 
 bool starts_mbox_entry(std::string_view text);

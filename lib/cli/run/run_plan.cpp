@@ -1,7 +1,7 @@
-#include "cli/crawl/run_plan.hpp"
+#include "cli/run/run_plan.hpp"
 
 #include "base/log.hpp"
-#include "cli/crawl/robot_rules.hpp"
+#include "filter/robot_rules.hpp"
 #include "config/load.hpp"
 #include "crawl/remembered.hpp"
 #include "ledger/ledger.hpp"
@@ -52,7 +52,7 @@ void require_one_division(const Store& store) {
     for (const std::string& domain : stored_domains(store.root)) {
         const Store other{store.root, domain};
         if (other.whole_domain() == store.whole_domain() && count_of(other) != count_of(store) &&
-            Ledger(other.ledger(), Ledger::IfMissing::fail).shown_documents() > 0) {
+            Ledger(other.ledger(), Ledger::Access::read).shown_documents() > 0) {
             fail(
                 "{} was crawled with another --shard, so documents would be found twice; "
                 "\"ds-index --restore --shard\" divides a dump anew, into another store",
@@ -87,15 +87,6 @@ std::vector<Path> files_for(const Context& context, const CrawlOptions& options)
 }
 
 }  // namespace
-
-Shard shard_from(const std::string& option) {
-    const auto shard = parse_shard(option);
-    if (!shard) {
-        fail("--shard is K/N, with K from 1 to N and N at most {}, not \"{}\"", most_workers,
-             option);
-    }
-    return *shard;
-}
 
 std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& options) {
     std::vector<PlannedRun> plan;

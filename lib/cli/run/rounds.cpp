@@ -1,0 +1,142 @@
+#include "cli/run/rounds.hpp"
+
+#include "base/log.hpp"
+#include "base/stream.hpp"
+#include "crawl/remembered.hpp"
+#include "filter/logs.hpp"
+#include "process/signals.hpp"
+#include "supervise/completion.hpp"
+#include "supervise/indexer_host.hpp"
+
+namespace ds {
+namespace {
+
+// One pass over the planned runs, with their hooks.
+class Round {
+public:
+    Round(const CrawlOptions& options, const RunOptions& run) : options_(options), run_(run) {}
+
+    Exit carry_out(std::span<const PlannedRun> plan) {
+        several_ = plan.front().store.domain != plan.back().store.domain;
+        std::string blocked;
+        for (const PlannedRun& planned : plan) {
+            if (planned.store.domain == blocked) {
+                continue;
+            }
+            take(planned);
+            if (was_interrupted()) {
+                return exit_;
+            }
+            // A run that is still open can be resumed only if no other begins.
+            blocked = !run_.dry_run && !planned.is_missing && is_run_open(planned.store)
+                          ? planned.store.domain
+                          : "";
+        }
+        if (common_ != nullptr) {
+            call_hook(*common_, summaries_);
+        }
+        return exit_;
+    }
+
+    bool was_interrupted() const { return !summaries_.empty() && summaries_.back().interrupted; }
+
+private:
+    Summary run(const PlannedRun& planned) const {
+        const auto& [store, file, config, is_missing] = planned;
+        if (is_missing) {
+            return {.domain = store.domain,
+                    .problems = {
+                        fmt::format("the configuration {} is gone, so its sources are left as they "
+                                    "are; if it was renamed, run once with -c and its new name",
+                                    file.string())}};
+        }
+        if (options_.finish) {
+            return run_finish(store, config, run_);
+        }
+        if (has_indexer(config) && run_.dry_run) {
+            return {.domain = store.domain, .warnings = {"its Indexer is left out of a dry run"}};
+        }
+        return has_indexer(config) ? host_indexer(store, config, run_)
+                                   : run_whole(store, config, run_);
+    }
+
+    // One domain's failure does not stop the others.
+    Summary run_apart(const PlannedRun& planned) const {
+        try {
+            return run(planned);
+        } catch (const Error& error) {
+            if (!several_ && planned.config.on_completion == OnCompletion::quit) {
+                throw;
+            }
+            return {.domain = planned.store.domain,
+                    .problems = {error.what()},
+                    .fatal = error.exit() == Exit::fatal};
+        }
+    }
+
+    void take(const PlannedRun& planned) {
+        const Summary& summary = summaries_.emplace_back(run_apart(planned));
+        exit_ = worse_of(exit_, summary.exit());
+        if (is_within_indexer()) {
+            return leave_result(summary);
+        }
+        log_summary(summary, several_ ? summary.domain + ": " : "");
+        if (options_.json) {
+            Output output;
+            encode(summary, output.buffer());
+            output.end_line();
+            output.flush();
+        }
+        if (!planned.config.hook || run_.dry_run || summary.interrupted) {
+            return;
+        }
+        if (planned.config.hook->is_common) {
+            common_ = &planned;
+        } else {
+            call_hook(planned, {&summary, 1});
+        }
+    }
+
+    void call_hook(const PlannedRun& planned, std::span<const Summary> summaries) {
+        exit_ =
+            worse_of(exit_, run_hook(planned.store, planned.config, summaries) ? Exit::done
+                                                                               : Exit::incomplete);
+    }
+
+    const CrawlOptions& options_;
+    const RunOptions& run_;
+    bool several_ = false;
+    std::vector<Summary> summaries_;
+    const PlannedRun* common_ = nullptr;
+    Exit exit_ = Exit::done;
+};
+
+}  // namespace
+
+bool has_indexer(const Config& config) {
+    return config.indexer && !is_within_indexer();
+}
+
+Exit run_rounds(std::span<const PlannedRun> plan, const CrawlOptions& options,
+                const RunOptions& run) {
+    const bool once = options.finish || options.dry_run || is_within_indexer();
+    if (plan.front().config.on_completion != OnCompletion::quit) {
+        // A wake-up that comes during a run is for the wait after it.
+        hold_signal(SIGUSR1);
+    }
+    const bool has_filters = std::ranges::any_of(
+        plan, [](const PlannedRun& planned) { return !planned.config.robot.calls.empty(); });
+    for (size_t runs = 1;; ++runs) {
+        if (!once && (runs > 1 || has_filters)) {
+            start_filter_log(plan.front().store, runs);
+        }
+        Round round(options, run);
+        const Exit exit = round.carry_out(plan);
+        if (once || round.was_interrupted() ||
+            !goes_on(plan.front().store, plan.front().config, runs)) {
+            return exit;
+        }
+    }
+}
+
+}  // namespace ds

@@ -1,0 +1,26 @@
+// Prints the answers to the queries that ds-query is given.
+#pragma once
+
+#include "cli/search/ranking_options.hpp"
+#include "search/engine.hpp"
+
+namespace ds {
+
+struct QueryOptions {
+    std::optional<size_t> count;
+    std::optional<size_t> offset;
+    bool any = false;
+    bool count_only = false;
+    bool batch = false;
+    bool no_snippet = false;
+    bool facets = false;
+    bool explain = false;
+    std::string format;
+    std::string sort;
+    RankingOptions ranking;
+};
+
+// The query is the context's arguments. Without any, each line of standard input is a query.
+Exit answer_queries(const Context& context, const QueryOptions& options, const ClusterOpener& open_cluster);
+
+}  // namespace ds

@@ -1,0 +1,77 @@
+#include "extract/parsers.hpp"
+
+#include "extract/html/html.hpp"
+#include "extract/mail/mail.hpp"
+#include "extract/media/mp3.hpp"
+#include "extract/office/package.hpp"
+#include "extract/pdf/pdf.hpp"
+#include "extract/text/plain.hpp"
+#include "extract/text/soif.hpp"
+#include "extract/text/xml.hpp"
+#include "record/json.hpp"
+
+namespace ds {
+namespace {
+
+Content read_gzip(const Body& body, Reader& reader) {
+    // A server may have unpacked it on the way.
+    const bool packed = type_by_signature(body.bytes) == media::gzip;
+    const std::string unpacked = packed ? reader.unpack_gzip(body.bytes) : std::string(body.bytes);
+    std::string name = body.name;
+    name.resize(name.size() - (lowered(name).ends_with(".gz") ? 3 : 0));
+    std::string_view type = type_by_name(name, reader.config());
+    type = type.empty() || type == media::gzip ? type_by_content(unpacked) : type;
+    return reader.read({unpacked, parse_media_type(type), name});
+}
+
+Content read_package(const Body& body, Reader& reader) {
+    return extract_package(body.bytes, reader.allowance());
+}
+
+Content read_pdf(const Body& body, Reader& reader) {
+    Conversion conversion = reader.conversion(body);
+    conversion.output_limit *= unpacked_sizes;
+    return extract_pdf(conversion);
+}
+
+Content read_mp3(const Body& body, Reader& reader) {
+    return extract_mp3(body.bytes, reader.settings().remote_charset);
+}
+
+}  // namespace
+
+AnyParser parser_for(std::string_view type) {
+    switch (format_of(type).parser) {
+    case ParserId::none:
+        break;
+    case ParserId::html:
+        return TextParser{extract_html, declared_html_charset};
+    case ParserId::xhtml:
+        return TextParser{extract_xhtml, declared_html_charset};
+    case ParserId::xml:
+        return TextParser{extract_xml, declared_xml_charset};
+    case ParserId::json:
+        return TextParser{extract_json};
+    case ParserId::markdown:
+        return TextParser{extract_markdown};
+    case ParserId::plain:
+        return TextParser{extract_plain};
+    case ParserId::pdf:
+        return read_pdf;
+    case ParserId::package:
+        return read_package;
+    case ParserId::gzip:
+        return read_gzip;
+    case ParserId::mp3:
+        return read_mp3;
+    case ParserId::message:
+        return extract_message;
+    case ParserId::mbox:
+        return extract_mbox;
+    case ParserId::soif:
+        return extract_soif;
+    }
+    return {};
+}
+
+}  // namespace ds

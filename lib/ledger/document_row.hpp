@@ -1,0 +1,26 @@
+// One row of the ledger's table of documents, and its checksum.
+#pragma once
+
+#include "ledger/database.hpp"
+#include "ledger/page.hpp"
+
+namespace ds {
+
+struct DocumentRow {
+    uint64_t change = 0;
+    bool shown = false;
+    std::string_view url;
+    SourceId source = 0;
+    std::optional<Time> modified;
+    std::string_view blob;  // empty for a deletion
+    std::optional<uint64_t> checksum;  // none if the row was written in format 1
+
+    // Reads all the table's columns. The views are valid until the statement's next step.
+    static DocumentRow read(Statement& row);
+
+    // Covers every other member.
+    uint64_t right_checksum() const;
+    bool fails_checksum() const { return checksum && *checksum != right_checksum(); }
+};
+
+}  // namespace ds

@@ -1,0 +1,116 @@
+#include "search/service.hpp"
+
+#include <sys/stat.h>
+
+#include "search/suggest.hpp"
+
+namespace ds {
+namespace {
+
+// A cluster's documents are always current. What ds knows of its sections, languages and synonyms is at most this old.
+constexpr Seconds cluster_outline_life{5};
+
+// Every commit replaces a folder's manifest with another file.
+std::string stamp_for(const IndexAddress& address) {
+    if (address.is_cluster()) {
+        return fmt::format("{} {}\n", address.name(),
+                           to_unix(now()) / cluster_outline_life.count());
+    }
+    const Path manifest = manifest_path(address.folder());
+    struct stat file {};
+    if (stat(manifest.c_str(), &file) != 0) {
+        fail_errno("cannot read {}", manifest.string());
+    }
+    return fmt::format("{} {} {}\n", file.st_ino, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+}
+
+bool is_unchanged(const Engine& engine) {
+    try {
+        engine.require_unchanged();
+        return true;
+    } catch (const Overwritten&) {
+        return false;
+    }
+}
+
+Query parse_or_refuse(const Engine& engine, std::string_view text, const SearchOptions& options) {
+    try {
+        return engine.parse(text, options);
+    } catch (const Damaged&) {
+        throw;
+    } catch (const Error& error) {
+        if (error.exit() == Exit::incomplete) {
+            throw;
+        }
+        throw BadQuery(error.what());
+    }
+}
+
+}  // namespace
+
+Answers::Answers(const Collection& collection, std::string_view text, const SearchOptions& options)
+    : collection_(collection), text_(text), options_(options), query_(parse_or_refuse(collection.engine(), text, options)) {}
+
+Search& Answers::search() {
+    if (!search_) {
+        search_ = collection_.engine().search(query_, options_);
+    }
+    return *search_;
+}
+
+void Answers::each_hit(const std::function<void(Hit&)>& visit) {
+    search().each_hit([&](Hit& hit) {
+        collection_.name_domain(hit);
+        visit(hit);
+    });
+}
+
+std::optional<std::string> Answers::did_you_mean() const {
+    return ds::did_you_mean(collection_.engine(), text_, options_);
+}
+
+Collection::Collection(std::vector<IndexPlace> places, std::span<const SynonymList> synonyms,
+                       const ClusterOpener& open_cluster)
+    : places_(std::move(places)),
+      engine_(open_engine(places_, synonyms, open_cluster)),
+      names_domains_(std::ranges::count(places_, Store().domain, &IndexPlace::domain) < std::ssize(places_)) {}
+
+std::vector<std::string> Collection::complete(std::string_view text, const SearchOptions& options) const {
+    return completions(*engine_, text, options);
+}
+
+// This is a search too, so whatever keeps a document out of searches keeps it from being read.
+std::optional<Hit> Collection::fetch(const std::string& url) const {
+    const Query page{.kind = Query::Kind::limit, .limit = {.kind = Limit::Kind::page, .values = {url}}};
+    const SearchOptions options{.snippets = false, .documents = true};
+    std::optional<Hit> found;
+    engine_->search(page, options)->each_hit([&](Hit& hit) {
+        if (!found && hit.url == url) {
+            name_domain(found.emplace(std::move(hit)));
+        }
+    });
+    return found;
+}
+
+void Collection::name_domain(Hit& hit) const {
+    if (names_domains_) {
+        hit.domain = places_[hit.index].domain;
+    }
+}
+
+std::shared_ptr<const Collection> SearchService::current() {
+    std::vector<IndexPlace> places = find_indexes(stores_);
+    std::string stamp;
+    for (const IndexPlace& place : places) {
+        stamp += stamp_for(place.address);
+    }
+
+    const std::lock_guard lock(mutex_);
+    if (stamp_ != stamp || !is_unchanged(collection_->engine())) {
+        collection_ = std::make_shared<const Collection>(std::move(places), synonyms_, open_cluster_);
+        stamp_ = stamp;
+    }
+    return collection_;
+}
+
+}  // namespace ds

@@ -1,0 +1,105 @@
+// The one way to search a domain's indexes and to read the documents in them. ds-query and ds-serve
+// only turn their input into calls of this service, and its answers into their output.
+#pragma once
+
+#include <mutex>
+
+#include "search/engine.hpp"
+
+namespace ds {
+
+// The query is beyond a limit, or asks for something that these indexes cannot do.
+class BadQuery : public Error {
+public:
+    using Error::Error;
+};
+
+class Collection;
+
+// One query and its answers. The collection and the options must outlive it.
+class Answers {
+public:
+    // Throws BadQuery.
+    Answers(const Collection& collection, std::string_view text, const SearchOptions& options);
+
+    uint64_t count() { return search().count(every_match); }
+    Tally tally() { return search().tally(); }
+    void each_hit(const std::function<void(Hit&)>& visit);
+
+    // For a query without matches, returns a similar query that has some.
+    std::optional<std::string> did_you_mean() const;
+
+private:
+    Search& search();
+
+    const Collection& collection_;
+    std::string text_;
+    const SearchOptions& options_;
+    Query query_;
+    std::unique_ptr<Search> search_;
+};
+
+// The indexes as they were at one commit. Threads may share it.
+class Collection {
+public:
+    // Without `synonyms`, those that the indexes hold apply.
+    Collection(std::vector<IndexPlace> places, std::span<const SynonymList> synonyms,
+               const ClusterOpener& open_cluster);
+
+    const Engine& engine() const { return *engine_; }
+
+    // Returns the queries that finish the text's last word.
+    std::vector<std::string> complete(std::string_view text, const SearchOptions& options) const;
+
+    // Returns the hit for exactly this URL, with its `document`, if a search could show it.
+    std::optional<Hit> fetch(const std::string& url) const;
+
+    // Says which domain the hit is from, unless the collection has only the default one.
+    void name_domain(Hit& hit) const;
+
+private:
+    std::vector<IndexPlace> places_;
+    std::unique_ptr<Engine> engine_;
+    bool names_domains_;
+};
+
+// Follows the indexes of some stores from commit to commit. Threads may share it.
+class SearchService {
+public:
+    SearchService(std::vector<SearchedStore> stores, std::vector<SynonymList> synonyms,
+                  ClusterOpener open_cluster)
+        : stores_(std::move(stores)), synonyms_(std::move(synonyms)), open_cluster_(std::move(open_cluster)) {}
+
+    const Store& first_store() const { return stores_.front().store; }
+
+    // Returns the indexes as of their latest commit. Throws if one is missing.
+    std::shared_ptr<const Collection> current();
+
+    // Returns what `answer` makes of the current indexes. If their files are overwritten meanwhile,
+    // the result is dropped and `answer` is called again with the new indexes.
+    template <class Answer>
+    auto consult(Answer answer) {
+        constexpr int most_attempts = 3;
+        for (int attempt = 1;; ++attempt) {
+            const std::shared_ptr<const Collection> collection = current();
+            try {
+                return from_unchanged(collection->engine(), [&] { return answer(collection); });
+            } catch (const Overwritten&) {
+                if (attempt == most_attempts) {
+                    throw;
+                }
+            }
+        }
+    }
+
+private:
+    std::vector<SearchedStore> stores_;
+    std::vector<SynonymList> synonyms_;
+    ClusterOpener open_cluster_;
+
+    std::mutex mutex_;
+    std::string stamp_;  // changes with every commit
+    std::shared_ptr<const Collection> collection_;
+};
+
+}  // namespace ds
