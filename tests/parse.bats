@@ -100,7 +100,7 @@ parse_body() {
     assert_hits 'title:word' {slow,new,later,report}.html
     assert_hits 'word lang:de' slow.html
     assert_why moved.html 'its Refresh header leads to'
-    assert_why report.pdf 'by its canonical link'
+    assert_why report.pdf 'which its canonical link names'
 }
 
 @test "a page's own language comes before the header's, and a download's Refresh is no redirect" {

@@ -88,7 +88,7 @@ stuck_run() {
     run -75 ds-run -a --pipe "$(without new.html)"
     assert_line "ds-run: lost in the pipeline: $URL/new.html"
     assert_hits leaf p1.html p2.html p3.html
-    assert_why new.html 'did not come back'
+    assert_why new.html 'did not reach ds-index'
     ds-run
     assert_hits leaf p1.html p2.html new.html
 }

@@ -84,7 +84,7 @@ files() {
     run -75 unprivileged ds-run
     assert_hits word docs/f{1,2}.txt
     assert_why docs/sub/f1.txt 'its last good copy is stored'
-    assert_why docs/f1.txt 'could not sweep'
+    assert_why docs/f1.txt 'the sweep was skipped'
     run -75 unprivileged ds-run --force
     chmod 755 docs/sub
     assert_output --partial 'docs/sub/: Permission denied'
@@ -128,7 +128,7 @@ files() {
     ds-run -c other.conf
     echo 'Server a' >ds.conf
     run -75 ds-run -c ds.conf
-    assert_output --partial 'has left the configuration'
+    assert_output --partial 'is no longer in the configuration'
     assert_count word 4
     ds-run --force
     assert_hits word a/f1.txt a/f2.txt
@@ -170,7 +170,7 @@ files() {
 
     echo 'Server a' >new.conf
     run -75 ds-run -c new.conf
-    assert_output --partial 'has left the configuration'
+    assert_output --partial 'is no longer in the configuration'
     run -75 ds-run
     assert_count word 6
     ds-run --force

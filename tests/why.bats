@@ -56,7 +56,7 @@ load support/servers
     run -0 ds-why a.html aside
     assert_line --partial 'not found; "aside" is only in meta.note'
     run -0 ds-why a.html point
-    assert_line --partial 'only within checkpoints'
+    assert_line --partial 'only as part of checkpoints'
     run -0 ds-why a.html payroll
     assert_line --partial 'navigation'
 }

@@ -58,7 +58,8 @@ Exit bridge_tool(const Context& context, const BridgeOptions& options) {
     require_exclusive({options.full, options.confirm, options.parse},
                       "--full, --confirm and --parse");
     if (context.arguments.size() != (options.parse ? 0 : 1)) {
-        fail("{}", options.parse ? "--parse reads standard input" : "name one bridge");
+        fail("{}", options.parse ? "--parse reads standard input and takes no arguments"
+                                 : "give the name of exactly one bridge");
     }
     Output output;
     if (options.parse) {
@@ -86,10 +87,11 @@ Exit bridge_tool(const Context& context, const BridgeOptions& options) {
 int main(int argc, char** argv) {
     ds::CommandLine line("ds-bridge", "[NAME]", "Turn a change feed into records, and confirm it.");
     ds::BridgeOptions options;
-    line.flag("--full", options.full, "Ask for everything, not only for changes");
-    line.flag("--confirm", options.confirm, "End the exchange, once its records are indexed");
-    line.flag("--force", options.force, "Let through what the deletion guard holds back");
-    line.option("--lost", "fail|skip", options.lost, "What a dropped record means (default: fail)");
+    line.flag("--full", options.full, "Ask for all pages, not only for the changes");
+    line.flag("--confirm", options.confirm, "Confirm the feed, after its records are indexed");
+    line.flag("--force", options.force, "Apply the changes that the deletion guard holds back");
+    line.option("--lost", "fail|skip", options.lost,
+                "What to do if a stage drops a record (default: fail)");
     line.flag("--parse", options.parse, "Only turn feed lines on standard input into records");
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::bridge_tool(context, options); });

@@ -1,4 +1,4 @@
-// ds-dump: write out a store, whole.
+// ds-dump: write a whole store to standard output.
 #include "cli/command_line.hpp"
 #include "config/load.hpp"
 #include "dump/dump.hpp"
@@ -28,16 +28,16 @@ Share share_for(const Context& context, const Store& store, std::optional<size_t
 Exit dump_tool(const Context& context, const DumpOptions& options) {
     const auto flavour = sql_flavour_names.find(options.sql);
     if (!options.sql.empty() && !flavour) {
-        fail("--sql is sqlite, pgsql or mysql, not \"{}\"", options.sql);
+        fail("--sql must be sqlite, pgsql or mysql, not \"{}\"", options.sql);
     }
     if (!is_one_of(options.format, {"json", "soif"})) {
-        fail("--format is json or soif, not \"{}\"", options.format);
+        fail("--format must be json or soif, not \"{}\"", options.format);
     }
     require_exclusive({flavour.has_value(), options.format == "soif"}, "--sql and --format soif");
 
     std::vector<DumpedDomain> domains;
     for (const Store& store : context.stores()) {
-        // What is missing is told before anything is written.
+        // Opening each ledger here reports a missing one before anything is written.
         const Ledger ledger(store.ledger(), Ledger::Access::read);
         domains.push_back({store, share_for(context, store, options.share)});
     }
@@ -55,13 +55,13 @@ Exit dump_tool(const Context& context, const DumpOptions& options) {
 }  // namespace ds
 
 int main(int argc, char** argv) {
-    ds::CommandLine line("ds-dump", "", "Write out a store, whole.");
+    ds::CommandLine line("ds-dump", "", "Write a whole store to standard output.");
     ds::DumpOptions options;
-    line.number("-D", options.share, "Only the share of this index, counting DBAddr lines from 1");
+    line.number("-D", options.share, "Dump only the documents of the Nth DBAddr index");
     line.flag("--zstd", options.zstd, "Compress the output");
-    line.option("--format", "json|soif", options.format, "How to write it (default: json)");
+    line.option("--format", "json|soif", options.format, "The output format (default: json)");
     line.option("--sql", "sqlite|pgsql|mysql", options.sql,
-                "Write tables of words for this database");
+                "Write an SQL script with tables of URLs and words");
     line.allow_several_domains();
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::dump_tool(context, options); });

@@ -31,9 +31,11 @@ Exit exec_tool(const Context& context, const std::vector<std::string>& allowed) 
 }  // namespace ds
 
 int main(int argc, char** argv) {
-    ds::CommandLine line("ds-exec", "", "Add the response for exec: and cgi: URLs.");
+    ds::CommandLine line(
+        "ds-exec", "",
+        "Run the programs of exec: and cgi: URLs, and add their output to the records.");
     std::vector<std::string> allowed;
-    line.list("--allow", "PATH", allowed, "Let this program, or those in this folder, run");
+    line.list("--allow", "PATH", allowed, "Allow this program, or the programs in this folder");
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::exec_tool(context, allowed); });
 }

@@ -40,9 +40,10 @@ Exit fetch_tool(const Context& context, bool follow_redirects) {
 }  // namespace ds
 
 int main(int argc, char** argv) {
-    ds::CommandLine line("ds-fetch", "", "Add the response to each record.");
+    ds::CommandLine line("ds-fetch", "",
+                         "Download or read each record's URL, and add the response to the record.");
     bool follow = false;
-    line.flag("-L,--location", follow, "Follow redirects in place");
+    line.flag("-L,--location", follow, "Follow redirects, and write only the final response");
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::fetch_tool(context, follow); });
 }

@@ -1,9 +1,9 @@
 // ds-filter: allow and deny records by the configuration's rules.
 #include "base/log.hpp"
 #include "cli/command_line.hpp"
-#include "filter/robot_rules.hpp"
 #include "cli/stage.hpp"
 #include "filter/logs.hpp"
+#include "filter/robot_rules.hpp"
 #include "filter/sandbox.hpp"
 #include "scope/rules.hpp"
 
@@ -25,22 +25,22 @@ public:
         if (within_run_ && !context.dry_run) {
             robot_.log_plugins_to(robot_log(context.store));
         }
-        // With a MetaData line a run has two filters. Each waits with Setup until it needs a
-        // plug-in, which the one before the fetchers may never do.
+        // With a MetaData line, a run has two ds-filter stages. Each delays the Setup phase until
+        // it needs a plug-in, because the stage before the fetchers may never need one.
         const bool one_of_two = within_run_ && config_.robot.has(FilterPhase::metadata);
         if (robot_.has_plugins() && !one_of_two) {
             sandbox_.emplace(robot_, config_.parser_timeout);
         }
     }
 
-    // A run learns of a crash from the record, and must not be cut short for it.
+    // Within a run, the record reports a plug-in's crash. A failing exit status would end the run.
     bool is_incomplete() const { return crashed_ && !within_run_; }
 
 private:
     void take(Record& record, std::string_view line) override {
         const Filtered filtered = filter_record(record, scope_);
-        const bool skipped = config_.robot.calls.empty() || filtered == Filtered::denied ||
-                             is_guide(record.kind);
+        const bool skipped =
+            config_.robot.calls.empty() || filtered == Filtered::denied || is_guide(record.kind);
         const Judgement judgement = skipped ? Judgement::untouched : judge(record);
 
         if (filtered == Filtered::untouched && judgement == Judgement::untouched) {
@@ -100,7 +100,7 @@ Exit filter_tool(const Context& context, bool mark) {
 int main(int argc, char** argv) {
     ds::CommandLine line("ds-filter", "", "Allow and deny records by the configuration's rules.");
     bool mark = false;
-    line.flag("--mark", mark, "Pass denied records on, bodiless and with the reason");
+    line.flag("--mark", mark, "Keep denied records, with a reason and no body");
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::filter_tool(context, mark); });
 }

@@ -1,4 +1,4 @@
-// ds-index: settle records in the ledger and bring the index up to date.
+// ds-index: store records and update the index.
 #include <unistd.h>
 
 #include "base/pages.hpp"
@@ -30,7 +30,8 @@ public:
         if (!within_run_ && needs_filtering(config)) {
             scope_.emplace(config);
         }
-        // Indexing goes on when nobody reads them any more.
+        // Write errors are ignored, so that indexing goes on when nobody reads the receipts any
+        // more.
         if (receipts) {
             intake_.give_receipts([](std::string_view lines) { write_all(STDOUT_FILENO, lines); });
         }
@@ -38,7 +39,7 @@ public:
 
 private:
     void take(Record& record, std::string_view /*line*/) override {
-        // It was fetched only for its links, and no ds-filter came after that.
+        // The page was fetched only for its links, and no later ds-filter has removed its text.
         if (auto denial = record.metadata ? carried_denial(*record.metadata, carried::not_indexed)
                                           : std::nullopt;
             denial && record.op == Op::put) {
@@ -56,7 +57,7 @@ private:
         input.readable(std::chrono::hours(1));
     }
 
-    // A run goes on without an index, and reports it at its end.
+    // Within a run, an index that has fallen behind is reported by ds-run at the end.
     void finish() override {
         intake_.finish();
         if (!within_run_) {
@@ -74,10 +75,10 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
     require_exclusive({options.restore, options.check, options.receipts && options.restore},
                       "--restore, --check and --receipts");
     if (options.force && !options.rebuild) {
-        fail("--force goes with --rebuild");
+        fail("--force needs --rebuild");
     }
     if (!options.shard.empty()) {
-        fail("--shard goes with --restore; --domain names a worker's share of a store");
+        fail("--shard needs --restore; to choose a worker's share of a store, use --domain");
     }
     const Config config = context.load_config();
     give_back_large_blocks();
@@ -85,8 +86,9 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
         return IndexStage(context, config, options.receipts).run();
     }
 
-    Ledger ledger(context.store.ledger(), options.check ? Ledger::Access::read : Ledger::Access::write);
-    // Checking needs no right to write, and then takes no lock.
+    Ledger ledger(context.store.ledger(),
+                  options.check ? Ledger::Access::read : Ledger::Access::write);
+    // A check also works without write permission, and takes no lock in that case.
     const Fd lock = options.check && !is_writable(context.store.folder())
                         ? Fd()
                         : lock_store(context.store, Role::writer);
@@ -115,16 +117,15 @@ Exit restore_tool(const Context& context, const IndexOptions& options) {
 }  // namespace ds
 
 int main(int argc, char** argv) {
-    ds::CommandLine line("ds-index", "",
-                         "Settle records in the ledger and bring the index up to date.");
+    ds::CommandLine line("ds-index", "", "Store records and update the index.");
     ds::IndexOptions options;
     line.flag("--check", options.check, "Verify the whole store; read no input");
-    line.flag("--rebuild", options.rebuild, "Make the index anew from the ledger; read no input");
-    line.flag("--force", options.force, "Rebuild even if an empty ledger replaces another's index");
-    line.flag("--restore", options.restore,
-              "Read a dump, plain or compressed, in place of records");
+    line.flag("--rebuild", options.rebuild, "Rebuild the index from the ledger; read no input");
+    line.flag("--force", options.force, "Let --rebuild empty an index made by another ledger");
+    line.flag("--restore", options.restore, "Read a dump, plain or compressed, instead of records");
     line.option("--shard", "K/N", options.shard, "Restore only the share of worker K of N");
-    line.flag("--receipts", options.receipts, "Print each page's events, once they are committed");
+    line.flag("--receipts", options.receipts,
+              "Print what happened to each page, once it is stored");
     return line.run(argc, argv, [&](ds::Context& context) {
         return options.restore && !options.check && !options.receipts
                    ? ds::restore_tool(context, options)

@@ -1,9 +1,9 @@
 // ds-list: write a record for each URL or file.
+#include "base/json_writer.hpp"
 #include "base/log.hpp"
 #include "cli/command_line.hpp"
 #include "crawl/start.hpp"
 #include "crawl/tickets.hpp"
-#include "base/json_writer.hpp"
 #include "report/stored.hpp"
 #include "source/lister.hpp"
 
@@ -63,7 +63,9 @@ Exit list_tool(const Context& context, const ListOptions& options) {
     } else if (options.stored) {
         list_stored(context, options.fields, lister);
     } else if (context.arguments.empty()) {
-        fail("name URLs, files or folders; or - for standard input, --due or --stored");
+        fail(
+            "name URLs, files or folders, give - to read names from standard input, or use --due "
+            "or --stored");
     } else {
         for (const std::string& argument : context.arguments) {
             if (argument == "-") {
@@ -84,11 +86,12 @@ int main(int argc, char** argv) {
     ds::CommandLine line("ds-list", "[URL|FILE|FOLDER|-]...",
                          "Write a record for each URL or file.");
     ds::ListOptions options;
-    line.flag("-0,--null", options.null_separated, "The names on standard input end with NUL");
-    line.flag("--due", options.due, "List what is due in the run, with tickets");
-    line.flag("--follow", options.follow, "Go on until nothing is due or outstanding");
-    line.flag("--stored", options.stored, "List what the ledger knows");
-    line.flag("--fields", options.fields, "Include the stored text");
+    line.flag("-0,--null", options.null_separated,
+              "Read names that end with NUL, as from find -print0");
+    line.flag("--due", options.due, "List the URLs that are due in the run, with tickets");
+    line.flag("--follow", options.follow, "With --due, keep listing until the crawl is done");
+    line.flag("--stored", options.stored, "List what the ledger knows about each URL");
+    line.flag("--fields", options.fields, "With --stored, include the stored text");
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::list_tool(context, options); });
 }

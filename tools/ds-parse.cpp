@@ -19,7 +19,7 @@ private:
     using Records = std::vector<Record>;
 
     void take(Record& record, std::string_view line) override {
-        // What is said later about a URL must not be overtaken.
+        // Records for the same URL must stay in order.
         while (running_.contains(record.url)) {
             await(-1);
         }
@@ -88,6 +88,6 @@ Exit parse_tool(const Context& context) {
 }  // namespace ds
 
 int main(int argc, char** argv) {
-    ds::CommandLine line("ds-parse", "", "Turn each record's body into fields and links.");
+    ds::CommandLine line("ds-parse", "", "Extract the text and the links from each record's body.");
     return line.run(argc, argv, ds::parse_tool);
 }

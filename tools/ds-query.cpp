@@ -8,12 +8,12 @@
 namespace ds {
 namespace {
 
-// Becomes the twin of ds-query that can search a cluster.
+// Replaces this process with the build of ds-query that can search a cluster.
 [[noreturn, maybe_unused]] void hand_over(char** argv) {
     const Path program =
         std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
         "libexec/ds/ds-query";
-    // The configuration's warnings have been printed.
+    // DS_RUN keeps the configuration's warnings from being printed a second time.
     setenv("DS_RUN", "yes", 1);
     execv(program.c_str(), argv);
     fail_errno("cannot start {}, which searches clusters", program.string());
@@ -38,17 +38,18 @@ Exit query_tool(const Context& context, const QueryOptions& options,
 int main(int argc, char** argv) {
     ds::CommandLine line("ds-query", "QUERY...", "Search the index.");
     ds::QueryOptions options;
-    line.number("-n", options.count, "Show so many hits (default 10; 0 for all)");
-    line.number("--offset", options.offset, "Pass over so many hits first");
+    line.number("-n", options.count, "Show N hits (default: 10; 0 for all)");
+    line.number("--offset", options.offset, "Skip the first N hits");
     line.flag("--any", options.any, "Match any of the words, not all");
-    line.option("--sort", "score|date|oldest", options.sort, "Best, newest or oldest first");
+    line.option("--sort", "score|date|oldest", options.sort,
+                "Show the best, newest or oldest hits first");
     options.ranking.add_to(line);
-    line.flag("--explain", options.explain, "Show the parts of each score");
+    line.flag("--explain", options.explain, "Show how each score was computed");
     line.flag("--facets", options.facets, "Print counts by site, type, language and source");
     line.flag("--count", options.count_only, "Print only the number of matches");
-    line.flag("--batch", options.batch, "Read one query a line from standard input");
-    line.option("--format", "json|text|url|soif", options.format, "How to print");
-    line.flag("--no-snippet", options.no_snippet, "Leave snippets out");
+    line.flag("--batch", options.batch, "Read queries from standard input, one on each line");
+    line.option("--format", "json|text|url|soif", options.format, "The output format");
+    line.flag("--no-snippet", options.no_snippet, "Do not show snippets");
     line.allow_several_domains();
     line.allow_index_addresses();
 #ifdef DS_WITH_CLUSTER

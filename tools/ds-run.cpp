@@ -84,23 +84,26 @@ Exit run_tool(Context& context, const CrawlOptions& options) {
 }  // namespace ds
 
 int main(int argc, char** argv) {
-    ds::CommandLine line("ds-run", "[URL|FOLDER]...", "Crawl and index until nothing is due.");
+    ds::CommandLine line("ds-run", "[URL|FOLDER]...",
+                         "Crawl sources and bring the index up to date.");
     ds::CrawlOptions options;
-    line.flag("-a,--all", options.all_due, "Treat every document as due");
-    line.flag("-m,--reindex", options.refetch, "Read what is due even if it is unchanged");
-    line.number("-n", options.budget, "Stop after so many documents");
-    line.flag("--force", options.force, "Let through what the deletion guard holds back");
-    line.flag("--full", options.full, "Ask each bridge for a full feed");
+    line.flag("-a,--all", options.all_due, "Check every document, even if it is not yet due");
+    line.flag("-m,--reindex", options.refetch, "Read each due document, even if it is unchanged");
+    line.number("-n", options.budget, "Stop after N documents");
+    line.flag("--force", options.force, "Apply the changes that the deletion guard holds back");
+    line.flag("--full", options.full, "Ask each bridge for all pages, not only for changes");
     line.flag("--dry-run", options.dry_run, "List what would be added, changed and removed");
     line.flag("--json", options.json, "Print the summary as JSON");
     line.option("--pipe", "COMMAND", options.pipe, "Use these stages between ds-list and ds-index");
-    line.option("--lost", "fail|skip", options.lost, "What a dropped record means (default: fail)");
-    line.option("--shard", "K/N", options.shard, "Crawl the share of worker K of N, by host");
-    line.flag("--print", options.print, "Print the pipeline and do nothing");
-    line.flag("--start", options.start, "Only start a run, for a script to carry out");
-    line.flag("--finish", options.finish, "Only finish the open run");
+    line.option("--lost", "fail|skip", options.lost,
+                "What to do if a stage drops a record (default: fail)");
+    line.option("--shard", "K/N", options.shard,
+                "Be worker K of N, and crawl only that worker's hosts");
+    line.flag("--print", options.print, "Print the crawl as a shell command; do not crawl");
+    line.flag("--start", options.start, "Only open a run, so that a script can do the crawl");
+    line.flag("--finish", options.finish, "Only finish the open run; do not crawl");
     line.flag("-C,--clear", options.clear, "Remove the named sources, or all documents");
-    line.flag("-w,--yes", options.dont_ask, "Do not ask before -C");
+    line.flag("-w,--yes", options.dont_ask, "With -C, do not ask for confirmation");
     line.flag("--list-hooks", options.list_hooks, "List the cmdHook scripts in a folder");
     line.allow_several_domains();
     return line.run(argc, argv,

@@ -34,11 +34,11 @@ constexpr size_t longest_time_limit = size_t{365} * 24 * 3600;
 SiteSettings settings_from(const ServeOptions& options) {
     if (!options.url.empty() && !options.url.starts_with("http://") &&
         !options.url.starts_with("https://")) {
-        fail("--url is the page's address, such as https://search.example/, not \"{}\"",
+        fail("--url must be the page's address, such as https://search.example/, not \"{}\"",
              options.url);
     }
     if (printable(options.policy) != options.policy) {
-        fail("--policy is one line of text");
+        fail("--policy must be one line of text");
     }
     SiteSettings settings{options.title, options.url, options.policy, options.template_file,
                           options.ranking.weights()};
@@ -46,7 +46,7 @@ SiteSettings settings_from(const ServeOptions& options) {
     settings.searches = options.searches.value_or(settings.searches);
     settings.queue = options.queue.value_or(settings.queue);
     if (settings.searches == 0) {
-        fail("--searches is at least 1");
+        fail("--searches must be at least 1");
     }
     if (options.time_limit) {
         settings.time_limit = Seconds(std::min(*options.time_limit, longest_time_limit));
@@ -61,7 +61,7 @@ Exit print_template() {
     return Exit::done;
 }
 
-// An index may yet be on its way, so the server starts without it.
+// The first run may not have made an index yet, so the server starts without it.
 void warn_of_missing_indexes(Catalog& catalog) {
     for (const std::string& domain : catalog.domains()) {
         try {
@@ -109,16 +109,19 @@ int main(int argc, char** argv) {
     }
     ds::CommandLine line("ds-serve", "[DOMAIN...]", "Serve the search page and its JSON API.");
     ds::ServeOptions options;
-    line.option("--listen", "[HOST:]PORT", options.listen, "Where (default: 127.0.0.1:8080)");
+    line.option("--listen", "[HOST:]PORT", options.listen,
+                "The address to listen on (default: 127.0.0.1:8080)");
     line.option("--url", "URL", options.url, "The address that visitors use, behind a proxy");
-    line.option("--title", "TEXT", options.title, "The page's name");
-    line.option("--template", "FILE", options.template_file, "A Mustache template for the page");
+    line.option("--title", "TEXT", options.title, "The name shown on the search page");
+    line.option("--template", "FILE", options.template_file,
+                "Use this Mustache template for the page");
     line.flag("--print-template", options.print_template, "Print the built-in template");
-    line.option("--policy", "TEXT", options.policy, "Another content security policy");
-    line.number("--searches", options.searches, "So many at once (default: twice the processors)");
-    line.number("--queue", options.queue, "So many more may wait (default: 1024)");
+    line.option("--policy", "TEXT", options.policy, "Use this content security policy");
+    line.number("--searches", options.searches,
+                "Run N searches at once (default: 2 per processor)");
+    line.number("--queue", options.queue, "Let N more searches wait (default: 1024)");
     line.number("--time-limit", options.time_limit,
-                "Seconds for one search (default: 20; 0 for any)");
+                "Stop a search after N seconds (default: 20; 0 never)");
     options.ranking.add_to(line);
     line.allow_index_addresses();
     return line.run(argc, argv,

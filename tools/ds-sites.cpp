@@ -28,7 +28,7 @@ NameLayout layout_for(const SitesOptions& options) {
                             ? (Output::is_terminal() ? NameLayout::verbose : NameLayout::json)
                             : name_layout_names.find(options.format);
     if (!layout) {
-        fail("--format is json, verbose, terse, machine or url, not \"{}\"", options.format);
+        fail("--format must be json, verbose, terse, machine or url, not \"{}\"", options.format);
     }
     return *layout;
 }
@@ -128,7 +128,7 @@ Exit sites_tool(const Context& context, const SitesOptions& options) {
         return find_names(context, options, words);
     }
     if (command != "mail" || !words.empty()) {
-        fail("the command is add, del, list, update, find or mail; see --help");
+        fail("the command must be add, del, list, update, find or mail; see --help");
     }
     answer_mail(context.store, context.load_config(), options.sendmail);
     return Exit::done;
@@ -141,18 +141,21 @@ int main(int argc, char** argv) {
     ds::CommandLine line("ds-sites", "add|del|update HOST[:PORT] | list | find PATTERN | mail",
                          "Keep the list of FTP sites and find file names in them.");
     ds::SitesOptions options;
-    line.option("--listing", "FILE", options.listing, "Take the site's ls -lR from this file");
-    line.flag("--force", options.force, "Add a virtual host, or take a listing that has shrunk");
+    line.option("--listing", "FILE", options.listing,
+                "Read the site's ls -lR listing from this file");
+    line.flag("--force", options.force, "Accept a virtual host, or a listing that has shrunk");
     line.option("--type", "TYPE", options.type,
-                "sub, subcase, exact, regex, or exact_ and one of them");
-    line.list("--match-domain", "ENDING", options.match_domains, "Only hosts that end so");
-    line.list("--match-path", "TEXT", options.match_paths, "Only folders whose paths have this");
+                "Match by sub, subcase, exact, regex, exact_sub, etc.");
+    line.list("--match-domain", "ENDING", options.match_domains,
+              "Search only hosts whose names end in ENDING");
+    line.list("--match-path", "TEXT", options.match_paths,
+              "Search only folders whose paths contain TEXT");
     line.option("--sort", "ORDER", options.sort,
-                "filename, hostname, size or time; r before it reverses");
-    line.number("-n", options.count, "So many hits (default: 100; 0 for all)");
-    line.option("--format", "json|verbose|terse|machine|url", options.format, "How to print");
+                "By filename, hostname, size, time; prefix r reverses");
+    line.number("-n", options.count, "Show N hits (default: 100; 0 for all)");
+    line.option("--format", "json|verbose|terse|machine|url", options.format, "The output format");
     line.option("--sendmail", "PROGRAM", options.sendmail,
-                "Send the reply with this, not to standard output");
+                "Send the mail reply with PROGRAM; do not print it");
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::sites_tool(context, options); });
 }

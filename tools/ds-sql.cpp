@@ -60,7 +60,7 @@ Exit sql_tool(const Context& context, const std::string& database) {
 
 int main(int argc, char** argv) {
     ds::CommandLine line("ds-sql", "[QUERY]",
-                         "Add the response for htdb: URLs, or write a query's rows as records.");
+                         "Fetch htdb: URLs from a database, or write a query's rows as records.");
     std::string database;
     line.option("--db", "ADDRESS", database, "The database to run the query on");
     return line.run(argc, argv,

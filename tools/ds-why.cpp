@@ -37,7 +37,7 @@ Exit why_tool(Context& context, bool json) {
         }
     }
 
-    // A domain that does not cover the URL has nothing to add to one that does.
+    // If any domain knows and covers the URL, the answers of the other domains are left out.
     const auto is_telling = [](const Explanation& one) {
         return one.known && one.fate != Fate::out_of_scope;
     };
@@ -58,7 +58,7 @@ Exit why_tool(Context& context, bool json) {
 int main(int argc, char** argv) {
     ds::CommandLine line("ds-why", "URL [WORD]", "Tell what happened to a URL.");
     bool json = false;
-    line.flag("--json", json, "Print one JSON object");
+    line.flag("--json", json, "Print the answer as one JSON object");
     line.allow_several_domains();
     return line.run(argc, argv, [&](ds::Context& context) { return ds::why_tool(context, json); });
 }

@@ -13,7 +13,8 @@ constexpr auto command_names = names_for<BridgeCommand>("full", "increment", "co
 constexpr size_t longest_chatter = size_t{16} << 20;
 
 [[noreturn]] void fail_to(const Source& bridge, std::string_view argument, std::string_view cause) {
-    throw Error(fmt::format("{}: {} failed: {}", bridge.name.text, argument, cause), Exit::incomplete);
+    throw Error(fmt::format("{}: {} failed: {}", bridge.name.text, argument, cause),
+                Exit::incomplete);
 }
 
 // Asking changes the bridge's state, so nothing is retried, mirrored or redirected.
@@ -61,13 +62,15 @@ void run(const Source& bridge, const std::vector<std::string>& arguments) {
 
     const ProgramResult result = run_program(program);
     if (result.cut || !result.failure.empty()) {
-        fail_to(
-            bridge, arguments.front(),
-            result.cut ? "the program prints too much; a feed goes into the file" : result.failure);
+        fail_to(bridge, arguments.front(),
+                result.cut ? "the program prints too much; it must write the feed to the file that "
+                             "its last argument names"
+                           : result.failure);
     }
 }
 
-// The file is not made beforehand: a program that writes nothing must not pass for an empty feed.
+// The file is not created in advance, because a program that writes nothing must not be mistaken
+// for one that wrote an empty feed.
 std::string ask_program(const Source& bridge, const std::string& argument, bool needs_feed) {
     const ScratchFolder scratch;
     const Path file = scratch.path() / "feed.dat";

@@ -35,7 +35,8 @@ SourceId id_of(RunLog& log, const Source& bridge, const Config& config) {
     throw Error(fmt::format("{} is not confirmed: {}", bridge.name.text, why), Exit::incomplete);
 }
 
-// Gives the first flaw. The good lines of a flawed feed still count.
+// Returns a description of the first bad line, or an empty string. The good lines are stored even
+// if there are bad ones.
 std::string store_entries(FeedLog& feed, const Source& bridge, SourceId source,
                           std::string_view text) {
     std::string first_flaw;
@@ -62,8 +63,8 @@ std::string store_entries(FeedLog& feed, const Source& bridge, SourceId source,
     return first_flaw;
 }
 
-// A feed is not trusted either. What it may not name fails, so that it comes again once the
-// configuration covers it.
+// The scope applies to a feed as it does to links, and only a program may list local URLs. A
+// refused entry is marked as failed, so that it is tried again once the configuration covers it.
 void refuse_out_of_scope(RunLog& log, const Source& bridge, const Scope& scope,
                          Exchange& exchange) {
     FeedLog feed(log.ledger());
@@ -77,7 +78,7 @@ void refuse_out_of_scope(RunLog& log, const Source& bridge, const Scope& scope,
         }
         const Reason reason =
             because(code::scope,
-                    fmt::format("out of scope: {} lists it, and no Server or Realm line lets it",
+                    fmt::format("out of scope: {} lists it, but no Server or Realm line covers it",
                                 bridge.name.text));
         log.save(Absence{entry.url, {}, reason, 0, now()});
         if (++refused <= most_reported && !is_within_run()) {
@@ -90,7 +91,8 @@ void refuse_out_of_scope(RunLog& log, const Source& bridge, const Scope& scope,
     if (refused > 0 && refused == entries && exchange.flaw.empty() &&
         (exchange.full_pending || log.count_documents(exchange.source) == 0)) {
         exchange.flaw =
-            "none of its URLs is in scope; a Realm line can cover them without crawling";
+            "none of its URLs is in scope; add a Realm line, which covers URLs without crawling "
+            "them";
     }
 }
 
@@ -106,12 +108,15 @@ void account_for_lost(RunLog& log, const Source& bridge, SourceId source, bool s
         }
     });
     if (lost > 0) {
-        refuse_confirm(bridge, counted(lost, "record") +
-                                   " did not come back; if that is on purpose, use --lost=skip");
+        refuse_confirm(
+            bridge,
+            counted(lost, "record") +
+                " did not reach ds-index; if a stage drops records on purpose, use --lost=skip");
     }
 }
 
-// The feed stays unconfirmed while the bridge has no document at all, so that it comes again.
+// If nothing could be indexed and the bridge has no documents at all, the feed stays unconfirmed,
+// so that the bridge sends it again.
 void account_for_unindexed(RunLog& log, const Source& bridge, SourceId source) {
     const auto account = unindexed_entries(log, source);
     if (account && account->are_all && log.count_documents(source) == 0) {
@@ -122,7 +127,8 @@ void account_for_unindexed(RunLog& log, const Source& bridge, SourceId source) {
     }
 }
 
-// Failures stay due here, so a bridge that does not understand err is no obstacle.
+// Failed entries also stay due in the ledger, so nothing is lost if the bridge does not understand
+// "err".
 void send_errors(FeedLog& feed, const Source& bridge, SourceId source) {
     size_t failures = 0;
     bool understood = true;
@@ -138,7 +144,7 @@ void send_errors(FeedLog& feed, const Source& bridge, SourceId source) {
         }
     });
     if (failures > 0 && wants_summary()) {
-        warn("{}: {} failed, to be tried again with the next feed", bridge.name.text,
+        warn("{}: {} failed and will be tried again with the next feed", bridge.name.text,
              counted(failures, "URL"));
     }
 }
@@ -158,7 +164,7 @@ std::optional<std::string> list_feed(const Store& store, const Config& config,
     Exchange exchange = feed.exchange(id_of(log, bridge, config));
     ++exchange.number;
     exchange.step = ExchangeStep::asked;
-    // Only a full feed brings the unchanged pages to a parser that would make more of them.
+    // A new parser may extract more from unchanged pages, and only a full feed lists those pages.
     const bool has_new_parser = std::exchange(exchange.parser, parser_version) != parser_version;
     exchange.full_pending = exchange.full_pending || full || has_new_parser;
     feed.save(exchange);
@@ -218,8 +224,9 @@ void confirm_feed(const Store& store, const Config& config, std::string_view nam
     IndexFeed(ledger, store, config, IndexFeed::Start::as_it_is).publish().require_current();
     ledger.sync();
     if (objection) {
-        refuse_confirm(bridge, fmt::format("changes are held back: {}; --force lets them through",
-                                           *objection));
+        refuse_confirm(
+            bridge, fmt::format("changes are held back: {}; if the changes are right, use --force",
+                                *objection));
     }
     send_errors(feed, bridge, exchange.source);
     ask_bridge(bridge, BridgeCommand::confirm);

@@ -1,4 +1,5 @@
-// The two halves of an exchange with a bridge, in the order that loses nothing at a crash.
+// Carries out the two halves of an exchange with a bridge, in an order that loses nothing in a
+// crash.
 #pragma once
 
 #include "base/store.hpp"
@@ -6,8 +7,8 @@
 
 namespace ds {
 
-// Asks for a feed, stores it whole, and then emits a record with a ticket for each due entry.
-// Gives the feed's flaw, if it has one.
+// Asks for a feed, stores all of it, and then emits a record with a ticket for each due entry.
+// Returns a description of the feed's flaw, if it has one.
 std::optional<std::string> list_feed(const Store& store, const Config& config,
                                      std::string_view name, bool full,
                                      const std::function<void(const Record&)>& emit);
@@ -17,8 +18,8 @@ struct ConfirmOptions {
     bool skip_lost = false;
 };
 
-// Sweeps after a full feed, makes the index durable, sends err for each failure, and only then
-// confirms. Throws, for exit 75, if anything stands in the way.
+// Sweeps if the feed was a full one, makes the index durable, sends "err" for each failed entry,
+// and only then confirms the feed. Throws, with exit status 75, if the feed cannot be confirmed.
 void confirm_feed(const Store& store, const Config& config, std::string_view name,
                   ConfirmOptions options);
 

@@ -20,7 +20,7 @@ std::optional<FeedEntry> parse_feed_line(std::string_view line) {
         fail("{}: \"{}\"", problem, utf8_prefix(line, quoted_bytes));
     };
     if (contains(line, std::string_view("\0", 1))) {
-        fail("this is UTF-16 or not text at all");
+        fail("it has a NUL byte, so the feed is UTF-16 or is not text");
     }
     if (!contains("+-=", line.substr(0, 1))) {
         reject(line.starts_with('<') ? "this is HTML, perhaps an error page, and not a feed"
@@ -33,7 +33,8 @@ std::optional<FeedEntry> parse_feed_line(std::string_view line) {
     const auto [address, date] = cut(line.substr(1), '\x01');
     std::string digits(date);
     std::erase_if(digits, [](char c) { return contains("-: ", {&c, 1}); });
-    // Bridges append this time of day to a date, which may be NULL.
+    // Bridges append the time 000000 to a date from their database. If the date is NULL, only the
+    // time is left.
     const bool undated = digits == "000000";
     if (!undated && (digits.size() != date_digits || !std::ranges::all_of(digits, is_digit))) {
         reject("it is cut short, or its date is not YYYYMMDDHHMMSS");

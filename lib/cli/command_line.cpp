@@ -87,24 +87,26 @@ void CommandLine::Parser::add_common_options() {
     const auto common = [](CLI::Option* option) { return option->group("Common options"); };
     repeatable(
         common(app.add_option("-d,--store", stores,
-                              takes_addresses ? "A store or an index (default: $DS_STORE, else .ds)"
-                                              : "The store (default: $DS_STORE, else .ds)")))
+                              takes_addresses ? "A store or an index (default: $DS_STORE, or .ds)"
+                                              : "The store's folder (default: $DS_STORE, or .ds)")))
         ->type_name("DIR");
-    common(app.add_option("-c,--config", config, "The configuration (default: $DS_CONFIG)"))
+    common(app.add_option("-c,--config", config, "The configuration file (default: $DS_CONFIG)"))
         ->type_name("FILE");
-    repeatable(common(app.add_option("-o,--option", overrides, "One more line of configuration")))
+    repeatable(common(app.add_option("-o,--option", overrides,
+                                     "Add a line of configuration (may be repeated)")))
         ->type_name("LINE");
     repeatable(common(app.add_option("--domain", domains,
-                                     takes_domains ? "Only these domains of the store"
-                                                   : "The domain within the store")))
+                                     takes_domains ? "Use only these domains of the store"
+                                                   : "Use this domain of the store")))
         ->type_name("NAME");
     common(app.add_flag("-q,--quiet", quiet, "Print only errors"));
-    common(app.add_flag("-v,--verbose", verbose, "Print more"));
+    common(app.add_flag("-v,--verbose", verbose, "Print summaries and each document that fails"));
     common(app.set_help_flag("-h,--help", "Print this help"));
     common(app.set_version_flag("--version", app.get_name() + " " DS_VERSION, "Print the version"));
 }
 
-// CLI11 would split an argument such as "[a,b]", so they are taken as it leaves them over.
+// CLI11 would split a positional argument such as "[a,b]", so the arguments are taken from the
+// words that it leaves unparsed.
 std::vector<std::string> CommandLine::Parser::arguments() const {
     std::vector<std::string> words;
     bool options_ended = false;
@@ -115,8 +117,10 @@ std::vector<std::string> CommandLine::Parser::arguments() const {
             fail("unknown option {}; see --help{}", word,
                  takes_arguments ? ", or put -- before an argument that starts with -" : "");
         } else if (!takes_arguments) {
-            fail("unexpected argument \"{}\"; it uses standard input and output, so give < or >",
-                 word);
+            fail(
+                "unexpected argument \"{}\"; this tool uses standard input and output, so redirect "
+                "a file with < or >",
+                word);
         } else {
             words.push_back(std::move(word));
         }
@@ -134,7 +138,8 @@ std::vector<Path> CommandLine::Parser::roots() const {
         const bool is_address =
             contains(root.native(), "://") || starts_with_nocase(root.native(), "opensearch:");
         if (root.empty() || (is_address && !takes_addresses)) {
-            fail("-d needs a folder{}", is_address ? "; DBAddr names where its index lives" : "");
+            fail("-d needs a folder{}",
+                 is_address ? "; to keep the index on a cluster, use a DBAddr line" : "");
         }
         if (is_address && !is_cluster_address(root.native())) {
             fail(
@@ -239,7 +244,8 @@ int CommandLine::run(int argc, char** argv, const std::function<Exit(Context&)>&
     } catch (const OutputClosed&) {
         exit = Exit::done;
     } catch (const Damaged& error) {
-        log_error(fmt::format("{}; \"ds-index --rebuild\" makes the index anew", error.what()));
+        log_error(fmt::format("{}; \"ds-index --rebuild\" rebuilds the index from the ledger",
+                              error.what()));
     } catch (const Error& error) {
         log_error(error.what());
         exit = error.exit();
@@ -254,7 +260,7 @@ int CommandLine::run(int argc, char** argv, const std::function<Exit(Context&)>&
 Shard shard_from(const std::string& option) {
     const auto shard = parse_shard(option);
     if (!shard) {
-        fail("--shard is K/N, with K from 1 to N and N at most {}, not \"{}\"", most_workers,
+        fail("--shard must be K/N, with K from 1 to N and N at most {}, not \"{}\"", most_workers,
              option);
     }
     return *shard;
@@ -262,14 +268,14 @@ Shard shard_from(const std::string& option) {
 
 bool skips_lost(std::string_view value) {
     if (!is_one_of(value, {"fail", "skip"})) {
-        fail("--lost is fail or skip, not \"{}\"", value);
+        fail("--lost must be fail or skip, not \"{}\"", value);
     }
     return value == "skip";
 }
 
 void require_exclusive(std::initializer_list<bool> flags, std::string_view names) {
     if (std::ranges::count(flags, true) > 1) {
-        fail("{} exclude each other", names);
+        fail("{} cannot be used together", names);
     }
 }
 

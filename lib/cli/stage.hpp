@@ -1,4 +1,4 @@
-// The one loop that every filter runs: records in, records out, in bounded memory.
+// Provides the loop that every filter runs. It reads and writes records in bounded memory.
 #pragma once
 
 #include "base/stream.hpp"
@@ -17,15 +17,17 @@ public:
     Exit run();
 
 protected:
-    // `line` is the record as it came, valid during the call. It is only good for forward(): a
-    // line of many megabytes is not kept, and is empty here. Throws BadRecord.
+    // Handles one record, and may throw BadRecord. `line` is the record's input line and is valid
+    // only during the call. Use it only for forward(), because it is empty if the line was many
+    // megabytes long.
     virtual void take(Record& record, std::string_view line) = 0;
-    // Input is idle and output is flushed. Returns when there is input, or earlier.
+    // Is called when no input is waiting and the output is flushed. Returns when there is input, or
+    // earlier.
     virtual void idle(const LineReader& input);
     virtual void finish() {}
 
     void emit(const Record& record);
-    // From within take(), for a record that has not been changed.
+    // Writes out a record that has not been changed. Call it only from take().
     void forward(std::string_view line);
     void flush();
 
@@ -35,7 +37,7 @@ private:
     Output output_;
     Clock::time_point last_flush_;
     RecordDecoder decoder_;
-    std::optional<Record> long_record_;  // while it is being taken
+    std::optional<Record> long_record_;  // set only during take()
 };
 
 }  // namespace ds

@@ -3,7 +3,8 @@
 namespace ds {
 namespace {
 
-// A ticket needs a page. No URL starts so, which keeps these pages apart from the real ones.
+// A ticket refers to a page, so each request is stored as a page. No URL starts with this prefix,
+// which keeps the requests apart from real pages.
 constexpr std::string_view request_mark = "\x01";
 
 }  // namespace
@@ -22,7 +23,8 @@ bool Controls::ask(const Page& like) {
     return true;
 }
 
-// A stage may make several records of one. The first that has text stands for them all.
+// A stage may split the answer into several records. The first record that has text counts as the
+// answer.
 void Controls::settle(const Page& request, Visit visit, const Record& record) {
     const std::string url = url_of(request);
     if (const auto earlier = answer(url);

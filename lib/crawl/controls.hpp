@@ -1,6 +1,7 @@
-// Control requests: a run asks for a URL only to compare the answer with other pages.
+// Manages control requests, in which a run fetches a URL only to compare the answer with other
+// pages.
 //
-// Each has a ticket and passes through the whole pipeline, but what comes back is never indexed.
+// Each request has a ticket and passes through the whole pipeline, but its answer is never indexed.
 #pragma once
 
 #include "ledger/run_log.hpp"
@@ -11,8 +12,8 @@ class Controls {
 public:
     explicit Controls(RunLog& log) : log_(log) {}
 
-    // Queues a request for `like.url`, with that page's validators, unless the run has asked for it
-    // already. The result is whether it did.
+    // Queues a request for `like.url`, with the validators of `like`. Returns false, and queues
+    // nothing, if the run has already asked for that URL.
     bool ask(const Page& like);
 
     std::optional<ControlAnswer> answer(const std::string& url) { return log_.notes().answer(url); }
@@ -21,7 +22,7 @@ public:
     // Removes the requests from the ledger. Their answers stay until the next run.
     void clear();
 
-    // The URL that a request's page stands for.
+    // Returns the URL to fetch for a page, which may be a control request or an ordinary page.
     static std::string url_of(const Page& page);
 
 private:

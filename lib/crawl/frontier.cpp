@@ -12,16 +12,17 @@ namespace {
 
 constexpr size_t most_remembered_urls = 250'000;
 
-// Whether the validator in a listing shows that the page is unchanged. A listing with rough times
-// gives only the start of a validator. That is enough if the page was last fetched long after it
-// was modified, since it cannot then have changed again within the same minute.
+// Returns true if the validator in a listing shows that the page is unchanged. A listing with
+// imprecise times gives only a prefix of the validator. The prefix is enough if the page was last
+// fetched long after it was modified, because the fetch then saw every change of that minute.
 bool vouches_for(std::string_view listed, const Page& page) {
     using namespace std::chrono_literals;
-    return listed == page.etag || (traits_of(page.url).lists_rough_times && page.etag.starts_with(listed) &&
-                                   page.modified && page.checked > *page.modified + 1h);
+    return listed == page.etag ||
+           (traits_of(page.url).lists_rough_times && page.etag.starts_with(listed) &&
+            page.modified && page.checked > *page.modified + 1h);
 }
 
-// Whether `url` is among the redirects that led to the page.
+// Returns true if `url` is among the redirects that led to the page.
 bool closes_loop(Ledger& ledger, const std::string& url, Page page) {
     for (int64_t step = 0; step < longest_chain && page.kind == PageKind::redirected; ++step) {
         if (page.via == url) {
@@ -66,8 +67,8 @@ bool Frontier::leads_on(const Page& page) const {
 }
 
 void Frontier::follow(const Page& page, const Visit& visit, const std::vector<Link>* links) {
-    if (visit.trail && traits_of(page.url).is_web_site && traps_->observe(page, visit.fingerprint) &&
-        page.has_document()) {
+    if (visit.trail && traits_of(page.url).is_web_site &&
+        traps_->observe(page, visit.fingerprint) && page.has_document()) {
         suspect_missing(page);
     }
     if (visit.trail && leads_on(page)) {
@@ -122,11 +123,10 @@ void Frontier::follow_links(const Page& page, const Trail& trail, std::span<cons
         const auto refusal = reach_unchanged_file(from, link) ? std::nullopt : discover(from, link);
         if (refusal && refusal->code == code::scope && traits_of(page.url).has_rows &&
             link.rel == LinkRel::entry && ++refused_rows == links.size()) {
-            log_.add(
-                {RemarkKind::bad_start, page.url, page.source, 0, 0,
-                 fmt::format(
-                     "all that it lists is out of scope, such as {}; a Realm line can cover it",
-                     link.url)});
+            log_.add({RemarkKind::bad_start, page.url, page.source, 0, 0,
+                      fmt::format("every URL that it lists is out of scope, such as {}; add a "
+                                  "Realm line that covers them",
+                                  link.url)});
         }
         if (link.rel == LinkRel::listed) {
             ++sitemap.count;
@@ -147,7 +147,8 @@ void Frontier::follow_links(const Page& page, const Trail& trail, std::span<cons
     }
 }
 
-// Nearly all of a nightly run over a tree is this case, so it goes without loading the page.
+// A fast path that marks an unchanged file as reached without loading its page. Nearly every file
+// in a nightly run over a file tree takes this path.
 bool Frontier::reach_unchanged_file(const Origin& from, const Link& link) {
     if (link.etag.empty() || !only_trees_ || run_.all_due || run_.refetch || run_.attempt > 0 ||
         !scope_.config().reverse_aliases.empty()) {
@@ -164,7 +165,8 @@ bool Frontier::reach_unchanged_file(const Origin& from, const Link& link) {
                                   run_.attempt);
 }
 
-// Nothing if the link must wait until it is known whether its session id may be dropped.
+// Returns the URL to follow, or nothing if the link must wait until it is known whether its session
+// id may be dropped.
 std::optional<std::string> Frontier::url_for(Origin& from, const Link& link) {
     std::string given = reverse_aliased(identity_of(link.url), scope_.config());
     if (!traits_of(given).is_web_site || link.rel == LinkRel::entry ||
@@ -181,20 +183,24 @@ std::optional<std::string> Frontier::url_for(Origin& from, const Link& link) {
         from.postponed = news_ = true;
         return std::nullopt;
     }
-    // A site that redirects a page to itself with a session id shows it in no other way.
+    // If a page redirects to itself with a session id added, the id must stay, because the site
+    // does not serve the page without it.
     if (link.rel == LinkRel::redirect && *url == from.page.url) {
         return given;
     }
     if (*url != given && may_ask) {
-        log_.add({RemarkKind::trap,
-                  fmt::format("{}/ with session ids, which were removed (KeepParameter)",
-                              origin_of(given)),
-                  0, 1});
+        log_.add(
+            {RemarkKind::trap,
+             fmt::format(
+                 "{}/ with session ids, which ds removed from the links; KeepParameter keeps them",
+                 origin_of(given)),
+             0, 1});
     }
     return url;
 }
 
-// For an ordinary link. False if the link must wait; the step says if it is refused.
+// Checks an ordinary link for traps. Returns false if the link must wait. A refusal is recorded in
+// `step`.
 bool Frontier::admit(Origin& from, const Page& target, Step& step) {
     if (const auto visit = target.id == 0 ? std::nullopt : log_.visit(target.id);
         visit && visit->trail) {
@@ -215,13 +221,15 @@ bool Frontier::admit(Origin& from, const Page& target, Step& step) {
     ++from.new_urls;
     if (step.trail.repeats > 0 && !traps_->has_room_for(target.url, settings)) {
         refuse_as_trap(
-            step, fmt::format("{}, after {} pages that link to more of their kind (MaxRepeats)",
-                              url_pattern(target.url), TrapWatch::most_of_one_pattern(settings)));
+            step,
+            fmt::format(
+                "{}, whose pages have linked to more than {} URLs of the same pattern (MaxRepeats)",
+                url_pattern(target.url), TrapWatch::most_of_one_pattern(settings)));
     }
     return true;
 }
 
-// A loop may have set a cookie on its way, so the page at its start gets one more try.
+// One of the redirects in a loop may have set a cookie, so the loop's first page gets one more try.
 void Frontier::judge_redirect(const Origin& from, const std::string& url, Step& step) {
     const auto tried_from = log_.notes().find(Mark::second_try, from.page.url);
     if (tried_from != url && !closes_loop(ledger_, url, from.page)) {
@@ -240,10 +248,10 @@ void Frontier::judge_redirect(const Origin& from, const std::string& url, Step& 
     }
 }
 
-// Gives the reason if the link is refused.
+// Follows one link. Returns the reason if the link is refused.
 std::optional<Reason> Frontier::discover(Origin& from, const Link& link) {
-    const bool ordinary =
-        is_hop(link.rel, from.page.kind) && link.rel != LinkRel::entry && link.rel != LinkRel::listed;
+    const bool ordinary = is_hop(link.rel, from.page.kind) && link.rel != LinkRel::entry &&
+                          link.rel != LinkRel::listed;
     if (const auto known = ordinary ? known_.find(link.url) : known_.end();
         known != known_.end() && known->second <= from.referrer.trail.depth + 1) {
         return std::nullopt;
@@ -332,7 +340,7 @@ void Frontier::reach(Page page, const std::string& via, const Step& step, std::s
     Visit visit = earlier.value_or(Visit{.page = page.id, .attempt = run_.attempt});
     visit.trail = step.trail;
     if (earlier) {
-        // By a shorter way its links may lead further.
+        // The page is now reached at a smaller depth, so its links may lead further.
         log_.save(visit);
         if (visit.outcome != Outcome::queued) {
             pending_.push_back(page.id);
@@ -365,7 +373,8 @@ void Frontier::pass_over(const Page& page, Visit visit, Outcome outcome) {
     }
 }
 
-// A page of a long listing is never fetched by itself, and is no hop away from the listing.
+// A part, such as one page of a long listing, is never fetched by itself. It has the same depth as
+// the page that it is a part of.
 void Frontier::reach_part(const Origin& from, const std::string& url) {
     const Page page = ledger_.find(url);
     const auto earlier = log_.visit(page.id);
@@ -376,7 +385,7 @@ void Frontier::reach_part(const Origin& from, const std::string& url) {
     }
 }
 
-// A site's robots.txt is where its sitemaps are named.
+// Reaches the site's robots.txt, because that file names the site's sitemaps.
 void Frontier::seed_robots(const std::string& url, const Verdict& verdict) {
     const Source* source = verdict.source;
     if (source == nullptr || !source->settings.robots || !source->pattern ||

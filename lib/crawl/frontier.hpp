@@ -1,7 +1,8 @@
-// Follows links from the start URLs, and queues what is due. All within the caller's transaction.
+// Follows links from the start URLs, and queues the URLs that are due. Everything happens within
+// the caller's transaction.
 //
-// A run reaches a page anew each time, through fresh links or stored ones. What it has not
-// reached by its end is what the sweep removes.
+// Every run has to reach each page again, through fetched or stored links. The sweep removes the
+// pages that the run has not reached by its end.
 #pragma once
 
 #include <deque>
@@ -21,16 +22,16 @@ public:
 
     void seed();
 
-    // Goes on from a settled page: by these links, or by its stored ones if they are null.
+    // Follows the links of a settled page. If `links` is null, the page's stored links are used.
     void follow(const Page& page, const Visit& visit, const std::vector<Link>* links);
 
-    // Has the run find out whether the page's site answers 200 for pages that do not exist.
+    // Queues a control request that tests whether the page's site answers 200 for missing pages.
     void suspect_missing(const Page& page);
 
-    // Enters the next phase if nothing is outstanding. Must come before a commit.
+    // Enters the next phase if the queue is empty. Must be called before each commit.
     void advance();
 
-    // Whether anything was queued since the news was last forgotten.
+    // Returns true if anything was queued since the last call of forget_news().
     bool has_news() const { return news_; }
     void forget_news() { news_ = false; }
 
@@ -40,7 +41,7 @@ private:
         const Page& page;
         Referrer referrer;
         std::span<const Link> links;
-        std::string_view trap;  // if not empty, the page's links to new URLs are refused for this
+        std::string_view trap;  // if set, links to new URLs are refused as part of this trap
         std::optional<TrapWatch::Links> trial;  // decided at its first link to a new URL
         size_t new_urls = 0;
         bool postponed = false;
@@ -75,10 +76,11 @@ private:
     RunState run_;
     bool only_trees_;
     bool news_ = false;
-    std::deque<PageId> pending_;  // settled, and their stored links are yet to be followed
+    std::deque<PageId> pending_;  // settled pages whose stored links are yet to be followed
     std::optional<TrapWatch> traps_;
 
-    // These only spare work. A link to a known URL adds nothing at that depth or beyond.
+    // These caches only save work. `known_` maps a URL to the depth at or beyond which another link
+    // to it changes nothing.
     StringMap<int64_t> known_;
     StringSet refused_;
     StringSet sites_;

@@ -1,5 +1,4 @@
-// What the frontier does whenever its queue runs empty: the steps from one phase of a run to the
-// next.
+// Moves a run from one phase to the next whenever the frontier's queue is empty.
 #include "crawl/frontier.hpp"
 #include "crawl/missing_pages.hpp"
 #include "crawl/witnesses.hpp"
@@ -28,7 +27,8 @@ void Frontier::restart() {
     seed();
 }
 
-// What has come in since may have shown that their links are worth following.
+// Pages that have arrived in the meantime may have shown that the postponed links are worth
+// following.
 void Frontier::follow_postponed() {
     for (const MarkedUrl& postponed : log_.notes().take(Mark::postponed)) {
         pending_.push_back(ledger_.find(postponed.url).id);
@@ -54,8 +54,8 @@ void Frontier::close_traps() {
     follow_pending();
 }
 
-// Their answers tell a page that was taken down from a site that hides behind a sign-in form or
-// an error page.
+// Requests the web pages that the run has not reached. The answers distinguish a page that was
+// taken down from a site that is hidden behind a login form or an error page.
 void Frontier::probe() {
     for (const auto& [id, pages] : log_.unreached()) {
         const Source* source = scope_.source(id);

@@ -19,8 +19,7 @@ constexpr auto longest_batch = 1s;
 constexpr auto pause_before_commit = 10ms;
 constexpr auto pause_before_publishing = 200ms;
 constexpr auto longest_unpublished = 30s;
-// Publishing, and committing for the sake of new tickets, each take at most one part in so many
-// of the time.
+// Publishing takes at most 1/share of the time. So do the early commits that release new tickets.
 constexpr int share = 10;
 
 size_t weight_of(const Record& record) {
@@ -64,7 +63,7 @@ void Intake::begin() {
 }
 
 Outcome Intake::settle(const Record& record) {
-    // A table's rows all have one ticket.
+    // All rows of a table have the same ticket, so its visit is looked up only once.
     if (!record.part || record.ticket != ticket_) {
         ticket_ = record.part ? record.ticket : "";
         visit_ = record.ticket.empty() ? std::nullopt : visit_for(log_, run_, record.ticket);
@@ -82,7 +81,7 @@ Outcome Intake::settle(const Record& record) {
                                     record.body ? "ds-parse" : "a fetcher, or ds-parse,"));
     }
 
-    // A feed's entry stands for a whole file, and not for the parts that were made of it.
+    // A feed's entry is settled by the record for the whole file, not by the records for its parts.
     const auto entry_id = record.part ? std::nullopt : entry_id_in(record.ticket);
     if (visit) {
         return settler_->settle(*visit, record);
@@ -117,7 +116,8 @@ void Intake::note_refusal(const Record& record, Outcome outcome) {
     }
 }
 
-// A stream has no witnesses. Several refusals at its end may be a login that has expired.
+// Outside a run there are no witnesses (see witnesses.hpp). Several refusals at the end of the
+// input may mean that a login has expired, so they hide nothing.
 void Intake::hide_refused() {
     for (const auto& [origin, site] : refusals_) {
         if (site.urls.empty()) {
@@ -129,10 +129,10 @@ void Intake::hide_refused() {
             (traits_of(origin).is_file_tree ||
              ((site.read_since || refused == 1) &&
               !is_too_many(refused, refused + site.documents_read, config_.settings.max_delete)));
-        warn("ds may no longer read {}, such as {}; {}", counted(refused, "document"),
+        warn("ds is no longer allowed to read {}, such as {}; {}", counted(refused, "document"),
              site.urls.front(),
-             hides ? "each is kept, and hidden until it can be read"
-                   : "the login may have expired, so each is kept and can still be found");
+             hides ? "each is kept, but hidden from searches until ds can read it again"
+                   : "the login may have expired, so each is kept and searches still show it");
         begin();
         for (const std::string& url : hides ? site.urls : std::vector<std::string>()) {
             if (const Page page = ledger_.find(url); page.has_document() && page.is_denied()) {

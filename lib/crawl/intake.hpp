@@ -1,4 +1,4 @@
-// What ds-index does with a stream of records: settles them in batches and feeds the index.
+// Does the work of ds-index: stores records in the ledger in batches, and updates the index.
 #pragma once
 
 #include <set>
@@ -14,17 +14,18 @@ public:
     // Without `start` only the ledger is written. Takes the store's writer lock.
     Intake(const Store& store, const Config& config, std::optional<IndexFeed::Start> start);
 
-    // From now on each page's events are written there, once they are committed.
+    // Makes the intake pass each page's events to `write`, once they are committed.
     void give_receipts(std::function<void(std::string_view)> write) {
         write_receipts_ = std::move(write);
     }
 
     // Throws BadRecord.
     void take(const Record& record);
-    // Commits, and then publishes, as the input stays idle. `readable` waits that long for it.
+    // Commits after a short pause in the input, and publishes after a longer one. `readable` waits
+    // up to the given time for input, and returns true if there is some.
     void idle(const std::function<bool(std::chrono::milliseconds)>& readable);
     void finish();
-    // Throws, for exit 75, if an index has stayed behind.
+    // Throws, with exit status 75, if an index could not be brought up to date.
     void require_current() const {
         if (feed_) {
             feed_->require_current();
@@ -45,7 +46,7 @@ private:
     RunLog log_;
     std::optional<IndexFeed> feed_;
     std::optional<Settler> settler_;
-    std::set<SourceId> fed_sources_;  // in this transaction
+    std::set<SourceId> fed_sources_;  // bridges that got entries in this transaction
 
     RunState run_;        // as of this transaction
     std::string ticket_;  // of the last record, if that was a part
@@ -57,7 +58,7 @@ private:
     Clock::duration commit_time_{0};
 
     std::array<size_t, outcome_count> plain_outcomes_{};
-    // Of records without tickets, by origin.
+    // The refusals among the records without tickets, for one origin.
     struct Refusals {
         std::vector<std::string> urls;
         size_t documents_read = 0;

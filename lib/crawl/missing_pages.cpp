@@ -18,15 +18,16 @@ bool speaks_of_missing(std::string_view text) {
         [&](std::string_view words) { return find_nocase(text, words) != std::string_view::npos; });
 }
 
-// Servers hand a URL to a program by its ending.
+// The extension matters because servers use it to choose the program that answers.
 std::string_view ending_of(std::string_view url) {
     const std::string_view path = cut(url, '?').first;
     const std::string_view ending = path.substr(path.find_last_of("./"));
     return is_one_of(ending, {"/", ".html", ".htm", ".php", ".asp", ".aspx", ".jsp"}) ? ending : "";
 }
 
-// Some sites answer every unknown URL with a real page, which then stays under its shortest URL. 0
-// if the text speaks of an error, or if the pages have made a trap.
+// Some sites answer every unknown URL with a real page. Returns the copy to keep, which has the
+// least depth and then the shortest URL. Returns 0 if the text mentions an error, or if the pages
+// form a trap.
 PageId find_real_page(RunLog& log, std::span<const Page> pages) {
     const Page* real = nullptr;
     for (const Page& page : pages) {
@@ -54,18 +55,21 @@ void drop_page(RunLog& log, const Page& stored, const MarkedUrl& sample, int64_t
     const auto held = log.held(stored.id);
     Visit visit = log.visit(stored.id).value_or(Visit());
     const Page page = latest(log, stored);
-    // Some sites answer every unknown URL with their home page, or with the folder's.
+    // Some sites answer every unknown URL with their home page or the folder's page, which must
+    // stay.
     if (!page.has_document() || page.depth == 0 || page.url == sample.other_url) {
         return;
     }
 
-    Update update{without_document(
-                      page, because(code::not_found,
-                                    fmt::format("it is a \"not found\" page: it says the same as "
-                                                "the made-up URL {}",
-                                                sample.url))),
-                  {},
-                  held ? held->update.links : std::nullopt};
+    Update update{
+        without_document(
+            page,
+            because(code::not_found,
+                    fmt::format(
+                        "it is a \"not found\" page: its text is the same as the made-up URL {}",
+                        sample.url))),
+        {},
+        held ? held->update.links : std::nullopt};
     if (stored.has_document() && stored.born != run) {
         log.hold({update, held ? held->likeness : visit.fingerprint});
         visit.outcome = Outcome::held;
@@ -125,7 +129,7 @@ void ask_for_missing_pages_near(RunLog& log, std::span<const Page> copies) {
 
 void drop_missing_pages(RunLog& log, int64_t run) {
     for (const MarkedUrl& sample : log.notes().marked(Mark::made_up)) {
-        // A login wall answers any URL too, and is the guard's business.
+        // A login wall also answers every URL, but the deletion guard deals with that case.
         const auto answer = Controls(log).answer(sample.url);
         if (!answer || answer->status != status::ok || answer->signin ||
             answer->with_numbers == 0) {

@@ -1,6 +1,6 @@
 // Finds the "not found" pages that a site serves with status 200.
 //
-// The run asks for a URL that cannot exist. A page that says the same as the answer is no document.
+// The run requests a URL that cannot exist. A page with the same text as the answer is not indexed.
 #pragma once
 
 #include "crawl/controls.hpp"
@@ -9,19 +9,19 @@ namespace ds {
 
 bool has_not_found_title(const Record& record);
 
-// Asks for a made-up name in `folder`, with the same ending as the page's. The result is whether
-// that queued a request.
+// Requests a made-up name in `folder`, with the same extension as the page. Returns true if a new
+// request was queued.
 bool ask_for_missing_page(RunLog& log, const Page& page, std::string_view folder);
 
-// The deepest folder that holds all these pages.
+// Returns the deepest folder that contains all the pages.
 std::string common_folder(std::span<const Page> pages);
 
-// For the copies at the end of a trap. Perhaps only one folder of their site answers for pages that
-// do not exist.
+// Requests made-up names in the folders around the copies at the end of a trap, because a site may
+// answer 200 for missing pages in only one folder.
 void ask_for_missing_pages_near(RunLog& log, std::span<const Page> copies);
 
-// Takes their documents from the pages that say what a made-up URL said. A document from an
-// earlier run goes only through the deletion guard.
+// Removes the documents of the pages that have the same text as a made-up URL. The removal of a
+// document from an earlier run has to pass the deletion guard.
 void drop_missing_pages(RunLog& log, int64_t run);
 
 }  // namespace ds

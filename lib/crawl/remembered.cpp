@@ -29,8 +29,8 @@ std::vector<Path> remembered_configs(const Store& store,
     }
     if (files.size() > 1) {
         fail(
-            "these arguments were not all crawled with the same configuration; run them apart, or "
-            "name one with -c");
+            "these arguments were not all crawled with the same configuration; run them "
+            "separately, or name a configuration with -c");
     }
     const auto with_arguments = log.arguments();
     for (const SourceEntry& source : arguments.empty() ? sources : std::vector<SourceEntry>()) {
@@ -65,7 +65,8 @@ void remember_config(const Store& store, const Path& file) {
 
 namespace {
 
-// A place such as ds.conf:7 is spelt as the file was named, and moves when a line is added.
+// Removes places such as ds.conf:7 from a warning. A place changes when the file's path is spelt
+// differently or a line is added, and the warning must not count as new then.
 std::string without_places(std::string_view warning) {
     std::string rest;
     for (const std::string_view word : split(warning, " ")) {

@@ -1,4 +1,4 @@
-// What a store remembers of its runs, for the tools that are given no configuration.
+// Keeps track of a store's earlier runs, for the tools that are given no configuration.
 #pragma once
 
 #include <vector>
@@ -11,22 +11,23 @@ namespace ds {
 
 bool is_run_open(const Store& store);
 
-// Whether a bare ds-run has anything to do in this domain.
+// Returns true if ds-run without arguments or a configuration has anything to do in this domain.
 bool remembers_runs(const Store& store);
 
-// For a run that has no sources to remember it by.
+// Records the configuration file of a run that has no sources, which would otherwise record it.
 void remember_config(const Store& store, const Path& file);
 
-// Adds the configuration's warnings to the summary, notes there which warnings the last run with
-// this configuration had too, and remembers them for the next. A run that has covered only
-// `some_sources` forgets none.
+// Adds the configuration's warnings to the summary, marks the warnings that the last run with this
+// configuration also had, and stores all warnings for the next run. If `some_sources` is true, the
+// run covered only some sources, so no old warning is forgotten.
 void remember_warnings(RunLog& log, const Config& config, bool some_sources, Summary& summary);
 
-// The configuration file of the store's last run, if there was one.
+// Returns the configuration file of the store's last run, or an empty path.
 Path last_config(const Store& store);
 
-// The configuration files to run with when none is named; an empty path stands for no file.
-// Arguments take the one that they were crawled with. Without any, it is all that have sources.
+// Returns the configuration files to use when the user names none. An empty path means no file.
+// With arguments, the result is the file that they were last crawled with. Without arguments, it is
+// every file that has sources.
 std::vector<Path> remembered_configs(const Store& store, const std::vector<std::string>& arguments);
 
 }  // namespace ds

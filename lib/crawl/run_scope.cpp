@@ -1,8 +1,8 @@
 #include "crawl/run_scope.hpp"
 
 #include "base/hash.hpp"
-#include "media/formats.hpp"
 #include "config/sources.hpp"
+#include "media/formats.hpp"
 
 namespace ds {
 namespace {
@@ -63,7 +63,7 @@ uint64_t recipe_for(const std::string& shared, const SourceSettings& settings) {
                               settings.agent_name()));
 }
 
-// It changes when a converter is installed or replaced, or given more time.
+// Returns a hash that changes when a converter is installed or replaced, or its time limit changes.
 uint64_t converter_state(const Config& config) {
     std::string text = std::to_string(config.parser_timeout.count());
     const auto add = [&](std::string_view name, const Path& folder) {
@@ -131,7 +131,8 @@ uint64_t RunScope::recipe(const std::string& url, const Verdict& verdict) const 
 }
 
 uint64_t RunScope::recipe(const Page& page, const Verdict& verdict) const {
-    const bool troubled = format_of(page.type).holds_bodies || (page.reason && may_be_mended(*page.reason));
+    const bool troubled =
+        format_of(page.type).holds_bodies || (page.reason && may_be_mended(*page.reason));
     if (troubled && !converters_) {
         converters_ = converter_state(config_);
     }

@@ -1,4 +1,4 @@
-// The scope of the open run: the configuration's sources and those of the run's arguments.
+// Provides the scope of the open run: the configuration's sources and the run's arguments.
 #pragma once
 
 #include "ledger/run_log.hpp"
@@ -16,7 +16,7 @@ public:
     const Config& config() const { return config_; }
     bool has_own_pipe() const { return has_own_pipe_; }
 
-    // 0 and null stand for each other.
+    // The id 0 corresponds to a null source.
     SourceId id_of(const Source* source) const;
     const Source* source(SourceId id) const;
     const SourceSettings& settings(SourceId id) const { return config_.settings_of(source(id)); }
@@ -26,7 +26,7 @@ public:
         return source(id) != nullptr && source(id)->kind == SourceKind::bridge;
     }
 
-    // A hash of every setting that bears on what is stored for the URL.
+    // Returns a hash of every setting that affects what is stored for the URL.
     uint64_t recipe(const Page& page, const Verdict& verdict) const;
     uint64_t recipe(const std::string& url, const Verdict& verdict) const;
 
@@ -37,7 +37,7 @@ private:
     std::unordered_map<SourceId, const Source*> sources_;
     bool has_own_pipe_ = false;
     mutable std::optional<uint64_t> converters_;
-    std::vector<uint64_t> recipes_;  // likewise, and then that for no source
+    std::vector<uint64_t> recipes_;  // in the same order, plus one for URLs without a source
 };
 
 }  // namespace ds

@@ -5,8 +5,8 @@
 
 namespace ds {
 
-// One link is tried for each pattern of URLs. The pattern's mark has that link, or no link if the
-// parameter is known to choose the page.
+// One sample link is tested for each URL pattern. The pattern's mark holds that link. The mark is
+// empty if the parameter is known to select the page.
 std::optional<std::string> SessionCheck::url_for(const std::string& given,
                                                  const SourceSettings& settings,
                                                  std::span<const Link> beside) {

@@ -9,8 +9,8 @@ class SessionCheck {
 public:
     explicit SessionCheck(RunLog& log) : log_(log) {}
 
-    // The URL to follow for a link. Nothing means that control requests are on their way, and the
-    // link must wait for them. `beside` are all the links of its page.
+    // Returns the URL to follow for a link, or nothing if the link must wait for the answers to
+    // control requests. `beside` holds all the links of the same page.
     std::optional<std::string> url_for(const std::string& given, const SourceSettings& settings,
                                        std::span<const Link> beside);
 

@@ -1,10 +1,10 @@
 #include "crawl/settle.hpp"
 
-#include "media/formats.hpp"
 #include "crawl/controls.hpp"
 #include "crawl/missing_pages.hpp"
 #include "guard/held_updates.hpp"
 #include "guard/login_forms.hpp"
+#include "media/formats.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -19,8 +19,8 @@ void remark_on(RunLog& log, const Page& page, const Visit& visit) {
     if (page.failure && start) {
         remark(RemarkKind::unread, page.url, *page.failure);
     } else if (page.failure && page.kind == PageKind::entry &&
-               (page.url.ends_with('/') ||
-                (traits_of(page.url).lists_without_slash && page.links_hash != 0 && !page.has_document()))) {
+               (page.url.ends_with('/') || (traits_of(page.url).lists_without_slash &&
+                                            page.links_hash != 0 && !page.has_document()))) {
         remark(page.links_hash != 0 ? RemarkKind::unread_folder : RemarkKind::unread_leaf, page.url,
                *page.failure);
     } else if (page.truncated && format_of(page.type).holds_bodies) {
@@ -39,7 +39,8 @@ void remark_on(RunLog& log, const Page& page, const Visit& visit) {
     }
 }
 
-// A record's url may be any key, so a path means a file only if no document has it as its key.
+// A record's url may be any key. A deletion is therefore read as a file's path only if no page has
+// that exact key.
 Page page_named(Ledger& ledger, const Record& record) {
     Page page = ledger.find(identity_of(record.url));
     if (page.id == 0 && record.op == Op::remove && scheme_of(record.url) == Scheme::other &&
@@ -54,7 +55,7 @@ Page page_named(Ledger& ledger, const Record& record) {
 }  // namespace
 
 Outcome write_plainly(Ledger& ledger, const Record& record) {
-    // Its run is over, and its URL may be made up.
+    // This control request belongs to a run that is over, and its URL may be made up.
     if (record.kind == PageKind::control) {
         return Outcome::passed;
     }
@@ -82,7 +83,7 @@ Outcome write_plainly(Ledger& ledger, const Record& record) {
         update.page.depth = record.depth;
         update.page.via = record.via;
     }
-    // The next run cannot rely on validators that came with somebody else's text.
+    // The text did not come from a run, so the next run must not rely on its validators.
     update.page.recipe = record.op == Op::keep ? old.recipe : 0;
     if (update.page != old) {
         ledger.apply(update);
@@ -136,7 +137,7 @@ Outcome Settler::settle_page(const Page& old, Visit visit, const Record& record)
     return visit.outcome;
 }
 
-// The record is one of several that were made of a ticket's URL, or was given another URL.
+// Settles a record that a stage has split off from the ticket's page, or has given another URL.
 Outcome Settler::settle_part(const Page& whole, const Visit& visit, const Record& record) {
     if (!visit.trail) {
         return Outcome::passed;
@@ -168,7 +169,7 @@ Outcome Settler::settle(Visit visit, const Record& record) {
         }
         ++parts_[visit.page];
         return whole_.kind == PageKind::control ? settle_control(whole_, visit, record)
-                                          : settle_part(whole_, visit, record);
+                                                : settle_part(whole_, visit, record);
     }
     if (record.parts) {
         parts_[visit.page] -= *record.parts;

@@ -1,4 +1,4 @@
-// Takes records into the ledger. All within the caller's transaction.
+// Stores records in the ledger. Everything happens within the caller's transaction.
 #pragma once
 
 #include "crawl/frontier.hpp"
@@ -8,10 +8,10 @@ namespace ds {
 // A record without a ticket takes effect at once.
 Outcome write_plainly(Ledger& ledger, const Record& record);
 
-// The visit that the ticket was given for, if it is of the open run.
+// Returns the ticket's visit, or nothing if the ticket does not belong to the open run.
 std::optional<Visit> visit_for(RunLog& log, const RunState& run, std::string_view ticket);
 
-// The ticket came back on a record that is of no use.
+// Marks the visit as lost, because its ticket came back on an unusable record.
 void give_up_on(RunLog& log, Visit visit);
 
 class Settler {
@@ -20,12 +20,13 @@ public:
 
     Frontier& frontier() { return frontier_; }
 
-    // Settles the visit and follows the links. What would change or remove a document is held
-    // until the end of the run.
+    // Settles the visit and follows the links. An update that would change or remove a document is
+    // held until the end of the run.
     Outcome settle(Visit visit, const Record& record);
-    // Settles every outstanding ticket as if its document were to be kept, and gives their number.
+    // Settles every outstanding ticket as if its record said "keep". Returns the number of such
+    // tickets.
     size_t skip_lost();
-    // Must come before a commit.
+    // Must be called before each commit.
     void wrap_up();
 
 private:
@@ -35,7 +36,8 @@ private:
 
     RunLog& log_;
     Frontier frontier_;
-    // A table may have millions of parts, so these are not looked up and written for each.
+    // A table may have millions of parts, so the parent page and the counts of parts are kept in
+    // memory until wrap_up().
     Page whole_;
     std::unordered_map<PageId, int64_t> parts_;
 };

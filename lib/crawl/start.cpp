@@ -18,7 +18,8 @@ void require_existing(const std::string& url) {
     }
 }
 
-// Such a filter would let more through in each run if it saw only what had changed.
+// Returns true if a filter limits the number of objects or hosts. Such a filter must see every URL,
+// or it would let more through in each run.
 bool counts_resources(const RobotConfig& robot) {
     return std::ranges::any_of(robot.calls, [](const FilterCall& call) {
         return call.function == "filter-by-max" &&
@@ -28,7 +29,7 @@ bool counts_resources(const RobotConfig& robot) {
     });
 }
 
-// The same goes for this one, which must also see each body.
+// Returns true if a filter compares checksums. Such a filter must see every URL and every body.
 bool compares_resources(const RobotConfig& robot) {
     return std::ranges::count(robot.calls, "filter-by-md5", &FilterCall::function) > 0;
 }
@@ -46,8 +47,8 @@ public:
         }
     }
 
-    // An argument stays with the configuration that it was given with, so that one's credentials
-    // and rules never reach another's sites.
+    // An argument stays with the configuration that it was given with, so that the credentials and
+    // rules of one configuration never apply to the sites of another.
     void choose(const std::vector<std::string>& arguments) {
         adopt_orphans();
         for (SourceEntry& source : sources_) {
@@ -87,8 +88,9 @@ public:
     }
 
 private:
-    // A configuration file that is gone has most likely been renamed to this one, so its sources
-    // count as this one's. Its arguments do only if the two files share a source.
+    // A configuration file that no longer exists was most likely renamed to the current file, which
+    // therefore takes over its sources. Its arguments are taken over only if the two files share a
+    // source.
     void adopt_orphans() {
         struct OldFile {
             bool is_gone;
@@ -132,10 +134,13 @@ private:
 };
 
 [[noreturn]] void nothing_to_crawl() {
-    fail("nothing to crawl; name a URL or a folder, or with -c a configuration that has sources");
+    fail(
+        "nothing to crawl; name a URL or a folder, or use -c to name a configuration that has "
+        "sources");
 }
 
-// A pipe may keep something out of the index, and a run without the pipe would put that back in.
+// Records each source's pipe, and warns if this run drops one. A pipe may keep content out of the
+// index, and a run without the pipe would put that content back in.
 void remember_pipe(RunLog& log, const std::string& command) {
     std::set<std::string> dropped;
     for (SourceEntry& source : log.sources()) {
@@ -151,7 +156,8 @@ void remember_pipe(RunLog& log, const std::string& command) {
         log.add({.kind = RemarkKind::warning,
                  .subject = fmt::format(
                      "the last run used --pipe {} and this one does not, so every document is "
-                     "read again without it; a Pipe line in the configuration keeps the command",
+                     "read again without it; to use the command in every run, put it in a Pipe "
+                     "line in the configuration",
                      shell_word(old))});
     }
 }
@@ -195,7 +201,8 @@ void start_run(RunLog& log, const Config& config, const StartOptions& options) {
     const bool resumes =
         last.phase != Phase::finished && sources.is_as_before() && last.pipeline == run.pipeline;
     if (resumes) {
-        // Runs with a budget are parts of one attempt, or a large site would never be done.
+        // Successive runs with a budget (-n) continue one attempt. Otherwise a large site would
+        // never be finished.
         const bool continues = last.paused && run.budget;
         run.number = last.number;
         run.attempt = last.attempt + (continues ? 0 : 1);

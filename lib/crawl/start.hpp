@@ -1,4 +1,4 @@
-// Starts a run, or takes up one that was interrupted.
+// Starts a run, or resumes one that was interrupted.
 #pragma once
 
 #include "ledger/run_log.hpp"
@@ -6,7 +6,8 @@
 namespace ds {
 
 struct StartOptions {
-    // URLs or paths. Without any, those are used that were given with this configuration before.
+    // URLs or paths. If there are none, the run uses the arguments that were given with this
+    // configuration before.
     std::vector<std::string> arguments;
     bool all_due = false;
     bool refetch = false;
@@ -20,7 +21,7 @@ void require_something_to_crawl(const Config& config, const std::vector<std::str
 // Queues the start URLs and commits.
 void start_run(RunLog& log, const Config& config, const StartOptions& options);
 
-// The URL for an argument. A folder keeps its URL while it is missing.
+// Returns the URL for an argument. A known folder keeps its final slash even while it is missing.
 std::string argument_url(RunLog& log, std::string_view argument);
 
 }  // namespace ds

@@ -1,4 +1,4 @@
-// What a run did, for people and as JSON.
+// Reports what a run did, as text and as JSON.
 #pragma once
 
 #include "ledger/run_log.hpp"
@@ -9,7 +9,7 @@ struct Summary {
     std::string domain;
     int64_t run = 0;
     Seconds took{0};
-    size_t documents = 0;  // that can be found now, in the whole domain
+    size_t documents = 0;  // searchable now, in the whole domain
     size_t duplicates = 0;
     size_t hidden = 0;  // kept, although ds may no longer read them
     size_t due = 0;     // left for the next run by -n
@@ -18,21 +18,21 @@ struct Summary {
     std::vector<std::string> warnings;
     std::vector<Remark> traps;
     std::vector<Remark> sitemaps;
-    StringMap<std::string> warning_keys;  // for the warnings whose details drift from run to run
-    StringSet repeated;                   // the keys of the warnings that the run before had too
-    bool fatal = false;                   // one of the problems will not pass by itself
+    StringMap<std::string> warning_keys;  // for warnings whose details vary from run to run
+    StringSet repeated;                   // the keys of the warnings that the previous run also had
+    bool fatal = false;                   // a problem will not go away by itself
     bool interrupted = false;
 
     size_t& operator[](Outcome outcome) { return outcomes.at(static_cast<size_t>(outcome)); }
     size_t operator[](Outcome outcome) const { return outcomes.at(static_cast<size_t>(outcome)); }
-    // Its outcomes, problems and warnings.
+    // Adds the other summary's outcomes, problems and warnings.
     void add(const Summary& other);
     Exit exit() const {
         return fatal ? Exit::fatal : problems.empty() ? Exit::done : Exit::incomplete;
     }
 };
 
-// Such as "3 added, 1 changed, 20 unchanged".
+// Returns a text such as "3 added, 1 changed, 20 unchanged".
 std::string describe_outcomes(const std::array<size_t, outcome_count>& outcomes);
 
 std::string_view outcome_name(Outcome outcome);
@@ -42,15 +42,16 @@ struct WarningLine {
     std::string text;
 };
 
-// With the traps, and the sitemaps that have led to nothing.
+// Returns the warnings, the traps, and the sitemaps from which no URL was accepted.
 std::vector<WarningLine> warning_lines(const Summary& summary);
 
-// Problems and new warnings go to standard error. The counts and the repeated warnings do too if
-// there is a problem or somebody is watching.
+// Prints the problems and the new warnings to standard error. Also prints the counts and the
+// repeated warnings if there is a problem or wants_summary() is true.
 void log_summary(const Summary& summary, std::string_view prefix);
 
 void encode(const Summary& summary, std::string& out);
-// Its counts, problems and warnings. Throws unless it is a JSON object.
+// Reads the counts, problems and warnings that encode() wrote. Throws unless the line is a JSON
+// object.
 Summary decode_summary(std::string_view line);
 
 }  // namespace ds

@@ -9,7 +9,7 @@ Summary decode_summary(std::string_view line) {
     simdjson::dom::parser parser;
     simdjson::dom::object object;
     if (parser.parse(line.data(), line.size()).get(object) != simdjson::SUCCESS) {
-        fail("it is not one JSON object a line");
+        fail("each line must be one JSON object");
     }
     const auto count = [&](std::string_view key) {
         uint64_t value = 0;

@@ -19,18 +19,21 @@ Record ticket_record(const RunState& run, Page page, const Visit& visit) {
             .ticket = fmt::format("{}.{}", run.number, page.id),
             .depth = visit.trail ? std::optional(visit.trail->depth) : std::nullopt,
             .via = std::move(page.via),
-            .kind = is_guide(page.kind) || page.kind == PageKind::control ? page.kind : PageKind::ordinary,
+            .kind = is_guide(page.kind) || page.kind == PageKind::control ? page.kind
+                                                                          : PageKind::ordinary,
             .etag = visit.refetch ? "" : std::move(page.etag),
             .modified = visit.refetch ? std::nullopt : page.modified};
 }
 
-// Folders, robots.txt and sitemaps are no documents, so the budget does not count them.
+// Folders, robots.txt and sitemaps are not documents, so the budget does not count them.
 bool costs_budget(const Page& page) {
     return !is_guide(page.kind) && page.kind != PageKind::control &&
-           !(page.url.ends_with('/') && (page.kind == PageKind::entry || traits_of(page.url).is_local));
+           !(page.url.ends_with('/') &&
+             (page.kind == PageKind::entry || traits_of(page.url).is_local));
 }
 
-// Nothing is written while a read is open, since a full pipe would keep it open.
+// The records are written after the read transaction ends, because a full pipe would otherwise keep
+// the transaction open.
 bool issue_chunk(RunLog& log, RunState& run, int64_t last_place, Output& output) {
     std::vector<Record> records;
     const int64_t before = run.issued;
@@ -79,7 +82,7 @@ Seconds longest_fetch(const Config& config) {
     return longest + config.parser_timeout;
 }
 
-// False if nothing was committed within that time.
+// Returns false if nothing was committed within `patience`.
 bool await_commit(Ledger& ledger, int64_t mark, Seconds patience) {
     const auto start = Clock::now();
     while (ledger.commit_mark() == mark) {
@@ -122,8 +125,8 @@ void follow_tickets(RunLog& log, const Config& config, Output& output) {
     save_progress(log, run);
     if (stalled) {
         throw Error(
-            "tickets are not being settled; a pipeline that buffers or drops records has "
-            "to run in rounds, without --follow",
+            "records with tickets are not reaching ds-index; if a stage buffers or drops records, "
+            "run the pipeline repeatedly without --follow",
             Exit::incomplete);
     }
 }

@@ -9,13 +9,16 @@
 namespace ds {
 namespace {
 
-// Times MaxRepeats: how many pages one pattern may add by linking to more of its own kind.
+// The pages of one URL pattern may link to at most MaxRepeats times this many pages of that
+// pattern.
 constexpr size_t pattern_budget = 10'000;
 
-// Times MaxRepeats: once a site has wasted so many URLs, each family there gets only one copy.
+// Once MaxRepeats times this many URLs of a site have brought no new text, each family on the site
+// gets only one copy.
 constexpr int64_t site_budget = 5;
 
-// A page with new text earns its families this much more, so that their trials grow.
+// A page with new text gives this much credit to the families that led to it, so that their trials
+// last longer.
 constexpr int64_t bonus = 2;
 constexpr size_t most_rewarded_steps = 8;
 
@@ -26,11 +29,11 @@ struct Families {
           place(fmt::format("place {:x} {}", fingerprint, place_of(url))),
           site(fmt::format("site {}", origin_of(url))) {}
 
-    // It counts copies and not URLs, because a site may well have a dozen equal versions of a
-    // manual, each with a long index.
+    // This family's debt counts copies and not URLs, because a site may well have a dozen equal
+    // versions of a manual, each with a long index.
     std::string text;
 
-    // These count URLs.
+    // The debts of these families count URLs.
     std::string place;
     std::string site;
 };
@@ -58,7 +61,11 @@ Fingerprint stored_fingerprint(RunLog& log, const Page& page) {
     return page.links_hash == 0 ? 0 : fingerprint_of_links(page.url, latest_links(log, page.id));
 }
 
-TrapWatch::TrapWatch(RunLog& log) : log_(log), first_(log.fingerprints()), copies_(log.notes().copies()), debts_(log.notes().debts()) {
+TrapWatch::TrapWatch(RunLog& log)
+    : log_(log),
+      first_(log.fingerprints()),
+      copies_(log.notes().copies()),
+      debts_(log.notes().debts()) {
     log.each_repeating_url(
         [&](std::string_view url) { ++pattern_counts_[hash64(url_pattern(url))]; });
 }
@@ -83,7 +90,7 @@ bool TrapWatch::observe(const Page& page, Fingerprint fingerprint) {
     const bool on_trial = copies_.contains(referrer);
     fingerprint = fingerprint == 0 && on_trial ? learn_fingerprint(page) : fingerprint;
     const bool is_copy = fingerprint != 0 && !is_first(page, fingerprint);
-    // A file that is known only by its name has no fingerprint, and is a find too.
+    // A file that is indexed only by its name has no fingerprint, but also counts as new content.
     if (on_trial && !is_copy && (fingerprint != 0 || page.has_document())) {
         reward(referrer);
     }
@@ -105,7 +112,8 @@ void TrapWatch::reward(std::string_view url) {
     }
 }
 
-// Download pages or frames may all say the same, but a page with new text lists only so many.
+// Returns true if the copy is one of several similar pages, such as download pages or frames, that
+// a page with new text lists. Such a list is finite, so it is not a trap.
 bool TrapWatch::is_in_real_list(const Page& page, Fingerprint fingerprint) {
     if (copies_.contains(page.via) || has_token(page.url)) {
         return false;
@@ -123,7 +131,8 @@ TrapWatch::Links TrapWatch::judge(const Page& page, const SourceSettings& settin
     }
     const Families families(page.url, fingerprint);
     const auto most = static_cast<int64_t>(settings.max_repeats);
-    // A calendar's month has thirty days in the same place, and events may lie months apart.
+    // Calendars are exempt from the limit for a place, because a month has thirty days in the same
+    // place and events may lie months apart.
     const int64_t of_place = looks_like_calendar(page.url) ? 0 : debt(families.place);
     const bool spent = debt(families.text) >= most || of_place >= most ||
                        (of_place > 0 && debt(families.site) >= site_budget * most);

@@ -16,7 +16,8 @@ struct Suspect {
     bool refused = false;  // by a status, a form or a redirect to one
 };
 
-// The first page of each site that the run would change or was refused.
+// Returns one page for each site on which the run would change something or was refused. A refused
+// page is preferred.
 std::map<SiteKey, Suspect> find_suspects(RunLog& log) {
     std::map<SiteKey, Suspect> suspects;
     const auto add = [&](const Page& page, bool refused) {
@@ -41,8 +42,9 @@ std::map<SiteKey, Suspect> find_suspects(RunLog& log) {
     return suspects;
 }
 
-// The nearest readable page on one side of the URL, since a wall may stand before only a part of a
-// site. A page with a password field, or one that has changed, will do only if there is no other.
+// Returns the nearest readable page before or after the URL in sorted order, because a login wall
+// may cover only a part of a site. A page that has a password field or has changed is chosen only
+// if there is no other.
 std::optional<Page> witness_beside(RunLog& log, SourceId source, const std::string& url,
                                    Ledger::Direction side) {
     std::optional<Page> best;
@@ -65,7 +67,7 @@ std::optional<Page> witness_beside(RunLog& log, SourceId source, const std::stri
     return best;
 }
 
-// Whether the page is listed by folders, and the topmost of them could be read.
+// Returns true if the page was found through folder listings, and the top folder could be read.
 bool is_in_readable_tree(Ledger& ledger, Page page) {
     const bool is_listed = page.kind == PageKind::entry;
     for (int64_t steps = 2 * page.depth.value_or(0) + 1; steps > 0 && !page.via.empty(); --steps) {
@@ -83,7 +85,8 @@ void call_witnesses(RunLog& log) {
             if (!witness) {
                 continue;
             }
-            // A login form that is a plain file could pass for unchanged by its date.
+            // After a refusal the request has no validators, because a login form that is a static
+            // file could seem unchanged by its date.
             Controls(log).ask(suspect.refused ? Page{.url = witness->url} : *witness);
             log.notes().mark(Mark::witness, witness->url);
             if (!suspect.refused) {
@@ -109,8 +112,7 @@ Testimony::Site Testimony::hear(const Page& witness, bool was_fetched) {
         return fmt::format("{} could be read {}, but now {}; {}", witness.url,
                            was_fetched ? "earlier in this run" : "before", change, guess);
     };
-    constexpr std::string_view login =
-        "that is likely a login page, and the sign-in may have expired";
+    constexpr std::string_view login = "that is likely a login page, so the login may have expired";
     if (answer.status == status::unauthorized || answer.status == status::forbidden) {
         return {State::refused, account(fmt::format("it has status {}", answer.status),
                                         "the login may have expired")};
@@ -135,9 +137,10 @@ Testimony::Site Testimony::hear(const Page& witness, bool was_fetched) {
                          std::ranges::count(said, stored_fingerprint(log_, witness)) == 0;
     if (changed &&
         std::ranges::any_of(said, [&](Fingerprint one) { return !log_.pages_with(one).empty(); })) {
-        return {State::replaced,
-                account("it says the same as other pages", "that is likely a login or error page"),
-                said};
+        return {
+            State::replaced,
+            account("it has the same text as other pages", "that is likely a login or error page"),
+            said};
     }
     return {State::readable};
 }

@@ -1,7 +1,8 @@
-// Tells a login wall or an outage from single pages that were withdrawn.
+// Distinguishes a login wall or an outage from the withdrawal of single pages.
 //
-// Before a run takes anything from a web site, it asks again for a page there that it could read
-// earlier: a witness. If the witness cannot be read any more, the trouble is the site's.
+// Before a run changes or removes a document of a web site, it requests again a page of that site
+// that it could read earlier. That page is a witness. If the witness can no longer be read, the
+// whole site is in trouble.
 #pragma once
 
 #include "crawl/controls.hpp"
@@ -9,7 +10,7 @@
 
 namespace ds {
 
-// Queues the requests for the sites that need a witness. Each is asked only once.
+// Queues control requests for the sites that need a witness. Each witness is requested only once.
 void call_witnesses(RunLog& log);
 
 // A source and an origin. Two sources on one site may have different logins.
@@ -20,24 +21,25 @@ public:
     // `complete` is whether the run has made all its requests.
     Testimony(RunLog& log, bool complete);
 
-    // Whether ds can still read the rest of the page's site, or else of its source.
+    // Returns true if ds can still read the rest of the page's site. If the site has no witness,
+    // the rest of the page's source decides.
     bool is_rest_readable(const Page& page);
 
-    // What has happened to the site, if the proposal would harm a document because of that.
+    // Returns a description of the site's trouble if that trouble makes the proposal harmful.
     std::optional<std::string> wall_before(SourceId source, const Proposal& proposal,
                                            Fingerprint fingerprint) const;
 
-    // A line for each site whose login stopped working during the run.
+    // Returns a message for each site whose login stopped working during the run.
     std::vector<std::string> expired_logins() const;
 
 private:
-    // Of two witnesses, the one whose state comes later here decides.
+    // If a site has two witnesses, the state that comes later in this list wins.
     enum class State { down, silent, readable, replaced, refused };
 
     struct Site {
         State state = State::down;
         std::string account;
-        std::array<Fingerprint, 2> wall{};  // what it shows in place of its pages
+        std::array<Fingerprint, 2> wall{};  // the page that the site shows instead of its own
     };
 
     Site hear(const Page& witness, bool was_fetched);

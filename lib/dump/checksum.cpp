@@ -27,7 +27,7 @@ uint64_t hash_pair(Hashed kind, uint64_t content) {
 
 uint64_t hash_value(simdjson::dom::element value);
 
-// A sum, so that the order of the keys makes no difference.
+// The members' hashes are added up, so that the order of the keys makes no difference.
 uint64_t hash_members(simdjson::dom::object object,
                       std::initializer_list<std::string_view> except) {
     uint64_t sum = 0;
@@ -45,7 +45,7 @@ uint64_t hash_items(simdjson::dom::array array) {
     return hash_pair(Hashed::array, hash);
 }
 
-// jq keeps every number as a double.
+// Numbers are hashed as doubles, because jq keeps every number as a double.
 uint64_t hash_value(simdjson::dom::element value) {
     switch (value.type()) {
     case JsonType::OBJECT:
@@ -66,8 +66,8 @@ uint64_t hash_value(simdjson::dom::element value) {
 
 }  // namespace
 
-// "lines" is left out, since taking it away is how a dump is marked as edited. The last line holds
-// the sequence, and so is no part of it.
+// The key "lines" is not hashed, because users remove it to mark a dump as edited. The last line
+// holds the sequence checksum, so that checksum cannot cover it.
 std::string DumpChecksums::take(simdjson::dom::object line) {
     const uint64_t hash = hash_members(line, {"check", "lines"});
     std::string_view kind;

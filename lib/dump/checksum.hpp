@@ -1,5 +1,5 @@
-// The checksums of a dump. They are of the JSON values and not of their spelling, so a dump may
-// pass through jq.
+// Computes the checksums of a dump. They cover the JSON values and not their formatting, so a dump
+// may pass through jq.
 #pragma once
 
 #include <simdjson.h>
@@ -12,15 +12,15 @@ namespace ds {
 // Follows the lines of one dump, as it is written or read.
 class DumpChecksums {
 public:
-    // The line at `start`, the last in the buffer, gains its "check".
+    // Adds the "check" key to the buffer's last line, which begins at `start`.
     void add_to(std::string& buffer, size_t start);
 
     enum class Verdict { intact, damaged, unchecked };
-    // The line must be padded, as those of a LineReader are. One that is no JSON object is
-    // unchecked.
+    // The line must be padded, as the lines of a LineReader are. A line that is not a JSON object,
+    // or has no checksum, is `unchecked`.
     Verdict verify(std::string_view line);
 
-    // Of all the lines so far, in their order.
+    // Returns a checksum of all the lines so far and of their order.
     std::string sequence() const;
     void restart() { sequence_ = 0; }
 

@@ -90,12 +90,15 @@ bool DomainLoader::is_own(std::string_view url) const {
            (is_indivisible(config_) ? shard_.number == 1 : belongs_to(shard_, url));
 }
 
-// A run that is open here knows nothing of what is restored, so it is not resumed.
+// An open run in this ledger knows nothing of the restored pages, so it is discarded.
 void DomainLoader::take_domain(const JsonValue& json) {
     const RunState run = log_.state();
     const std::string config = read_bytes(json, "config");
     if (!config.empty() && config != config_.file && !config_.indexes.empty()) {
-        warn("runs go on with {}, and any DBAddr lines there take the place of these", config);
+        warn(
+            "later runs will use the configuration {}, and any DBAddr lines in that file will "
+            "replace the ones given now",
+            config);
     }
     log_.clear();
     log_.save(RunState{.number = std::max(run.number, json["runs"].integer()),
@@ -107,10 +110,11 @@ void DomainLoader::take_domain(const JsonValue& json) {
 
 void DomainLoader::take_source(const JsonValue& json) {
     const std::string name = json["name"].string();
-    SourceEntry source{.name = {name, json["subject"] ? json["subject"].string() : subject_in_format_1(name)},
-                       .config = read_bytes(json, "config"),
-                       .standing = read_name(json["standing"], standing_names),
-                       .pipe = read_bytes(json, "pipe")};
+    SourceEntry source{
+        .name = {name, json["subject"] ? json["subject"].string() : subject_in_format_1(name)},
+        .config = read_bytes(json, "config"),
+        .standing = read_name(json["standing"], standing_names),
+        .pipe = read_bytes(json, "pipe")};
     source.id = log_.id_of(source.name);
     log_.save(source);
     sources_[name] = source.id;
@@ -124,14 +128,15 @@ void DomainLoader::take_source(const JsonValue& json) {
         FeedLog(ledger_).save(Exchange{
             source.id, exchange["number"].integer(),
             exchange["confirmed"].boolean() ? ExchangeStep::confirmed : ExchangeStep::asked,
-            exchange["full_pending"].boolean(), "", static_cast<uint32_t>(exchange["parser"].integer())});
+            exchange["full_pending"].boolean(), "",
+            static_cast<uint32_t>(exchange["parser"].integer())});
     }
 }
 
 SourceId DomainLoader::id_of(std::string_view source) const {
     const auto found = sources_.find(source);
     if (found == sources_.end() && !source.empty()) {
-        fail("no line before it has the source \"{}\"", source);
+        fail("no earlier line defines the source \"{}\"", source);
     }
     return source.empty() ? 0 : found->second;
 }
@@ -175,7 +180,7 @@ void DomainLoader::take_site(const JsonValue& json) {
 
 void DomainLoader::take_names(const JsonValue& json) {
     if (!listing_) {
-        fail("no site comes before these names");
+        fail("this list of file names does not follow a \"site\" line");
     }
     std::string folder = "/";
     for (const JsonValue& entry : json["entries"].items()) {
@@ -184,7 +189,7 @@ void DomainLoader::take_names(const JsonValue& json) {
         }
         const std::string name = read_bytes(entry, "name");
         if (!folder.starts_with('/') || contains(name, "\n")) {
-            fail("a folder starts with a slash, and a name is one line");
+            fail("a folder must start with a slash, and a name must not contain a line break");
         }
         listing_->add(
             {std::string_view(folder).substr(1),

@@ -13,7 +13,7 @@ public:
     // Takes the domain's locks.
     DomainLoader(const Store& store, const RestoreOptions& options);
 
-    // A page needs only its text.
+    // Loads one line. For a page, `json` is ignored and only `text` is read.
     void take(DumpLine kind, const JsonValue& json, std::string_view text);
 
     void commit();

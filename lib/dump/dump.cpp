@@ -72,7 +72,7 @@ private:
                 write_model(json.key("index"), *model);
             }
         } catch (const Damaged& error) {
-            warn("{}; the dump is whole but for the settings of the index", error.what());
+            warn("{}; the dump has everything except the settings of the index", error.what());
         }
         end_line(json);
     }
@@ -119,7 +119,7 @@ private:
         }
     }
 
-    // What a record has no key for.
+    // Returns, as JSON, the parts of the page's state that a record has no key for.
     std::string state_of(const Page& page) {
         std::string text;
         JsonWriter json(text);
@@ -170,7 +170,7 @@ private:
         });
     }
 
-    // A folder is named where it differs from that of the entry before.
+    // An entry names its folder only if the previous entry had a different one.
     void write_names(std::string_view keys, std::string_view details) {
         JsonWriter json = begin_line(output_, DumpLine::names);
         json.key("entries").begin_array();

@@ -1,4 +1,4 @@
-// Writes out the domains of a store, each as of one moment, while others may change them.
+// Writes a consistent snapshot of each domain of a store, even while other processes change it.
 #pragma once
 
 #include "base/store.hpp"
@@ -14,10 +14,10 @@ struct DumpedDomain {
     Share share;
 };
 
-// All that ds-index --restore needs.
+// Writes everything that ds-index --restore needs.
 void dump_json(std::span<const DumpedDomain> domains, DumpOutput& output);
 
-// The other forms have only the documents that searches show.
+// Visits the documents that searches show. The SOIF and SQL formats contain only these documents.
 void each_shown_document(const DumpedDomain& domain,
                          const std::function<void(const Page&, const Document&)>& visit);
 
@@ -26,7 +26,7 @@ void dump_soif(std::span<const DumpedDomain> domains, DumpOutput& output);
 enum class SqlFlavour { sqlite, pgsql, mysql };
 inline constexpr auto sql_flavour_names = names_for<SqlFlavour>("sqlite", "pgsql", "mysql");
 
-// A script that makes or refills the tables url and dict.
+// Writes an SQL script that creates or refills the tables "url" and "dict".
 void dump_sql(std::span<const DumpedDomain> domains, SqlFlavour flavour, DumpOutput& output);
 
 }  // namespace ds

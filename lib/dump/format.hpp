@@ -1,4 +1,4 @@
-// What the writer and the reader of a dump agree on; see ds-dump(1).
+// Defines the format that the writer and the reader of a dump share; see ds-dump(1).
 #pragma once
 
 #include "base/json_writer.hpp"
@@ -19,8 +19,8 @@ inline constexpr auto standing_names = names_for<Standing>("idle", "active", "re
 inline constexpr auto listed_kind_names =
     names_for<ListedFile::Kind>("file", "folder", "link", "other");
 
-// Paths and the names on an FTP server are bytes. Where they are not UTF-8 they are written in
-// base64, with 64 after the key.
+// Paths and the names on an FTP server may be any bytes. A value that is not UTF-8 is written in
+// base64, and "64" is appended to its key.
 void write_bytes(JsonWriter& json, std::string_view key, std::string_view bytes);
 std::string read_bytes(const JsonValue& object, std::string_view key);
 
@@ -34,7 +34,7 @@ template <class Enum, size_t count>
 Enum read_name(const JsonValue& value, const Names<Enum, count>& names) {
     const auto found = names.find(value.view());
     if (!found) {
-        fail("{} is not known here; is this a dump of ds?", value.json());
+        fail("unknown value {}; was this file written by ds-dump?", value.json());
     }
     return *found;
 }

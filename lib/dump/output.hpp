@@ -1,4 +1,4 @@
-// Standard output for a dump, plain or through zstd.
+// Writes a dump to standard output, plain or compressed with zstd.
 #pragma once
 
 #include <zstd.h>
@@ -16,13 +16,13 @@ public:
     // Text may be appended here directly; end_line() then finishes it.
     std::string& buffer() { return packer_ ? plain_ : output_.buffer(); }
     void end_line();
-    // For a line that is a JSON object, which gains its checksum.
+    // Adds a checksum to the line, which must be a JSON object, and ends the line.
     void end_checked_line();
     std::string sequence() const { return checksums_.sequence(); }
     void line(std::string_view text);
     size_t lines() const { return lines_; }
 
-    // Where the output is a file, it is durable afterwards.
+    // Flushes the output, and syncs it to disk if it is a file.
     void finish();
 
 private:

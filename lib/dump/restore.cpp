@@ -10,7 +10,8 @@
 namespace ds {
 namespace {
 
-// What a loader will create. An empty ledger that stayed behind would pass for the truth.
+// Returns the files that a loader will create, so that a failed restore can remove them. An empty
+// ledger that was left behind would be mistaken for the real one.
 std::vector<Path> missing_files(const Store& store) {
     if (!std::filesystem::exists(store.folder())) {
         return {store.folder()};
@@ -52,7 +53,7 @@ public:
 
     void require_whole() const {
         if (lines_) {
-            fail("the dump is cut: it stops at line {}, before its end", number_);
+            fail("the dump is cut short: it stops at line {}, before its end", number_);
         }
         if (loaders_.empty()) {
             fail("the input has no dump{}",
@@ -98,12 +99,12 @@ private:
         const bool like_record = lines_ && line.starts_with(R"({"url":)");
         const JsonValue json = like_record ? JsonValue() : reader_.read(line);
         if (!like_record && !json.is_object()) {
-            fail("{}", lines_ ? "it is not a JSON object; the dump is cut or damaged"
+            fail("{}", lines_ ? "it is not a JSON object; the dump is cut short or damaged"
                               : "this is not the start of a dump from ds-dump");
         }
         const auto kind = like_record ? DumpLine::page : dump_line_names.find(json["kind"].view());
         if (lines_.has_value() == (kind == DumpLine::dump)) {
-            fail("{}", lines_ ? "the dump is cut: another starts before its end"
+            fail("{}", lines_ ? "the dump is cut short: another dump starts before its end"
                               : "this is not the start of a dump from ds-dump");
         }
         lines_ = lines_.value_or(0) + 1;
@@ -116,7 +117,7 @@ private:
             return begin_domain(json);
         default:
             if (!has_domain_) {
-                fail("no line before it names a domain");
+                fail("no earlier line names a domain");
             }
             if (loader_ != nullptr) {
                 loader_->take(kind.value_or(DumpLine::page), json, line);
@@ -150,12 +151,16 @@ private:
         has_domain_ = false;
     }
 
-    // A dump without "lines" says that it was edited.
+    // A dump whose last line has no "lines" key was edited on purpose, and is not checked as a
+    // whole.
     void end_dump(const JsonValue& json) {
         const size_t found = std::exchange(lines_, std::nullopt).value_or(0);
         if (const std::string fault = json["lines"] ? fault_of_whole(json, found) : "";
             !fault.empty()) {
-            fail("{}; if that is meant, take \"lines\" out of the dump's last line", fault);
+            fail(
+                "{}; if you edited the dump on purpose, remove the key \"lines\" from its last "
+                "line",
+                fault);
         }
     }
 
@@ -197,10 +202,10 @@ private:
     JsonReader reader_;
     DumpChecksums checksums_;
     std::map<std::string, DomainLoader> loaders_;
-    DomainLoader* loader_ = nullptr;  // none for a domain that is passed over
+    DomainLoader* loader_ = nullptr;  // null while a domain is skipped
     std::vector<Path> created_;
     bool has_domain_ = false;
-    std::optional<size_t> lines_;  // of the dump that is open
+    std::optional<size_t> lines_;  // read so far in the current dump; none between dumps
     int64_t format_ = 0;
     size_t first_line_ = 0;
     std::optional<size_t> first_unchecked_;

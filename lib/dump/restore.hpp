@@ -1,5 +1,5 @@
-// Reads dumps into a store. Nothing of them is committed before all of the input is known to be
-// whole. A URL that the store has already is replaced, and the others stay.
+// Reads dumps into a store. Nothing is committed until the whole input is known to be intact. A URL
+// in the dump replaces the same URL in the store, and the store's other URLs stay.
 #pragma once
 
 #include "ingest/index_feed.hpp"
@@ -9,7 +9,7 @@ namespace ds {
 struct RestoreOptions {
     Path root;
     std::string domain;          // empty for all
-    std::optional<Shard> shard;  // whose pages to take, however the dump was divided
+    std::optional<Shard> shard;  // take only this worker's pages, however the dump was divided
     IndexFeed::Start start = IndexFeed::Start::as_it_is;
     std::function<Config(const Store&)> config_for;
 };

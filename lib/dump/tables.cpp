@@ -1,4 +1,4 @@
-// The tables url and dict, as mnoGoSearch's users query them.
+// Writes the tables "url" and "dict" in the form that users of mnoGoSearch query.
 #include "base/utf8.hpp"
 #include "dump/dump.hpp"
 #include "ingest/index_feed.hpp"
@@ -13,7 +13,8 @@ constexpr size_t rows_a_statement = 500;
 constexpr size_t longest_title_column = 1000;
 constexpr size_t longest_word_column = 255;
 
-// The deletions name columns that only these tables have, so they fail on somebody else's.
+// The DELETE statements name columns that only ds's tables have, so they fail on another program's
+// tables of the same names.
 constexpr std::string_view opening = R"(
 CREATE TABLE IF NOT EXISTS url (rec_id BIGINT PRIMARY KEY, url {text} NOT NULL, ds_domain TEXT NOT NULL,
     seed INTEGER NOT NULL, status INTEGER, docsize BIGINT, last_mod_time BIGINT, title TEXT){table};
@@ -23,7 +24,7 @@ BEGIN;
 DELETE FROM dict WHERE ds_count > 0;
 DELETE FROM url WHERE ds_domain <> '';)";
 
-// No setting of the session can make any of these mean something else.
+// Returns a string literal whose meaning does not depend on any setting of the SQL session.
 std::string literal(std::string_view raw, SqlFlavour flavour) {
     const std::string text = printable(raw);
     if (flavour == SqlFlavour::sqlite || !contains(text, "\\")) {
@@ -43,7 +44,7 @@ std::string number_or_null(std::optional<int64_t> number) {
     return number ? std::to_string(*number) : "NULL";
 }
 
-// Folded in case, with their accents, and not stemmed.
+// Counts the document's words. They are case-folded, keep their accents, and are not stemmed.
 std::map<std::string, size_t> words_of(const Page& page, const Document& document,
                                        const IndexSettings& settings) {
     std::map<std::string, size_t> counts;

@@ -1,4 +1,5 @@
-// The documents of a domain as they stand before the guard rules, read in one pass for all sources.
+// Counts a domain's documents as they are before the deletion guard decides. One pass over the
+// ledger serves all sources.
 #pragma once
 
 #include "guard/guard.hpp"
@@ -14,7 +15,7 @@ public:
     size_t documents(SourceId source) { return tally(source).documents; }
     SourceFacts facts(SourceId source, const SourceSettings& settings);
 
-    // The documents that have this hash.
+    // Returns the documents that have this hash.
     std::span<const StoredDocument> with_hash(uint64_t hash);
 
 private:
@@ -23,7 +24,7 @@ private:
         std::vector<uint64_t> added;
     };
 
-    // A run that changes nothing never reads them.
+    // Reads the documents on first use, so a run that changes nothing never reads them.
     void read();
     const Tally& tally(SourceId source);
 

@@ -7,7 +7,8 @@
 namespace ds {
 namespace {
 
-// Below zero, so that it is never taken for a run's number.
+// Returns the value of Page::born for this exchange. It is negative, so that it never equals a
+// run's number.
 int64_t birth_mark(RunLog& log, SourceId source) {
     return -FeedLog(log.ledger()).exchange(source).number;
 }
@@ -17,7 +18,8 @@ void remove_page(RunLog& log, const Page& page, std::string_view why) {
     log.ledger().erase(page);
 }
 
-// The page under which a stage, or a redirect that was followed in place, stored the entry.
+// Returns the page under which the entry is stored if a stage renamed it or the fetcher followed a
+// redirect. Otherwise returns an empty page.
 Page renamed_to(Ledger& ledger, const Page& page) {
     const bool renamed = page.reason && page.reason->code == code::renamed;
     const std::vector<Link> links = renamed ? ledger.links(page.id) : std::vector<Link>();
@@ -64,7 +66,8 @@ const SourceSettings& settings_for(RunLog& log, SourceId source, const Config& c
     return found == config.sources.end() ? config.settings : found->settings;
 }
 
-// An update that is no longer held was lost, as to the start of a run, unless it has an outcome.
+// Gives each held entry its final outcome. An entry that is not in `outcomes` counts as failed,
+// because its held update was lost, for example when a run started.
 void update_held_entries(RunLog& log, SourceId source, const StringMap<Outcome>& outcomes) {
     FeedLog feed(log.ledger());
     feed.each_entry(source, [&](FeedEntry& entry) {
@@ -105,14 +108,15 @@ void settle_entry(RunLog& log, FeedEntry entry, const Record& record) {
     if (entry.op == Op::remove) {
         entry.outcome = record.op == Op::keep ? Outcome::passed : delete_entry(log, entry);
     } else if (record.reason && record.reason->code == code::redirect) {
-        // A feed's links are not followed, and an expired login looks just like this.
+        // A redirect counts as a failure, because a feed's links are not followed and an expired
+        // login also redirects.
         entry.failed = true;
         entry.outcome = put(log, entry, entry.url,
                             {.op = Op::keep, .status = record.status, .reason = record.reason});
     } else {
         const Page earlier = renamed_to(log.ledger(), log.ledger().find(entry.url));
         if (earlier.id != 0 && earlier.url != url && record.op != Op::keep) {
-            remove_page(log, earlier, "its feed's entry now leads elsewhere");
+            remove_page(log, earlier, "its entry in the bridge's feed now leads to another URL");
         }
         if (url != entry.url && record.op != Op::keep) {
             put(log, entry, entry.url,

@@ -1,4 +1,4 @@
-// Settles the entries of a bridge's feed. All within the caller's transaction.
+// Settles the entries of a bridge's feed. Everything happens within the caller's transaction.
 #pragma once
 
 #include "ledger/feed_log.hpp"
@@ -9,20 +9,21 @@ namespace ds {
 void settle_entry(RunLog& log, FeedEntry entry, const Record& record);
 
 struct FeedRelease {
-    bool sweep = false;  // of what a full feed leaves out
+    bool sweep = false;  // also remove the pages that a full feed does not list
     bool force = false;
 };
 
-// Lets the held changes through the deletion guard, and gives its objection if some must stay.
+// Applies the held changes that the deletion guard allows. Returns the guard's objection if some
+// changes stay held.
 std::optional<std::string> release_feed(RunLog& log, SourceId source, const Config& config,
                                         FeedRelease how);
 
 struct UnindexedEntries {
-    bool are_all = false;  // of the pages that the feed puts
-    std::string text;      // their number, and the reason for one of them
+    bool are_all = false;  // no page that the feed adds or changes was indexed
+    std::string text;      // the number of such pages, and the reason for one of them
 };
 
-// Nothing if every page that the latest feed puts has a document.
+// Returns nothing if every page that the latest feed adds or changes has a document.
 std::optional<UnindexedEntries> unindexed_entries(RunLog& log, SourceId source);
 
 }  // namespace ds

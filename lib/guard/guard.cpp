@@ -9,7 +9,7 @@
 namespace ds {
 namespace {
 
-// A login, and the pages for registering and for a forgotten password.
+// A site may have three: one to log in, one to register, and one for a forgotten password.
 constexpr size_t most_login_pages = 3;
 
 std::string_view without_query(std::string_view url) {
@@ -133,7 +133,8 @@ private:
         }
     }
 
-    // The new pages that belong to what is held back.
+    // Also holds back the new pages that belong to the harmful changes: the targets of their
+    // redirects, and the forms of a login wall.
     void mark_new_parts() {
         std::set<std::string_view> targets;
         bool loses_start = false;
@@ -154,7 +155,7 @@ private:
 
     std::string describe(const Group& group) const {
         const Proposal& first = proposals_[group.members.front()];
-        const std::string_view guess = group.signin ? "a login page; the sign-in may have expired"
+        const std::string_view guess = group.signin ? "a login page; the login may have expired"
                                                     : "a login or error page, or a mistake";
         if (group.redirects == group.members.size()) {
             return fmt::format("{} to {}, which is likely {}",
@@ -166,7 +167,7 @@ private:
                                counted(group.members.size(), "URL"), first.url,
                                group.members.size() == 1 ? "shows" : "show", guess);
         }
-        return fmt::format("{} now stand for one and the same page (see {}), which is likely {}",
+        return fmt::format("{} now lead to the same page (see {}), which is likely {}",
                            counted(group.members.size(), "URL"), first.url, guess);
     }
 
@@ -175,7 +176,7 @@ private:
             return describe(*worst_);
         }
         size_t lost = 0;
-        // A new page that is held may be a part of the wall, so it does not count as left.
+        // A new page that is held may be part of a login wall, so it does not count as remaining.
         size_t left = facts_.documents;
         for (size_t i = 0; i < proposals_.size(); ++i) {
             lost += harmful_[i] && proposals_[i].before != 0 ? 1 : 0;
@@ -189,7 +190,7 @@ private:
         }
         const std::string loss =
             left == 0
-                ? fmt::format("all of it would be lost ({})", counted(lost, "document"))
+                ? fmt::format("the source would lose everything ({})", counted(lost, "document"))
                 : fmt::format("{} of its {} documents would be lost, more than MaxDelete allows",
                               lost, before);
         return worst_ == nullptr ? loss : loss + ": " + describe(*worst_);

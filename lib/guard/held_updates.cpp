@@ -21,7 +21,7 @@ bool gains_canonical(const Page& old, const Page& page) {
     return !page.canonical.empty() && page.canonical != old.canonical;
 }
 
-// New pages go in at once, unless they may be part of a wall that is put before the real ones.
+// New pages are stored at once, unless they may be part of a login wall in front of the real pages.
 bool must_wait(const Page& old, const Page& page, bool redirects) {
     if (old.has_document()) {
         return page.hash != old.hash || gains_canonical(old, page);
@@ -36,7 +36,7 @@ bool must_wait(const Page& old, const Page& page, bool redirects) {
     return page.signin || page.kind == PageKind::redirected || was_missing(old);
 }
 
-// Equal for pages that say the same.
+// Returns a hash that is equal for pages with the same content.
 uint64_t likeness_of(Ledger& ledger, const Page& old, const Page& page, const Record& record) {
     if (is_replaced_by_form(ledger, old, record)) {
         return any_login_form;
@@ -68,7 +68,8 @@ bool is_form(const Page& stored, const HeldUpdate& held) {
     return held.update.document.empty() || is_bare_form(body_in(held.update.document));
 }
 
-// Pages are often retired to a home page with a login box, or to a guide about logging in.
+// A password field or a URL such as /login is not enough by itself. Retired pages often redirect to
+// a home page with a login box, or to a guide about logging in.
 bool leads_to_login(RunLog& log, const std::string& url) {
     const Page stored = log.ledger().find(url);
     const Page target = latest(log, stored);
@@ -78,7 +79,8 @@ bool leads_to_login(RunLog& log, const std::string& url) {
     return looks_like_signin(url) && !target.has_document();
 }
 
-// A wall or a maintenance page shows in that the start page and other pages now say the same.
+// Marks the pages whose text has become the same as the start page's, which is the sign of a login
+// wall or a maintenance page.
 void mark_likes_of_start(RunLog& log, std::span<const Pending> pending,
                          std::span<Proposal> proposals) {
     const auto new_text = [&](size_t i) {
@@ -91,7 +93,8 @@ void mark_likes_of_start(RunLog& log, std::span<const Pending> pending,
     const auto start = static_cast<size_t>(std::ranges::find(proposals, true, &Proposal::is_start) -
                                            proposals.begin());
     const std::string of_start =
-        start < proposals.size() && traits_of(proposals[start].url).is_web_site ? new_text(start) : "";
+        start < proposals.size() && traits_of(proposals[start].url).is_web_site ? new_text(start)
+                                                                                : "";
     for (size_t i = 0; i < proposals.size() && !of_start.empty(); ++i) {
         const std::string urls = proposals[start].url + " " + proposals[i].url;
         const std::string text = i == start ? "" : new_text(i);

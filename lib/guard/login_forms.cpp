@@ -29,7 +29,7 @@ std::set<std::string> stored_words(Ledger& ledger, const Page& page) {
     return words_in(body_in(ledger.document(page)));
 }
 
-// Another page of the site, which has the same menus.
+// Returns another page of the site, which is likely to have the same menus.
 Page neighbour_of(Ledger& ledger, const Page& page) {
     Page other = ledger.find(page.via);
     for (const Link& link : other.has_document() ? std::vector<Link>() : ledger.links(page.id)) {
@@ -40,7 +40,8 @@ Page neighbour_of(Ledger& ledger, const Page& page) {
     return other;
 }
 
-// A wall often keeps the site's menus and names the page, so those words say nothing.
+// Returns the page's words without those of its URL and its neighbour, because a login form often
+// keeps the site's menus and names the requested page.
 std::set<std::string> own_words(Ledger& ledger, const Page& page) {
     const std::set<std::string> all = stored_words(ledger, page);
     const Page neighbour = neighbour_of(ledger, page);

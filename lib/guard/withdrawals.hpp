@@ -1,7 +1,7 @@
 // Hides the documents that ds may no longer read while it can read the rest of their source.
 //
-// Whoever took the right away wants the text out of sight. It stays in the ledger, and is shown
-// again as soon as it can be read.
+// Whoever withdrew the permission wants the text out of searches. The text stays in the ledger, and
+// is shown again as soon as ds can read the document.
 #pragma once
 
 #include "guard/census.hpp"
@@ -15,7 +15,7 @@ void hide(Ledger& ledger, const Page& page);
 // is hidden if `hidden`, and otherwise only counts as failed.
 void refuse_form(RunLog& log, PageId id, bool hidden);
 
-// Whether so many refusals in one source look more like a login that has expired.
+// Returns true if this number of refusals in one source suggests that a login has expired.
 bool are_too_many_refusals(size_t refused, const SourceFacts& facts);
 
 }  // namespace ds

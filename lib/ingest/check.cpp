@@ -1,7 +1,7 @@
 #include "ingest/check.hpp"
 
-#include "ingest/damage.hpp"
 #include "base/log.hpp"
+#include "ingest/damage.hpp"
 #include "ingest/index_feed.hpp"
 
 namespace ds {
@@ -46,9 +46,8 @@ void check_store(Ledger& ledger, const Store& store, const Config& config) {
     const auto [counts, damaged] = read_documents(ledger, store);
     if (!damaged.empty() && !is_writable(store.folder())) {
         fail(
-            "the ledger's copy of {} is damaged; check again with the right to write the store, so "
-            "that "
-            "the next run mends it",
+            "the ledger's copy of {} is damaged; run the check again with write permission on the "
+            "store, so that the next run can repair the damage",
             counted(damaged.size(), "URL"));
     }
     if (!damaged.empty()) {
@@ -76,7 +75,7 @@ void check_store(Ledger& ledger, const Store& store, const Config& config) {
         } else if (manifest->ledger_id != ledger.id() || documents != expected) {
             throw Damaged(fmt::format("{} does not match its ledger", address.name()));
         } else if (wants_summary()) {
-            warn("{} in {}; all is well", counted(documents, "document"), address.name());
+            warn("{} in {}; no damage found", counted(documents, "document"), address.name());
         }
     }
 }

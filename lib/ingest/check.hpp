@@ -1,4 +1,4 @@
-// Verifies a store.
+// Verifies a store, and rebuilds its indexes.
 #pragma once
 
 #include "config/config.hpp"
@@ -10,8 +10,8 @@ namespace ds {
 // ledger can be written, a damaged document is marked so that the next run fetches it again.
 void check_store(Ledger& ledger, const Store& store, const Config& config);
 
-// Makes the indexes anew. A damaged document is left out until the next run fetches it again.
-// Unless it is forced, it throws if an empty ledger would replace the documents of another.
+// Rebuilds the indexes. A damaged document is left out until the next run fetches it again. Unless
+// `force` is true, throws if the ledger is empty and an index holds another ledger's documents.
 void rebuild_store(Ledger& ledger, const Store& store, const Config& config, bool force);
 
 }  // namespace ds

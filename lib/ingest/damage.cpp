@@ -45,8 +45,8 @@ void mark_damaged(Ledger& ledger, std::vector<Page> pages, bool drop) {
 
 std::string describe_damage(size_t pages) {
     return fmt::format(
-        "the ledger's copy of {} is damaged; the next run fetches what it has crawled "
-        "again, and other documents must be given to ds-index again",
+        "the ledger's copy of {} is damaged; the next run fetches the crawled documents again, but "
+        "you must give any other documents to ds-index again",
         counted(pages, "URL"));
 }
 

@@ -14,8 +14,8 @@ struct Findings {
 // Reads every document, and prints the URLs of the first few that are damaged.
 Findings read_documents(Ledger& ledger, const Store& store);
 
-// Makes the next run fetch the pages again and replace what is stored, even if they have not changed.
-// With `drop`, their documents are removed meanwhile.
+// Makes the next run fetch the pages again and replace what is stored, even if they have not
+// changed. If `drop` is true, their documents are removed until then.
 void mark_damaged(Ledger& ledger, std::vector<Page> pages, bool drop);
 
 std::string describe_damage(size_t pages);

@@ -1,9 +1,9 @@
 #include "ingest/index_feed.hpp"
 
 #include "base/log.hpp"
+#include "ingest/damage.hpp"
 #include "search/engine.hpp"
 #include "search/opensearch/sink.hpp"
-#include "ingest/damage.hpp"
 
 namespace ds {
 namespace {
@@ -28,7 +28,7 @@ Manifest model_for(const Config& config, std::optional<Manifest> old) {
     }
     if (!config.synonym_files.empty()) {
         model.synonyms = read_synonyms(config.synonym_files);
-        // A copy of the index tells no paths.
+        // Only the file's name is kept, so that a copy of the index reveals no paths.
         for (SynonymList& list : model.synonyms) {
             list.name = Path(list.name).filename();
         }
@@ -36,7 +36,7 @@ Manifest model_for(const Config& config, std::optional<Manifest> old) {
     return model;
 }
 
-// What is damaged stands in no rebuild's way.
+// Returns the result of `read`. In a rebuild, damaged data counts as absent instead of throwing.
 template <class Read>
 auto unless_damaged(IndexFeed::Start start, Read read) -> decltype(read()) {
     try {
@@ -52,8 +52,8 @@ auto unless_damaged(IndexFeed::Start start, Read read) -> decltype(read()) {
 void require_own(const Manifest& manifest, const Ledger& ledger, const IndexAddress& address) {
     if (manifest.ledger_id != ledger.id()) {
         fail(
-            "{} was built from another ledger; \"ds-index --rebuild\" replaces it with what this "
-            "one holds",
+            "{} was built from another ledger; \"ds-index --rebuild\" replaces the index with the "
+            "documents of this ledger",
             address.name());
     }
 }
@@ -177,7 +177,7 @@ Manifest IndexFeed::starting_point(const Target& target, const std::optional<Man
     return fresh;
 }
 
-// Their deletions then follow as changes of their own.
+// The removals reach the indexes later, as ordinary changes.
 void IndexFeed::drop_damaged_documents() {
     const std::vector<Page> damaged = read_documents(ledger_, store_).damaged;
     mark_damaged(ledger_, damaged, true);
@@ -196,7 +196,7 @@ bool IndexFeed::feed_chunk(Target& target) {
     if (std::ranges::any_of(*changes, &Change::damaged)) {
         drop_damaged_documents();
     }
-    // A cluster keeps what it is sent, so a power cut must not take that from the ledger.
+    // A cluster keeps what it is sent, so the changes must be durable in the ledger first.
     if (target.address.is_cluster()) {
         ledger_.sync();
     }
@@ -247,7 +247,8 @@ IndexFeed& IndexFeed::publish() {
 
     // An index must never be ahead of what the ledger would hold after a power cut.
     ledger_.sync();
-    // Closing the ledger would have to, and this thread is idle while the indexes are written.
+    // Closing the ledger would checkpoint anyway, and this thread is idle while the indexes are
+    // written.
     ledger_.checkpoint();
     each_target([](Target& target) { target.worker->wait(); });
     each_target([](Target& target) {

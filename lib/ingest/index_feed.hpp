@@ -1,5 +1,5 @@
-// Keeps every index a view of the ledger. Catching up after a crash or an outage, filling a new
-// index and rebuilding one are all the same work: applying the changes above a watermark.
+// Keeps every index in step with the ledger. Catching up after a crash or an outage, filling a new
+// index and rebuilding one are all the same work: applying the changes above the index's watermark.
 #pragma once
 
 #include <atomic>
@@ -15,14 +15,14 @@ namespace ds {
 std::unique_ptr<IndexSink> open_sink(const IndexAddress& address, const Store& store,
                                      size_t memory_budget);
 
-// The settings and synonyms that the store's indexes were last given.
+// Returns the settings and synonyms that the store's indexes were last given.
 std::optional<Manifest> index_model(const Store& store);
 
-// Throws if one of those that can be reached was built from another ledger. Changes nothing.
+// Throws if any reachable index was built from another ledger. Changes nothing.
 void require_own_indexes(const Ledger& ledger, const Store& store, const Config& config);
 
-// The caller holds the store's writer lock, and calls only between transactions. An index that
-// cannot be reached stays behind, and does not hold up the others.
+// The caller must hold the store's writer lock, and must not call within a transaction. An index
+// that cannot be reached falls behind, and does not delay the others.
 class IndexFeed {
 public:
     enum class Start { as_it_is, afresh };
@@ -33,10 +33,11 @@ public:
 
     // Hands each index's thread as many of the committed changes as it has room for.
     void catch_up();
-    // Makes all of them searchable and durable.
+    // Makes all committed changes searchable and durable.
     IndexFeed& publish();
     bool is_published() const;
-    // Throws, for exit 75, if an index has stayed behind or a damaged document had to be left out.
+    // Throws, with exit status 75, if an index has fallen behind or a damaged document was left
+    // out.
     void require_current() const;
 
 private:
@@ -47,18 +48,18 @@ private:
         std::optional<uint64_t> published;
         std::string outage;
         Clock::time_point outage_time;
-        std::unique_ptr<std::atomic<size_t>> backlog_bytes;  // of blobs that the worker has
+        std::unique_ptr<std::atomic<size_t>> backlog_bytes;  // of the blobs queued for the worker
         std::unique_ptr<IndexSink> sink;
         std::unique_ptr<Worker> worker;  // none during an outage
     };
 
-    // For each index that can be reached.
+    // Calls `step` for each index that can be reached.
     void each_target(const std::function<void(Target&)>& step);
     static void attempt(Target& target, const std::function<void(Target&)>& step);
     void open(Target& target);
     Manifest starting_point(const Target& target, const std::optional<Manifest>& old);
     void drop_damaged_documents();
-    // False if there was no change to hand over.
+    // Returns false if there was no change to hand over.
     bool feed_chunk(Target& target);
 
     Ledger& ledger_;

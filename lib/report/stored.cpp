@@ -26,8 +26,8 @@ void add_content(Record& record, std::string_view blob) {
 void require_intact(Ledger& ledger, const Page& page) {
     if (!ledger.is_intact(page)) {
         fail(
-            "the ledger's copy of {} is damaged; \"ds-index --check\" has the next run fetch it "
-            "again",
+            "the ledger's copy of {} is damaged; run \"ds-index --check\", and the next run will "
+            "fetch the URL again",
             page.url);
     }
 }
@@ -50,7 +50,7 @@ void each_stored_record(Ledger& ledger, bool with_fields,
                         const std::function<void(Record&)>& emit) {
     RunLog log(ledger);
     ledger.each_page([&](const Page& page) {
-        // A page that is only queued has no state to tell of.
+        // A page that is only queued has no state to report.
         if (page.kind == PageKind::robots || (!page.checked && !page.failure)) {
             return;
         }

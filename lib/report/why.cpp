@@ -62,7 +62,8 @@ public:
         const std::string rewritten =
             without_session_id(aliased, config_.settings_of(Scope(config_).source_of(aliased)));
         if (page.id == 0 && rewritten != url) {
-            add("rewritten", "from " + url + ", by ReverseAlias or without its session id");
+            add("rewritten",
+                "from " + url + ", by a ReverseAlias line or by removing a session id");
             return ledger.find(rewritten);
         }
         return page;
@@ -106,9 +107,11 @@ private:
         if (page.is_hidden()) {
             conclude(Fate::hidden, page.failure->text());
             add("failing since", page.failing_since);
-            add("kept", "its last good copy is stored, and is shown again when it can be read");
+            add("kept",
+                "its last good copy is stored, and searches will show it when ds can read the URL "
+                "again");
             add("note", page.failure_status == status::ok
-                            ? "if the page is no login form, ds-run --force indexes it"
+                            ? "if the page is not a login form, use \"ds-run --force\" to index it"
                             : "");
         } else if (page.failure) {
             conclude(Fate::failed, page.failure->text());
@@ -118,7 +121,7 @@ private:
             conclude(Fate::duplicate,
                      fmt::format("it is a duplicate of {}, {}", page.duplicate_of,
                                  page.canonical.empty() ? "which has the same text"
-                                                        : "by its canonical link"));
+                                                        : "which its canonical link names"));
         } else if (page.has_document()) {
             conclude(Fate::indexed, page.reason ? page.reason->text() : "");
         } else if (page.reason) {
@@ -167,15 +170,18 @@ private:
             const Page next = latest(log_, page);
             add("held back",
                 fmt::format("{}; {}", next.reason ? next.reason->text() : "its text has changed",
-                            over ? "ds-run --force lets that through"
-                                 : "that takes effect when the run ends"));
+                            over ? "use \"ds-run --force\" to apply this change"
+                                 : "this change takes effect when the run ends"));
         } else if (visit && over &&
                    (visit->outcome == Outcome::queued || visit->outcome == Outcome::lost)) {
-            add("lost", "its record did not come back in the last run, so it is still due");
+            add("lost",
+                "its record did not reach ds-index in the last run, so the URL is still due");
         } else if (!visit && absence && absence->run == run_.number) {
-            add("held back", absence->reason.text() + "; it goes with the next sweep");
+            add("held back", absence->reason.text() + "; the next sweep will remove it");
         } else if (over && (!visit || !visit->trail) && was_in_run(page)) {
-            add("held back", "the last run did not reach it, and could not sweep");
+            add("held back",
+                "the last run did not reach it, but kept it because the sweep was skipped or held "
+                "back");
         }
     }
 
@@ -184,26 +190,27 @@ private:
         const Verdict verdict = scope.judge(url);
         if (verdict.method == Method::disallow && verdict.reason) {
             conclude(fate_for(*verdict.reason), verdict.reason->text());
-            add("note", "it was never discovered either");
+            add("note", "ds has also not found any link to this URL");
             return;
         }
-        result_.cause = "no page, folder or sitemap that was read leads to it";
+        result_.cause = "no page, folder or sitemap that ds has read leads to it";
         add("source", verdict.source != nullptr ? verdict.source->name.text : "");
         if (traits_of(url).is_file_tree && contains(url, "/.")) {
-            add("note", "names that start with a dot are left out without \"HiddenFiles yes\"");
+            add("note",
+                "names that start with a dot are left out unless you set \"HiddenFiles yes\"");
         }
         if (const auto path = file_path(parse_url(url).value_or(Url()))) {
             std::error_code error;
             const bool linked = std::filesystem::canonical(*path, error) != *path && !error;
-            add("note", linked ? "its path has a symbolic link; only links to files within a "
-                                 "source are followed"
+            add("note", linked ? "its path has a symbolic link; ds follows a symbolic link only if "
+                                 "it points to a file within a source"
                                : "");
         }
         add_nearest_ancestor(url);
     }
 
-    // A folder above it may be what keeps it out. A folder that only dropped out of its parent's
-    // listing is not the cause, so the search goes on above it.
+    // A folder above the URL may be the reason why it is not indexed. A folder that only dropped
+    // out of its parent's listing is not the cause, so the search continues upwards.
     void add_nearest_ancestor(std::string url) {
         const size_t shortest = origin_of(url).size() + 1;
         while (url.size() > shortest && url.rfind('/', url.size() - 2) != std::string::npos) {

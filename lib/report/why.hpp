@@ -26,17 +26,17 @@ struct Explanation {
     std::string url;
     Fate fate = Fate::undiscovered;
     std::string cause;   // may be empty
-    bool known = false;  // to the ledger, or to a rule
+    bool known = false;  // the ledger has the URL, or a rule applies to it
     // Labelled details, in the order in which to show them.
     std::vector<std::pair<std::string, std::string>> facts;
 };
 
-// `argument` is a URL, a path or a record's own key. With a word, also why it finds the
-// document or does not.
+// `argument` is a URL, a path or a record's own key. If `word` is given, the result also explains
+// why a search for it does or does not find the document.
 Explanation explain(const Store& store, const Config& config, const std::string& argument,
                     const std::optional<std::string>& word);
 
-// Both leave out the last line end.
+// Neither result ends with a newline.
 std::string as_text(const Explanation& explanation);
 std::string as_json(const Explanation& explanation);
 

@@ -56,11 +56,12 @@ std::string describe_word(const std::string& word, const Document& document,
                            forms == Words{word} ? "" : ", as " + listed(forms));
     }
     if (!unindexed.empty()) {
-        return fmt::format("\"{}\" is only in {}, which a Section line with number 0 leaves out",
-                           word, listed(unindexed));
+        return fmt::format(
+            "\"{}\" is only in {}, which is not indexed because its Section line has the number 0",
+            word, listed(unindexed));
     }
     if (!longer.empty()) {
-        return fmt::format("\"{}\" is not in its text as a word, only within {}", word,
+        return fmt::format("\"{}\" is not in its text as a whole word, only as part of {}", word,
                            listed(longer));
     }
     return fmt::format("\"{}\" is not in its text", word);

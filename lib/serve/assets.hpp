@@ -1,4 +1,4 @@
-// The files in this folder that the program carries with it.
+// Declares the files of this folder that are compiled into the program.
 #pragma once
 
 #include <string_view>

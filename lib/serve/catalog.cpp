@@ -13,7 +13,7 @@ void Catalog::add(const std::string& domain, std::vector<SearchedStore> stores) 
 SearchService& Catalog::service(std::string_view domain) {
     const auto name = domain.empty() ? domains_.begin() : std::ranges::find(domains_, domain);
     if (name == domains_.end()) {
-        throw WebError(HttpStatus::not_found, "there is no such domain here");
+        throw WebError(HttpStatus::not_found, "this server has no such domain");
     }
     return services_[static_cast<size_t>(name - domains_.begin())];
 }

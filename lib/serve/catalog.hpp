@@ -1,4 +1,4 @@
-// The domains that a server was given, each with its search service.
+// Holds the domains that a server serves, each with its search service.
 #pragma once
 
 #include <deque>
@@ -7,7 +7,7 @@
 
 namespace ds {
 
-// Threads may share it.
+// Several threads may use one catalog at once.
 class Catalog {
 public:
     explicit Catalog(std::vector<SynonymList> synonyms) : synonyms_(std::move(synonyms)) {}

@@ -25,7 +25,8 @@ std::string cgi_parameter(std::string_view name) {
     return {};
 }
 
-// With one slash at each end, so that it cannot name another host.
+// Returns the script's path with exactly one slash at each end, so that it cannot name another
+// host.
 std::string script_root() {
     std::string root = "/";
     for (const std::string_view segment : split(meta_variable("SCRIPT_NAME"), "/")) {

@@ -1,4 +1,4 @@
-// One request from a web server, through the Common Gateway Interface (RFC 3875).
+// Answers one request from a web server, through the Common Gateway Interface (RFC 3875).
 #pragma once
 
 #include "serve/exchange.hpp"
@@ -7,8 +7,9 @@ namespace ds {
 
 bool is_cgi();
 
-// A web server turns a query without "=" into arguments, which would let a visitor set options.
-// If this is such a call, it is answered with a redirect, and the arguments must not be read.
+// A web server turns a query without "=" into command-line arguments, which would let a visitor set
+// options. This function answers such a request with a redirect and returns true. The caller must
+// then not read the arguments.
 bool redirect_bare_cgi_query();
 
 void answer_cgi(const WebHandler& handler);

@@ -32,7 +32,7 @@ Listener listen_at(std::string_view text) {
     const std::string port(text.substr(colon + 1));
     const std::string host(colon == text.npos || colon == 0 ? "127.0.0.1" : text.substr(0, colon));
     if (!to_number<uint16_t>(port)) {
-        fail("--listen is PORT or HOST:PORT, such as 8080 or 0.0.0.0:8080, not \"{}\"", text);
+        fail("--listen must be PORT or HOST:PORT, such as 8080 or 0.0.0.0:8080, not \"{}\"", text);
     }
 
     const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
@@ -90,8 +90,8 @@ MHD_Result send_response(MHD_Connection& connection, WebResponse response) {
     return MHD_queue_response(&connection, static_cast<unsigned>(response.status), queued.get());
 }
 
-// The library calls first with the headers. An answer then would close the connection, which is
-// right only if a body may follow.
+// libmicrohttpd calls first with only the headers. Answering that call closes the connection, so it
+// is done only for methods that may have a body.
 MHD_Result on_request(void* daemon, MHD_Connection* connection, const char* path,
                       const char* method, const char* /*version*/, const char* /*body*/,
                       size_t* body_size, void** seen) {
@@ -154,7 +154,8 @@ WebResponse Daemon::respond(MHD_Connection& connection, std::string_view method,
     const std::string origin = "http://" + (host.empty() ? "localhost" : host);
     if (!is_known_host(origin)) {
         return {HttpStatus::forbidden, "text/plain; charset=utf-8",
-                "this server does not know that name; behind a proxy, start it with --url\n"};
+                "this server does not accept that host name; behind a proxy, start ds-serve with "
+                "--url\n"};
     }
     return handler_({.method = std::string(method),
                      .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),

@@ -1,4 +1,4 @@
-// An HTTP server with a thread for each connection, so that no visitor waits for another.
+// Runs an HTTP server with a thread for each connection, so that no visitor waits for another.
 #pragma once
 
 #include <memory>
@@ -10,11 +10,12 @@ struct MHD_Connection;
 
 namespace ds {
 
-// It serves from its construction to its destruction.
+// The server runs from the object's construction to its destruction.
 class Daemon {
 public:
-    // `address` is PORT or HOST:PORT. On loopback only local names and `public_url`'s host are
-    // answered, since any web page could otherwise point its own name there and read the index.
+    // `address` is PORT or HOST:PORT. On loopback, the server answers only requests for local names
+    // and for the host of `public_url`. Otherwise any web site could point its own name at the
+    // loopback address and read the index.
     Daemon(std::string_view address, std::string_view public_url, WebHandler handler);
     Daemon(const Daemon&) = delete;
     Daemon& operator=(const Daemon&) = delete;
@@ -30,7 +31,7 @@ private:
 
     WebHandler handler_;
     std::string url_;
-    std::vector<std::string> known_hosts_;  // empty if any will do
+    std::vector<std::string> known_hosts_;  // empty if every host is accepted
     MHD_Daemon* daemon_ = nullptr;
 };
 

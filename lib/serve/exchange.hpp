@@ -1,4 +1,4 @@
-// A request and its response, the same for the server and for a CGI.
+// Defines the request and the response that the HTTP server and the CGI program share.
 #pragma once
 
 #include <functional>
@@ -22,14 +22,14 @@ enum class HttpStatus : unsigned {
 
 struct WebRequest {
     std::string method;
-    std::string path;    // below the root, without a slash before it
-    std::string root;    // how a page refers to the root; empty or with a slash at its end
+    std::string path;    // relative to the root, without a leading slash
+    std::string root;    // the prefix for links to the root; empty or ending in a slash
     std::string origin;  // scheme and host, as the visitor gave them
 
-    // Decoded. Empty if it is absent.
+    // Returns the parameter's decoded value, or an empty string if it is absent.
     std::function<std::string(std::string_view name)> parameter;
 
-    // Whether the visitor has closed the connection.
+    // Returns true if the visitor has closed the connection.
     std::function<bool()> has_hung_up;
 };
 

@@ -32,7 +32,7 @@ constexpr std::string_view files_page = R"(<!doctype html>
 </html>
 )";
 
-// Throws Error for what is the visitor's doing.
+// Throws Error if the visitor's parameters are invalid.
 NameSearch search_from(const WebRequest& request) {
     NameSearch search{request.parameter("q")};
     using Variable = std::pair<std::string_view, std::string_view>;
@@ -44,7 +44,7 @@ NameSearch search_from(const WebRequest& request) {
         }
     }
     if (search.most_hits == 0 || search.most_hits > most_hits_a_page) {
-        fail("n is a whole number from 1 to {}", most_hits_a_page);
+        fail("n must be a whole number from 1 to {}", most_hits_a_page);
     }
     search.check();
     return search;
@@ -59,7 +59,8 @@ size_t find_for(const WebRequest& request, const Store& store,
         throw WebError(HttpStatus::bad_request, valid_utf8(error.what()));
     }
 
-    // SQLite maps the index of the ledger's log.
+    // SQLite maps the index of its write-ahead log into memory, so pages can be lost if the store
+    // is overwritten during the search.
     const uint64_t lost_before = lost_pages();
     const size_t count = NameFinder(store).find(search, visit);
     if (lost_pages() != lost_before) {
@@ -97,7 +98,9 @@ std::string results_markup(const WebRequest& request, const Store& store, size_t
         "<div class=\"bar\"><h2 role=\"status\">{}{}</h2></div>\n<div class=\"results\"><ol "
         "class=\"hits\">\n{}</ol></div>\n",
         count == 0 ? "No name matches" : counted(count, "result"),
-        queue_position == 0 ? "" : fmt::format(", after waiting at position {}", queue_position),
+        queue_position == 0
+            ? ""
+            : fmt::format(", after waiting at position {} in the queue", queue_position),
         hits);
 }
 
@@ -138,7 +141,7 @@ WebResponse file_search_page(const WebRequest& request, const Store& store, std:
                         escaped_markup(error.what()));
     }
     const std::string types = options_for({{"sub", "Part of the name"},
-                                           {"subcase", "Part, in this case"},
+                                           {"subcase", "Part, case-sensitive"},
                                            {"exact", "Whole name"},
                                            {"regex", "Regular expression"}},
                                           request.parameter("type"));

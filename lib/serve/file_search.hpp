@@ -1,4 +1,4 @@
-// The search for file names on FTP sites, as a page and as JSON.
+// Serves the search for file names on FTP sites, as a page and as JSON.
 #pragma once
 
 #include "base/store.hpp"

@@ -17,7 +17,7 @@ size_t number_from(const Parameters& parameters, std::string_view name, size_t l
                    size_t otherwise) {
     const auto number = parameters[name].empty() ? otherwise : to_number<size_t>(parameters[name]);
     if (!number || *number < least || *number > most) {
-        fail("{} is a whole number from {} to {}", name, least, most);
+        fail("{} must be a whole number from {} to {}", name, least, most);
     }
     return *number;
 }
@@ -30,7 +30,7 @@ SearchOptions read_options(const Parameters& parameters, const Weights& weights)
     const auto order =
         parameters["sort"].empty() ? Order::score : order_names.find(parameters["sort"]);
     if (!order) {
-        fail("sort is score, date or oldest");
+        fail("sort must be score, date or oldest");
     }
     SearchOptions options{
         .count = number_from(parameters, "n", 1, most_hits_a_page, SearchOptions().count),
@@ -106,7 +106,8 @@ SearchOptions options_from(const Parameters& parameters, const Weights& weights)
     }
 }
 
-Results search(std::shared_ptr<const Collection> collection, std::string_view query, const SearchOptions& options) {
+Results search(std::shared_ptr<const Collection> collection, std::string_view query,
+               const SearchOptions& options) {
     Answers answers(*collection, query, options);
     Results results{.tally = answers.tally()};
     if (results.tally.total == 0) {
@@ -116,7 +117,7 @@ Results search(std::shared_ptr<const Collection> collection, std::string_view qu
         if (!traits_of(hit.url).is_network) {
             hit.link.clear();
         }
-        hit.domain = {};  // the request has chosen it
+        hit.domain = {};  // the request already names the domain
         results.hits.push_back(std::move(hit));
     });
     results.collection = std::move(collection);

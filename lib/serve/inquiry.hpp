@@ -1,4 +1,4 @@
-// A search as a request's parameters give it, and what it finds.
+// Turns a request's parameters into a search, and collects the results.
 #pragma once
 
 #include "search/service.hpp"
@@ -14,25 +14,26 @@ class Parameters {
 public:
     explicit Parameters(const WebRequest& request);
 
-    // Empty if it is absent.
+    // Returns an empty string if the parameter is absent.
     std::string_view operator[](std::string_view name) const;
 
-    // A copy with one set, or removed by an empty value. Any change leads back to the first page.
+    // Returns a copy in which one parameter is set, or removed if `value` is empty. The copy loses
+    // the old "page" and "offset", so any change leads back to the first page.
     Parameters with(std::string_view name, std::string_view value) const;
 
-    // "?q=..."
+    // Returns the parameters as a relative link, such as "?q=word".
     std::string link() const;
 
 private:
     std::map<std::string_view, std::string> values_;
 };
 
-// Throws a WebError at a value that makes no sense. `weights` are the server's own.
+// Throws a WebError if a value is invalid. `weights` are the server's defaults.
 SearchOptions options_from(const Parameters& parameters, const Weights& weights);
 
 struct Results {
     std::shared_ptr<const Collection> collection;  // the hits refer to it
-    std::vector<Hit> hits;                 // `link` is empty unless a browser may follow it
+    std::vector<Hit> hits;                         // `link` is empty unless a browser may follow it
     Tally tally;
     std::optional<std::string> did_you_mean;
 };

@@ -25,7 +25,7 @@ Queuer::Turn::Turn(Queuer& queuer, const std::function<bool()>& has_hung_up) : q
     }
 }
 
-// Its place goes straight to the next, so that no newcomer can slip in.
+// The turn passes straight to the first waiting search, so that no newcomer can overtake it.
 Queuer::Turn::~Turn() {
     const std::lock_guard lock(queuer_.mutex_);
     if (queuer_.waiting_.empty()) {

@@ -1,4 +1,4 @@
-// Lets so many searches run at once, and the others wait in the order of their arrival.
+// Limits how many searches run at once. The other searches wait in the order of their arrival.
 #pragma once
 
 #include <condition_variable>
@@ -16,13 +16,14 @@ public:
     // The right to run one search.
     class Turn {
     public:
-        // Waits for it. Throws WebError if the queue is full, and Abandoned if the visitor leaves.
+        // Waits until the search may run. Throws WebError if the queue is full, and Abandoned if
+        // the visitor leaves.
         Turn(Queuer& queuer, const std::function<bool()>& has_hung_up);
         Turn(const Turn&) = delete;
         Turn& operator=(const Turn&) = delete;
         ~Turn();
 
-        // In the queue, on arrival. 0 if it did not have to wait.
+        // Returns the position in the queue on arrival, or 0 if the search did not have to wait.
         size_t position() const { return position_; }
 
     private:

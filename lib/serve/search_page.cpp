@@ -5,10 +5,10 @@
 #include <kainjow/mustache.hpp>
 
 #include "base/utf8.hpp"
+#include "media/formats.hpp"
 #include "serve/api.hpp"
 #include "serve/assets.hpp"
 #include "url/percent.hpp"
-#include "media/formats.hpp"
 
 namespace ds {
 namespace {
@@ -22,7 +22,7 @@ constexpr size_t shown_sections = 20;
 constexpr size_t shown_neighbour_pages = 3;
 constexpr size_t shown_address_bytes = 300;
 
-// False where it is empty, so that a template's section can ask for it.
+// Returns the escaped text, or false if it is empty, so that a template's section can test for it.
 Data text(std::string_view value) {
     return value.empty() ? Data(false) : Data(escaped_markup(value));
 }
@@ -83,7 +83,7 @@ List hit_list(const PageView& view) {
     return hits;
 }
 
-// Those that offer a choice, or that have been chosen from.
+// Returns the facets that have at least two values, or of which the visitor has chosen a value.
 List facet_list(const PageView& view) {
     constexpr auto headings = names_for<Facet>("Site", "Type", "Language", "Source");
     List facets;
@@ -139,7 +139,7 @@ Object choice(std::string_view value, std::string_view label, std::string_view c
         {"value", text(value)}, {"label", text(label)}, {"chosen", equals_nocase(value, chosen)}};
 }
 
-// The commonest, without those that describe software.
+// Returns the most common sections, except those that describe software and have no default weight.
 List section_list(const PageView& view) {
     using Entry = std::pair<std::string_view, uint64_t>;
     std::vector<Entry> sections;
@@ -254,7 +254,8 @@ std::string SearchPage::render(const PageView& view) const {
         {"has_files", view.has_files},
         {"error", text(view.error)},
         {"blank", !view.results && view.error.empty()},
-        {"documents", text(view.collection ? counted(view.collection->engine().doc_count(), "document") : "")}};
+        {"documents",
+         text(view.collection ? counted(view.collection->engine().doc_count(), "document") : "")}};
     add_form(view, page);
     if (view.results) {
         add_results(view, page);

@@ -1,5 +1,5 @@
-// The search page, from a Mustache template. Every value is escaped, however the template asks for
-// it.
+// Renders the search page from a Mustache template. Every value is escaped, even if the template
+// asks for it unescaped.
 #pragma once
 
 #include "serve/inquiry.hpp"
@@ -12,17 +12,17 @@ struct PageView {
     std::string_view root;
     const Parameters& parameters;
     std::span<const std::string> domains;
-    bool has_files = false;  // FTP sites, whose names can be searched
+    bool has_files = false;  // the store has FTP sites, whose file names can be searched
     std::shared_ptr<const Collection> collection;
     SearchOptions options;
     std::optional<Results> results;
     std::string error;
 };
 
-// Threads may share it.
+// Several threads may render with one page at once.
 class SearchPage {
 public:
-    // The built-in template if the path is empty. Throws if the file is not a template.
+    // Uses the built-in template if the path is empty. Throws if the file is not a valid template.
     explicit SearchPage(const Path& file);
     SearchPage(const SearchPage&) = delete;
     SearchPage& operator=(const SearchPage&) = delete;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* json_type = "application/json";
 
-// Those who bring their own template expect its styles to apply.
+// A custom template may use inline styles, because its author expects them to apply.
 std::string stock_policy(bool own_template) {
     return fmt::format(
         "default-src 'none'; script-src 'self'; style-src 'self'{}; img-src 'self' data:; "
@@ -20,7 +20,7 @@ std::string stock_policy(bool own_template) {
         own_template ? " 'unsafe-inline'" : "");
 }
 
-// What to tell the visitor about the exception that is being handled.
+// Returns the error to show the visitor for the exception that is being handled.
 WebError current_failure(Seconds time_limit) {
     try {
         throw;
@@ -142,14 +142,15 @@ WebResponse SearchSite::page(const WebRequest& request) const {
     const Parameters parameters(request);
     PageView view{settings_.title, request.root, parameters, catalog_.domains(), has_files_};
     try {
-        return catalog_.service(parameters["domain"]).consult([&](const auto& collection) -> WebResponse {
-            view.collection = collection;
-            view.options = options_from(parameters, settings_.weights);
-            if (!trim(parameters["q"]).empty()) {
-                view.results = search(collection, parameters["q"], view.options);
-            }
-            return {.type = html_type, .body = page_.render(view)};
-        });
+        return catalog_.service(parameters["domain"])
+            .consult([&](const auto& collection) -> WebResponse {
+                view.collection = collection;
+                view.options = options_from(parameters, settings_.weights);
+                if (!trim(parameters["q"]).empty()) {
+                    view.results = search(collection, parameters["q"], view.options);
+                }
+                return {.type = html_type, .body = page_.render(view)};
+            });
     } catch (const std::exception&) {
         const WebError failure = current_failure(settings_.time_limit);
         view.results.reset();
@@ -160,19 +161,21 @@ WebResponse SearchSite::page(const WebRequest& request) const {
 
 WebResponse SearchSite::api_search(const Parameters& parameters) const {
     const SearchOptions options = options_from(parameters, settings_.weights);
-    return catalog_.service(parameters["domain"]).consult([&](const auto& collection) -> WebResponse {
-        const Results results = search(collection, parameters["q"], options);
-        return {.type = json_type, .body = results_json(parameters["q"], options, results)};
-    });
+    return catalog_.service(parameters["domain"])
+        .consult([&](const auto& collection) -> WebResponse {
+            const Results results = search(collection, parameters["q"], options);
+            return {.type = json_type, .body = results_json(parameters["q"], options, results)};
+        });
 }
 
 WebResponse SearchSite::api_suggest(const Parameters& parameters) const {
-    return catalog_.service(parameters["domain"]).consult([&](const auto& collection) -> WebResponse {
-        const std::vector<std::string> queries =
-            collection->complete(parameters["q"], options_from(parameters, settings_.weights));
-        return {.type = "application/x-suggestions+json",
-                .body = completions_json(parameters["q"], queries)};
-    });
+    return catalog_.service(parameters["domain"])
+        .consult([&](const auto& collection) -> WebResponse {
+            const std::vector<std::string> queries =
+                collection->complete(parameters["q"], options_from(parameters, settings_.weights));
+            return {.type = "application/x-suggestions+json",
+                    .body = completions_json(parameters["q"], queries)};
+        });
 }
 
 }  // namespace ds

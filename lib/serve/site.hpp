@@ -1,4 +1,4 @@
-// The routes of the search page and its API. Nothing here writes.
+// Routes the requests for the search page and its API. Nothing here writes to the store.
 #pragma once
 
 #include <thread>
@@ -11,8 +11,8 @@ namespace ds {
 
 struct SiteSettings {
     std::string title;
-    std::string url;     // where visitors reach it, with a slash at its end; empty if unknown
-    std::string policy;  // in place of the stock content security policy
+    std::string url;     // the public address, ending in a slash; empty if unknown
+    std::string policy;  // replaces the default content security policy
     Path template_file;
     Weights weights;
     size_t searches = 2 * std::max(1U, std::thread::hardware_concurrency());
@@ -20,12 +20,13 @@ struct SiteSettings {
     Seconds time_limit{20};  // of one search; zero for none
 };
 
-// Threads may share it.
+// Several threads may use one site at once.
 class SearchSite {
 public:
     SearchSite(Catalog& catalog, SiteSettings settings);
 
-    // A failure is a response too. Only the log hears of those that are not the visitor's.
+    // Turns failures into responses too. The details of a failure that the visitor did not cause go
+    // only to the log.
     WebResponse respond(const WebRequest& request) const;
 
 private:

@@ -1,4 +1,4 @@
-// What follows a run: its hook, and then the end, a wait or another run.
+// Does what follows a run: starts the hook, and then quits, waits or goes on to another run.
 #pragma once
 
 #include "base/store.hpp"
@@ -7,10 +7,10 @@
 
 namespace ds {
 
-// It gets the summaries on standard input. False if it failed.
+// Runs the hook with the summaries on its standard input. Returns false if the hook failed.
 bool run_hook(const Store& store, const Config& config, std::span<const Summary> summaries);
 
-// Whether there is to be another run. It waits as onCompletion says.
+// Waits as onCompletion says, and returns true if another run is to follow.
 bool goes_on(const Store& store, const Config& config, size_t runs);
 
 struct HookScript {
@@ -18,7 +18,8 @@ struct HookScript {
     std::string description;
 };
 
-// The scripts that are named cmdHook and then letters or digits, in the order of their names.
+// Returns the scripts whose names start with "cmdHook", except backups that end in "~", sorted by
+// name.
 std::vector<HookScript> list_hooks(const Path& folder);
 
 }  // namespace ds

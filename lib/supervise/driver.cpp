@@ -51,7 +51,7 @@ OwnPipe pipe_of(const Config& config, const RunOptions& options) {
     return options.start.pipeline.empty() ? config.pipe : OwnPipe{options.start.pipeline};
 }
 
-// The flags that say what a run is to read.
+// Returns the ds-run flags that correspond to the start options.
 std::vector<std::string> start_flags(const StartOptions& start) {
     std::vector<std::string> flags;
     if (start.all_due) {
@@ -69,7 +69,7 @@ std::vector<std::string> start_flags(const StartOptions& start) {
     return flags;
 }
 
-// What a run leaves beside the ledger.
+// Applies the deferred changes to the mirror, and removes the cookies if the run is finished.
 void tidy_up(RunLog& log, const Store& store) {
     settle_mirror(store.deferred_mirror(), [&](const std::string& url, std::string_view digest) {
         const Page page = log.ledger().find(url);
@@ -146,7 +146,8 @@ public:
         start_run(log_, config_, options);
     }
 
-    // Feeds come first, since the pages that they list are theirs and not the crawl's.
+    // Feeds come first, because a page that a feed lists belongs to its bridge and not to the
+    // crawl.
     Summary run(SignalWatch& signals) {
         lock_store(store_, Role::writer);
         for (const Source& source : config_.sources) {
@@ -200,11 +201,12 @@ public:
     }
 
 private:
-    // False if it was interrupted.
+    // Returns false if the exchange was interrupted.
     bool exchange(const Source& bridge, SignalWatch& signals) {
         if (options_.dry_run) {
-            feeds_.warnings.push_back(bridge.name.text +
-                                      " is left out, since asking a bridge changes its state");
+            feeds_.warnings.push_back(
+                bridge.name.text +
+                " is left out of the dry run, because asking a bridge changes its state");
             return true;
         }
         const auto status = [&] { return "reading " + bridge.name.text; };
@@ -213,8 +215,8 @@ private:
         stop = stop ? stop
                     : run_stages(confirm_stages(bridge, options_), environment_, signals, status);
         if (stop) {
-            feeds_.problems.push_back(
-                fmt::format("the exchange with {} is incomplete: {}", bridge.name.text, stop->message));
+            feeds_.problems.push_back(fmt::format("the exchange with {} is incomplete: {}",
+                                                  bridge.name.text, stop->message));
             feeds_.fatal = feeds_.fatal || stop->exit == Exit::fatal;
         }
 
@@ -316,7 +318,8 @@ std::string describe_indexer(const Store& store, const Config& config) {
 
 std::vector<std::string> describe_run(const Store& store, Config config, const RunOptions& options,
                                       const std::vector<std::string>& flags) {
-    // The user's own commands cannot be given flags, so all stages then go by the environment.
+    // The user's own commands cannot be given flags, so with a pipe all stages get their settings
+    // from the environment.
     const OwnPipe own = pipe_of(config, options);
     const Environment environment = environment_for(store, config, options);
     std::string exports;

@@ -1,4 +1,5 @@
-// Runs the pipelines until nothing is due: each bridge's exchange, then start, rounds and finish.
+// Carries out a run. It first exchanges a feed with each bridge, then starts the run, repeats the
+// pipeline until nothing is due, and finishes the run.
 #pragma once
 
 #include "base/store.hpp"
@@ -17,21 +18,23 @@ struct RunOptions {
     std::vector<std::string> overrides;  // the -o lines, for the stages
 };
 
-// Each holds the store's run lock.
+// Each of these functions holds the store's run lock while it works.
 Summary run_whole(const Store& store, const Config& config, const RunOptions& options);
 void run_start(const Store& store, const Config& config, const RunOptions& options);
 Summary run_finish(const Store& store, const Config& config, const RunOptions& options);
 void run_clear(const Store& store, const Config& config, const RunOptions& options);
 
-// An index that stays behind is one of the summary's problems. The caller is the writer.
+// Brings the indexes up to date. An index that falls behind is added to the summary's problems. The
+// caller must hold the writer lock.
 void publish_run(Ledger& ledger, const Store& store, const Config& config, Summary& summary);
 
-// What a stage needs to know. Options go through the environment, since they may hold secrets.
+// Returns the environment for a stage. The -o lines go through the environment, because they may
+// hold secrets.
 Environment environment_for(const Store& store, const Config& config, const RunOptions& options);
 
 std::string describe_indexer(const Store& store, const Config& config);
 
-// The pipelines as a shell would take them. Every tool gets `flags`.
+// Returns the run's pipelines as shell commands. Every tool gets `flags`.
 std::vector<std::string> describe_run(const Store& store, Config config, const RunOptions& options,
                                       const std::vector<std::string>& flags);
 

@@ -1,4 +1,4 @@
-// Runs the operator's own indexer or hook, to its end.
+// Runs the user's Indexer program or hook, and waits for it to end.
 #pragma once
 
 #include "config/config.hpp"
@@ -8,13 +8,14 @@
 namespace ds {
 
 struct HelperResult {
-    std::string failure;  // empty if it ended well
+    std::string failure;  // empty on success
     int status = 0;
     bool interrupted = false;
 };
 
-// It inherits the environment, since the stages that it starts may need secrets from there. What
-// it prints goes to standard error. Whatever it has started is ended with it.
+// The helper inherits the environment, because the stages that it starts may need secrets from
+// there. Its output goes to standard error. When it ends, the processes that it started are ended
+// too.
 HelperResult run_helper(const Helper& helper, Environment environment, int input,
                         Seconds time_limit, SignalWatch& signals);
 

@@ -100,7 +100,7 @@ Summary host_indexer(const Store& store, const Config& config, const RunOptions&
 
     Summary summary{.domain = store.domain, .interrupted = result.interrupted};
     collect_results(scratch.path() / "result", summary);
-    // ds-run within it exits 75 for the problems that its result has already.
+    // A ds-run within the Indexer exits with status 75 for problems that its result already lists.
     if (!result.failure.empty() &&
         (result.status != static_cast<int>(Exit::incomplete) || summary.problems.empty())) {
         summary.problems.push_back("the indexer " + result.failure);
@@ -111,7 +111,7 @@ Summary host_indexer(const Store& store, const Config& config, const RunOptions&
         summary.add(run_finish(store, config, options));
     }
 
-    // It may have been stopped between the ledger and the index.
+    // The Indexer may have been stopped after it wrote the ledger but before it updated the index.
     Ledger ledger(store.ledger(), Ledger::Access::write);
     const Fd writing = lock_store(store, Role::writer);
     publish_run(ledger, store, config, summary);

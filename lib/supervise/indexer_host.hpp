@@ -1,16 +1,17 @@
-// Has a domain's own Indexer carry out a run, in place of the stock pipeline.
+// Lets a domain's Indexer program carry out a run instead of the standard pipeline. The ds-run that
+// starts the program is called the host.
 #pragma once
 
 #include "supervise/driver.hpp"
 
 namespace ds {
 
-// Whether this process was started by an Indexer, however indirectly.
+// Returns true if this process was started by an Indexer, directly or indirectly.
 bool is_within_indexer();
 
-// There, takes over the flags that the host was given.
+// Within an Indexer, adds the flags that the host was given to `options`.
 void inherit_flags(RunOptions& options);
-// There, hands a summary to the host, which reports it.
+// Within an Indexer, hands a summary to the host, which reports it.
 void leave_result(const Summary& summary);
 
 Summary host_indexer(const Store& store, const Config& config, const RunOptions& options);

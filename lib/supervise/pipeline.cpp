@@ -16,7 +16,7 @@ constexpr int grep_found_nothing = 1;
 constexpr int not_executable = 126;
 constexpr int not_found = 127;
 
-// Where the last command of a pipe begins, if that command is ds-index.
+// Returns the offset of the pipe's last command, if that command is ds-index.
 std::optional<size_t> start_of_last_index(std::string_view commands) {
     const size_t start = commands.rfind('|') + 1;
     const auto words = split(commands.substr(start), " \t\n");
@@ -93,7 +93,8 @@ std::optional<Stop> judge_ending(const StageSpec& stage, const Ending& ending) {
     const bool fatal = own ? ending.status == not_executable || ending.status == not_found
                            : ending.status == static_cast<int>(Exit::fatal);
     stop.exit = fatal ? Exit::fatal : Exit::incomplete;
-    // What these wrote before they failed is still worth taking in.
+    // If the user's pipe or ds-bridge fails, the records that it has written are still worth
+    // storing.
     stop.resumable = ending.signal != 0 || (!own && stage.name != "ds-bridge");
     stop.message += ending.signal != 0 ? "; run again to resume" : "";
     return stop;
@@ -130,7 +131,7 @@ Stages choose_stages(StageSpec first, const Config& config, const OwnPipe& own) 
             stages.push_back({"ds-parse"});
         }
     } else {
-        // The rules hold even if the pipe has a ds-index of its own.
+        // The configuration's rules apply even if the pipe has a ds-index of its own.
         std::string command = own.command;
         if (own_index && needs_filtering(config)) {
             command.insert(*own_index, " ds-filter --mark |");

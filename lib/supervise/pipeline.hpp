@@ -17,23 +17,24 @@ struct StageSpec {
 
 using Stages = std::vector<StageSpec>;
 
-// After the first, only those that the configuration needs. The user's `own` commands, if given,
-// stand in place of the fetchers and ds-parse.
+// Returns `first`, followed by the stages that the configuration needs. The user's `own` commands,
+// if given, replace the fetchers and ds-parse.
 Stages choose_stages(StageSpec first, const Config& config, const OwnPipe& own);
 StageSpec list_stage(const std::string& own);
 StageSpec bridge_stage(const Source& bridge, std::vector<std::string> flags);
 
-// As a shell would take it. Every tool gets `flags`.
+// Returns the stages as a shell pipeline. Every tool gets `flags`.
 std::string describe_stages(Stages stages, const std::vector<std::string>& flags);
 
 struct Stop {
     std::string message;
     Exit exit = Exit::incomplete;
-    bool resumable = true;  // or else the run is finished as far as it came
+    bool resumable = true;  // if false, the run is finished with what it has so far
     bool interrupted = false;
 };
 
-// Runs the stages once, to their end, and shows `status` as progress. If one dies, all are ended.
+// Runs the stages once, to their end, and shows `status` as progress. If one stage dies, all are
+// ended.
 std::optional<Stop> run_stages(const Stages& stages, const Environment& environment,
                                SignalWatch& signals, const std::function<std::string()>& status);
 

@@ -30,7 +30,7 @@ bool may_fold(const Page& page, const RunScope& scope) {
            !(route && traits_of(route->url).has_rows);
 }
 
-// The documents that are not candidates are counted as they stand.
+// Returns the documents that may have to be folded or unfolded. The others are added to `count`.
 std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
                                        DocumentCount& count) {
     struct Entry {
@@ -42,8 +42,9 @@ std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
     ledger.each_document([&](const Ledger::DocumentSummary& document) {
         const Source* source = scope.source(document.source);
         const bool folded = document.is_duplicate;
-        const Entry entry{document.hash, document.page, document.has_canonical || document.has_failure || folded};
-        // A hidden document is not counted, and must not stand for its copies.
+        const Entry entry{document.hash, document.page,
+                          document.has_canonical || document.has_failure || folded};
+        // A hidden document is not counted, and its copies must not be folded into it.
         if (entry.marked && ledger.find(entry.id).is_hidden()) {
             return;
         }
@@ -70,8 +71,9 @@ std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
     return candidates;
 }
 
-// The indexed page that its canonical links end at. A template that names the home page on every
-// page is a common mistake, so only an equal text is folded into a start page.
+// Returns the indexed page at the end of the candidate's chain of canonical links, or an empty
+// string. Site templates often name the home page on every page by mistake, so a page is folded
+// into a start page only if their texts are equal.
 std::string original_of(Ledger& ledger, const Candidate& candidate) {
     std::string url = candidate.canonical;
     for (size_t step = 0; step < longest_canonical_chain && !url.empty(); ++step) {
@@ -100,7 +102,8 @@ DocumentCount fold_duplicates(Ledger& ledger, const RunScope& scope) {
         named.insert(originals.back());
     }
 
-    // Of equal texts the one stands that others call canonical, else the shortest URL.
+    // Among equal texts, searches show the page that others name as canonical, or else the page
+    // with the shortest URL.
     const auto rank = [&](const Candidate* candidate) {
         return std::tuple(!named.contains(candidate->url), candidate->url.size(),
                           std::string_view(candidate->url));

@@ -5,7 +5,7 @@
 
 namespace ds {
 
-// Of the whole domain.
+// The counts cover the whole domain.
 struct DocumentCount {
     size_t shown = 0;
     size_t folded = 0;

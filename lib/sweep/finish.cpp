@@ -16,7 +16,8 @@ using namespace std::chrono_literals;
 constexpr auto absence_lifetime = 30 * 24h;
 constexpr size_t most_named_lost = 10;
 
-// Tickets that were given out and never came back. The others are only due.
+// Reports as lost the tickets that were given out and never came back. The rest of the queue counts
+// as due.
 void account_for_queue(RunLog& log, const RunState& run, bool interrupted, Summary& summary) {
     std::vector<PageId> lost =
         summary[Outcome::lost] > 0 ? log.pages_with(Outcome::lost) : std::vector<PageId>();
@@ -29,8 +30,8 @@ void account_for_queue(RunLog& log, const RunState& run, bool interrupted, Summa
     }
     for (const PageId page : interrupted ? std::vector<PageId>() : log.short_of_parts()) {
         summary.problems.push_back(
-            fmt::format("rows of {} were lost in the pipeline, so nothing was swept; if they are "
-                        "dropped on purpose, use --lost=skip",
+            fmt::format("rows of {} were lost in the pipeline, so ds skipped the sweep; if a stage "
+                        "drops rows on purpose, use --lost=skip",
                         log.ledger().find(page).url));
     }
     summary[Outcome::lost] = lost.size();
@@ -40,24 +41,24 @@ void account_for_queue(RunLog& log, const RunState& run, bool interrupted, Summa
     }
     if (!lost.empty()) {
         summary.problems.push_back(
-            fmt::format("{} did not come back, so nothing was swept; if they are dropped on "
-                        "purpose, use --lost=skip",
+            fmt::format("{} did not reach ds-index, so ds skipped the sweep; if a stage drops "
+                        "records on purpose, use --lost=skip",
                         counted(lost.size(), "record")));
     }
     if (summary.due > 0 && run.budget != 0 && !interrupted) {
         summary.problems.push_back(
-            fmt::format("the run was finished with {} still due, so nothing was swept",
+            fmt::format("the run was finished with {} still due, so ds skipped the sweep",
                         counted(summary.due, "URL")));
     }
 }
 
-// What lies under an unread folder counts as reached, so a forced sweep is safe.
+// The pages under an unread folder count as reached, so a forced sweep is safe.
 bool blocks_sweep(const Remark& remark, bool forced) {
     return remark.kind == RemarkKind::unread ||
            (remark.kind == RemarkKind::unread_folder && !forced);
 }
 
-// Source 0 stands for all of them.
+// Returns the sources whose sweep is blocked. The id 0 stands for all sources.
 std::set<SourceId> unread_sources(const std::vector<Remark>& remarks, bool forced) {
     std::set<SourceId> sources;
     for (const Remark& remark : remarks) {
@@ -68,7 +69,7 @@ std::set<SourceId> unread_sources(const std::vector<Remark>& remarks, bool force
     return sources;
 }
 
-// Single pages may fail. As many as MaxDelete guards against mean that the source is in trouble.
+// A few failed pages are normal. If their number exceeds MaxDelete, the source is in trouble.
 void account_for_failures(Frontier& frontier, const std::set<SourceId>& unread, Census& census,
                           Summary& summary) {
     std::map<SourceId, std::pair<size_t, Page>> failures;
@@ -93,7 +94,7 @@ void account_for_failures(Frontier& frontier, const std::set<SourceId>& unread, 
     }
 }
 
-// A listing of which no key leads to a document is a mistake in the configuration.
+// If no entry of a listing leads to a document, the configuration is probably wrong.
 void account_for_broken(RunLog& log, Census& census, Summary& summary) {
     std::set<SourceId> seen;
     for (const PageId id : log.pages_with(Outcome::broken)) {
@@ -106,7 +107,8 @@ void account_for_broken(RunLog& log, Census& census, Summary& summary) {
         }
     }
 }
-// A start URL that fails is fatal only to a source that has nothing else.
+// A start URL that yields no document is a problem only if its source has no documents at all.
+// Otherwise it is a warning.
 void account_for_remarks(RunLog& log, const std::vector<Remark>& remarks,
                          const std::map<SourceId, SweepResult>& results, bool forced,
                          Census& census, Summary& summary) {
@@ -118,9 +120,9 @@ void account_for_remarks(RunLog& log, const std::vector<Remark>& remarks,
         } else if (remark.kind == RemarkKind::warning) {
             summary.warnings.push_back(remark.subject);
         } else if (remark.kind != RemarkKind::bad_start) {
-            summary.problems.push_back(
-                fmt::format("cannot read {}: {}{}", remark.subject, remark.text,
-                            blocks_sweep(remark, forced) ? "; its source is not swept" : ""));
+            summary.problems.push_back(fmt::format(
+                "cannot read {}: {}{}", remark.subject, remark.text,
+                blocks_sweep(remark, forced) ? "; ds skipped the sweep of its source" : ""));
         } else {
             const auto result = results.find(remark.source);
             const bool known = result != results.end();
@@ -223,7 +225,7 @@ size_t clear_sources(RunLog& log, const std::vector<std::string>& arguments) {
     const std::vector<SourceEntry> known = log.sources();
     std::vector<SourceEntry> chosen = arguments.empty() ? known : std::vector<SourceEntry>();
     if (arguments.empty()) {
-        chosen.emplace_back();  // for plain writes
+        chosen.emplace_back();  // source 0, for the documents that were stored outside a run
         log.forget_absences_before(Time::max());
     }
     for (const std::string& argument : arguments) {

@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "media/media_types.hpp"
 #include "guard/held_updates.hpp"
+#include "media/media_types.hpp"
 #include "sweep/unused_rules.hpp"
 
 namespace ds {
@@ -22,19 +22,21 @@ constexpr std::string_view by_name = "found only by name";
 
 constexpr auto omissions = std::to_array<Kind>({
     {code::withdrawn, "document", "hidden from searches",
-     "each comes back when it can be read, or goes after HoldBadHrefs"},
-    {code::noindex, "page", "left out", "\"Robots no\" overrules that"},
-    {code::robots, "URL", "left out", "\"Robots no\" overrules that"},
-    {code::not_found, "page", "left out", "a URL line for a page keeps it"},
-    {code::hops, "URL", "left out", "a larger MaxHops reaches further"},
-    {code::type, "document", by_name, "a Mime line can name a converter"},
-    {code::missing, "document", by_name, "the next run reads them once the program is installed"},
-    {code::converter, "document", by_name, "a Mime line can name another converter"},
-    {code::timeout, "document", by_name, "ParserTimeOut allows more time"},
-    {code::size, "document", by_name, "MaxDocSize allows larger ones"},
+     "each is shown again when ds can read it, or is removed after the time that HoldBadHrefs "
+     "sets"},
+    {code::noindex, "page", "left out", "\"Robots no\" makes ds ignore noindex"},
+    {code::robots, "URL", "left out", "\"Robots no\" makes ds ignore robots.txt"},
+    {code::not_found, "page", "left out", "to keep such a page, name it in a URL line"},
+    {code::hops, "URL", "left out", "raise MaxHops to follow links further"},
+    {code::type, "document", by_name, "to index the text, name a converter in a Mime line"},
+    {code::missing, "document", by_name,
+     "install the program, and the next run will index the text"},
+    {code::converter, "document", by_name, "you can name another converter in a Mime line"},
+    {code::timeout, "document", by_name, "raise ParserTimeOut to allow more time"},
+    {code::size, "document", by_name, "raise MaxDocSize to allow larger documents"},
     {code::malformed, "document", by_name,
-     "AddType corrects a wrong type, and Disallow leaves them out"},
-    {code::encrypted, "document", by_name, "Disallow leaves them out"},
+     "use AddType if the type is wrong, or Disallow to leave such files out"},
+    {code::encrypted, "document", by_name, "use Disallow to leave such files out"},
 });
 
 // The example is the first URL in sorted order, so that the line stays the same from run to run.
@@ -57,7 +59,8 @@ bool may_have_text(std::string_view type) {
            !contains(type, "javascript") && !contains(type, "font") && !contains(type, "wasm");
 }
 
-// Warnings of one kind differ in their numbers and names, and end in the same advice.
+// Returns a key that groups similar warnings. They differ in their numbers and names, but end in
+// the same advice.
 std::string kind_of(std::string_view warning) {
     constexpr size_t telling_bytes = 30;
     std::string rest(warning);
@@ -77,7 +80,7 @@ public:
         });
     }
 
-    // A limit that the operator has set cuts where it was meant to.
+    // Only the default MaxHops is reported, because a limit that the user has set is deliberate.
     void look_at_cuts() {
         for (const Absence& absence : log_.absences(log_.state().number, code::hops)) {
             const Source* source = scope_.scope().source_of(absence.url);
@@ -96,7 +99,8 @@ public:
                 summary.warnings.push_back(fmt::format(
                     "{} {} {}, such as {}: {}; {}", counted(tally.count, kind.noun),
                     tally.count == 1 ? "is" : "are", kind.fate, tally.url, tally.cause, kind.cure));
-                // A site adds such pages all the time, so only twice as many are news.
+                // A site adds such pages all the time, so the warning counts as new only when their
+                // number has doubled.
                 if (is_one_of(kind.code,
                               {code::noindex, code::robots, code::not_found, code::hops})) {
                     summary.warning_keys[summary.warnings.back()] =
@@ -114,7 +118,7 @@ public:
 
 private:
     void look_at(const Page& page) {
-        const bool is_start = page.depth == 0 && !page.has_document();  // it has a line of its own
+        const bool is_start = page.depth == 0 && !page.has_document();  // reported separately
         if (page.is_hidden()) {
             reasons_[page.failure->code].add(page.url, page.failure->text());
         } else if (page.reason && !is_start &&
@@ -135,11 +139,11 @@ private:
     std::map<std::string, Tally> warnings_;
 };
 
-// Empty if one of the start page's links has led to a page.
+// Explains why none of the start page's links led to a page. Returns an empty string if one did.
 std::string why_dead_end(RunLog& log, const Page& start) {
     const std::vector<Link> links = latest_links(log, start.id);
     if (!start.follow) {
-        return "the page says nofollow; \"Robots no\" overrules that";
+        return "the page says nofollow; \"Robots no\" makes ds ignore nofollow";
     }
     std::optional<Absence> example;
     for (const Link& link : links) {
@@ -155,10 +159,11 @@ std::string why_dead_end(RunLog& log, const Page& start) {
     if (!example) {
         return {};
     }
-    return fmt::format("{}, {}; {}", example->url, example->reason.text(),
-                       example->reason.code == code::nofollow
-                           ? "\"Robots no\" overrules that"
-                           : "\"Server site\", a Realm or an Allow line can let it in");
+    return fmt::format(
+        "{}, {}; {}", example->url, example->reason.text(),
+        example->reason.code == code::nofollow
+            ? "\"Robots no\" makes ds ignore nofollow"
+            : "to crawl that URL, use \"Server site\", a Realm line or an Allow line");
 }
 
 void report_dead_ends(RunLog& log, const RunScope& scope, Summary& summary) {
@@ -180,9 +185,9 @@ void report_dead_ends(RunLog& log, const RunScope& scope, Summary& summary) {
         }
     }
     if (ends.count > 0) {
-        summary.warnings.push_back(fmt::format("{} led nowhere, such as {}: {}",
-                                               counted(ends.count, "start page"), ends.url,
-                                               ends.cause));
+        summary.warnings.push_back(
+            fmt::format("{} had no link that ds could follow, such as {}: {}",
+                        counted(ends.count, "start page"), ends.url, ends.cause));
     }
 }
 

@@ -6,8 +6,9 @@
 
 namespace ds {
 
-// Adds one warning for each kind, with a count, an example and the setting that changes it, and
-// counts the hidden documents. What is missing can be told only if the run was `complete`.
+// Adds one warning for each kind of omission, with a count, an example and the setting that changes
+// it. Also counts the hidden documents. Dead ends and unused rules are reported only if the run was
+// `complete`.
 void add_omissions(RunLog& log, const RunScope& scope, bool complete, Summary& summary);
 
 }  // namespace ds

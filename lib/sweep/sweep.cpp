@@ -1,9 +1,9 @@
 #include "sweep/sweep.hpp"
 
-#include "media/media_types.hpp"
 #include "guard/held_updates.hpp"
 #include "guard/login_forms.hpp"
 #include "guard/withdrawals.hpp"
+#include "media/media_types.hpp"
 #include "scope/traps.hpp"
 
 namespace ds {
@@ -11,10 +11,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// How long a server's trouble keeps a document that nothing links to any more.
+// How long a document that nothing links to any more is kept while its server is failing.
 constexpr auto outage_grace = 7 * 24h;
 
-// A file of summaries that has become empty is more likely cut short than meant to say nothing.
+// A SOIF file that has become empty was more likely truncated than emptied on purpose.
 bool is_emptied_soif(const Page& page) {
     return format_of(page.type).must_have_parts && page.reason && page.reason->code == code::empty;
 }
@@ -24,7 +24,7 @@ class SweepExceptions {
 public:
     SweepExceptions(RunLog& log, bool force) : log_(log), force_(force) {}
 
-    // Their documents are kept, unless the sweep is forced.
+    // The documents of these files are kept, unless the sweep is forced.
     const std::vector<std::string>& emptied_files() const { return emptied_files_; }
 
     bool keeps(const Page& page) {
@@ -34,7 +34,8 @@ public:
                    (log_.visit(page.id) || whole == Outcome::unchanged ||
                     whole == Outcome::not_due || whole == Outcome::failed);
         }
-        // The pages of a listing that broke off are partly new and partly old, with gaps between.
+        // After a listing has broken off, its stored pages are a mix of new and old and may miss
+        // entries.
         if (page.kind == PageKind::entry && outcome_above(page.via) == Outcome::failed) {
             return true;
         }
@@ -45,7 +46,8 @@ public:
     }
 
 private:
-    // Of the page, or of the whole that it is a part of; `removed` if that was not reached.
+    // Returns the outcome of the page or, for a part, of its parent. Returns `removed` if the run
+    // did not reach that page.
     Outcome outcome_above(const std::string& url) {
         const auto [known, is_new] = outcomes_.try_emplace(url, Outcome::removed);
         if (is_new) {
@@ -79,7 +81,8 @@ private:
 Reason why_unreached(const Page& page, const SourceEntry& source) {
     if (source.standing == Standing::retired) {
         return because(code::scope,
-                       fmt::format("out of scope: \"{}\" has left the configuration", source.name.text));
+                       fmt::format("out of scope: \"{}\" is no longer in the configuration",
+                                   source.name.text));
     }
     if (page.status >= status::client_error && page.reason) {
         return because(code::unlinked, page.reason->text() + ", and nothing links to it any more");
@@ -135,8 +138,7 @@ std::vector<PageId> Sweep::pages_to_sweep(SourceId source) {
     return pages;
 }
 
-// A document that is hidden already stays so while its page is a login form. That is no news for
-// the guard.
+// A hidden document stays hidden while its page is a login form. The guard need not judge it again.
 std::vector<Pending> Sweep::without_hidden(std::vector<Pending> pending) {
     std::erase_if(pending, [&](const Pending& one) {
         if (one.swept || options_.force || !log_.ledger().find(one.page).is_hidden() ||
@@ -151,7 +153,8 @@ std::vector<Pending> Sweep::without_hidden(std::vector<Pending> pending) {
     return pending;
 }
 
-// A trap's pages have other tokens in every run, and may differ in a time or a counter too.
+// Returns true if the run reached another page with the same fingerprint. Hashes are not enough,
+// because a trap's pages have new tokens in every run and may also differ in a time or a counter.
 bool Sweep::has_reached_copy(const Page& page) {
     if (!traits_of(page.url).is_web_site) {
         return false;
@@ -167,13 +170,13 @@ bool Sweep::has_reached_copy(const Page& page) {
             place_of(log_.ledger().find(visit->page).url) == place_of(page.url));
 }
 
-// An old copy in another source does not count, or a disk that is not mounted would be swept just
-// because it has a backup.
+// Marks the removals whose text is still indexed under another URL. An old copy in another source
+// does not count, or a disk that is not mounted would be swept just because it has a backup.
 void Sweep::find_survivors(const SourceEntry& source, std::span<const Pending> pending,
                            std::span<Proposal> proposals) {
     const bool retired = source.standing == Standing::retired;
     const bool lost_root = has_lost_root(log_.ledger(), frontier_.scope().source(source.id));
-    // For each hash, the twins that this run has found where they were.
+    // For each hash, the documents with that hash that this run has added or found unchanged.
     std::unordered_map<uint64_t, std::vector<StoredDocument>> present;
     for (size_t i = 0; i < pending.size(); ++i) {
         Proposal& proposal = proposals[i];
@@ -201,7 +204,7 @@ void Sweep::find_survivors(const SourceEntry& source, std::span<const Pending> p
     }
 }
 
-// For a proposal that the guard has no objection to.
+// Decides on a proposal that the deletion guard does not object to.
 Sweep::Decision Sweep::decide(const Pending& pending, const Proposal& proposal,
                               std::string& objection) {
     const Page page = log_.ledger().find(pending.page);
@@ -215,7 +218,7 @@ Sweep::Decision Sweep::decide(const Pending& pending, const Proposal& proposal,
         return Decision::apply;
     }
 
-    // Until a witness has been heard, any redirect may lead to a login.
+    // Until a witness has answered, any redirect may lead to a login page.
     if (!complete_ &&
         (proposal.signin || has_credentials(frontier_.scope().settings(page.source)))) {
         return proposal.before != 0 || proposal.signin ? Decision::hold : Decision::apply;
@@ -227,7 +230,7 @@ Sweep::Decision Sweep::decide(const Pending& pending, const Proposal& proposal,
         return Decision::hide;
     }
     objection =
-        proposal.url + " is now a login page, and no other page shows that the sign-in still works";
+        proposal.url + " is now a login page, and no other page shows that the login still works";
     return Decision::hold;
 }
 
@@ -240,7 +243,8 @@ void Sweep::set_outcome(PageId page, Outcome outcome) {
 
 void Sweep::carry_out(const SourceEntry& source, const Pending& pending, const Proposal& proposal,
                       Decision decision) {
-    // A probe was counted by its answer, but what counts is the sweep.
+    // An unreached page that was probed is already counted by its answer. The outcome of the sweep
+    // replaces that count.
     if (const auto visit = log_.visit(pending.page);
         pending.swept && visit && visit->outcome != Outcome::held) {
         --summary_[visit->outcome];
@@ -277,7 +281,8 @@ SweepResult Sweep::sweep(const SourceEntry& source, bool read_to_end) {
         judge_proposals(proposals, census_.facts(source.id, frontier_.scope().settings(source.id)));
     const bool objects = ruling.objection && !options_.force;
 
-    // All is decided first, since carrying out one proposal changes what the next would be told.
+    // All decisions are made first, because carrying out one proposal would affect the next
+    // decision.
     std::string own_objection;
     std::vector<Decision> decisions;
     decisions.reserve(pending.size());
@@ -290,7 +295,7 @@ SweepResult Sweep::sweep(const SourceEntry& source, bool read_to_end) {
     SweepResult result{.held_back = objects || !own_objection.empty()};
     for (size_t i = 0; i < pending.size(); ++i) {
         const Outcome outcome = outcome_of(proposals[i]);
-        // What is no document may be the only way to the documents that are held back.
+        // A page without a document stays, because it may be the only path to the held documents.
         const bool stays = result.held_back && pending[i].swept && outcome == Outcome::passed;
         carry_out(source, pending[i], proposals[i], stays ? Decision::hold : decisions[i]);
         const bool removed = outcome == Outcome::removed && decisions[i] == Decision::apply;
@@ -299,18 +304,19 @@ SweepResult Sweep::sweep(const SourceEntry& source, bool read_to_end) {
     }
 
     if (result.held_back) {
-        summary_.problems.push_back(fmt::format(
-            "changes to \"{}\"{} are held back: {}", source.name.text,
-            retired ? ", which has left the configuration," : "",
-            objects ? *ruling.objection + "; --force lets them through" : own_objection));
+        summary_.problems.push_back(
+            fmt::format("changes to \"{}\"{} are held back: {}", source.name.text,
+                        retired ? ", which is no longer in the configuration," : "",
+                        objects ? *ruling.objection + "; if the changes are right, use --force"
+                                : own_objection));
     } else if (retired && read_to_end) {
         log_.erase(source);
     }
     return result;
 }
 
-// A file's permissions leave no doubt. A server's refusals may also mean that a login has expired
-// for a part of the site, so too many of them hide nothing.
+// A refusal by a file's permissions is certain. A server's refusals may instead mean that a login
+// has expired for a part of the site, so nothing is hidden if there are too many.
 void Sweep::hide_refused() {
     std::map<SourceId, std::vector<PageId>> refused;
     for (const PageId id : log_.pages_with(Outcome::failed)) {
@@ -326,12 +332,12 @@ void Sweep::hide_refused() {
             pages.size(), census_.facts(source, frontier_.scope().settings(source)));
         const bool hides = !many || options_.force || example.failure->code == code::file;
         if (many && !options_.force) {
-            summary_.problems.push_back(
-                fmt::format("ds may no longer read {}, such as {}: {}; {}",
-                            counted(pages.size(), "document"), example.url, example.failure->text(),
-                            hides ? "they are kept, and hidden until they can be read"
-                                  : "the login may have expired, so they can still be found; "
-                                    "--force hides them"));
+            summary_.problems.push_back(fmt::format(
+                "ds is no longer allowed to read {}, such as {}: {}; {}",
+                counted(pages.size(), "document"), example.url, example.failure->text(),
+                hides ? "they are kept, but hidden from searches until ds can read them again"
+                      : "the login may have expired, so searches still show them; use --force to "
+                        "hide them"));
         }
         for (const PageId id : hides ? pages : std::vector<PageId>()) {
             hide(log_.ledger(), log_.ledger().find(id));

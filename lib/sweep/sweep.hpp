@@ -1,4 +1,5 @@
-// Applies to each source what a run has held for it, and removes what the run did not reach.
+// Applies the updates that a run has held for each source, and removes the pages that the run did
+// not reach.
 #pragma once
 
 #include "crawl/frontier.hpp"
@@ -11,7 +12,7 @@ namespace ds {
 
 struct SweepResult {
     size_t removed = 0;
-    size_t moved = 0;  // of the removed documents, those whose text has another URL now
+    size_t moved = 0;  // removed documents whose text now has another URL
     bool held_back = false;
 };
 
@@ -23,7 +24,7 @@ public:
     // Unreached pages are removed only if the source was read to its end.
     SweepResult sweep(const SourceEntry& source, bool read_to_end);
 
-    // For all sources: hides the documents that were refused while others could be read.
+    // Hides, in all sources, the documents that were refused while other documents could be read.
     void hide_refused();
 
 private:

@@ -3,7 +3,7 @@
 namespace ds {
 namespace {
 
-// The rules that decide no URL which the store has met.
+// Returns the rules that do not decide any URL that the store knows.
 std::vector<const UrlFilter*> unused_filters(RunLog& log, const RunScope& scope) {
     const std::vector<UrlFilter>& filters = scope.config().filters;
     std::vector<bool> used(filters.size());
@@ -13,7 +13,7 @@ std::vector<const UrlFilter*> unused_filters(RunLog& log, const RunScope& scope)
     auto left = std::ranges::count(used, false);
     log.each_known_url([&](std::string_view url) {
         const auto places = left > 0 ? scope.scope().matching_filters(url) : std::vector<size_t>();
-        // Two rules that do the same do not stand in each other's way.
+        // A later rule with the same effect as the first match also counts as used.
         for (const size_t place : places) {
             if (filters[place].method != filters[places.front()].method) {
                 break;
@@ -42,8 +42,8 @@ void report_unused_filters(RunLog& log, const RunScope& scope, Summary& summary)
     }
     if (!unused.empty()) {
         summary.warnings.push_back(fmt::format(
-            "{} matched nothing{} {}; a pattern without Regex must match a whole URL or path, "
-            "as */private/* shows, and the first rule that matches decides",
+            "{} matched nothing{} {}; a pattern without Regex must match the whole URL or path "
+            "(for example */private/*), and the first rule that matches decides",
             counted(unused.size(), "rule"), unused.size() > most_named ? ", such as" : ":",
             join(names, ", ")));
     }
@@ -63,8 +63,8 @@ void report_unused_realms(RunLog& log, const RunScope& scope, Summary& summary) 
     });
     if (!unused.empty()) {
         summary.warnings.push_back(
-            fmt::format("{} covered nothing, such as \"{}\" at {}; a Realm has no start of its "
-                        "own, and a URL line gives it one",
+            fmt::format("{} covered nothing, such as \"{}\" at {}; a Realm line has no start URL, "
+                        "so add one with a URL line",
                         counted(unused.size(), "Realm line"), (*unused.begin())->name.text,
                         (*unused.begin())->where.text()));
     }
@@ -89,7 +89,7 @@ void report_unused_aliases(RunLog& log, const Config& config, Summary& summary) 
     }
 }
 
-// A denial's reason has the place of its rule.
+// The reason of a denied page names the file and line of the rule that denied it.
 void report_unused_content_filters(RunLog& log, const Config& config, Summary& summary) {
     std::map<std::string, const ContentFilter*> unused;
     for (const ContentFilter& filter : config.content_filters) {
@@ -111,7 +111,7 @@ void report_unused_content_filters(RunLog& log, const Config& config, Summary& s
         const ContentFilter& filter = *unused.begin()->second;
         summary.warnings.push_back(fmt::format(
             "{} matched nothing, such as \"NoIndexIf {} {}\" at {}; the pattern must match the "
-            "section's whole text, as *secret* does",
+            "section's whole text (for example *secret*)",
             counted(unused.size(), "rule"), filter.section, filter.pattern.describe(),
             filter.where.text()));
     }

@@ -113,7 +113,7 @@ TEST(DeletionGuard, BothTheShareAndTheCountMustBeExceeded) {
 }
 
 TEST(DeletionGuard, AllOfASourceIsTooMuchHoweverSmall) {
-    EXPECT_THAT(objection(each_of(1, {}), {.documents = 1}), HasSubstr("all of it"));
+    EXPECT_THAT(objection(each_of(1, {}), {.documents = 1}), HasSubstr("everything"));
 }
 
 TEST(DeletionGuard, MovedDocumentsAndOrdinaryEditsAreNoLoss) {

@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// So many records may wait for slow hosts before input is left unread.
+// When more records than this wait for slow hosts, the stage stops reading input.
 constexpr size_t most_unfinished = 50'000;
 
 }  // namespace
@@ -37,7 +37,8 @@ void FetchStage::work_until_at_most(size_t records) {
     }
 }
 
-// The sources that a run's arguments stand for are in the ledger.
+// A record with a run's ticket needs the run's scope, which adds the sources for the run's
+// arguments. Those sources are in the ledger and not in the configuration.
 const Scope& FetchStage::scope_for(const Record& record) {
     if (record.ticket.empty() || entry_id_in(record.ticket)) {
         return scope_;

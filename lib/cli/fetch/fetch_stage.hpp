@@ -1,4 +1,4 @@
-// What the three fetchers' stages share.
+// Provides the stage that ds-fetch, ds-sql and ds-exec are built on.
 #pragma once
 
 #include "cli/command_line.hpp"
@@ -8,7 +8,8 @@
 
 namespace ds {
 
-// Gives its own records to a fetcher, with their scope, and passes the others on.
+// Hands the records that are meant for this kind of fetcher to fetch(), with their scope. Other
+// records pass through unchanged.
 class FetchStage : public Stage {
 public:
     FetchStage(const Context& context, FetcherKind kind)
@@ -20,7 +21,7 @@ public:
 
 protected:
     const Config& config() const { return config_; }
-    // Whether ds-run has started this stage for a crawl in which no stage is the operator's own.
+    // Returns true if ds-run started this stage for a crawl that has no user-supplied stages.
     bool has_stock_stages() const {
         return within_run_ && run_scope_ && !run_scope_->has_own_pipe();
     }

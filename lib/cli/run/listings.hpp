@@ -1,14 +1,14 @@
-// What ds-run prints in place of a run.
+// Prints the output of the ds-run options that only list something and do not crawl.
 #pragma once
 
 #include "cli/run/rounds.hpp"
 
 namespace ds {
 
-// For --print.
+// Implements --print.
 void print_pipeline(const PlannedRun& planned, const RunOptions& options);
 
-// For --list-hooks.
+// Implements --list-hooks.
 Exit print_hooks(const Context& context);
 
 }  // namespace ds

@@ -27,7 +27,7 @@ public:
             if (was_interrupted()) {
                 return exit_;
             }
-            // A run that is still open can be resumed only if no other begins.
+            // Starting another run in this domain would make an open run impossible to resume.
             blocked = !run_.dry_run && !planned.is_missing && is_run_open(planned.store)
                           ? planned.store.domain
                           : "";
@@ -45,16 +45,18 @@ private:
         const auto& [store, file, config, is_missing] = planned;
         if (is_missing) {
             return {.domain = store.domain,
-                    .problems = {
-                        fmt::format("the configuration {} is gone, so its sources are left as they "
-                                    "are; if it was renamed, run once with -c and its new name",
-                                    file.string())}};
+                    .problems = {fmt::format(
+                        "the configuration {} is gone, so its sources were not crawled; if you "
+                        "renamed the file, run once with -c and its new name",
+                        file.string())}};
         }
         if (options_.finish) {
             return run_finish(store, config, run_);
         }
         if (has_indexer(config) && run_.dry_run) {
-            return {.domain = store.domain, .warnings = {"its Indexer is left out of a dry run"}};
+            return {.domain = store.domain,
+                    .warnings = {
+                        "this domain is skipped, because a dry run does not start an Indexer"}};
         }
         return has_indexer(config) ? host_indexer(store, config, run_)
                                    : run_whole(store, config, run_);
@@ -121,7 +123,7 @@ Exit run_rounds(std::span<const PlannedRun> plan, const CrawlOptions& options,
                 const RunOptions& run) {
     const bool once = options.finish || options.dry_run || is_within_indexer();
     if (plan.front().config.on_completion != OnCompletion::quit) {
-        // A wake-up that comes during a run is for the wait after it.
+        // A SIGUSR1 that arrives during a run stays pending, and ends the wait after that run.
         hold_signal(SIGUSR1);
     }
     const bool has_filters = std::ranges::any_of(

@@ -6,9 +6,10 @@
 
 namespace ds {
 
-// Whether the run is left to the configuration's Indexer.
+// Returns true if the configuration's Indexer program is to carry out the run.
 bool has_indexer(const Config& config);
 
-Exit run_rounds(std::span<const PlannedRun> plan, const CrawlOptions& options, const RunOptions& run);
+Exit run_rounds(std::span<const PlannedRun> plan, const CrawlOptions& options,
+                const RunOptions& run);
 
 }  // namespace ds

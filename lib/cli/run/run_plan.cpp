@@ -1,15 +1,16 @@
 #include "cli/run/run_plan.hpp"
 
 #include "base/log.hpp"
-#include "filter/robot_rules.hpp"
 #include "config/load.hpp"
 #include "crawl/remembered.hpp"
+#include "filter/robot_rules.hpp"
 #include "ledger/ledger.hpp"
 
 namespace ds {
 namespace {
 
-// Without names: those of the configuration, or else those that the store remembers.
+// Returns the domains that the user named. If there are none, returns the configuration's domains,
+// or else the domains that the store remembers.
 std::vector<std::string> domains_for(const Context& context, const CrawlOptions& options) {
     if (!context.domains.empty()) {
         return context.domains;
@@ -54,14 +55,16 @@ void require_one_division(const Store& store) {
         if (other.whole_domain() == store.whole_domain() && count_of(other) != count_of(store) &&
             Ledger(other.ledger(), Ledger::Access::read).shown_documents() > 0) {
             fail(
-                "{} was crawled with another --shard, so documents would be found twice; "
-                "\"ds-index --restore --shard\" divides a dump anew, into another store",
+                "{} was crawled with another --shard count, so documents would be found twice; to "
+                "change the number of workers, restore a dump into a new store with \"ds-index "
+                "--restore --shard\"",
                 other.folder().string());
         }
     }
 }
 
-// The summary of a run gives them. Several domains may share a line, which is named only once.
+// Collects the warnings for the run's summary. A line that several domains share is reported only
+// once.
 void gather_warnings(Config& config, StringSet& warned) {
     const Robot robot(config, rules_loader(config));
     std::ranges::copy(robot.warnings(), std::back_inserter(config.warnings));
@@ -78,7 +81,8 @@ std::vector<Path> files_for(const Context& context, const CrawlOptions& options)
     if (!context.config_file.empty() || options.start || options.clear) {
         return {context.config_file};
     }
-    // Sources that -o defines would pass from one remembered configuration to the next.
+    // If -o defines sources, only the last configuration is used. Otherwise each remembered
+    // configuration would take those sources over from the one before.
     if (options.finish || (context.arguments.empty() &&
                            !load_config({}, context.overrides, read_file).sources.empty())) {
         return {last_config(context.store)};
@@ -118,17 +122,18 @@ std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& op
                     throw;
                 }
                 warn_once(
-                    fmt::format("the domain {} has left {}; \"ds-run -C --domain {}\" empties it",
+                    fmt::format("the domain {} is no longer in {}; \"ds-run -C --domain {}\" "
+                                "removes its documents",
                                 domain, file.string(), domain));
                 continue;
             }
             gather_warnings(run.config, warned);
             if (run.config.is_idle && !options.clear) {
-                note("{} is all the first worker's", domain);
+                note("{} is skipped, because worker 1 crawls all of it", domain);
             } else if (run.config.enable_indexing || options.clear) {
                 plan.push_back(std::move(run));
             } else if (!context.domains.empty() || wants_summary()) {
-                warn("{} is left as it is: EnableIndexing no", domain);
+                warn("{} is skipped, because it has \"EnableIndexing no\"", domain);
             }
         }
     }

@@ -1,4 +1,4 @@
-// Which domains ds-run works on, and with which configurations.
+// Decides which domains ds-run works on, and with which configurations.
 #pragma once
 
 #include "cli/command_line.hpp"
@@ -27,12 +27,13 @@ struct CrawlOptions {
 
 struct PlannedRun {
     Store store;
-    Path file;  // as it was named
+    Path file;  // the configuration file, spelt as it was given
     Config config;
     bool is_missing = false;  // the store remembers the file, but it does not exist any more
 };
 
-// Every configuration is read and checked before anything runs. Those of one domain are adjacent.
+// Reads and checks every configuration before anything runs. The runs of one domain are adjacent in
+// the result.
 std::vector<PlannedRun> plan_runs(const Context& context, const CrawlOptions& options);
 
 }  // namespace ds

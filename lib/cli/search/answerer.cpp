@@ -18,7 +18,7 @@ HitStyle style_for(const QueryOptions& options) {
     const auto format = options.format.empty() ? (terminal ? HitFormat::text : HitFormat::json)
                                                : hit_format_names.find(options.format);
     if (!format) {
-        fail("--format is json, text, url or soif, not \"{}\"", options.format);
+        fail("--format must be json, text, url or soif, not \"{}\"", options.format);
     }
     const char* no_colour = std::getenv("NO_COLOR");
     return {.format = *format,
@@ -30,7 +30,7 @@ HitStyle style_for(const QueryOptions& options) {
 SearchOptions search_for(const QueryOptions& options, const HitStyle& style) {
     const auto order = options.sort.empty() ? Order::score : order_names.find(options.sort);
     if (!order) {
-        fail("--sort is score, date or oldest, not \"{}\"", options.sort);
+        fail("--sort must be score, date or oldest, not \"{}\"", options.sort);
     }
     SearchOptions search{.count = options.count.value_or(SearchOptions().count),
                          .offset = options.offset.value_or(0),
@@ -50,7 +50,8 @@ public:
         : options_(options), style_(style_for(options)), search_(search_for(options, style_)) {
         const Config config = context.load_config();
         collection_ = SearchService(searched_stores(context, config, context.domains),
-                                    options.ranking.synonyms(config), open_cluster).current();
+                                    options.ranking.synonyms(config), open_cluster)
+                          .current();
         if (const std::string flaw = collection_->engine().flaw(); !flaw.empty()) {
             log_error(flaw);
         }
@@ -97,7 +98,7 @@ private:
         }
     }
 
-    // False if a query was refused.
+    // Returns false if any query was invalid.
     bool answer_lines() {
         LineReader input(STDIN_FILENO, '\n', longest_query);
         bool all_good = true;
@@ -111,7 +112,8 @@ private:
         return all_good;
     }
 
-    // No line is printed before the index is known to have been whole while the line was made.
+    // Output is printed only after a check that the index was not overwritten while the output was
+    // made.
     void flush() {
         if (!output_.buffer().empty()) {
             collection_->engine().require_unchanged();
@@ -147,7 +149,8 @@ private:
     bool answer_line(const LineReader::Line& line) {
         try {
             if (line.too_long || contains(line.text, std::string_view("\0", 1))) {
-                throw BadQuery(fmt::format("a query is UTF-8 text of at most {} bytes", longest_query));
+                throw BadQuery(
+                    fmt::format("a query must be UTF-8 text of at most {} bytes", longest_query));
             }
             if (!trim(line.text).empty()) {
                 style_.query = line.number;
@@ -182,7 +185,8 @@ private:
 
 }  // namespace
 
-Exit answer_queries(const Context& context, const QueryOptions& options, const ClusterOpener& open_cluster) {
+Exit answer_queries(const Context& context, const QueryOptions& options,
+                    const ClusterOpener& open_cluster) {
     return Answerer(context, options, open_cluster).answer_all(context.arguments);
 }
 

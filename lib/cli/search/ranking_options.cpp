@@ -6,8 +6,9 @@ namespace ds {
 
 void RankingOptions::add_to(CommandLine& line) {
     line.list("--weight", "SECTION=N", weights_, "Give a section this weight");
-    line.option("--wf", "HEX", wf_, "Weights by section number, counted from the right");
-    line.list("--synonyms", "FILE", synonym_files_, "Use these synonyms, not the index's own");
+    line.option("--wf", "HEX", wf_, "Set weights by section number, from right to left");
+    line.list("--synonyms", "FILE", synonym_files_,
+              "Use these synonyms instead of those in the index");
 }
 
 Weights RankingOptions::weights() const {

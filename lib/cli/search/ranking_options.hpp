@@ -1,4 +1,4 @@
-// The options that ds-query and ds-serve share.
+// Defines the ranking options that ds-query and ds-serve share.
 #pragma once
 
 #include "cli/command_line.hpp"
@@ -13,7 +13,7 @@ public:
 
     Weights weights() const;
 
-    // With those that the configuration names.
+    // Returns the synonym lists from the configuration and from --synonyms.
     std::vector<SynonymList> synonyms(const Config& config) const;
 
 private:

@@ -54,7 +54,7 @@ std::vector<SearchedStore> searched_stores(const Context& context, const Config&
             stores.push_back({{root, domain}, configured_for(context, config, domain)});
         }
     }
-    // A domain whose first run has not come far enough is no reason to find nothing.
+    // A domain may have no index yet, early in its first run. The other domains are still searched.
     if (names.empty() && stores.size() > 1 && context.roots.size() == 1 &&
         std::ranges::any_of(stores, &SearchedStore::has_index)) {
         std::erase_if(stores, [](const SearchedStore& one) {

@@ -1,4 +1,4 @@
-// Which stores and domains ds-query and ds-serve are asked to search.
+// Decides which stores and domains ds-query and ds-serve search.
 #pragma once
 
 #include "cli/command_line.hpp"
@@ -6,8 +6,8 @@
 
 namespace ds {
 
-// Without names it is all domains. A name stands for the shares of all its workers, too.
-// `config` is the context's own.
+// If `names` is empty, all domains are searched. A domain's name also selects the shares of all its
+// workers. `config` must be the configuration that `context` loads.
 std::vector<SearchedStore> searched_stores(const Context& context, const Config& config,
                                            std::span<const std::string> names);
 
