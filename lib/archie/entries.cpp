@@ -11,12 +11,12 @@ namespace {
 constexpr size_t block_bytes = size_t{128} << 10;
 constexpr size_t most_site_entries = 100'000'000;
 
-// In the number that starts an entry, above its kind.
+// Flags in the number that starts an entry. The two lowest bits hold the entry's kind.
 constexpr uint64_t starts_folder = 4;
-constexpr uint64_t has_mode = 8;   // another than the entry before
-constexpr uint64_t has_name = 16;  // that is not its key
+constexpr uint64_t has_mode = 8;   // the mode differs from the previous entry's
+constexpr uint64_t has_name = 16;  // the name differs from its key
 
-// Each group can be read by itself.
+// A group of entries can be decoded without the groups before it.
 constexpr size_t entries_a_group = 16;
 
 }  // namespace
@@ -66,7 +66,7 @@ void ListingWriter::add(const SiteEntry& entry) {
        : file.kind == ListedFile::Kind::link ? counts_.links
                                              : counts_.files);
     if (counts_.entries() > most_site_entries) {
-        fail("a site may have {} entries", most_site_entries);
+        fail("a site may have at most {} entries", most_site_entries);
     }
     if (++group_size_ == entries_a_group) {
         end_group();

@@ -1,4 +1,4 @@
-// The entries of a site's listing, and how they are stored.
+// Stores the entries of an FTP site's listing in compact blocks, and reads them back.
 #pragma once
 
 #include "base/bytes.hpp"
@@ -7,21 +7,22 @@
 
 namespace ds {
 
-// Names and paths are the server's own bytes.
+// Names and paths keep the bytes that the server sent, in whatever charset.
 struct SiteEntry {
-    std::string_view folder;  // from the site's root; empty, or with a slash at its end
+    std::string_view folder;  // relative to the site's root; empty or ends in a slash
     ListedFile file;
 };
 
-// Without regard to letter case, in any script.
+// Returns the name with its letter case folded, in any script. Searches compare these keys.
 std::string name_key(std::string_view name);
 
-// Reads a block's entries in their order, and passes quickly over the others. Throws Damaged.
+// Reads chosen entries of one block, in ascending order, and skips quickly over the rest. Throws
+// Damaged if the block is malformed.
 class EntryReader {
 public:
     explicit EntryReader(std::string_view details) : groups_(details) {}
 
-    // `key` is the entry's line among the block's keys.
+    // Returns the entry with this number. `key` is the entry's line among the block's keys.
     const SiteEntry& read(size_t number, std::string_view key);
 
 private:
@@ -32,14 +33,15 @@ private:
     SiteEntry entry_;
 };
 
-// Writes a new listing in bounded memory. It commits as it goes, unless a transaction is open.
+// Writes a new listing in bounded memory. It commits after each block, unless the caller has a
+// transaction open.
 class ListingWriter {
 public:
     explicit ListingWriter(Ledger& ledger)
         : ledger_(ledger), log_(ledger), listing_(log_.new_listing()) {}
 
     void add(const SiteEntry& entry);
-    // Makes the site refer to this listing. It is not saved yet.
+    // Writes the last block and makes `site` refer to this listing. The caller must save the site.
     void finish(FtpSite& site);
 
 private:

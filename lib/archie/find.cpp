@@ -35,7 +35,7 @@ bool is_in_path(const NameHit& hit, std::span<const std::string> paths) {
            });
 }
 
-// Sizes and times put the largest and the newest first.
+// Sorting by size puts the largest first, and sorting by time puts the newest first.
 bool comes_first(const NameHit& a, const NameHit& b, NameOrder order) {
     switch (order) {
     case NameOrder::filename:
@@ -60,8 +60,8 @@ public:
         }
     }
 
-    // Visits the number and the key of each entry that may match, until that gives false.
-    // There is a line end before and after each key.
+    // Calls `visit` with the number and the key of each entry that may match, until `visit` returns
+    // false. In `keys`, there is a newline before and after each key.
     template <class Visit>
     void each_candidate(std::string_view keys, Visit visit) const {
         const size_t lead = match_ == NameMatch::exact ? 1 : 0;
@@ -104,7 +104,7 @@ void NameSearch::set(std::string_view variable, std::string_view value) {
     const auto number = [&] {
         const auto given = to_number<size_t>(value);
         if (!given) {
-            fail("{} is a whole number", variable);
+            fail("{} must be a whole number", variable);
         }
         return *given;
     };
@@ -138,7 +138,7 @@ void NameSearch::set(std::string_view variable, std::string_view value) {
 
 void NameSearch::check() const {
     if (pattern.empty() || pattern.size() > longest_pattern) {
-        fail("a pattern has from 1 to {} bytes", longest_pattern);
+        fail("a pattern must have from 1 to {} bytes", longest_pattern);
     }
     NameMatcher(pattern, match == NameMatch::exact_regex ? NameMatch::regex : match);
 }
@@ -178,7 +178,8 @@ void NameFinder::each_match(const NameSearch& search, NameMatch match,
             std::string details;
             std::optional<EntryReader> reader;
             matcher.each_candidate(keys, [&](size_t number, std::string_view key) {
-                // A regular expression may take a step for each pair of bytes.
+                // A regular expression may take one step for each pair of a pattern byte and a key
+                // byte.
                 count_work(search.pattern.size() * key.size());
                 if (!reader) {
                     reader.emplace(details = log.details(block));

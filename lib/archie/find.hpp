@@ -6,7 +6,8 @@
 
 namespace ds {
 
-// Those with exact_ are tried only if no name is exactly the pattern.
+// The exact_ types look for the exact name first, and use their second method only if that finds
+// nothing.
 enum class NameMatch { sub, subcase, exact, regex, exact_sub, exact_subcase, exact_regex };
 inline constexpr auto name_match_names = names_for<NameMatch>(
     "sub", "subcase", "exact", "regex", "exact_sub", "exact_subcase", "exact_regex");
@@ -18,15 +19,15 @@ struct NameSearch {
 
     std::string pattern;
     NameMatch match = NameMatch::sub;
-    std::vector<std::string> domains;  // endings of hosts
-    std::vector<std::string> paths;    // parts of folders
+    std::vector<std::string> domains;  // if any are given, the host must end in one of them
+    std::vector<std::string> paths;    // if any are given, the folder must contain one of them
     NameOrder order = NameOrder::none;
     bool reversed = false;
-    size_t most_hits = 100;  // 0 for all
-    size_t most_names = 0;   // distinct ones
+    size_t most_hits = 100;  // 0 for no limit
+    size_t most_names = 0;   // limits the number of distinct names
     size_t most_hits_a_name = 0;
 
-    // By archie's names for the variables, and its ways to write their values. Throws.
+    // Sets a variable. Names and values are written as in archie. Throws if either is invalid.
     void set(std::string_view variable, std::string_view value);
     // Throws if the pattern is empty, too long or malformed.
     void check() const;
@@ -42,19 +43,19 @@ struct NameHit {
     Time time;
 
     std::string url() const;
-    // The folder from the server's root, with a slash at its start.
+    // Returns the folder's path from the server's root, with a leading slash.
     std::string location() const;
 };
 
-// A hit's site lasts as long as the finder.
+// The `site` pointer of a hit stays valid as long as the finder exists.
 class NameFinder {
 public:
-    // It sees the sites as they are now, whatever changes meanwhile.
+    // The finder sees the sites as they are now, and none of the later changes.
     explicit NameFinder(const Store& store);
 
     std::span<const FtpSite> sites() const { return sites_; }
 
-    // Gives the number of hits. Throws if the pattern is malformed.
+    // Visits each hit and returns the number of hits. Throws if the pattern is malformed.
     size_t find(const NameSearch& search, const std::function<void(const NameHit&)>& visit);
 
 private:

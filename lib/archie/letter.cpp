@@ -13,10 +13,12 @@ namespace {
 
 constexpr size_t longest_address = 254;
 constexpr size_t longest_subject = 200;
-// Seven bits and less than a thousand bytes a line would do, but quoted-printable is unreadable.
+// Longer lines are split, because mail allows fewer than 1000 bytes in a line. Quoted-printable
+// would also keep the limit, but is hard to read.
 constexpr size_t longest_mail_line = 990;
 
-// RFC 3834, and the habits that came before it.
+// Returns why the message must not be answered, or an empty string. Follows RFC 3834 and the older
+// conventions for automatic mail.
 std::string why_silent(const Message& message, std::string_view envelope) {
     const std::string automatic = lowered(trim(cut(message.header("auto-submitted"), ';').first));
     const auto is_daemon = [](std::string_view address) {

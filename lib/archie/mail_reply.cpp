@@ -13,7 +13,7 @@ namespace {
 constexpr size_t longest_letter = size_t{32} << 20;
 constexpr Seconds sendmail_time{300};
 
-// The envelope has no sender, so nothing can bounce back.
+// The envelope has an empty sender, so that the reply cannot cause a bounce.
 void send_reply(const std::string& sendmail, const std::string& address, std::string_view reply) {
     const auto program = find_program(sendmail, ".");
     const Fd input = file_in_memory(reply);

@@ -1,4 +1,4 @@
-// Answers the one message on standard input, as a program that a mail server runs.
+// Answers one mail message from standard input. A mail server runs this for each message.
 #pragma once
 
 #include "config/config.hpp"

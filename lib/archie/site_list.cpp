@@ -23,7 +23,8 @@ std::string host_and_port(const Url& url) {
     return url.host.value_or("") + (url.port ? fmt::format(":{}", *url.port) : "");
 }
 
-// Either of them is sharp for a listing of any size.
+// Returns whether the listing has lost more entries than MaxDelete allows. Losing more than half
+// also counts, unless the percentage was raised, so that small listings are protected too.
 bool has_shrunk(size_t before, size_t after, DeleteLimit limit) {
     const size_t lost = before - std::min(before, after);
     return (2 * lost > before && limit.percent <= DeleteLimit().percent) ||
@@ -68,7 +69,8 @@ FtpSite SiteList::find(std::string_view host) {
     return *found;
 }
 
-// Two ports of one machine are two sites.
+// Throws if the site is already listed, perhaps under another name. Two ports of one machine count
+// as two sites.
 void SiteList::refuse_duplicate(const FtpSite& site, const std::vector<Address>& addresses,
                                 bool force) {
     for (const FtpSite& other : sites()) {
@@ -127,8 +129,8 @@ FtpSite SiteList::update(std::string_view host, const SiteChange& change) {
         renew(site, [&] {
             if (!change.force &&
                 has_shrunk(before, site.entries(), scope_.config().settings.max_delete)) {
-                fail("the new one has shrunk from {} to {} entries; --force takes it", before,
-                     site.entries());
+                fail("the new listing has shrunk from {} to {} entries; use --force to accept it",
+                     before, site.entries());
             }
         });
     } catch (const Error& error) {

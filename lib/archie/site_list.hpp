@@ -1,5 +1,5 @@
-// Adds, renews and removes sites. A change is whole and durable when it returns, and one that
-// throws has changed nothing.
+// Adds, updates and removes FTP sites. A change is complete and on disk when its function returns.
+// If the function throws, nothing has changed.
 #pragma once
 
 #include "base/store.hpp"
@@ -9,19 +9,19 @@
 namespace ds {
 
 struct SiteChange {
-    std::string listing;  // a file to take it from
+    std::string listing;  // a file from which to read the listing
     bool force = false;
     bool mailed = false;
 };
 
 class SiteList {
 public:
-    // Takes the store's lock for sites.
+    // Locks the store against other changes to the site list.
     SiteList(const Store& store, const Config& config);
 
     std::vector<FtpSite> sites() { return log_.sites(); }
 
-    // `host` is HOST[:PORT], or an ftp URL if only one folder is meant.
+    // `host` is HOST[:PORT], or an ftp URL to add only one folder.
     FtpSite add(std::string_view host, const SiteChange& change);
     FtpSite update(std::string_view host, const SiteChange& change);
     void remove(std::string_view host);
@@ -38,7 +38,7 @@ private:
     Scope scope_;
 };
 
-// Such as "510 files, 74 directories and 2 links".
+// Returns a text such as "510 files, 74 directories and 2 links".
 std::string describe_counts(const FtpSite& site);
 
 }  // namespace ds

@@ -25,7 +25,7 @@ std::string_view ByteReader::varints(size_t count) {
     constexpr uint64_t low_bits = 0x0101010101010101;
     size_t size = 0;
 
-    // Eight bytes end at most eight varints; the multiplication adds up their end flags.
+    // Eight bytes hold the ends of at most eight varints. The multiplication counts those ends.
     while (count >= 8 && size + 8 <= rest_.size()) {
         const uint64_t ends = (~load<uint64_t>(rest_.data() + size) >> 7) & low_bits;
         count -= (ends * low_bits) >> 56;

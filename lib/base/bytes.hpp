@@ -1,4 +1,5 @@
-// The integers and strings of stored files. Reading never leaves the given bytes.
+// Writes and reads the integers and strings of stored files. A reader never reads beyond the bytes
+// that it was given.
 #pragma once
 
 #include <bit>
@@ -42,7 +43,8 @@ Value load(const char* bytes) {
 // Throws Damaged.
 [[noreturn]] void malformed_data();
 
-// For an index that was itself read from a file.
+// Returns list[index], or throws Damaged if the index is out of range. Use it for an index that was
+// read from a file.
 template <class List>
 const auto& checked_at(const List& list, size_t index) {
     if (index >= list.size()) {

@@ -12,7 +12,7 @@ namespace {
 constexpr char plain_tag = 0;
 constexpr char zstd_tag = 1;
 
-// Below this, setting up zstd's tables costs more time than the few saved bytes are worth.
+// For fewer bytes, setting up zstd's tables costs more time than the saved space is worth.
 constexpr size_t smallest_compressed = 768;
 constexpr size_t largest_original = size_t{1} << 31;
 constexpr int level = 1;

@@ -1,4 +1,5 @@
-// Blobs: bytes behind a one-byte tag, compressed with zstd where they are long enough to gain.
+// Converts bytes to and from blobs. A blob is a one-byte tag followed by the bytes, which are
+// compressed with zstd if they are long enough to gain from it.
 #pragma once
 
 #include <string>
@@ -9,7 +10,7 @@ namespace ds {
 std::string to_blob(std::string_view bytes);
 bool is_compressed(std::string_view blob);
 
-// The original bytes, which lie either in the blob itself or in `buffer`. Throws Damaged.
+// Returns the original bytes, as a view into the blob or into `buffer`. Throws Damaged.
 std::string_view from_blob(std::string_view blob, std::string& buffer);
 
 }  // namespace ds

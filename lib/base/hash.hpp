@@ -9,10 +9,10 @@ namespace ds {
 
 uint64_t hash64(std::string_view bytes);
 
-// 128 bits as 32 hexadecimal digits.
+// Returns a 128-bit hash as 32 hexadecimal digits.
 std::string digest_of(std::string_view bytes);
 
-// A number that no other store is likely to have drawn.
+// Returns a random number that is very unlikely to be the id of anything in another store.
 uint64_t random_id();
 
 }  // namespace ds

@@ -1,4 +1,4 @@
-// Functions of a shared library that is loaded only when the first of them is called.
+// Calls functions of a shared library, and loads the library only at the first call.
 //
 // Loading libcurl or GMime takes longer than a whole run over an unchanged tree.
 #pragma once
@@ -8,7 +8,7 @@
 
 namespace ds {
 
-// A string as a template's argument.
+// Lets a string literal be a template argument.
 template <size_t size>
 struct Literal {
     // NOLINTNEXTLINE(google-explicit-constructor)
@@ -19,8 +19,8 @@ struct Literal {
 
 using AnyFunction = void();
 
-// What it throws is no Error, so that it ends the tool and is not taken for a fault of one
-// document.
+// Loads the library and returns the function. A failure throws std::runtime_error rather than
+// Error, so that it ends the tool and is not taken for the fault of one document.
 AnyFunction* find_function(const char* library, const char* name);
 
 template <Literal library, Literal name, class Function>

@@ -52,7 +52,7 @@ void check_domain_name(std::string_view name) {
 }
 
 Fd lock_store(const Store& store, Role role) {
-    // A process that was just killed needs a moment to let go.
+    // A process that was just killed needs a moment to release its lock.
     constexpr int attempts = 50;
     constexpr std::chrono::milliseconds pause(10);
 

@@ -1,4 +1,4 @@
-// Where the files of one domain lie in a store.
+// Tells where the files of a domain are in a store, and locks the store.
 #pragma once
 
 #include <vector>
@@ -8,18 +8,18 @@
 
 namespace ds {
 
-// One of several workers that divide a domain's sources. It counts from 1.
+// Identifies one of several workers that divide a domain's sources. Workers count from 1.
 struct Shard {
     size_t number = 1;
     size_t count = 1;
 
-    // Such as 1of3.
+    // Returns a name such as "1of3".
     std::string name() const;
 };
 
 constexpr size_t most_workers = 1024;
 
-// From K/N, or from a name.
+// Parses a text such as "1/3" or "1of3". Returns nothing if the text is invalid.
 std::optional<Shard> parse_shard(std::string_view text);
 
 // A worker's share of a domain is a domain of its own, such as default@1of3.
@@ -32,27 +32,27 @@ struct Store {
     Path index() const { return folder() / "index"; }
     Path index_list() const { return folder() / "indexes"; }
 
-    // These two exist only while a run is open.
+    // The cookies and the deferred mirror exist only while a run is open.
     Path cookies() const { return folder() / "cookies"; }
     Path deferred_mirror() const { return folder() / "deferred-mirror"; }
 
     std::string_view whole_domain() const { return cut(domain, '@').first; }
     std::string_view worker() const { return cut(domain, '@').second; }
-    // That worker's share of the domain. The only worker has the domain itself.
+    // Returns the given worker's share of the domain. A sole worker uses the domain itself.
     Store share(const Shard& shard) const;
 };
 
-// The domains that have a ledger or an index, in the order of their names.
+// Returns the sorted names of the domains that have a ledger or an index.
 std::vector<std::string> stored_domains(const Path& root);
 
-// Throws unless it can name a folder of the store and no other.
+// Throws unless the name is safe as the name of a folder directly within the store.
 void check_domain_name(std::string_view name);
 
-// Whoever changes documents is the writer. A run starts writers, one after another.
-// The host of an Indexer starts runs.
+// Each role has its own lock. A writer is any process that changes documents. A run starts writers,
+// one after another. A host is the ds-run that runs an Indexer program, and it starts runs.
 enum class Role { writer, run, bridge, host, sites };
 
-// Throws, for exit 75, if another process has that role.
+// Takes the lock for the role. Throws an Error with exit status 75 if another process holds it.
 Fd lock_store(const Store& store, Role role);
 
 }  // namespace ds

@@ -1,4 +1,5 @@
-// Lists of values that each have a tag, so that a later release can store more without a new format.
+// Writes and reads lists of tagged values, so that a later release can store more values without a
+// new format.
 //
 // A value is a number or a string of bytes. It is written as a varint key, which is its tag times
 // two, plus one for bytes, and then as a varint or as a length and the bytes.
@@ -8,9 +9,9 @@
 
 namespace ds {
 
-// A reader passes over a tag below this number if it does not know the tag. From this number on, it
-// refuses the data. A value that must never be ignored, such as who may read a document, gets such
-// a tag. No tag is ever given a second meaning.
+// A reader skips an unknown tag below this number, and refuses data with an unknown tag from this
+// number on. A value that must never be ignored, such as who may read a document, therefore gets a
+// high tag. No tag is ever given a second meaning.
 constexpr uint64_t first_essential_tag = 32;
 
 template <class Tag>
@@ -47,7 +48,7 @@ class TaggedReader {
 public:
     explicit TaggedReader(std::string_view bytes) : in_(bytes) {}
 
-    // Moves to the next value, if there is one.
+    // Moves to the next value. Returns false at the end.
     bool next() {
         if (in_.done()) {
             return false;

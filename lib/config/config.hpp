@@ -1,4 +1,4 @@
-// What a configuration says, as values; ds.conf(5) describes each directive.
+// Holds the values that a configuration sets. ds.conf(5) describes each directive.
 #pragma once
 
 #include <map>
@@ -28,7 +28,7 @@ inline constexpr auto method_names = names_for<Method>("Allow", "Disallow", "Hre
 
 enum class AuthScheme { basic, digest };
 
-// These go only to the origin that they were set for.
+// Credentials are sent only to the origin that they were set for.
 struct Credentials {
     std::optional<Secret> login;  // user:password
     AuthScheme scheme = AuthScheme::basic;
@@ -63,9 +63,10 @@ struct DeleteLimit {
     size_t count = 10;
 };
 
-// These apply to the sources that follow them, until they are set again.
+// Settings that apply to all the sources that follow them in the file, until they are set again.
 struct SourceSettings {
-    // These are defined once, because each would otherwise be compiled into every file that uses it.
+    // These members are defined in config.cpp, so that they are not compiled into every file that
+    // uses them.
     SourceSettings();
     SourceSettings(const SourceSettings&);
     SourceSettings(SourceSettings&&) noexcept;
@@ -78,18 +79,20 @@ struct SourceSettings {
     size_t max_hops = 256;
     size_t max_repeats = 100;
     DeleteLimit max_delete;
-    bool index = true;  // without it, pages are read only for their links
+    bool index = true;  // if false, pages are read only for their links
     bool detect_clones = true;
     bool hidden_files = false;
     bool news_extensions = false;
 
-    // Names of query parameters, in lower case, that overrule the search for session ids.
+    // Lower-case names of query parameters that are always dropped or always kept. These lists
+    // override the detection of session ids.
     std::vector<std::string> dropped_parameters;
     std::vector<std::string> kept_parameters;
 
     bool use_cookies = true;
     bool robots = true;
-    bool robots_stated = false;  // only then is robots.txt asked about URLs outside any source
+    // True if there is a Robots line. Only then does robots.txt apply to URLs outside all sources.
+    bool robots_stated = false;
     std::chrono::milliseconds crawl_delay{0};
     size_t host_connections = 4;
     Seconds read_timeout{30};
@@ -110,7 +113,7 @@ struct SourceSettings {
     std::string default_type;
     std::string default_lang;
 
-    // The name that robots.txt and robots directives know this crawler by.
+    // Returns the name by which robots.txt and robots directives address this crawler.
     std::string agent_name() const {
         return lowered(user_agent.substr(0, user_agent.find_first_of("/ (")));
     }
@@ -128,15 +131,15 @@ struct Source {
     Method method = Method::allow;
     Extent extent = Extent::path;
 
-    // A Server's URLs start with this. For a Realm it is the pattern's literal start.
+    // All URLs of a Server start with this prefix. For a Realm it is the pattern's literal start.
     std::string prefix;
     std::optional<Pattern> pattern;
     std::optional<Subnet> subnet;
-    bool negated = false;  // of a Subnet
+    bool negated = false;  // true for Subnet NoMatch
     std::string alias;
-    std::vector<Secret> bridge;  // its URL, or its program and arguments
+    std::vector<Secret> bridge;  // a Bridge's URL, or its program and arguments
     SourceSettings settings;
-    std::optional<Shard> worker;  // the other worker that crawls it, if it is not this one's
+    std::optional<Shard> worker;  // set if another worker crawls this source
 };
 
 struct StartUrl {
@@ -166,18 +169,18 @@ struct Alias {
 };
 
 struct TypeRule {
-    std::string type;  // perhaps with a charset parameter
+    std::string type;  // may have a charset parameter
     Pattern pattern;
 };
 
 struct Converter {
     Pattern from;
-    std::string to;                  // perhaps with a charset parameter
-    std::optional<Command> command;  // without one, the body is only taken for that type
+    std::string to;                  // may have a charset parameter
+    std::optional<Command> command;  // if absent, the body is just treated as type `to`
     Location where;
 };
 
-// It reads PDF where no Mime line does.
+// The program that reads PDF if no Mime line names another.
 constexpr std::string_view pdf_program = "pdftotext";
 
 struct SectionSettings {
@@ -186,24 +189,24 @@ struct SectionSettings {
     bool html = false;
 };
 
-// A program of the operator's that ds-run starts.
+// A program of the operator's that ds-run starts: a hook or an Indexer.
 struct Helper {
     std::vector<std::string> words;
     Path folder;
     Location where;
-    bool is_common = true;  // it stands outside the Domain blocks
+    bool is_common = true;  // true if its line is outside all Domain blocks
 };
 
-// The operator's own stages, in place of the stock ones.
+// The operator's own stages, which a Pipe line puts in place of the standard ones.
 struct OwnPipe {
-    std::string command;  // empty for the stock stages
-    Path folder;          // to run it in; empty for the current one
+    std::string command;  // empty for the standard stages
+    Path folder;          // where the command runs; empty for the current folder
 };
 
 enum class OnCompletion { quit, idle, loop };
 inline constexpr auto on_completion_names = names_for<OnCompletion>("quit", "idle", "loop");
 
-// For one domain.
+// The configuration of one domain.
 struct Config {
     Config();
     Config(const Config&);
@@ -213,7 +216,7 @@ struct Config {
     ~Config();
 
     std::vector<Source> sources;
-    StringMap<size_t> source_places;  // where each name stands among the sources
+    StringMap<size_t> source_places;  // maps a source's name to its index in `sources`
     std::vector<StartUrl> starts;
     std::vector<UrlFilter> filters;
     std::vector<ContentFilter> content_filters;
@@ -222,7 +225,7 @@ struct Config {
     std::vector<TypeRule> types;
     std::vector<Converter> converters;
     std::vector<Secret> databases;                                 // from DBAddr
-    std::vector<IndexAddress> indexes;                             // from DBAddr too
+    std::vector<IndexAddress> indexes;                             // also from DBAddr
     std::map<std::string, SectionSettings, std::less<>> sections;  // by lower-case name
 
     std::optional<bool> stemming;
@@ -237,9 +240,9 @@ struct Config {
     std::string site_mail_from = "archie";
 
     RobotConfig robot;
-    std::vector<std::string> domains;  // all that have a block
+    std::vector<std::string> domains;  // the names of all Domain blocks
     bool enable_indexing = true;
-    bool is_idle = false;         // the domain is all another worker's
+    bool is_idle = false;         // true if another worker crawls the whole domain
     std::string language_cookie;  // name=value
     OwnPipe pipe;
     std::optional<Helper> indexer;
@@ -249,10 +252,10 @@ struct Config {
     OnCompletion on_completion = OnCompletion::quit;
     Seconds loop_delay{1};
 
-    // As they stand at the end; they serve URLs that no source covers.
+    // The settings at the end of the configuration. They apply to URLs that no source covers.
     SourceSettings settings;
 
-    // Absolute. Empty if there are only defaults and -o lines.
+    // The absolute path of the configuration file. Empty if there are only defaults and -o lines.
     Path file;
     std::vector<std::string> warnings;
 

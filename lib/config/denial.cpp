@@ -18,7 +18,8 @@ bool starts_like_url(std::string_view wildcard) {
            (wild != std::string_view::npos && scheme_of(literal + ":") != Scheme::other);
 }
 
-// "/srv/share/x" is a path on this machine, while "/private/" can only be a folder's name.
+// Returns whether the path starts at the root of this machine's file system, as "/srv/share/x"
+// does. If there is no folder /private, then "/private/" means a folder of that name at any depth.
 bool starts_at_root(std::string_view path) {
     const std::string_view first = cut(path.substr(1), '/').first;
     std::error_code ignored;
@@ -26,7 +27,7 @@ bool starts_at_root(std::string_view path) {
            std::filesystem::exists(Path("/") / first, ignored);
 }
 
-// What must stand before a pattern that is not a whole URL.
+// Returns the expression for what must come before a pattern that is not a whole URL.
 std::string_view start_for(std::string_view pattern) {
     if (pattern.starts_with('/')) {
         return starts_at_root(pattern) ? "^(?:[a-z]+://[^/]*)?" : "";
@@ -35,7 +36,7 @@ std::string_view start_for(std::string_view pattern) {
     return is_ending ? "" : "(?:^|/)";
 }
 
-// Whether the last name in the pattern has no wildcard, so that it may be a folder's.
+// Whether the last name in the pattern has no wildcard, and so may be the name of a folder.
 bool ends_in_name(std::string_view pattern) {
     pattern.remove_suffix(pattern.ends_with('/') ? 1 : 0);
     const std::string_view name = pattern.substr(pattern.rfind('/') + 1);

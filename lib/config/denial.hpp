@@ -1,7 +1,7 @@
 // Reads the wildcard pattern of a Disallow line as its writer meant it.
 //
-// A pattern must match a whole URL. People write "private/", ".log" or a folder's path all the
-// same, and a denial that matches nothing shows everybody what was to be kept out.
+// Strictly, a pattern must match a whole URL. But people write "private/", ".log" or a folder's
+// path, and a Disallow line that matches nothing would publish what it was meant to keep out.
 #pragma once
 
 #include <optional>
@@ -10,8 +10,8 @@
 
 namespace ds {
 
-// A regular expression that is found in every URL which the pattern matches or was meant to
-// match. Nothing if the pattern can only mean what it says.
+// Returns a regular expression that finds a match in every URL that the pattern matches or was
+// meant to match. Returns nothing if the pattern needs no such widening.
 std::optional<std::string> denial_expression(std::string_view wildcard);
 
 }  // namespace ds

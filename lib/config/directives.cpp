@@ -61,7 +61,7 @@ void read_converter(Arguments& a, Config& config) {
         converter.command.emplace(a.word(), std::filesystem::absolute(a.folder() / "."), a.where());
     }
     if (a.left() > 0 && a.word() != "${HTTP.Content}") {
-        a.reject("the command is one argument, in quotes, and its input is always the body");
+        a.reject("write the command as one argument, in quotes; its input is always the body");
     }
     config.converters.push_back(std::move(converter));
 }
@@ -167,11 +167,11 @@ void read_parameters(Arguments& a, SourceSettings& settings) {
 void read_pipe(Arguments& a, Config& config) {
     config.pipe = {a.left() > 0 ? a.word() : "", std::filesystem::absolute(a.folder() / ".")};
     if (a.left() > 0) {
-        a.reject("the command is one argument, in quotes");
+        a.reject("write the command as one argument, in quotes");
     }
 }
 
-// Each replaces the other.
+// HTDBList and HTDBRows replace each other.
 template <std::string HtdbSettings::*query>
 void read_listing_query(Arguments& a, SourceSettings& settings) {
     settings.htdb.list.clear();

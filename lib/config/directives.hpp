@@ -1,4 +1,4 @@
-// The table of directives.
+// Lists every directive of the configuration, with the function that reads its arguments.
 #pragma once
 
 #include <span>
@@ -12,7 +12,7 @@ namespace ds {
 using ReadGlobal = void (*)(Arguments&, Config&);
 using ReadSetting = void (*)(Arguments&, SourceSettings&);
 
-// The loader itself acts on these.
+// Directives that the loader handles itself.
 enum class Structure { include, domain, end_domain };
 
 struct DirectiveType {
@@ -23,10 +23,10 @@ struct DirectiveType {
 
 std::span<const DirectiveType> directive_types();
 
-// Ignores letter case.
+// Returns null if there is no such directive. Ignores letter case.
 const DirectiveType* find_directive(std::string_view name);
 
-// Whether indexer.conf has this directive although ds has no use for it.
+// Whether this is a directive of the older indexer.conf that ds has no use for.
 bool is_legacy_directive(std::string_view name);
 
 std::string_view nearest_directive(std::string_view name);

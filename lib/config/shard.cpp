@@ -6,7 +6,8 @@
 namespace ds {
 namespace {
 
-// Empty for a text that stops before its host is complete, as the start of a pattern may.
+// Returns the host of a URL. Returns an empty string if the text ends before the host is complete,
+// as the literal start of a pattern may.
 std::string complete_host(std::string_view text) {
     const size_t slashes = text.find("://");
     const bool complete = traits_of(text).is_network && slashes != std::string_view::npos &&
@@ -26,7 +27,7 @@ bool belongs_to(const Shard& shard, std::string_view url) {
     return shard.number == worker_for(url, shard.count).number;
 }
 
-// A feed may list pages of any host, and nobody knows what an Indexer reads.
+// A bridge's change feed may list pages of any host, and ds cannot know what an Indexer reads.
 bool is_indivisible(const Config& config) {
     return config.indexer ||
            std::ranges::count(config.sources, SourceKind::bridge, &Source::kind) > 0;

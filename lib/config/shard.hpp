@@ -6,13 +6,14 @@
 
 namespace ds {
 
-// URLs without a host are the first worker's.
+// Whether this worker crawls the URL. URLs without a host belong to the first worker.
 bool belongs_to(const Shard& shard, std::string_view url);
 
-// Whether all of the domain is the first worker's.
+// Whether the domain cannot be divided, so that the first worker crawls all of it.
 bool is_indivisible(const Config& config);
 
-// Leaves the worker its own sources, and forbids it the hosts of the others.
+// Changes the configuration so that the worker crawls only its own sources, and stays away from the
+// hosts of the other workers.
 void keep_share(Config& config, const Shard& shard);
 
 }  // namespace ds

@@ -1,4 +1,4 @@
-// What a source is called.
+// Gives a source its names: one for the ledger and messages, and one for hits.
 #pragma once
 
 #include <string>
@@ -8,10 +8,10 @@ namespace ds {
 struct SourceName {
     // The source's identity in the ledger and in messages, such as "Server https://example.org/".
     std::string text;
-    // Its URL, pattern, subnet or bridge's name alone. Hits show this as their source.
+    // Only the URL, pattern, subnet or bridge name. Hits show this as their source.
     std::string subject;
 
-    // `directive` includes the options that tell two sources of one subject apart.
+    // `directive` includes the options that distinguish two sources with the same subject.
     static SourceName of(const std::string& directive, const std::string& subject) {
         return {directive + " " + subject, subject};
     }

@@ -6,7 +6,7 @@
 namespace ds {
 namespace {
 
-// A URL, or a path from the configuration's folder.
+// Reads a URL, or a path that is relative to the configuration's folder.
 Url read_url(Arguments& arguments) {
     std::string text = arguments.word();
     if (scheme_of(text) == Scheme::other && !contains(text, "://")) {
@@ -27,8 +27,8 @@ Url read_url(Arguments& arguments) {
     return std::move(*url);
 }
 
-// A path that is not a file is a folder, even while it is missing: its source must keep its name
-// when a disk is not mounted.
+// Any path that is not a file counts as a folder, even if it is missing. The source thus keeps its
+// name while a disk is not mounted.
 Url with_folder_slash(Url url) {
     const auto path = file_path(url);
     std::error_code ignored;
@@ -53,7 +53,8 @@ Source make_server(Url url, Extent extent, const Location& where, const SourceSe
     url.path += url.path.empty() ? "/" : "";
     source.prefix = url.text();
     source.extent = local ? Extent::path : extent;
-    source.name = SourceName::of(source.extent == Extent::world ? "Server world" : "Server", source.prefix);
+    source.name =
+        SourceName::of(source.extent == Extent::world ? "Server world" : "Server", source.prefix);
     return source;
 }
 
@@ -67,7 +68,8 @@ void add_source(Config& config, Source source) {
     }
 }
 
-// A Realm's pattern may be written without escapes, and for files as a path.
+// Returns the pattern's literal start as the start of a URL. A Realm's pattern may be written
+// without percent escapes, and as a plain path for files.
 std::string url_start_of(const Pattern& pattern) {
     const std::string literal = pattern.literal_prefix();
     return url_spelling(literal.starts_with('/') ? "file://" + literal : literal);
@@ -161,14 +163,15 @@ void read_subnet(Arguments& arguments, Config& config) {
         arguments.reject(
             fmt::format("\"{}\" is not a subnet such as 10.1.*.* or 10.1.0.0/16", text));
     }
-    add_source(config, {.kind = SourceKind::subnet,
-                        .name = SourceName::of(options.pattern.negated ? "Subnet NoMatch" : "Subnet", text),
-                        .where = arguments.where(),
-                        .method = options.method,
-                        .extent = Extent::world,
-                        .subnet = subnet,
-                        .negated = options.pattern.negated,
-                        .settings = config.settings});
+    add_source(config,
+               {.kind = SourceKind::subnet,
+                .name = SourceName::of(options.pattern.negated ? "Subnet NoMatch" : "Subnet", text),
+                .where = arguments.where(),
+                .method = options.method,
+                .extent = Extent::world,
+                .subnet = subnet,
+                .negated = options.pattern.negated,
+                .settings = config.settings});
 }
 
 void read_bridge(Arguments& arguments, Config& config) {
@@ -224,7 +227,7 @@ void read_index_address(Arguments& arguments, Config& config) {
                          .parent_path();
     }
     if (config.indexes.size() == most_indexes) {
-        arguments.reject(fmt::format("a domain has at most {} indexes", most_indexes));
+        arguments.reject(fmt::format("a domain may have at most {} indexes", most_indexes));
     }
     config.indexes.push_back({std::move(place)});
 }

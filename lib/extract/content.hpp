@@ -1,4 +1,4 @@
-// What a parser finds in a body, and how it says that it cannot read one.
+// Defines what a parser finds in a body, and the errors that it throws if it cannot read the body.
 #pragma once
 
 #include <string>
@@ -16,9 +16,9 @@ struct RawLink {
     std::string text;
 };
 
-// An xml:base attribute, which holds for the links within its element.
+// An xml:base attribute, which applies to the links within its element.
 struct NestedBase {
-    std::string href;  // relative to the base around it
+    std::string href;  // relative to the enclosing base
     size_t first_link = 0;
     size_t end_link = 0;
 };
@@ -33,24 +33,26 @@ struct Content {
     bool signin = false;
     bool has_script = false;
 
-    // It only points at other documents, as a sitemap does, and is none itself.
+    // True if the body only points at other documents, as a sitemap does, and is not a document
+    // itself.
     bool listing = false;
     std::vector<std::string> warnings;
 
-    std::string type;  // as it turned out to be
+    std::string type;  // the type that the body turned out to have
     std::optional<Charset> charset;
     std::optional<Time> modified;
-    std::optional<Reason> reason;  // why some of it could not be read
+    std::optional<Reason> reason;  // why part of the body could not be read
 
-    std::string levels;  // of the headings
+    std::string levels;  // one digit for each heading
     std::vector<Part> parts;
-    size_t levels_around_parts = 0;  // of packing, which count toward their limit too
+    // Levels of packing, which count toward the nesting limit of the parts.
+    size_t levels_around_parts = 0;
 
-    // Leaves out a value that is only white space.
+    // Adds a value to the section, unless the text is only white space.
     void add(std::string_view section, std::string_view text);
 };
 
-// The document is then indexed by its name.
+// Thrown if a body cannot be read. The document is then indexed by its name only.
 class Unreadable : public Error {
 public:
     Unreadable(std::string_view code, const std::string& message) : Error(message), code_(code) {}
@@ -61,7 +63,7 @@ private:
     std::string_view code_;
 };
 
-// What the listing had before must not count as gone.
+// Thrown if a listing cannot be read. The URLs that it listed before must not count as gone.
 class BrokenListing : public Error {
 public:
     using Error::Error;

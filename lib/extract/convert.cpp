@@ -51,7 +51,8 @@ std::string_view package_of(std::string_view program) {
     throw Unreadable(code::missing, message);
 }
 
-// Some converters go by it. The rest of the name is not theirs to see.
+// Returns the name's extension if it is harmless, because some converters depend on the extension.
+// A converter never sees the rest of the name.
 std::string safe_extension(std::string_view name) {
     const std::string_view extension = name.substr(name.rfind('.') + 1);
     const bool safe = contains(name, ".") && extension.size() <= longest_extension &&
@@ -63,7 +64,7 @@ Converted read_output_file(const Path& path, size_t limit, const std::string& pr
     const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     auto bytes = file ? read_up_to(file.get(), limit + 1) : std::nullopt;
     if (!bytes) {
-        unreadable(code::converter, "{} wrote nothing to $2", program);
+        unreadable(code::converter, "{} wrote nothing to $2, its output file", program);
     }
     const bool cut = bytes->size() > limit;
     bytes->resize(std::min(bytes->size(), limit));
@@ -112,7 +113,7 @@ Converted convert(const Command& command, const Conversion& conversion) {
         refuse_as_missing(missing.empty() ? "that " + command.text() + " calls" : missing.back(),
                           conversion.type);
     }
-    // As where a pipeline ends in head.
+    // A broken pipe is not a failure. It is normal in a pipeline that ends in head(1).
     if (!result.failure.empty() && result.status != broken_pipe_in_shell) {
         throw Unreadable(result.timed_out ? code::timeout : code::converter, result.failure);
     }

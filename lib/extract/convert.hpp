@@ -9,7 +9,7 @@ namespace ds {
 struct Conversion {
     std::string_view bytes;
     std::string_view type;
-    std::string_view name;  // of the file, for its extension
+    std::string_view name;  // the file's name, of which only the extension is used
     std::string_view url;
     Clock::time_point deadline;
     size_t output_limit = 0;
@@ -17,10 +17,11 @@ struct Conversion {
 
 struct Converted {
     std::string bytes;
-    bool cut = false;  // at the output limit
+    bool cut = false;  // true if the output was cut at the limit
 };
 
-// Throws Unreadable. The first time that a program is missing, it also warns.
+// Runs the converter and returns its output. Throws Unreadable on failure. Also warns the first
+// time that a program is found to be missing.
 Converted convert(const Command& command, const Conversion& conversion);
 
 }  // namespace ds

@@ -10,10 +10,10 @@ constexpr size_t longest_language = 35;
 
 struct HeaderLink {
     std::string_view target;
-    StringMap<std::string> parameters;  // by lower-case name; of two, the first counts
+    StringMap<std::string> parameters;  // by lower-case name; the first of a name wins
 };
 
-// Takes the text up to the first of the separators that stands outside quotes, without the quotes.
+// Removes and returns the text up to the first separator outside quotes. The quotes are dropped.
 std::string take_until(std::string_view& rest, std::string_view separators) {
     std::string text;
     bool quoted = false;
@@ -29,7 +29,7 @@ std::string take_until(std::string_view& rest, std::string_view separators) {
     return text;
 }
 
-// The value is like: </a,b>; rel="canonical", <c>; rel=next
+// Removes and returns the first link of a value such as: </a,b>; rel="canonical", <c>; rel=next
 std::optional<HeaderLink> take_link(std::string_view& rest) {
     rest.remove_prefix(std::min(rest.find_first_not_of(", \t"), rest.size()));
     if (!rest.starts_with('<') || !contains(rest, ">")) {
@@ -53,7 +53,7 @@ void add_link_header(std::string_view value, std::vector<RawLink>& links) {
         const bool translated = parameters.contains("hreflang");
         const auto relation =
             html::followed_relation(parameters["rel"], parameters["type"], translated);
-        // With an anchor it speaks of another resource.
+        // A link with an anchor parameter is about another resource.
         if (relation && parameters["anchor"].empty()) {
             links.push_back({std::string(link->target), *relation});
         }
@@ -70,7 +70,7 @@ std::vector<RawLink> links_in_headers(const Record& record) {
         }
     }
     if (auto link = html::refresh_link(trim(first_value(record.headers, "refresh")))) {
-        // A download is not replaced by the page that its Refresh leads to.
+        // A download with a Refresh header is not a redirect, and remains a document.
         if (!record.type.starts_with("text/") && !contains(record.type, "html")) {
             link->rel = LinkRel::refresh;
         }

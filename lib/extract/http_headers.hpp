@@ -1,15 +1,15 @@
-// What a response's headers say about its body, as a page's meta and link elements could.
+// Reads the links and the language that a response's headers give for its body.
 #pragma once
 
 #include "extract/content.hpp"
 
 namespace ds {
 
-// Those of Link (RFC 8288) and Refresh, resolved against the record's URL: no <base> applies to
-// them.
+// Returns the links in the Link (RFC 8288) and Refresh headers. They are resolved against the
+// record's URL, because <base> does not apply to headers.
 std::vector<RawLink> links_in_headers(const Record& record);
 
-// The first that Content-Language names, or nothing.
+// Returns the first language in Content-Language, or an empty string.
 std::string language_in_headers(const Record& record);
 
 }  // namespace ds

@@ -9,7 +9,7 @@
 namespace ds {
 namespace {
 
-// A browser sends the query of a link in the page's charset, and so the server expects it.
+// A browser encodes the query of a link in the page's charset, so the server expects that charset.
 std::optional<std::string> resolve(std::string_view href, const Url* base, Charset charset) {
     const size_t query = href.find('?');
     if (query == std::string_view::npos || find_non_ascii(href, query) == href.size()) {
@@ -20,7 +20,7 @@ std::optional<std::string> resolve(std::string_view href, const Url* base, Chars
                      base);
 }
 
-// Where a page links to one URL in several ways, the one that says most stands.
+// If a page links to one URL with several relations, the relation with the highest rank wins.
 int rank_of(LinkRel relation) {
     if (relation == LinkRel::nofollow) {
         return 0;
@@ -61,7 +61,8 @@ void apply_nested_bases(Content& content, const Url* outermost) {
         }
         std::string& href = content.links[i].href;
         if (!open.empty()) {
-            // A link that cannot be resolved has no scheme that a fetcher knows.
+            // A link that cannot be resolved gets a scheme that ds cannot fetch, and is dropped
+            // later.
             href = normalise(href, &open.back().base).value_or("about:invalid");
             bytes += href.size();
         }
@@ -86,7 +87,7 @@ std::vector<Link> resolve_links(Content& content, std::string_view page_url, Cha
         apply_nested_bases(content, base ? &*base : nullptr);
     }
 
-    // Nothing moves while these maps refer to it.
+    // The maps point into `links`, so its space is reserved and its elements never move.
     std::vector<Link> links;
     links.reserve(content.links.size());
     std::unordered_map<std::string_view, Link*> by_href(content.links.size());

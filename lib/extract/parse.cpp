@@ -25,7 +25,7 @@ Content read_body(std::string_view bytes, size_t wrappers, const Record& record,
         return reader.read_sitemap(body);
     }
     try {
-        // The fetchers decode what they get, but a stage of one's own may not.
+        // The fetchers undo Content-Encoding, but a user's own stage may not.
         std::string unpacked;
         if (type_by_signature(bytes) == media::gzip &&
             contains(first_value(record.headers, "content-encoding"), "gzip")) {
@@ -42,7 +42,7 @@ Content read_body(std::string_view bytes, size_t wrappers, const Record& record,
     }
 }
 
-// The parts of the URL that a Section line asks for.
+// Adds the parts of the URL that Section lines ask for.
 void add_url_sections(Record& record, Fields& fields, const Config& config) {
     const auto url = config.sections.empty() ? std::nullopt : parse_url(record.url);
     if (!url) {
@@ -66,14 +66,15 @@ void obey_robots(Record& record, const Fields& fields, const SourceSettings& set
     if (directives.noindex && record.op == Op::put) {
         record.give_up(Op::remove, noindex_reason());
     }
-    // The header can go while the body stays the same, and a 304 would then never bring it back.
+    // Forget the validators. The noindex header may be removed while the body stays the same, and
+    // the server would then answer 304 for ever.
     if (read_robots_directives({}, record.headers, settings.agent_name()).noindex) {
         record.etag.clear();
         record.modified.reset();
     }
 }
 
-// Some forms ask for the password only on a second page.
+// The title counts too, because some sign-in forms ask for the password only on a second page.
 bool has_signin_title(const Fields& fields) {
     const std::string title = lowered(first_value(fields, "title"));
     return std::ranges::any_of(split(title, "|:-"), [](std::string_view part) {
@@ -82,7 +83,7 @@ bool has_signin_title(const Fields& fields) {
     });
 }
 
-// A control character takes six bytes in a record, and separates words as a space does.
+// A control character takes six bytes in JSON. A space takes one, and separates words just as well.
 void blank_controls_if_long(std::string& value) {
     constexpr size_t long_value = size_t{1} << 20;
     const auto is_control = [](char c) { return c >= 0 && c < ' ' && !is_space(c); };
@@ -91,7 +92,7 @@ void blank_controls_if_long(std::string& value) {
     }
 }
 
-// Sections that an earlier stage set stand.
+// Sections that an earlier stage has set are not replaced.
 void take_fields(Record& record, Content& content, const Config& config) {
     Fields fields = std::move(record.fields).value_or(Fields());
     const auto given = std::ssize(fields);
@@ -110,7 +111,7 @@ void take_fields(Record& record, Content& content, const Config& config) {
     record.fields = std::move(fields);
 }
 
-// The body's own links come first, and so its canonical link stands before that of a header.
+// The body's own links come first, so that its canonical link wins over one in a header.
 void take_links(Record& record, Content& content) {
     std::ranges::move(links_in_headers(record), std::back_inserter(content.links));
     if (content.charset || !content.links.empty()) {
@@ -185,14 +186,15 @@ void strip_markup(Fields& fields, const Config& config) {
     }
 }
 
-// The fields that ds-parse made are text already, and it names their charset.
+// Whether the record has fields whose HTML must still be stripped. A record with a charset and no
+// body has been through ds-parse, so its fields are plain text already.
 bool has_markup_fields(const Record& record, const Config& config) {
     return record.fields && (record.body || record.charset.empty()) &&
            std::ranges::any_of(*record.fields,
                                [&](const Field& field) { return holds_markup(field, config); });
 }
 
-// `wrappers` is how many levels of packing lay around the body.
+// `wrappers` is the number of levels of packing that enclosed the body.
 std::vector<Record> parse_within(size_t wrappers, Record& record, const Config& config,
                                  const SourceSettings& settings) {
     if (record.fields && has_markup_fields(record, config)) {

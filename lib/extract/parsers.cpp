@@ -14,7 +14,7 @@ namespace ds {
 namespace {
 
 Content read_gzip(const Body& body, Reader& reader) {
-    // A server may have unpacked it on the way.
+    // The server may have unpacked the file already.
     const bool packed = type_by_signature(body.bytes) == media::gzip;
     const std::string unpacked = packed ? reader.unpack_gzip(body.bytes) : std::string(body.bytes);
     std::string name = body.name;

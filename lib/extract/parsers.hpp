@@ -1,4 +1,4 @@
-// The function behind each parser that the table of formats names.
+// Maps a media type to the function that parses it, using the table of formats.
 #pragma once
 
 #include <variant>
@@ -7,14 +7,14 @@
 
 namespace ds {
 
-// It gets the body as UTF-8.
+// A parser that gets the body as UTF-8.
 struct TextParser {
     Content (*extract)(std::string_view text);
-    // Finds the charset that the body itself declares, if the format has a way to.
+    // Returns the charset that the body itself declares. Null if the format cannot declare one.
     std::optional<Charset> (*declared_charset)(std::string_view bytes) = nullptr;
 };
 
-// It gets the body as it is, and may have the reader read what is packed within it.
+// A parser that gets the raw body. It may use the reader to read what is packed within the body.
 using ByteParser = Content (*)(const Body& body, Reader& reader);
 
 using AnyParser = std::variant<std::monostate, TextParser, ByteParser>;

@@ -12,9 +12,9 @@ public:
     void separate() { body_.separate(); }
     size_t size() const { return body_.size(); }
 
-    // What was added since size() was `start` is a heading too.
+    // Makes a heading of the text that was added since size() returned `start`.
     void mark_heading(size_t start);
-    // Lists a heading that is in the body already, or is not to be.
+    // Adds a heading to the list of headings, but not to the body.
     void list_heading(std::string_view text);
 
     void move_to(Content& content);

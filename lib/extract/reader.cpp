@@ -38,7 +38,8 @@ OnLeaving(Leave) -> OnLeaving<Leave>;
 }  // namespace
 
 bool is_quickly_read(std::string_view type, const Config& config) {
-    return std::holds_alternative<TextParser>(parser_for(type)) && converter_for(type, config, {}) == nullptr;
+    return std::holds_alternative<TextParser>(parser_for(type)) &&
+           converter_for(type, config, {}) == nullptr;
 }
 
 Reader::Reader(const Record& record, const Config& config, const SourceSettings& settings)
@@ -95,7 +96,7 @@ Content Reader::read_text(const Body& body, const TextParser& parser) const {
                                                printable(body.type.charset), charset.name));
     }
 
-    // A body that was cut may well end within a character.
+    // A truncated body may end in the middle of a character, which is no reason to warn.
     if (decoded.errors > (record_.truncated && text.ends_with(replacement_utf8) ? 1 : 0)) {
         content.warnings.push_back(fmt::format(
             "{} not valid {}; {}", counted(decoded.errors, "byte sequence"), charset.name,
@@ -120,7 +121,7 @@ Content Reader::read_converted(const Body& body, const Converter& converter) {
     }
     allowance_.take(output.bytes.size());
     Content content = read({output.bytes, type, body.name});
-    // The converter may be the very browser that has run them.
+    // The converter may be a browser that has already run the scripts.
     content.has_script = false;
     if (body.type.essence == media::pdf) {
         mark_pages(content);
@@ -146,8 +147,7 @@ Content Reader::read_by_type(const Body& body) {
     if (const auto* parser = std::get_if<TextParser>(&any)) {
         if (const std::string_view actual = type_by_signature(body.bytes); !actual.empty()) {
             unreadable(code::malformed,
-                       "it is not the text that its name or type calls for, and looks like {}",
-                       actual);
+                       "its name or type says that it is text, but it looks like {}", actual);
         }
         return read_text(body, *parser);
     }

@@ -2,37 +2,38 @@
 // packed or attached within it.
 #pragma once
 
-#include "media/media_types.hpp"
 #include "extract/archive/archive.hpp"
 #include "extract/content.hpp"
 #include "extract/convert.hpp"
+#include "media/media_types.hpp"
 
 namespace ds {
 
 struct TextParser;
 
-// What is unpacked from one body may be this many times MaxDocSize. Most of what an Office file or
-// pdftotext gives is markup.
+// The data unpacked from one body may be this many times MaxDocSize, because most of an Office
+// file, or of the output of pdftotext, is markup.
 constexpr size_t unpacked_sizes = 4;
 
 struct Body {
     std::string_view bytes;
     MediaType type;
     std::string name;     // a URL, or the name of a file
-    size_t wrappers = 0;  // levels around it that were opened along with their container
+    size_t wrappers = 0;  // enclosing levels that were opened together with the container
 };
 
-// Whether it is text that needs no converter, and so takes little time.
+// Whether the type is text that needs no converter, and so takes little time to read.
 bool is_quickly_read(std::string_view type, const Config& config);
 
 class Reader {
 public:
-    // All three must outlive it.
+    // All three arguments must outlive the reader.
     Reader(const Record& record, const Config& config, const SourceSettings& settings);
 
-    // Both throw Unreadable or BrokenListing.
+    // read() and read_sitemap() throw Unreadable or BrokenListing.
     Content read(Body body);
-    // Servers give sitemaps any type and any name, packed or not.
+    // Ignores the type and the name, because servers give sitemaps any type and name, compressed or
+    // not.
     Content read_sitemap(Body body);
 
     const Record& record() const { return record_; }
@@ -41,10 +42,10 @@ public:
     Allowance& allowance() { return allowance_; }
     Conversion conversion(const Body& body) const;
 
-    // How many levels of packing lie around the body that is being read.
+    // Returns the number of levels of packing that enclose the body that is being read.
     size_t levels_around() const { return depth_ - 1; }
 
-    // Takes off every layer. Each further one counts as a level.
+    // Removes every layer of gzip. Each layer after the first counts as a level of packing.
     std::string unpack_gzip(std::string_view bytes);
 
 private:
@@ -60,7 +61,8 @@ private:
     Allowance allowance_;
     Clock::time_point deadline_;
     size_t depth_ = 0;
-    std::vector<const Converter*> converting_;  // none is given its own output
+    // The converters in use, so that none is given its own output.
+    std::vector<const Converter*> converting_;
 };
 
 }  // namespace ds

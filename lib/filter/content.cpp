@@ -1,4 +1,4 @@
-// The functions that choose links and text. ds-parse has found both already.
+// The built-in filter functions that select links and text. ds-parse has already extracted both.
 #include "base/log.hpp"
 #include "base/utf8.hpp"
 #include "config/command.hpp"
@@ -15,7 +15,8 @@ namespace {
 constexpr size_t usual_link_count = 1024;
 constexpr size_t longest_summary = size_t{64} << 20;
 
-// It does its work only on resources of the directive's type=, if it has one.
+// Returns a function that calls `work`. If the directive has type=, it skips resources of other
+// types.
 template <class Work>
 Function for_type(CallArguments& arguments, Work work) {
     return always([type = arguments.optional("type"), work = std::move(work)](Resource& resource) {
@@ -25,7 +26,7 @@ Function for_type(CallArguments& arguments, Work work) {
     });
 }
 
-// Then the functions for text/html apply to what ds-parse made of it.
+// Only changes the type, so that the functions for text/html apply to the text from ds-parse.
 Function convert_to_html(CallArguments& arguments) {
     return for_type(arguments, [](Resource& resource) {
         if (!resource.text().empty()) {

@@ -13,7 +13,8 @@
 
 struct SOIF {
     ds::Resource& resource;
-    // Copies, so that what a plug-in has found stays valid while it makes changes.
+    // Copies of the values given to the plug-in, so that its pointers stay valid while it makes
+    // changes.
     mutable std::list<std::string> lent;
 };
 
@@ -22,11 +23,12 @@ namespace {
 
 using Block = Owner<libcs_pblock, libcs_pblock_free>;
 
-// robotapi.h gives cslog_error() nothing to find these by.
+// These settings are global, because robotapi.h passes no context to cslog_error().
 size_t plugin_log_level = 1;
 Path plugin_log_file;
 
-// What a plug-in assigns is meant to be found, so it becomes an attribute too.
+// Takes over the plug-in's changes to the sources. A value that a plug-in assigns is meant to be
+// searchable, so it also becomes an attribute.
 void take_sources(const libcs_pblock& block, const Fields& before, Resource& resource) {
     for (const libcs_pb_entry* entry = *block.ht; entry != nullptr; entry = entry->next) {
         const std::string name = valid_utf8(lowered(entry->param->name));
@@ -118,7 +120,8 @@ void Plugins::load() {
     }
 }
 
-// Its parameters last as long as it does, so it can keep something in them between calls.
+// The parameter block lives as long as the function, so a plug-in can keep state in it between
+// calls.
 Function Plugins::function_for(const FilterCall& call, const std::string& filter) const {
     const std::shared_ptr<libcs_pblock> parameters = Block(libcs_pblock_create(1));
     libcs_pblock_nvinsert("fn", call.function.c_str(), parameters.get());

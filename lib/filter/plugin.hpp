@@ -1,4 +1,4 @@
-// Functions in shared libraries, called through robotapi.h.
+// Calls filter functions in shared libraries, through robotapi.h.
 #pragma once
 
 #include "filter/function.hpp"
@@ -6,10 +6,10 @@
 
 namespace ds {
 
-// Those that load-modules lines name.
+// The functions that load-modules lines name.
 class Plugins {
 public:
-    // Throws at a bad line. It loads nothing.
+    // Throws if a load-modules line is invalid. Does not load the libraries yet.
     explicit Plugins(const RobotConfig& config);
 
     bool empty() const { return modules_.empty(); }
@@ -18,12 +18,12 @@ public:
         return modules_.at(function).library;
     }
 
-    // What they log is added to that file too.
+    // Also appends the log messages of the plug-ins to this file.
     void log_to(Path file) { log_file_ = std::move(file); }
 
     // Throws if a library or a function is missing.
     void load();
-    // It may be called once load() has been.
+    // The result may be called only after load().
     Function function_for(const FilterCall& call, const std::string& filter) const;
 
 private:

@@ -19,7 +19,8 @@ Robot::LoadRules rules_loader(const Config& config) {
     return [&config](const Path& file) -> UrlRules {
         const auto owned =
             std::make_shared<OwnedScope>(file.empty() ? config : load_config(file, {}, read_file));
-        // ds-filter has applied the configuration's own scope, which a run's arguments widen.
+        // Without a file, check only the rules. ds-filter has already applied the configuration's
+        // own scope, which the arguments of a run may widen.
         return [owned, scoped = !file.empty()](std::string_view url) {
             const Verdict verdict =
                 scoped ? owned->scope.judge(url) : owned->scope.judge_by_filters(url, nullptr);

@@ -1,4 +1,4 @@
-// Gives the robot's filterrules functions the scope and the rules of ds.
+// Lets the robot's filterrules functions use the scope and the rules of ds.
 #pragma once
 
 #include "filter/robot.hpp"

@@ -11,8 +11,9 @@ namespace {
 
 constexpr int busy_milliseconds = 60'000;
 
-// SQLite needs the log's files even to read. Where they are missing and cannot be made, no writer
-// is at work and the main file has everything.
+// Whether the file must be opened as immutable. SQLite needs the files of the write-ahead log even
+// to read. If they are missing and cannot be created, no writer is at work and the main file has
+// everything.
 bool is_sealed(const Path& file) {
     std::error_code missing;
     return !is_writable(file.parent_path()) &&
@@ -77,7 +78,8 @@ void Statement::read(std::string_view& bytes) {
 }
 
 Database::Database(const Path& file) {
-    // Counting allocations takes a lock for each. The call has no effect after the first.
+    // Turn off memory statistics, which take a lock for each allocation. This can be done only
+    // once.
     static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     std::ignore = configured;
 
@@ -94,14 +96,16 @@ Database::Database(const Path& file) {
         fail("cannot open {}: {}", file.string(), describe_errno(sqlite3_system_errno(connection)));
     }
     sqlite3_busy_timeout(connection, busy_milliseconds);
-    // Without the log's files, somebody who may only read the database could not open it.
+    // Keep the files of the write-ahead log, so that a user with only read permission can open the
+    // database.
     int persist = 1;
     sqlite3_file_control(connection, "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
 }
 
 void Database::define(const char* name, Function function) {
     if (sqlite3_create_function(connection_.get(), name, 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
-                                &functions_.emplace_back(function), call_function, nullptr, nullptr) != SQLITE_OK) {
+                                &functions_.emplace_back(function), call_function, nullptr,
+                                nullptr) != SQLITE_OK) {
         fail_in(connection_.get());
     }
 }

@@ -1,13 +1,14 @@
-// SQLite, with typed parameters and columns. Every failure throws an Error that names the file.
+// Wraps SQLite, with typed parameters and columns. Every failure throws an Error that names the
+// file.
 #pragma once
 
 #include <sqlite3.h>
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <variant>
-#include <deque>
 #include <vector>
 
 #include "base/file.hpp"
@@ -16,13 +17,13 @@
 
 namespace ds {
 
-// Bytes that are not text. Empty ones are stored as NULL.
+// Bytes that are not text. An empty blob is stored as NULL.
 struct Blob {
     std::string_view bytes;
 };
 
-// One execution of a statement. What is bound must outlive it, and only one execution of a
-// statement may exist at a time.
+// One execution of a statement. Bound values must outlive it, and only one execution of a statement
+// may exist at a time.
 class Statement {
 public:
     explicit Statement(sqlite3_stmt* statement) : statement_(statement) {}
@@ -47,7 +48,7 @@ public:
         }
     }
 
-    // Moves to the next row, if there is one.
+    // Moves to the next row. Returns false if there is none.
     bool step();
 
     // Each call reads the next column. A view is valid until the next step().
@@ -104,7 +105,8 @@ class Database {
 public:
     explicit Database(const Path& file);
 
-    // Statements are prepared once and known by the address of their text, which must stay put.
+    // Statements are prepared once and cached by the address of their text, so `sql` must have
+    // static lifetime.
     template <class... Args>
     Statement query(const char* sql, const Args&... args) {
         Statement statement(prepared(sql));
@@ -117,7 +119,7 @@ public:
         query(sql, args...).step();
     }
 
-    // The first column of the first row, or the type's default without one.
+    // Returns the first column of the first row, or a default value if there is no row.
     template <class Value, class... Args>
     Value value(const char* sql, const Args&... args) {
         Statement statement = query(sql, args...);
@@ -131,7 +133,8 @@ public:
 
     // Runs several statements, and does not keep them prepared.
     void script(const std::string& sql);
-    // Moves what it can from the log to the main file. What it cannot is safe where it is.
+    // Moves as much as possible from the write-ahead log to the main file. The rest is safe in the
+    // log.
     void checkpoint();
 
     int64_t last_id() const { return sqlite3_last_insert_rowid(connection_.get()); }
@@ -141,7 +144,7 @@ public:
 private:
     sqlite3_stmt* prepared(const char* sql);
 
-    std::deque<Function> functions_;  // SQLite has their addresses
+    std::deque<Function> functions_;  // a deque, because SQLite keeps their addresses
     Owner<sqlite3, sqlite3_close> connection_;
     std::unordered_map<const char*, Owner<sqlite3_stmt, sqlite3_finalize>> statements_;
 };

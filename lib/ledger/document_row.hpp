@@ -12,13 +12,13 @@ struct DocumentRow {
     std::string_view url;
     SourceId source = 0;
     std::optional<Time> modified;
-    std::string_view blob;  // empty for a deletion
-    std::optional<uint64_t> checksum;  // none if the row was written in format 1
+    std::string_view blob;             // empty for a deletion
+    std::optional<uint64_t> checksum;  // absent if the row was written in format 1
 
     // Reads all the table's columns. The views are valid until the statement's next step.
     static DocumentRow read(Statement& row);
 
-    // Covers every other member.
+    // Computes the checksum over all the other members.
     uint64_t right_checksum() const;
     bool fails_checksum() const { return checksum && *checksum != right_checksum(); }
 };

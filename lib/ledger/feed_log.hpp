@@ -1,14 +1,14 @@
-// The ledger's account of each bridge's latest exchange.
+// Records each bridge's latest exchange in the ledger.
 #pragma once
 
 #include "ledger/run_log.hpp"
 
 namespace ds {
 
-// The numbers are stored.
+// The ledger stores these numbers.
 enum class ExchangeStep {
     none,
-    asked,  // the feed was requested, and is not stored
+    asked,  // the feed was requested, but is not stored yet
     stored,
     confirmed,
 };
@@ -17,10 +17,11 @@ struct Exchange {
     SourceId source = 0;
     int64_t number = 0;
     ExchangeStep step = ExchangeStep::none;
-    // A full feed marks deleted rows as done without listing them, so once one was asked for,
-    // every feed is a full one until its sweep is committed.
+    // When a bridge sends a full feed, it marks its deleted rows as done without listing them. So
+    // once a full feed was requested, ds requests only full feeds until the sweep of one is
+    // committed.
     bool full_pending = true;
-    std::string flaw;  // of the stored feed
+    std::string flaw;     // what is wrong with the stored feed, if anything
     uint32_t parser = 0;  // the parser_version when the feed was requested
 };
 
@@ -31,9 +32,9 @@ struct FeedEntry {
     Op op = Op::put;
     std::optional<Time> time;
     Outcome outcome = Outcome::queued;
-    bool failed = false;  // it is reported with err, and stays due
+    bool failed = false;  // the bridge is sent "err" for it, and it stays due
 
-    // Whether the next exchange takes it up again.
+    // Whether the next exchange tries this entry again.
     bool is_due() const { return failed || outcome == Outcome::queued || outcome == Outcome::held; }
 };
 
@@ -44,18 +45,20 @@ public:
     Exchange exchange(SourceId source);
     void save(const Exchange& exchange);
 
-    // Forgets the entries that are done, or all, and makes the others due again.
+    // Forgets the finished entries, or all entries if `forget_all` is set, and queues the rest
+    // again.
     void carry_over(SourceId source, bool forget_all);
-    // Replaces an entry for the same URL.
+    // Replaces any entry for the same URL.
     void add(const FeedEntry& entry);
     void save(const FeedEntry& entry);
     std::optional<FeedEntry> entry(int64_t id);
-    // Some of those whose ids are above this one, in order.
+    // Returns the next batch of entries whose ids are greater than `id`, in order.
     std::vector<FeedEntry> entries_after(SourceId source, int64_t id);
     // `visit` may change entries.
     void each_entry(SourceId source, const std::function<void(FeedEntry&)>& visit);
     bool has_queued(SourceId source);
-    // The source's pages that no entry puts, nor an entry for the page that they are a part of.
+    // Returns the source's pages that have no "put" entry. A part is covered by the entry of the
+    // page that it belongs to.
     std::vector<PageId> unlisted(SourceId source);
 
 private:

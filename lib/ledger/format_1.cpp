@@ -31,7 +31,7 @@ struct PositionalReader {
     }
 };
 
-// The details are these values, in this order and without tags.
+// In format 1, the details are these values, in this order and without tags.
 Page read_old_details(std::string_view bytes) {
     PositionalReader reader{ByteReader(bytes)};
     const auto read = [&](auto&... values) { (reader.get(values), ...); };
@@ -44,7 +44,8 @@ Page read_old_details(std::string_view bytes) {
 
 std::string select_pages(std::string_view more_columns, std::string_view table) {
     return fmt::format(
-        "SELECT id, url, source, hash, canonical, duplicate_of, born, depth, via, kind_1(rel) AS kind,"
+        "SELECT id, url, source, hash, canonical, duplicate_of, born, depth, via, kind_1(rel) AS "
+        "kind,"
         " etag, recipe, failure NOT NULL OR troubled_1(details) AS troubled, failure,"
         " details_1(details) AS details {} FROM main.{}",
         more_columns, table);
@@ -58,16 +59,17 @@ std::span<const TableChange> changes_since_format_1() {
     static const auto changes = std::to_array<TableChange>({
         {"page", pages},
         {"held", held},
-        // The documents are nearly all of a ledger, so they are left as they are. One without a
-        // checksum is checked against the hash in its page.
+        // The documents make up nearly all of a ledger, so they are not copied. A document without
+        // a checksum is checked against the hash in its page.
         {"document", "SELECT *, NULL AS checksum FROM main.document",
          "ALTER TABLE document ADD COLUMN checksum"},
-        // Format 1 knows only the pipe of the last run, whose sources are those with standing 1.
+        // Format 1 stores only the pipe of the last run. That run's sources have standing 1.
         {"source",
          "SELECT id, name, CAST(subject_1(name) AS TEXT) AS subject, config, standing,"
          " iif(standing = 1, (SELECT pipeline FROM main.run), '') AS pipe FROM main.source"},
         {"visit",
-         "SELECT page, outcome, attempt, depth, chain, repeats, 0 AS fingerprint, refetch FROM main.visit"},
+         "SELECT page, outcome, attempt, depth, chain, repeats, 0 AS fingerprint, refetch FROM "
+         "main.visit"},
         {"exchange", "SELECT *, 1 AS parser FROM main.exchange"},
     });
     return changes;
@@ -84,7 +86,8 @@ void define_format_1_functions(Database& database) {
     database.define("details_1", [](std::string_view details) -> Result {
         return pack_details(read_old_details(details));
     });
-    database.define("subject_1", [](std::string_view name) -> Result { return subject_in_format_1(name); });
+    database.define("subject_1",
+                    [](std::string_view name) -> Result { return subject_in_format_1(name); });
 }
 
 std::string subject_in_format_1(std::string_view source_name) {

@@ -1,4 +1,4 @@
-// How a ledger of format 1, which ds 0.1.0 wrote, differs from one of the present format.
+// Describes how a ledger of format 1, which ds 0.1.0 wrote, differs from the present format.
 #pragma once
 
 #include "ledger/migration.hpp"
@@ -7,10 +7,10 @@ namespace ds {
 
 std::span<const TableChange> changes_since_format_1();
 
-// Gives the connection the SQL functions that those changes call.
+// Defines the SQL functions that changes_since_format_1() uses.
 void define_format_1_functions(Database& database);
 
-// Format 1 stores only a source's whole name, and its indexes show the name's last word.
+// Format 1 stores only a source's whole name. Its indexes show the name's last word as the subject.
 std::string subject_in_format_1(std::string_view source_name);
 
 }  // namespace ds

@@ -6,10 +6,10 @@
 #include "base/compress.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
-#include "base/store.hpp"
 #include "base/log.hpp"
-#include "ledger/migration.hpp"
+#include "base/store.hpp"
 #include "ledger/document_row.hpp"
+#include "ledger/migration.hpp"
 #include "ledger/page_columns.hpp"
 #include "ledger/schema.hpp"
 #include "record/document.hpp"
@@ -17,7 +17,7 @@
 namespace ds {
 namespace {
 
-// The ledger appears whole, and once, even when several stages start together.
+// Creates the ledger atomically, and only once, even if several stages start together.
 void create(const Path& file) {
     make_folders(file.parent_path());
     const Fd folder = open_file(file.parent_path(), O_RDONLY);
@@ -54,11 +54,12 @@ const Path& existing(const Path& file, Ledger::Access access) {
     return file;
 }
 
-// Whether the blob is the document whose hash the page has.
+// Whether the blob matches the document hash in the page.
 bool fits_page(std::string_view blob, const Page& page) {
     std::string buffer;
     try {
-        return document_hash({.digest = page.digest, .reason = page.reason}, from_blob(blob, buffer)) == page.hash;
+        return document_hash({.digest = page.digest, .reason = page.reason},
+                             from_blob(blob, buffer)) == page.hash;
     } catch (const Damaged&) {
         return false;
     }
@@ -87,7 +88,7 @@ void require_no_lost_ledger(const Store& store) {
 }
 
 Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad) {
-    // A converter that has gone missing must not cost the text that it once gave.
+    // If a converter is now missing or fails, keep the text that it gave for the same body before.
     if (record.op == Op::put && record.reason && may_be_mended(*record.reason) &&
         old.has_document() && !old.reason && !old.digest.empty() && old.digest == record.digest) {
         return plan_update(old, {.url = record.url, .op = Op::keep, .reason = record.reason}, time,
@@ -123,8 +124,8 @@ void Ledger::open_format(Access access) {
     database_.run("BEGIN");
     const auto format = database_.value<int64_t>("PRAGMA user_version");
     if (format > ledger_format) {
-        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds", file_.string(), format,
-             ledger_format);
+        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds", file_.string(),
+             format, ledger_format);
     }
     outdated_ = format < ledger_format;
     if (!outdated_) {
@@ -140,7 +141,8 @@ void Ledger::upgrade() {
     database_.run("ROLLBACK");
     outdated_ = false;
     if (migrate(database_) && wants_summary()) {
-        warn("{} now has format {}, which earlier releases of ds cannot read", file_.string(), ledger_format);
+        warn("{} now has format {}, which earlier releases of ds cannot read", file_.string(),
+             ledger_format);
     }
 }
 
@@ -228,7 +230,8 @@ void Ledger::each_document(const std::function<void(const DocumentSummary&)>& vi
         "SELECT id, source, hash, duplicate_of != '', canonical != '', failure NOT NULL"
         " FROM page WHERE hash");
     for (DocumentSummary one; row.step();) {
-        read_all(row, one.page, one.source, one.hash, one.is_duplicate, one.has_canonical, one.has_failure);
+        read_all(row, one.page, one.source, one.hash, one.is_duplicate, one.has_canonical,
+                 one.has_failure);
         visit(one);
     }
 }
@@ -250,7 +253,8 @@ bool Ledger::is_intact(const Page& page) {
         if (page.has_document()) {
             Statement row = database_.query("SELECT * FROM document WHERE change = ?", page.change);
             const DocumentRow stored = row.step() ? DocumentRow::read(row) : DocumentRow();
-            if (stored.url != page.url || stored.fails_checksum() || !fits_page(stored.blob, page)) {
+            if (stored.url != page.url || stored.fails_checksum() ||
+                !fits_page(stored.blob, page)) {
                 return false;
             }
         }
@@ -265,7 +269,7 @@ bool Ledger::is_intact(const Page& page) {
 void Ledger::save(Page& page) {
     static const std::string insert =
         fmt::format("INSERT INTO page ({}) VALUES ({})", page_columns(), page_parameters());
-    // Id and URL never change, and leaving them out spares the index on the URL.
+    // The id and the URL never change. Leaving them out avoids an update of the index on the URL.
     static const std::string update =
         fmt::format("UPDATE page SET ({}) = (?3{}) WHERE id = ?1",
                     page_columns().substr(std::string_view("id, url, ").size()),
@@ -283,18 +287,23 @@ void Ledger::write_document(Page& page, std::string_view blob, bool intact) {
     if (page.change != 0) {
         database_.run("DELETE FROM document WHERE change = ?", page.change);
     }
-    const DocumentRow d{++last_change_, !blob.empty() && page.is_shown(), page.url, page.source, page.modified, blob};
-    database_.run("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?, ?)", d.change, d.shown, d.url, d.source,
-                  d.modified, Blob{blob}, intact ? d.right_checksum() : ~d.right_checksum());
+    const DocumentRow d{++last_change_, !blob.empty() && page.is_shown(),
+                        page.url,       page.source,
+                        page.modified,  blob};
+    database_.run("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?, ?)", d.change, d.shown, d.url,
+                  d.source, d.modified, Blob{blob},
+                  intact ? d.right_checksum() : ~d.right_checksum());
     page.labels = labels_of(page);
     page.change = blob.empty() ? 0 : last_change_;
 }
 
-// Stores the same text as a new change. Damaged text gets a wrong checksum, so it stays known as damaged.
+// Stores the same text as a new change. Damaged text gets a wrong checksum, so it stays known as
+// damaged.
 void Ledger::rewrite_document(Page& page) {
     std::string blob;
     bool intact = false;
-    if (Statement row = database_.query("SELECT * FROM document WHERE change = ?", page.change); row.step()) {
+    if (Statement row = database_.query("SELECT * FROM document WHERE change = ?", page.change);
+        row.step()) {
         const DocumentRow stored = DocumentRow::read(row);
         blob = stored.blob;
         intact = stored.checksum ? !stored.fails_checksum() : fits_page(blob, find(page.id));
@@ -338,17 +347,21 @@ std::vector<Change> Ledger::changes_after(uint64_t watermark, size_t bytes) {
     const auto name_of = [&](SourceId id) {
         const auto [known, is_new] = sources.try_emplace(id);
         if (is_new) {
-            known->second = database_.value<std::string>("SELECT subject FROM source WHERE id = ?", id);
+            known->second =
+                database_.value<std::string>("SELECT subject FROM source WHERE id = ?", id);
         }
         return known->second;
     };
 
     std::vector<Change> changes;
-    Statement row = database_.query("SELECT * FROM document WHERE change > ? ORDER BY change", watermark);
+    Statement row =
+        database_.query("SELECT * FROM document WHERE change > ? ORDER BY change", watermark);
     for (size_t taken = 0; taken < bytes && row.step();) {
         const DocumentRow d = DocumentRow::read(row);
-        const bool damaged = d.checksum ? d.fails_checksum() : d.shown && !fits_page(d.blob, find(std::string(d.url)));
-        changes.push_back({d.change, std::string(d.url), std::string(d.shown ? d.blob : ""), name_of(d.source), d.modified, damaged});
+        const bool damaged = d.checksum ? d.fails_checksum()
+                                        : d.shown && !fits_page(d.blob, find(std::string(d.url)));
+        changes.push_back({d.change, std::string(d.url), std::string(d.shown ? d.blob : ""),
+                           name_of(d.source), d.modified, damaged});
         taken += sizeof(Change) + changes.back().url.size() + changes.back().blob.size();
     }
     return changes;

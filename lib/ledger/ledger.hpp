@@ -1,4 +1,5 @@
-// The ledger of one domain: every URL's state, and the documents in the order of their changes.
+// Keeps the ledger of one domain: every URL's state, and the documents in the order of their
+// changes.
 #pragma once
 
 #include <functional>
@@ -12,21 +13,21 @@ namespace ds {
 // What one record does to one page.
 struct Update {
     Page page;
-    std::string document;              // a blob, if the page's document is new
-    std::optional<std::string> links;  // a blob, if they have changed
+    std::string document;              // a blob, or empty if the page has no new document
+    std::optional<std::string> links;  // a blob, if the links have changed
 };
 
-// What the record makes of the page. Changes nothing.
+// Returns the update that the record causes to the page. Does not change the ledger.
 Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad = {});
 
-// What an index has to do: an empty blob deletes.
+// A change that an index has to apply. An empty blob deletes the document.
 struct Change {
     uint64_t number;
     std::string url;
     std::string blob;
-    std::string source;  // the subject of its name, such as a Server's URL
+    std::string source;  // the subject of the source's name, such as a Server's URL
     std::optional<Time> modified;
-    bool damaged = false;  // if so, none of the above but the number can be trusted
+    bool damaged = false;  // if true, only `number` can be trusted
 };
 
 // Throws if the store has an index but no ledger. An empty ledger beside that index would invite a
@@ -37,9 +38,9 @@ class Ledger {
 public:
     enum class Access {
         read,     // a ledger of an earlier format is left as it is, unless begin() is called
-        write,    // such a ledger is migrated at once
-        create,   // the same, and a missing ledger is made
-        replace,  // the same, even beside the index of a ledger that has been lost
+        write,    // a ledger of an earlier format is migrated at once
+        create,   // like write, and a missing ledger is created
+        replace,  // like create, even if the index of a lost ledger exists
     };
     enum class Direction { up, down };
 
@@ -47,7 +48,7 @@ public:
 
     uint64_t id() const { return id_; }
 
-    // Every write happens between these two. Both may be called again without effect.
+    // Every write happens between begin() and commit(). A repeated call of either has no effect.
     void begin();
     void commit();
     bool is_writing() const { return !outdated_ && database_.in_transaction(); }
@@ -58,50 +59,51 @@ public:
     // Returns a number that changes whenever another process commits.
     int64_t commit_mark() { return database_.value<int64_t>("PRAGMA data_version"); }
 
-    // What is committed survives a kill. After this call it survives a power cut too.
+    // A commit survives the killing of the process. After sync(), it also survives a power cut.
     void sync() const;
-    // Does now what closing the ledger would otherwise have to do.
+    // Does now the checkpoint that closing the ledger would otherwise do.
     void checkpoint() { database_.checkpoint(); }
     void copy_to(const Path& file);
     // Throws if SQLite finds the file inconsistent.
     void check();
 
-    // A page without an id if the URL is unknown.
+    // Returns a page with id 0 if the URL is unknown.
     Page find(std::string url);
     Page find(PageId id);
-    // In the order of their URLs.
+    // Visits the pages in the order of their URLs.
     void each_page(const std::function<void(const Page&)>& visit);
-    // The pages whose URLs come after this one, or before it, until `visit` returns false.
+    // Visits the pages after `url` (up) or before it (down), until `visit` returns false.
     void each_page_from(const std::string& url, Direction direction,
                         const std::function<bool(const Page&)>& visit);
 
-    // The pages that have a failure, a reason or a warning.
+    // Visits the pages that have a failure, a reason or a warning.
     void each_troubled_page(const std::function<void(const Page&)>& visit);
 
-    // Whether the page's stored document and links still have the hashes that the page has.
+    // Whether the stored document and links still match the hashes in the page.
     bool is_intact(const Page& page);
 
     std::vector<Link> links(PageId id);
-    // A blob; empty if the page has none.
+    // Returns the page's document as a blob, or an empty string if there is none.
     std::string document(const Page& page);
 
     // Stores the page's state, and gives a new page its id. Its document counts as changed if it
     // now has another source or date.
     void save(Page& page);
     void apply(Update& update);
-    // Hides the document behind another, or shows it again if `original` is empty.
+    // Marks the document as a duplicate of `original`, or shows it again if `original` is empty.
     void fold(Page page, const std::string& original);
     void erase(const Page& page);
 
     uint64_t last_change();
-    // The next changes, up to about `bytes` of them. Only a URL's latest change is kept.
+    // Returns the changes after the watermark, up to about `bytes` of them. The ledger keeps only
+    // the latest change of each URL.
     std::vector<Change> changes_after(uint64_t watermark, size_t bytes);
-    // Forgets the deletions up to here. An index that is further behind must start afresh.
+    // Forgets the deletions up to the watermark. An index that is further behind must be rebuilt.
     void prune(uint64_t watermark);
     uint64_t pruned_through();
     uint64_t shown_documents();
 
-    // Every page that has a document, with what tells whether it may be a duplicate.
+    // What each_document() tells about a page with a document, so that duplicates can be found.
     struct DocumentSummary {
         PageId page = 0;
         SourceId source = 0;
@@ -113,7 +115,7 @@ public:
     void each_document(const std::function<void(const DocumentSummary&)>& visit);
 
 private:
-    // These keep their own tables. No other code sees SQL.
+    // These classes manage their own tables. No other code uses SQL.
     friend class FeedLog;
     friend class RunLog;
     friend class RunNotes;
@@ -126,11 +128,11 @@ private:
 
     Path file_;
     Database database_;
-    // The file has an earlier format. It is then read in one transaction from start to end, so
-    // that it cannot be migrated under this reader.
+    // True if the file has an earlier format. The whole session is then one read transaction, so
+    // that a migration by another process cannot affect this reader.
     bool outdated_ = false;
     uint64_t id_ = 0;
-    uint64_t last_change_ = 0;  // within a transaction
+    uint64_t last_change_ = 0;  // valid only within a transaction
 };
 
 }  // namespace ds

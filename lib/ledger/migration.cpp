@@ -7,7 +7,7 @@
 namespace ds {
 namespace {
 
-// Also gives the connection the functions that the changes call.
+// Also defines the SQL functions that the changes call.
 std::span<const TableChange> changes_since(Database& database, int64_t format) {
     if (format != 1) {
         fail("there is no ledger format {}", format);
@@ -19,12 +19,13 @@ std::span<const TableChange> changes_since(Database& database, int64_t format) {
 void create_missing_tables(Database& database, std::string_view schema) {
     for (const Table& table : ledger_tables()) {
         if (!database.value<bool>("SELECT 1 FROM main.sqlite_schema WHERE name = ?", table.name)) {
-            database.script(fmt::format("CREATE TABLE {}.{} {}", schema, table.name, table.definition));
+            database.script(
+                fmt::format("CREATE TABLE {}.{} {}", schema, table.name, table.definition));
         }
     }
 }
 
-// The copy goes on counting ids where the table stopped, so that no id is used twice.
+// The copy continues the old table's sequence of ids, so that no id is used twice.
 void copy_table(Database& database, const TableChange& change) {
     const auto table = std::ranges::find(ledger_tables(), change.table, &Table::name);
     database.script(fmt::format(
@@ -62,12 +63,14 @@ bool migrate(Database& database) {
     // Renaming a table would fail while a trigger names a table that is gone.
     database.script("DROP TRIGGER forget");
     for (const TableChange& change : changes) {
-        database.script(change.in_place.empty()
-                            ? fmt::format("DROP TABLE {0}; ALTER TABLE new_{0} RENAME TO {0}", change.table)
-                            : std::string(change.in_place));
+        database.script(
+            change.in_place.empty()
+                ? fmt::format("DROP TABLE {0}; ALTER TABLE new_{0} RENAME TO {0}", change.table)
+                : std::string(change.in_place));
     }
     create_missing_tables(database, "main");
-    database.script(fmt::format("{} PRAGMA user_version = {}; COMMIT", ledger_indexes(), ledger_format));
+    database.script(
+        fmt::format("{} PRAGMA user_version = {}; COMMIT", ledger_indexes(), ledger_format));
     return true;
 }
 

@@ -1,5 +1,5 @@
-// Ledgers of earlier formats. One description of a format serves both to read such a ledger as it
-// is and to migrate it, so a reader sees exactly what the migration will store.
+// Reads and migrates ledgers of earlier formats. One description of a format serves both purposes,
+// so a reader sees exactly what the migration will store.
 #pragma once
 
 #include <span>
@@ -13,7 +13,7 @@ struct TableChange {
     std::string_view table;
     // A query that gives the table's rows with the present columns. It names tables as main.NAME.
     std::string_view rows;
-    // If it is not empty, this statement does the same without copying the table.
+    // If not empty, a statement that makes the same change without copying the table.
     std::string_view in_place;
 };
 
@@ -21,8 +21,8 @@ struct TableChange {
 // until its transaction ends. The file is not changed, and may be read-only.
 void show_as_present(Database& database, int64_t format);
 
-// Brings the ledger to the present format in one transaction, so a kill leaves one format or the
-// other. Returns false if there was nothing to do, because another process was quicker.
+// Brings the ledger to the present format in one transaction, so that a kill leaves either the old
+// format or the new one. Returns false if another process has migrated the ledger already.
 bool migrate(Database& database);
 
 }  // namespace ds

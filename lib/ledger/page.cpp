@@ -109,7 +109,8 @@ Page without_document(Page page, Reason why) {
     return page;
 }
 
-// Files that are known only by their names are not alike just because their names are.
+// The body's digest counts too if the body could not be read. Otherwise two unreadable files with
+// the same name would be duplicates.
 uint64_t document_hash(const Record& record, std::string_view packed) {
     return (hash64(packed) ^ (record.reason ? hash64(record.digest) : 0)) | 1;
 }

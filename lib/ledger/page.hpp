@@ -1,4 +1,4 @@
-// What the ledger knows of one URL, and the one function that changes it.
+// Defines what the ledger knows about one URL, and how a record changes that state.
 #pragma once
 
 #include "record/record.hpp"
@@ -12,7 +12,7 @@ struct Page {
     PageId id = 0;  // 0 until it is stored
     std::string url;
 
-    // How a run reached it. Plain writes have no source.
+    // How a run reached the URL. A page that was written outside a run has no source.
     SourceId source = 0;
     std::optional<int64_t> depth;
     std::string via;
@@ -33,20 +33,21 @@ struct Page {
     bool signin = false;
     std::optional<Reason> reason;
     std::vector<std::string> warnings;
-    uint64_t recipe = 0;  // of the settings that it was read under
+    uint64_t recipe = 0;  // a hash of the settings under which the page was read
     uint64_t links_hash = 0;
 
-    // Attempts have failed since then, in a way that may pass.
+    // Set if the attempts since the last definite answer have failed in a way that may be
+    // temporary.
     std::optional<Reason> failure;
     std::optional<int64_t> failure_status;
     std::optional<Time> failing_since;
 
-    // Its document.
+    // The page's document.
     uint64_t hash = 0;    // 0 if there is none
-    uint64_t change = 0;  // under which it is stored
-    uint64_t labels = 0;  // a hash of the source and the date that are stored with it
+    uint64_t change = 0;  // the number of the change under which the document is stored
+    uint64_t labels = 0;  // a hash of the source and the date that are stored with the document
     std::optional<Time> indexed;
-    int64_t born = 0;  // the run that first stored one
+    int64_t born = 0;  // the run that first stored a document for this page
     std::string canonical;
     std::string duplicate_of;
 
@@ -54,34 +55,35 @@ struct Page {
 
     bool has_document() const { return hash != 0; }
 
-    // ds may no longer read it, so its document is kept out of searches until it can.
+    // Whether ds is no longer allowed to read the page. Searches omit its document until ds can
+    // read it again.
     bool is_hidden() const { return has_document() && failure && failure->code == code::withdrawn; }
 
     bool is_troubled() const { return failure || reason || !warnings.empty(); }
 
     bool is_shown() const { return has_document() && duplicate_of.empty() && !is_hidden(); }
 
-    // The last attempt was refused for want of permission.
+    // Whether the last attempt was refused for lack of permission.
     bool is_denied() const {
         return failure && (failure_status == status::forbidden ||
                            (failure_status == status::unauthorized && failure->code == code::http));
     }
 };
 
-// `hash` is that of the record's document. A page that has been failing for a positive
-// `hold_bad` loses its document.
+// Returns the page's state after the record. `hash` is the hash of the record's document. If
+// `hold_bad` is positive, a page that has been failing for that long loses its document.
 Page next_state(Page page, const Record& outcome, uint64_t hash, Time time, Seconds hold_bad);
 
-// The page once its document is hidden. `cause` is what ds was answered.
+// Returns the page with its document hidden. `cause` is the answer that ds got.
 Page withdrawn(Page page, Reason cause, std::optional<int64_t> status, Time time);
 
-// The page without its document.
+// Returns the page without its document.
 Page without_document(Page page, Reason why);
 
-// Never 0. `packed` is from pack_document().
+// Never returns 0. `packed` is the result of pack_document().
 uint64_t document_hash(const Record& record, std::string_view packed);
 
-// The page as ds-list --stored shows it, without fields and links.
+// Returns the page as ds-list --stored shows it, without fields and links.
 Record describe(const Page& page);
 
 }  // namespace ds

@@ -43,7 +43,8 @@ const std::string& page_parameters() {
     return list;
 }
 
-BoundPage::BoundPage(Statement& statement, const Page& page) : failure_(pack_reason(page.failure)), details_(pack_details(page)) {
+BoundPage::BoundPage(Statement& statement, const Page& page)
+    : failure_(pack_reason(page.failure)), details_(pack_details(page)) {
     statement.bind(page.id == 0 ? std::nullopt : std::optional(page.id));
     each_column(page, [&](std::string_view, const auto& value) { statement.bind(value); });
     statement.bind(page.is_troubled());
@@ -60,7 +61,8 @@ Page read_page(Statement& row) {
     return page;
 }
 
-// Each URL is stored as what it adds to the start of the one before.
+// Each URL is stored as the length of the prefix that it shares with the previous URL, and the
+// rest.
 std::string pack_links(const std::vector<Link>& links) {
     std::string bytes;
     std::string_view previous;

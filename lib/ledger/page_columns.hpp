@@ -1,4 +1,4 @@
-// A Page as the columns of a table.
+// Converts a Page to and from the columns of a table.
 #pragma once
 
 #include "ledger/database.hpp"
@@ -6,11 +6,12 @@
 
 namespace ds {
 
-// The names, with commas between, and as many question marks.
+// Return the column names, and one question mark for each column. Both lists are separated by
+// commas.
 const std::string& page_columns();
 const std::string& page_parameters();
 
-// Binds all the page's columns, and keeps alive what had to be packed for that.
+// Binds all the page's columns, and keeps the packed values alive while they are bound.
 class BoundPage {
 public:
     BoundPage(Statement& statement, const Page& page);
@@ -22,7 +23,7 @@ private:
 
 Page read_page(Statement& row);
 
-// Only URL and rel are kept. The result is empty without links.
+// Keeps only the URL and the relation of each link. Returns an empty string if there are no links.
 std::string pack_links(const std::vector<Link>& links);
 std::vector<Link> unpack_links(std::string_view bytes);
 

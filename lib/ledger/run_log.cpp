@@ -39,7 +39,8 @@ void RunLog::save(const RunState& s) {
 }
 
 void RunLog::clear() {
-    // What was held is read again, whatever its Period, so that --force finds it.
+    // Pages with held updates are read again, whatever their Period, so that --force finds the
+    // updates.
     database_.script("UPDATE page SET recipe = 0 WHERE id IN (SELECT id FROM held)");
     database_.script(
         "DELETE FROM visit; DELETE FROM queue;"
@@ -59,7 +60,8 @@ std::vector<SourceEntry> RunLog::sources() {
     std::vector<SourceEntry> sources;
     for (Statement row = database_.query("SELECT * FROM source ORDER BY id"); row.step();) {
         SourceEntry& source = sources.emplace_back();
-        read_all(row, source.id, source.name.text, source.name.subject, source.config, source.standing, source.pipe);
+        read_all(row, source.id, source.name.text, source.name.subject, source.config,
+                 source.standing, source.pipe);
     }
     return sources;
 }
@@ -69,7 +71,9 @@ SourceId RunLog::id_of(const SourceName& name) {
 }
 
 void RunLog::save(SourceEntry& source) {
-    database_.run("REPLACE INTO source VALUES (nullif(?, 0), ?, ?, ?, ?, ?)", source.id, source.name.text, source.name.subject, source.config, source.standing, source.pipe);
+    database_.run("REPLACE INTO source VALUES (nullif(?, 0), ?, ?, ?, ?, ?)", source.id,
+                  source.name.text, source.name.subject, source.config, source.standing,
+                  source.pipe);
     source.id = database_.last_id();
 }
 
@@ -146,8 +150,8 @@ bool RunLog::save_if_unchanged(const Page& expected, int64_t attempt) {
 
 std::unordered_map<Fingerprint, PageId> RunLog::fingerprints() {
     std::unordered_map<Fingerprint, PageId> first;
-    for (Statement row =
-             database_.query("SELECT fingerprint, page FROM visit WHERE fingerprint AND depth NOT NULL");
+    for (Statement row = database_.query(
+             "SELECT fingerprint, page FROM visit WHERE fingerprint AND depth NOT NULL");
          row.step();) {
         const auto fingerprint = row.take<Fingerprint>();
         first.try_emplace(fingerprint, row.take<PageId>());
@@ -190,7 +194,7 @@ std::vector<PageId> RunLog::pages_with(Outcome outcome) {
 }
 
 PagesBySource RunLog::unreached() {
-    // Counting is several times as fast as the join, and usually shows that there is nothing.
+    // Counting is several times as fast as the join, and usually shows that every page was reached.
     if (database_.value<bool>("SELECT (SELECT count(*) FROM page) = count(depth) FROM visit")) {
         return {};
     }
@@ -309,7 +313,8 @@ void RunLog::add(const Remark& r) {
 
 std::vector<Remark> RunLog::remarks() {
     std::vector<Remark> remarks;
-    for (Statement row = database_.query("SELECT * FROM remark ORDER BY kind, subject"); row.step();) {
+    for (Statement row = database_.query("SELECT * FROM remark ORDER BY kind, subject");
+         row.step();) {
         Remark& r = remarks.emplace_back();
         read_all(row, r.kind, r.subject, r.source, r.count, r.accepted, r.text);
     }

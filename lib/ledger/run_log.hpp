@@ -1,4 +1,4 @@
-// The ledger's account of the latest run: its sources, what it has reached, and what is due.
+// Records the latest run in the ledger: its sources, what it has reached, and what is due.
 #pragma once
 
 #include <map>
@@ -10,40 +10,40 @@
 
 namespace ds {
 
-// The numbers of these enumerations are stored.
+// The ledger stores the numbers of these enumerations.
 
 enum class Phase {
     finished,
-    resuming,  // doing what an interrupted attempt left due, before looking at the rest again
+    resuming,  // finishing what an interrupted attempt left due, before checking the rest again
     crawling,
-    probing,  // asking after the documents that nothing links to any more
+    probing,  // requesting the documents that nothing links to any more
 };
 
 enum class Outcome {
     queued,
     lost,
-    passed,  // it was no document and is none
-    broken,  // the same, with an error status
+    passed,  // it was not a document before, and is not one now
+    broken,  // like passed, but with an error status
     unchanged,
     added,
     changed,
     removed,
     failed,
     held,
-    not_due,  // it is no document, and was not due
+    not_due,  // it is not a document, and was not due
 };
 constexpr size_t outcome_count = 11;
 
 enum class Standing {
     idle,
     active,
-    retired,  // its configuration no longer has it
+    retired,  // the configuration no longer has this source
 };
 
 enum class RemarkKind {
     unread,         // a start URL failed
-    unread_folder,  // so did one that has entries in the ledger
-    unread_leaf,    // or something with nothing stored below it, which stands in no sweep's way
+    unread_folder,  // a folder with entries in the ledger failed
+    unread_leaf,    // a URL with nothing stored below it failed, which does not block the sweep
     bad_start,
     trap,
     sitemap,
@@ -54,14 +54,14 @@ struct RunState {
     int64_t number = 0;
     int64_t attempt = 0;
     Phase phase = Phase::finished;
-    bool paused = false;  // by its budget
+    bool paused = false;  // true if the run has used up its budget
     bool all_due = false;
     bool refetch = false;
-    std::string pipeline;  // the user's own
+    std::string pipeline;  // the user's own pipeline, if any
     std::string config;
     Time started;
     int64_t issued = 0;             // the last place in the queue that was given a ticket
-    std::optional<int64_t> budget;  // documents that may still be given one
+    std::optional<int64_t> budget;  // how many more documents may get a ticket
 };
 
 struct SourceEntry {
@@ -69,22 +69,22 @@ struct SourceEntry {
     SourceName name;
     std::string config;
     Standing standing = Standing::idle;
-    std::string pipe;  // the operator's own stages that it was last crawled through
+    std::string pipe;  // the operator's own stages, as of the source's last crawl
 };
 
 struct Visit {
     PageId page = 0;
     Outcome outcome = Outcome::queued;
     int64_t attempt = 0;
-    std::optional<Trail> trail;   // none if no start URL leads to it
-    Fingerprint fingerprint = 0;  // of a web page, once that is known
-    bool refetch = false;         // without validators
+    std::optional<Trail> trail;   // absent if no start URL leads to the page
+    Fingerprint fingerprint = 0;  // set for a web page once it is known
+    bool refetch = false;         // fetch without validators
 };
 
 // An update that waits for the end of the run, where the deletion guard sees it.
 struct HeldUpdate {
     Update update;
-    uint64_t likeness = 0;  // equal for pages that say the same
+    uint64_t likeness = 0;  // equal for pages with the same text
     std::string redirect;
 };
 
@@ -107,7 +107,7 @@ struct Absence {
 
 using PagesBySource = std::map<SourceId, std::vector<PageId>>;
 
-// One document, as the guard compares it with others.
+// One document, as the deletion guard compares it with others.
 struct StoredDocument {
     uint64_t hash = 0;
     PageId page = 0;
@@ -124,9 +124,10 @@ public:
 
     RunState state();
     void save(const RunState& state);
-    // Forgets the visits, queue, held updates, remarks and notes of the last run. Feeds keep theirs.
+    // Forgets the visits, queue, held updates, remarks and notes of the last run. The held updates
+    // of bridges are kept.
     void clear();
-    // Keeps only this attempt's visits, and those as not yet reached.
+    // Keeps only the visits of this attempt, and marks them as not yet reached.
     void forget_trails(int64_t attempt);
 
     std::vector<SourceEntry> sources();
@@ -143,30 +144,31 @@ public:
 
     std::optional<Visit> visit(PageId page);
     void save(const Visit& visit);
-    // Saves the visit only if the page has none yet and is stored just as `expected` has it: url,
-    // source, depth, via, etag and recipe, with a document and no failure.
+    // Saves an "unchanged" visit and returns true, but only if the page has no visit yet, has a
+    // document and no failure, and matches `expected` in url, source, depth, via, etag and recipe.
     bool save_if_unchanged(const Page& expected, int64_t attempt);
-    // Each fingerprint with the oldest page that has it, of those that the run has reached.
+    // Maps each fingerprint to the oldest page that has it, among the pages that the run has
+    // reached.
     std::unordered_map<Fingerprint, PageId> fingerprints();
     std::vector<PageId> pages_with(Fingerprint fingerprint);
 
-    // The URLs that were reached from a page of their own pattern.
+    // Visits the URLs that were reached from a page with the same URL pattern.
     void each_repeating_url(const std::function<void(std::string_view)>& visit);
 
-    // The sources in which this run has found a document that it can read.
+    // Returns the sources in which this run has found a readable document.
     std::set<SourceId> readable_sources();
     std::array<size_t, outcome_count> tally();
     std::vector<PageId> pages_with(Outcome outcome);
-    // The pages that no start URL has led to.
+    // Returns the pages that no start URL has led to.
     PagesBySource unreached();
     std::vector<PageId> pages_of(SourceId source);
     size_t count_documents(SourceId source);
     std::vector<StoredDocument> documents();
 
-    // The URLs of all pages and absences, until `visit` returns false.
+    // Visits the URLs of all pages and absences, until `visit` returns false.
     void each_known_url(const std::function<bool(std::string_view)>& visit);
 
-    // Adds to a page's balance of parts, which is 0 once all have come.
+    // Adds to a page's balance of parts. The balance is 0 once all parts have arrived.
     void count_parts(PageId page, int64_t count);
     std::vector<PageId> short_of_parts();
     void forget_parts();
@@ -175,7 +177,7 @@ public:
     void dequeue(PageId page);
     bool has_queued(int64_t after_place = 0);
     int64_t last_place();
-    // Places in the queue with their pages, in order.
+    // Returns the next places in the queue, in order, each with its page.
     std::vector<std::pair<int64_t, PageId>> queued(int64_t after_place, size_t most);
 
     void hold(const HeldUpdate& held);
@@ -183,11 +185,12 @@ public:
     PagesBySource held_pages();
     void drop_held(PageId page);
 
-    // Counts add up for traps, and otherwise the latest remark on a subject stands.
+    // For a trap, the counts add up. For other kinds, the latest remark on a subject replaces
+    // earlier ones.
     void add(const Remark& remark);
     std::vector<Remark> remarks();
 
-    // The hashes of the warnings that earlier runs gave, each with its configuration file.
+    // Maps the hash of each warning that earlier runs gave to its configuration file.
     std::map<std::string, std::string> known_warnings();
     void remember_warning(const std::string& hash, const std::string& config);
     void forget_warning(const std::string& hash);

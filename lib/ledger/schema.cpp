@@ -14,9 +14,11 @@ std::span<const Table> ledger_tables() {
         {"page", page + ", UNIQUE (url))"},
         {"outlink", "(page INTEGER PRIMARY KEY, links)"},
         // A row without content is a deletion that an index may not have yet.
-        {"document", "(change INTEGER PRIMARY KEY, shown, url, source, modified, content, checksum)"},
+        {"document",
+         "(change INTEGER PRIMARY KEY, shown, url, source, modified, content, checksum)"},
 
-        {"source", "(id INTEGER PRIMARY KEY AUTOINCREMENT, name UNIQUE, subject, config, standing, pipe)"},
+        {"source",
+         "(id INTEGER PRIMARY KEY AUTOINCREMENT, name UNIQUE, subject, config, standing, pipe)"},
         {"argument", "(url PRIMARY KEY, source) WITHOUT ROWID"},
         // Why a URL is not among the pages.
         {"absence", "(url PRIMARY KEY, via, reason, run, time) WITHOUT ROWID"},
@@ -24,26 +26,39 @@ std::span<const Table> ledger_tables() {
         {"warning", "(hash PRIMARY KEY, config) WITHOUT ROWID"},
 
         // The latest run.
-        {"run", "(number, attempt, phase, paused, all_due, refetch, pipeline, config, started, issued, budget)"},
-        {"visit", "(page INTEGER PRIMARY KEY, outcome, attempt, depth, chain, repeats, fingerprint, refetch)"},
+        {"run",
+         "(number, attempt, phase, paused, all_due, refetch, pipeline, config, started, issued, "
+         "budget)"},
+        {"visit",
+         "(page INTEGER PRIMARY KEY, outcome, attempt, depth, chain, repeats, fingerprint, "
+         "refetch)"},
         {"queue", "(place INTEGER PRIMARY KEY AUTOINCREMENT, page UNIQUE)"},
         {"held", page + ", likeness, redirect, links, content)"},
-        {"remark", "(kind, subject, source, count, accepted, text, PRIMARY KEY (kind, subject)) WITHOUT ROWID"},
-        // The parts that have come for a ticket, less those that its own record announces.
+        {"remark",
+         "(kind, subject, source, count, accepted, text, PRIMARY KEY (kind, subject)) WITHOUT "
+         "ROWID"},
+        // The number of parts that have arrived for a ticket, minus the number that its record
+        // announces.
         {"part", "(page INTEGER PRIMARY KEY, balance)"},
 
         // The latest run's working notes.
-        {"answer", "(url PRIMARY KEY, status, signin, redirects, with_numbers, without_numbers, trouble) WITHOUT ROWID"},
+        {"answer",
+         "(url PRIMARY KEY, status, signin, redirects, with_numbers, without_numbers, trouble) "
+         "WITHOUT ROWID"},
         {"mark", "(kind, url, other_url, PRIMARY KEY (kind, url)) WITHOUT ROWID"},
         {"copy", "(url PRIMARY KEY, fingerprint, via) WITHOUT ROWID"},
         {"family", "(name PRIMARY KEY, debt) WITHOUT ROWID"},
 
         // Each bridge's latest feed.
         {"exchange", "(source INTEGER PRIMARY KEY, number, step, full_pending, flaw, parser)"},
-        {"entry", "(id INTEGER PRIMARY KEY AUTOINCREMENT, source, url, op, time, outcome, failed, UNIQUE (source, url))"},
+        {"entry",
+         "(id INTEGER PRIMARY KEY AUTOINCREMENT, source, url, op, time, outcome, failed, UNIQUE "
+         "(source, url))"},
 
         // The FTP sites of ds-sites, and their listings in blocks.
-        {"site", "(host PRIMARY KEY, root, primary_name, address, method, file, guarded, updated, files, folders, links, listing) WITHOUT ROWID"},
+        {"site",
+         "(host PRIMARY KEY, root, primary_name, address, method, file, guarded, updated, files, "
+         "folders, links, listing) WITHOUT ROWID"},
         {"name_keys", "(id INTEGER PRIMARY KEY, listing, keys)"},
         {"name_details", "(id INTEGER PRIMARY KEY, details)"},
     });

@@ -1,4 +1,4 @@
-// The tables of a ledger of the present format.
+// Defines the tables of a ledger in the present format.
 #pragma once
 
 #include <cstdint>

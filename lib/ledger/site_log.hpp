@@ -1,4 +1,4 @@
-// The FTP sites whose file names can be searched, and their listings.
+// Stores the FTP sites whose file names can be searched, and their listings.
 #pragma once
 
 #include <functional>
@@ -9,12 +9,12 @@ namespace ds {
 
 struct FtpSite {
     std::string host;  // as it was given, with its port unless that is 21
-    std::string root;  // the URL that its listing starts at
+    std::string root;  // the URL at which the listing starts
     std::string primary_name;
     std::string address;
-    std::string method;    // how its listing was got
+    std::string method;    // how the listing was obtained
     std::string file;      // the listing's path, if it came from disk
-    bool guarded = false;  // it was added by mail
+    bool guarded = false;  // true if added by mail, so that the address guard applies
     Time updated;
     size_t files = 0;
     size_t folders = 0;
@@ -24,18 +24,18 @@ struct FtpSite {
     size_t entries() const { return files + folders + links; }
 };
 
-// Some thousands of a listing's entries. A search reads only the keys, unless they match.
+// A few thousand entries of a listing. A search reads the details only if a key matches.
 struct NameBlock {
-    std::string keys;     // the names in folded case, each between line ends
+    std::string keys;     // the case-folded names, each between newlines
     std::string details;  // the rest, for an EntryReader
 };
 
-// A listing is written under a number of its own, and counts once a site refers to it.
+// Each listing is written under a new number, and takes effect once a site refers to that number.
 class SiteLog {
 public:
     explicit SiteLog(Ledger& ledger) : database_(ledger.database_) {}
 
-    // In the order of their hosts.
+    // Returns the sites in the order of their hosts.
     std::vector<FtpSite> sites();
     void save(const FtpSite& site);
     void erase(const FtpSite& site);
@@ -44,7 +44,7 @@ public:
     void add_block(int64_t listing, const NameBlock& block);
     void drop_unused_listings();
 
-    // Until `visit` returns false.
+    // Visits the listing's blocks in order, until `visit` returns false.
     void each_block(int64_t listing,
                     const std::function<bool(int64_t id, std::string_view keys)>& visit);
     std::string details(int64_t block);

@@ -9,8 +9,8 @@
 
 namespace ds {
 
-// This number rises whenever a parser would make more of the same body. The next run then reads
-// every document again.
+// Increase this number whenever a parser extracts more from the same body than before. The next run
+// then reads every document again.
 constexpr uint32_t parser_version = 2;
 
 // The types that parsers and fetchers give to what they make.
@@ -46,14 +46,14 @@ enum class ParserId : uint8_t {
     soif,
 };
 
-// How much of a body is looked at to tell its format.
+// The number of bytes at the start of a body that are examined to recognise its format.
 constexpr size_t sniffed_bytes = 1024;
 
 struct Format {
     // The type that a file of this format gets. A row whose type has a star stands for a family.
     std::string_view type;
     ParserId parser = ParserId::none;
-    std::string_view endings;  // of file names, with a space between them
+    std::string_view endings;  // file name extensions, separated by spaces
     std::string_view label;    // what the search page calls it; empty to show the type
 
     // A binary format's files start with one of these.
@@ -61,14 +61,15 @@ struct Format {
     // Recognises a text format by its start.
     bool (*recognises)(std::string_view text) = nullptr;
 
-    // Its parts are bodies that are parsed in turn. The file's own record does not tell which of
-    // them had trouble, and a file that was cut short has lost whole documents.
+    // True if the file's parts are bodies that are parsed in turn. The file's own record does not
+    // tell which parts failed, and a truncated file has lost whole documents.
     bool holds_bodies = false;
-    // A file without parts has most likely been written only in part, so it removes nothing.
+    // True if a file without parts has most likely been written only partly. Such a file removes no
+    // documents.
     bool must_have_parts = false;
 };
 
-// In the order in which they are tried.
+// Returns the formats in the order in which they are tried.
 std::span<const Format> all_formats();
 
 // Returns a row without a parser if the type is unknown.

@@ -1,11 +1,11 @@
-// Where the headers and the messages of mail start.
+// Recognises mail messages, and finds the entries of an mbox.
 #pragma once
 
 #include <string_view>
 
 namespace ds {
 
-// Empty unless the line is a header.
+// Returns the header's name, or an empty string if the line is not a header.
 std::string_view header_name(std::string_view line);
 
 // Whether the text starts with the headers of a mail message.
@@ -16,10 +16,10 @@ constexpr size_t mbox_lookahead = 1024;
 
 bool starts_mbox_entry(std::string_view text);
 
-// The offset of the first entry after `from`, or npos.
+// Returns the offset of the first entry after `from`, or npos.
 size_t find_mbox_entry(std::string_view text, size_t from = 0);
 
-// The entry without its first line and the blank ones at its end.
+// Returns the entry's message, without the "From " line and without blank lines at the end.
 std::string message_in(std::string_view entry);
 
 }  // namespace ds

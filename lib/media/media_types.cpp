@@ -5,8 +5,7 @@
 namespace ds {
 namespace {
 
-
-// Its name ends in a host's, which may look like an extension.
+// The name of a Maildir message ends in a host name, which may look like an extension.
 bool is_maildir_message(std::string_view path) {
     const std::string_view folder = path.substr(0, path.rfind('/') + 1);
     return (folder.ends_with("/cur/") || folder.ends_with("/new/")) &&
@@ -71,7 +70,7 @@ std::string_view second_type(std::string_view name, std::string_view bytes, cons
     if (const std::string_view named = type_by_name(name, config); !named.empty()) {
         return named;
     }
-    // Plenty of what is not meant to be read happens to be text.
+    // Many files that are not meant to be read happen to be text, so text alone is not enough.
     const std::string_view type = type_by_content(bytes);
     return type == media::plain || type == "text/html" ? media::binary : type;
 }

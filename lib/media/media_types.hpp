@@ -1,4 +1,4 @@
-// What names and first bytes say about a body's media type.
+// Works out a body's media type from its name and its first bytes.
 #pragma once
 
 #include "config/config.hpp"
@@ -7,23 +7,24 @@
 namespace ds {
 
 struct MediaType {
-    std::string essence;  // in lower case
+    std::string essence;  // type/subtype, in lower case
     std::string charset;  // a label, or empty
 };
 
 MediaType parse_media_type(std::string_view text);
 
-// By AddType, else by the extension. Empty if neither knows. It may have parameters.
+// Returns the type that AddType gives, or else the type of the extension, or else an empty string.
+// The type may have parameters.
 std::string_view type_by_name(std::string_view url, const Config& config);
 
-// Empty unless the bytes start as a well-known binary format does.
+// Returns the type of the well-known binary format that the bytes start with, or an empty string.
 std::string_view type_by_signature(std::string_view bytes);
 
-// Never empty.
+// Guesses the type from the bytes. Never returns an empty string.
 std::string_view type_by_content(std::string_view bytes);
 
-// What a body is taken for when nothing reads the type that it came with. Servers and mail
-// programs say octet-stream of anything, and ms-excel of CSV.
+// Returns the type to try if nothing reads the type that the body came with. Servers and mail
+// programs label anything as octet-stream, and CSV as ms-excel.
 std::string_view second_type(std::string_view name, std::string_view bytes, const Config& config);
 
 // Whether the name is one that a mail server gives to a message in a Maildir.

@@ -41,7 +41,7 @@ void prepare_child(const Launch& launch, const Guard* guard, pid_t parent) {
     std::ignore = signal(SIGPIPE, SIG_DFL);
 }
 
-// It is left unreaped until its group is killed, so that its id cannot pass to another process.
+// The child is not reaped until its group is killed, so that no other process can get its id.
 bool has_ended(pid_t child) {
     siginfo_t facts{};
     return waitid(P_PID, static_cast<id_t>(child), &facts, WEXITED | WNOHANG | WNOWAIT) != 0 ||
@@ -58,7 +58,7 @@ std::string Ending::text() const {
 
 struct Process::Child {
     bp::child process;
-    std::unique_ptr<Guard> guard;  // while it has a group of its own
+    std::unique_ptr<Guard> guard;  // set while the child has its own process group
     std::optional<Ending> ending;
 };
 

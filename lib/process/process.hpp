@@ -1,4 +1,4 @@
-// One child process, which outlives neither its object nor its parent.
+// Runs one child process, which outlives neither its Process object nor its parent.
 #pragma once
 
 #include <unistd.h>
@@ -19,7 +19,7 @@ struct Launch {
     Environment environment;
     bool inherits_environment = false;
     Path folder;  // empty for the parent's
-    // Then whatever it starts is killed with it.
+    // If true, every process that the child starts is killed with it.
     bool own_group = true;
     int input = -1;  // negative for none
     int output = STDOUT_FILENO;
@@ -28,10 +28,10 @@ struct Launch {
 
 struct Ending {
     int status = 0;
-    int signal = 0;  // that killed it, if any
+    int signal = 0;  // the signal that killed the process, or 0
 
     bool is_success() const { return status == 0 && signal == 0; }
-    // Such as "was killed by SIGSEGV".
+    // Returns a text such as "was killed by SIGSEGV".
     std::string text() const;
 };
 
@@ -43,11 +43,11 @@ public:
     Process& operator=(Process&&) = delete;
     ~Process();
 
-    // Never waits.
+    // Returns how the process ended, or nothing if it is still running. Never waits.
     std::optional<Ending> ending();
-    // Ends it if it is still running, and tells how it ended.
+    // Kills the process if it is still running, and returns how it ended.
     Ending stop();
-    // A descriptor that becomes readable when it ends.
+    // Returns a descriptor that becomes readable when the process ends.
     Fd watch() const;
 
 private:
@@ -61,7 +61,7 @@ struct Pipe {
     Fd writer;
 };
 
-// Where the running program lies.
+// Returns the folder of the running program.
 Path own_folder();
 
 }  // namespace ds

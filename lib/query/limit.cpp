@@ -13,7 +13,7 @@ struct Period {
     Time until;
 };
 
-// A year, a month, a day or an instant.
+// Parses a year, a month, a day or an instant.
 std::optional<Period> parse_period(std::string_view text) {
     if (contains(text, ":")) {
         const auto time = parse_rfc3339(text);
@@ -94,7 +94,7 @@ std::string label_value(Facet facet, std::string_view value) {
     }
 }
 
-// Whether the text is this, or ends in the separator and this.
+// Whether the text equals `end`, or ends in the separator followed by `end`.
 bool ends_in(std::string_view text, char separator, std::string_view end) {
     return text.ends_with(end) &&
            (text.size() == end.size() || text[text.size() - end.size() - 1] == separator);

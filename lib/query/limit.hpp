@@ -1,4 +1,4 @@
-// Conditions on where a document is from and what it is, as opposed to what it says.
+// Defines limits: conditions on where a document is from and what it is, rather than on its text.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@
 
 namespace ds {
 
-// What documents are labelled with, and counted by.
+// The kinds of label that documents have, and by which hits are counted.
 enum class Facet { site, type, lang, source };
 inline constexpr auto facet_names = names_for<Facet>("site", "type", "lang", "source");
 constexpr std::array all_facets{Facet::site, Facet::type, Facet::lang, Facet::source};
@@ -20,35 +20,36 @@ constexpr size_t facet_count = all_facets.size();
 struct Limit {
     enum class Kind {
         label,
-        url,   // starts with one of `values`
-        page,  // is the URL that was typed, which puts it first
+        url,   // the URL starts with one of `values`
+        page,  // the URL is the one that was typed, which ranks the document first
         date,
     };
 
     Kind kind = Kind::label;
     Facet facet = Facet::site;
     std::vector<std::string> values;
-    bool exact = false;  // the label is the value itself, as when a facet is chosen
+    bool exact = false;  // the label must equal the value, as when a facet is chosen
     Time from = Time::min();
     Time until = Time::max();  // not included
 
     bool admits_label(std::string_view label) const;
 
-    // type:docx also means any URL that ends in .docx. Empty for other limits.
+    // Returns ".docx" for type:docx, which also matches any URL with that ending. Returns an empty
+    // string for other limits.
     std::string extension() const;
 };
 
-// The values of all limits that admit this label, which they refer to.
+// Returns the values of all limits that admit this label. They are views into `label`.
 std::vector<std::string_view> values_admitting(Facet facet, std::string_view label);
 
 // The words before a colon that start a limit.
 inline constexpr auto limit_names = std::to_array<std::string_view>(
     {"site", "type", "lang", "source", "url", "after", "before", "date"});
 
-// Nothing if the name is none of those, or if the value makes no sense for it.
+// Returns nothing if `name` is not in limit_names, or if the value is invalid for that name.
 std::optional<Limit> parse_limit(std::string_view name, std::string_view value);
 
-// The host and port of a normalised URL; empty if it is not on a network.
+// Returns the host and port of a normalised URL, or an empty string if it is not a network URL.
 std::string_view site_of(std::string_view url);
 
 }  // namespace ds

@@ -30,7 +30,7 @@ void append(Queries& queries, Part part) {
     }
 }
 
-// Those of one name are alternatives.
+// Wanted limits with the same name are alternatives.
 struct Limits {
     std::map<std::string, Queries> wanted;
     Queries excluded;
@@ -159,7 +159,8 @@ private:
         }
     }
 
-    // Empty unless something follows the colon, and that is not the rest of std::map or http://x.
+    // Returns the name before a colon. Returns an empty string if nothing follows the colon, or if
+    // the text is like std::map or http://x.
     std::string name_before_colon() const {
         const std::string_view chunk = next_chunk();
         const size_t colon = chunk.find(':');
@@ -202,7 +203,7 @@ private:
         return combine(Kind::any, std::move(meanings));
     }
 
-    // After a space, as in "type: error", it counts only if it is plausible.
+    // After a space, as in "type: error", the text is a limit only if its value is plausible.
     Part limit_to(const std::string& name, std::string_view text, bool spaced) {
         const std::optional<Limit> found = parse_limit(name, text);
         const bool doubtful = spaced && found &&
@@ -213,7 +214,7 @@ private:
             return std::nullopt;
         }
 
-        // A table may well have a column called type or source.
+        // Search the section too, because a table may well have a column called type or source.
         Queries meanings{{.kind = Kind::limit, .limit = *found}};
         count_words(1);
         if (syntax_.is_section(name)) {
@@ -251,7 +252,7 @@ private:
         const bool is_url = scheme_of(text) != Scheme::other && contains(text, ":/");
         Queries found = terms_of(text, syntax_.any && !exactly && !is_url);
 
-        // IT and WHO are not it and who.
+        // Capitals are taken literally: IT and WHO are not the words "it" and "who".
         const bool capitals = text.size() > 1 && std::ranges::all_of(text, is_upper) && !shouts_;
         for (Query& term : found) {
             count_words(term.typed().size());
@@ -269,7 +270,7 @@ private:
         return found;
     }
 
-    // In read-on* the words before the last are required as they are.
+    // In read-on* only the last word is a prefix. The words before it are required as they are.
     Queries prefix(Wording wording, const std::string& section) {
         count_words(wording.words.size());
         if (wording.words.empty()) {
@@ -307,7 +308,7 @@ private:
         return chunk;
     }
 
-    // A quote that is never closed was not meant as one.
+    // A quote that is never closed does not start a phrase.
     std::optional<std::string_view> take_quoted() {
         if (!rest_.starts_with('"') || !contains(rest_.substr(1), "\"")) {
             return std::nullopt;
@@ -323,7 +324,7 @@ private:
         return present;
     }
 
-    // All by itself, a keyword is a word to search for.
+    // A keyword that is the whole query is a word to search for.
     bool at_keyword(std::string_view keyword) const {
         return next_chunk() == keyword && (rest_.size() > keyword.size() || word_count_ > 0);
     }

@@ -1,4 +1,4 @@
-// The query language. Whatever a person types is a query.
+// Parses the query language. Any text that a person types is a valid query.
 #pragma once
 
 #include <functional>
@@ -8,16 +8,17 @@
 namespace ds {
 
 struct QuerySyntax {
-    // Terms that stand side by side are alternatives, not requirements.
+    // If true, adjacent terms are alternatives. Otherwise all of them are required.
     bool any = false;
 
-    // For the terms that name none.
+    // The section for terms that name none.
     std::string section;
 
-    // Text before a colon is an ordinary word unless this knows it. It is given lower case.
+    // Whether a lower-case name is a section. If not, the text before a colon is an ordinary word.
     std::function<bool(std::string_view)> is_section;
 
-    // Whether any document has such a label. Only then is "type: pdf", with its space, a limit.
+    // Whether any document has the label. "type: pdf", with a space, is a limit only if this is
+    // true.
     std::function<bool(const Limit&)> is_label;
 };
 
@@ -26,10 +27,12 @@ constexpr size_t most_query_words = 1024;
 constexpr size_t most_query_prefixes = 32;
 constexpr size_t deepest_query = 32;
 
-// Stray quotes, brackets and operators are tolerated. Throws only beyond the limits above.
+// Stray quotes, brackets and operators are tolerated. Throws only if one of the maximums above is
+// exceeded.
 Query parse_query(std::string_view text, const QuerySyntax& syntax);
 
-// Keyboards and word processors substitute other quotes, colons and spaces for those of a query.
+// Replaces the typographic quotes, colons, brackets and spaces that keyboards and word processors
+// produce by the plain ones of the query language.
 std::string with_plain_marks(std::string_view text);
 
 }  // namespace ds

@@ -12,7 +12,7 @@ using Kind = Query::Kind;
 constexpr double synonym_share = 0.7;
 constexpr size_t most_synonyms = 100;
 
-// What the first entry of a line and the others are to each other, in mnoGoSearch's words.
+// How the first entry of a line relates to the others. The names are those of mnoGoSearch.
 enum class Mode { roundtrip, oneway, back };
 constexpr auto mode_names = names_for<Mode>("roundtrip", "oneway", "return");
 
@@ -24,7 +24,7 @@ std::string key_of(std::span<const Word> words, Analyser& analyser) {
     return key;
 }
 
-// Entries stand between commas or tabs. On a line without those, spaces separate too.
+// Entries are separated by commas, semicolons or tabs, and also by spaces if `by_spaces` is set.
 std::vector<Wording> entries_of(std::string_view text, bool by_spaces) {
     std::vector<Wording> entries;
     bool quoted = false;
@@ -42,12 +42,12 @@ std::vector<Wording> entries_of(std::string_view text, bool by_spaces) {
     }
     std::erase_if(entries, [](const Wording& entry) { return entry.words.empty(); });
     if (entries.size() > most_synonyms) {
-        fail("a line has at most {} synonyms", most_synonyms);
+        fail("a line may have at most {} synonyms", most_synonyms);
     }
     return entries;
 }
 
-// Empty for a comment. The # of C# starts none.
+// Returns the line without its comment. The # in "C#" does not start a comment.
 std::string content_of(std::string_view line) {
     if (valid_utf8(line) != line || contains(line, std::string_view("\0", 1))) {
         fail("this is not UTF-8 text; save the file as UTF-8");
@@ -112,7 +112,7 @@ void Synonyms::add(const SynonymList& list, Analyser& analyser) {
         if (equals_nocase(trim(header), "mode") && !value.empty()) {
             const auto named = mode_names.find(trim(value));
             if (!named) {
-                fail("Mode is roundtrip, oneway or return");
+                fail("Mode must be roundtrip, oneway or return");
             }
             mode = *named;
             return;
@@ -175,7 +175,8 @@ void Synonyms::widen(Query& query, Analyser& analyser) const {
     }
 }
 
-// Where several terms together are an entry, they become one alternative and its synonyms another.
+// If several adjacent terms together match an entry, replaces them by a choice between those terms
+// and the entry's synonyms.
 void Synonyms::widen_row(Query& row, Analyser& analyser) const {
     std::vector<Query>& terms = row.children;
     for (auto first = terms.begin(); first != terms.end(); ++first) {

@@ -1,4 +1,5 @@
-// Lists of words and phrases that stand for each other; ds-query(1) gives their format.
+// Adds synonyms to queries, from lists of equivalent words and phrases. ds-query(1) gives their
+// format.
 #pragma once
 
 #include "base/strings.hpp"
@@ -17,7 +18,7 @@ struct SynonymList {
 
 class Synonyms {
 public:
-    // Throws at the first line that makes no sense, and names it.
+    // Throws an Error that names the first invalid line.
     explicit Synonyms(std::span<const SynonymList> lists = {});
 
     // Gives each term its synonyms, unless it is in quotes.

@@ -176,7 +176,7 @@ std::string decode_body64(const Member& member) {
     return std::move(*bytes);
 }
 
-// A word that ds does not know is passed on, as a key that it does not know is.
+// An unknown value of "rel" is passed on unchanged, like an unknown key.
 void decode_kind(Record& record, const Member& member) {
     if (const auto kind = page_kind_names.find_exact(member.view())) {
         record.kind = *kind;

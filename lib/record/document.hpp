@@ -1,4 +1,5 @@
-// The searchable part of a record, in the compact form that the ledger and the index both store.
+// Packs the searchable part of a record into the compact form that the ledger and the index both
+// store.
 #pragma once
 
 #include <string>
@@ -34,13 +35,14 @@ struct Document {
 
     std::vector<Anchor> anchors() const;
 
-    // The id of the last anchor at or before this byte of the body, or nothing.
+    // Returns the id of the last anchor at or before this byte of the body, or an empty string.
     std::string anchor_above(size_t at) const;
 };
 
-// Equal documents give equal bytes, whatever the order of the record's keys. The bytes are the type,
-// the language, the anchors and the passages. An empty passage, which no text can make, comes before
-// any extras. A document without extras is therefore the same in formats 1 and 2, and so is its hash.
+// Equal documents give equal bytes, whatever the order of the record's keys. The bytes are the
+// type, the language, the anchors and the passages. An empty passage, which no text can make, comes
+// before any extras. A document without extras is therefore the same in formats 1 and 2, and so is
+// its hash.
 std::string pack_document(const Record& record);
 std::string pack_document(const Document& document);
 

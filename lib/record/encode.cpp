@@ -9,7 +9,7 @@ namespace {
 // A multiple of three, so that the pieces of base64 need no padding.
 constexpr size_t piece_size = size_t{768} << 10;
 
-// It can also write a long value piece by piece.
+// A JsonWriter that can also write a long value piece by piece.
 class RecordWriter : public JsonWriter {
 public:
     RecordWriter(std::string& out, const std::function<void()>& drain)
@@ -49,8 +49,8 @@ private:
     const std::function<void()>& drain_;
 };
 
-// Most control characters take six bytes in a string, so a long body with many is shorter in
-// base64.
+// Whether to write the body as a JSON string rather than as base64. Most control characters take
+// six bytes in a string, so a long body with many of them is shorter in base64.
 bool suits_a_string(std::string_view body) {
     constexpr size_t long_body = size_t{1} << 20;
     constexpr size_t rarest_too_common = 8;
@@ -94,7 +94,9 @@ void write_links(JsonWriter& json, const std::vector<Link>& links) {
     json.begin_array();
     for (const Link& link : links) {
         json.begin_object().member("url", link.url);
-        json.optional("rel", link.rel_name()).optional("text", link.text).optional("etag", link.etag);
+        json.optional("rel", link.rel_name())
+            .optional("text", link.text)
+            .optional("etag", link.etag);
         write_unknown(json, link.unknown);
         json.end_object();
     }

@@ -1,4 +1,4 @@
-// Records as lines of JSON. Decoding and encoding again loses no key.
+// Converts records to and from lines of JSON. Decoding and encoding again loses no key.
 #pragma once
 
 #include <memory>
@@ -24,7 +24,8 @@ public:
     RecordDecoder();
     ~RecordDecoder();
 
-    // Both throw BadRecord. The second spares a copy, for lines that come from a LineReader.
+    // Both functions throw BadRecord. decode_padded() avoids a copy, but needs a line from a
+    // LineReader.
     Record decode(std::string_view line);
     Record decode_padded(std::string_view line);
 

@@ -1,4 +1,5 @@
-// JSON that is no record, read with types. A value of another type is thrown as an Error.
+// Reads JSON other than records, with type checks. Reading a value as the wrong type throws an
+// Error.
 #pragma once
 
 #include <simdjson.h>
@@ -9,8 +10,8 @@
 
 namespace ds {
 
-// Valid as long as its reader is, and has read nothing else. Null counts as absent, and what is
-// absent has no members and no items, and reads as empty, 0 or false.
+// A value is valid until its reader is destroyed or reads another text. Null counts as absent. An
+// absent value has no members and no items, and reads as empty, 0 or false.
 class JsonValue {
 public:
     JsonValue() = default;
@@ -21,7 +22,7 @@ public:
 
     JsonValue operator[](std::string_view key) const;
     std::vector<JsonValue> items() const;
-    // Each knows its key.
+    // Returns the members of an object. key() gives the name of each.
     std::vector<JsonValue> members() const;
 
     std::string_view key() const { return key_; }
@@ -42,7 +43,7 @@ private:
 
 class JsonReader {
 public:
-    // Nothing if the text is not JSON.
+    // Returns an absent value if the text is not JSON.
     JsonValue read(std::string_view text);
 
 private:

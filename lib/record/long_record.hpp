@@ -7,11 +7,11 @@
 
 namespace ds {
 
-// Like RecordDecoder::decode_padded(), but the line's memory is given back as soon as it is read,
-// which destroys the line.
+// Like RecordDecoder::decode_padded(), but releases the line's memory as soon as it is parsed. This
+// destroys the line.
 Record decode_and_discard(std::string_view line);
 
-// Like encode(). Within a long value it calls `drain` now and then, which may empty `out`.
+// Like encode(), but calls `drain` between the pieces of a long value. `drain` may empty `out`.
 void encode_in_pieces(const Record& record, std::string& out, const std::function<void()>& drain);
 
 }  // namespace ds

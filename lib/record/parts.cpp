@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t longest_key = 250;
 
-// It stays the same whichever other messages come and go.
+// Returns a key that stays the same when other messages are added or removed.
 std::string message_key(std::string_view bytes) {
     const std::string head =
         "\n" + std::string(bytes.substr(0, std::min(bytes.find("\n\n"), bytes.find("\n\r\n"))));

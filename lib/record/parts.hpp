@@ -1,4 +1,5 @@
-// Makes the records of the documents within another: the messages of an mbox, or SOIF objects.
+// Makes records for the documents inside another document: the messages of an mbox, or SOIF
+// objects.
 #pragma once
 
 #include "record/record.hpp"
@@ -6,8 +7,8 @@
 namespace ds {
 
 struct Part {
-    std::string url;  // if it has one of its own
-    std::string key;  // if not, and it is no message: what tells it from the others
+    std::string url;  // set if the part has a URL of its own
+    std::string key;  // identifies a part that has no URL and is not a message
     std::string message;
     Fields fields;
     bool deleted = false;
@@ -15,10 +16,11 @@ struct Part {
 
 class PartMaker {
 public:
-    // It must outlive the maker.
+    // `whole` must outlive the maker.
     explicit PartMaker(const Record& whole) : whole_(whole) {}
 
-    // Nothing for a copy of an earlier one, or if the whole's URL asks for another message.
+    // Returns nothing if the part is a copy of an earlier one, or if the URL of `whole` names
+    // another message.
     std::optional<Record> make(Part part);
     int64_t count() const { return count_; }
 

@@ -1,5 +1,5 @@
-// The record that the stages pass to each other; ds-record(5) gives the meaning of each key.
-// An empty string stands for an absent key.
+// Defines the record that the stages pass to each other. ds-record(5) gives the meaning of each
+// key. An empty string stands for an absent key.
 #pragma once
 
 #include <cstdint>
@@ -38,7 +38,7 @@ using Fields = std::vector<Field>;
 
 const Field* find_field(const Fields& fields, std::string_view name);
 
-// The field's first value, or nothing.
+// Returns the field's first value, or an empty string.
 std::string_view first_value(const Fields& fields, std::string_view name);
 void add_value(Fields& fields, std::string_view name, std::string value);
 
@@ -135,17 +135,17 @@ struct Reason {
 
     bool operator==(const Reason&) const = default;
 
-    // The message, behind the rule's place if there is one.
+    // Returns the message, preceded by the rule's location if there is one.
     std::string text() const { return rule.empty() ? message : rule + ": " + message; }
 };
 
-// Whether a document that was indexed with this reason may yet be read, with another converter
+// Whether a document that was indexed with this reason might become readable with another converter
 // or more time.
 inline bool may_be_mended(const Reason& reason) {
     return is_one_of(reason.code, {code::missing, code::converter, code::timeout});
 }
 
-// A reason in the name of the running tool.
+// Returns a reason whose stage is the running tool.
 Reason because(std::string_view code, std::string_view message, std::string_view rule = {});
 
 // The denials that a record's metadata can hold.
@@ -162,8 +162,8 @@ struct Record {
     Op op = Op::put;
     bool follow = true;
     std::string ticket;
-    std::optional<int64_t> part;   // its number, if it is one of several for one ticket
-    std::optional<int64_t> parts;  // how many of those came before the ticket's own record
+    std::optional<int64_t> part;   // the record's number, if it is one of several for one ticket
+    std::optional<int64_t> parts;  // how many parts came before the ticket's own record
     std::optional<int64_t> depth;
     std::string via;
     PageKind kind = PageKind::ordinary;  // the key "rel"
@@ -186,7 +186,7 @@ struct Record {
     std::vector<Anchor> anchors;
     std::string levels;  // a digit for each of the headings
     std::optional<std::vector<Link>> links;
-    std::optional<Fields> metadata;  // what a filter's MetaData phase left for its later ones
+    std::optional<Fields> metadata;  // what a filter's MetaData phase left for its later phases
     bool signin = false;
     std::optional<Reason> reason;
     std::vector<std::string> warnings;
@@ -200,7 +200,7 @@ struct Record {
     // Sets the body, with its size and digest.
     void set_body(std::string bytes);
 
-    // Makes this a bodiless record that says why there is no document.
+    // Removes the body and the fields, and records why there is no document.
     void give_up(Op outcome, Reason why);
 };
 

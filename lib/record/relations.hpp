@@ -1,5 +1,5 @@
-// The two things that the key "rel" says: what a link is to the page that has it, and what kind of
-// page a record is about.
+// Defines the two meanings of the key "rel": how a link relates to the page that has it, and what
+// kind of page a record is about.
 #pragma once
 
 #include <cstdint>

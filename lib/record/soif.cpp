@@ -42,7 +42,7 @@ public:
             SoifObject object{
                 .url = take_url(), .attributes = attributes(), .deleted = group == "delete"};
             expect('}', "an object ends with \"}\"");
-            // These only give an object a longer life.
+            // A @REFRESH group only extends the life of its objects, so it is ignored.
             if (group != "refresh") {
                 found.push_back(std::move(object));
             }
@@ -54,7 +54,8 @@ public:
     }
 
     Fields attributes() {
-        constexpr std::string_view form = "an attribute is name{bytes}:, a tab and so many bytes";
+        constexpr std::string_view form =
+            "an attribute is name{bytes}:, a tab and a value with that number of bytes";
         Fields fields;
         while (!at_end() && rest_.front() != '}') {
             const std::string name = valid_utf8(lowered(without_number(take_name())));

@@ -1,4 +1,5 @@
-// Harvest's Summary Object Interchange Format (RFC 2655), whose values are read by their lengths.
+// Parses Harvest's Summary Object Interchange Format (RFC 2655), in which each value has a byte
+// count.
 #pragma once
 
 #include "record/record.hpp"
@@ -6,12 +7,14 @@
 namespace ds {
 
 struct SoifObject {
-    std::string url;       // empty for "-"
-    Fields attributes;     // lower-case names; name-1 and name-2 are two values of name. Raw bytes
-    bool deleted = false;  // it stands in a @DELETE group
+    std::string url;  // empty for "-"
+    // Names are in lower case, and name-1 and name-2 are two values of name. Values are raw bytes.
+    Fields attributes;
+    bool deleted = false;  // true if the object is in a @DELETE group
 };
 
-// Both throw, and name the line. The second is for attributes with no object around them.
+// Both functions throw an Error that names the bad line. parse_soif_attributes() reads attributes
+// that have no object around them.
 std::vector<SoifObject> parse_soif(std::string_view bytes);
 Fields parse_soif_attributes(std::string_view bytes);
 

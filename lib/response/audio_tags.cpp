@@ -42,10 +42,10 @@ void reduce_to_tags(Record& record, Tags tags) {
         return;
     }
     if (tags == Tags::or_nothing && !has_tags(*record.body)) {
-        return record.give_up(Op::remove,
-                              because(code::rule,
-                                      "it has no MP3 tags, and CheckMP3Only applies to it; "
-                                      "\"CheckMP3Only *.mp3\" spares pages that list files"));
+        return record.give_up(
+            Op::remove, because(code::rule,
+                                "it has no MP3 tags, and CheckMP3Only applies to it; "
+                                "write \"CheckMP3Only *.mp3\" to keep the pages that list files"));
     }
     std::string bytes = std::move(*record.body);
     if (const size_t head = head_size(bytes); bytes.size() > head + id3v1_bytes) {

@@ -6,7 +6,8 @@
 namespace ds {
 namespace {
 
-// The time of a change that a feed reports is no validator: it is often only a day.
+// The time of a change in a bridge's feed is not used as a validator, because it is often only a
+// date.
 Record as_request(Record record) {
     return {.url = identity_of(record.url),
             .follow = record.follow,
@@ -31,7 +32,7 @@ bool awaits(FetcherKind kind, const Record& record, const Scope& scope) {
     const auto route = scope.route(record.url, source);
     const bool refused =
         !route || (source == nullptr && !scope.is_open() && !is_guide(record.kind));
-    // Any of them will do to refuse a record.
+    // Any fetcher can refuse a record.
     return refused || traits_of(route->url).fetcher == kind;
 }
 

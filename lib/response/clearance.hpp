@@ -1,11 +1,13 @@
-// What every fetcher does first: find out whether a record is its own, and may be fetched.
+// The first step of every fetcher: checks that a record is meant for this fetcher and may be
+// fetched.
 #pragma once
 
 #include "scope/scope.hpp"
 
 namespace ds {
 
-// Whether the record awaits that stage, by where its alias leads.
+// Whether the record still has to be fetched by this kind of fetcher, judged by its URL after
+// Alias.
 bool awaits(FetcherKind kind, const Record& record, const Scope& scope);
 
 struct Clearance {
@@ -13,11 +15,11 @@ struct Clearance {
     Route route;
 };
 
-// Takes off the record what an earlier fetch left, but for the validators. If it may not be
-// fetched, it gets its outcome and the result is nothing.
+// Removes from the record what an earlier fetch left, except for the validators. If the record may
+// not be fetched, sets its outcome and returns nothing.
 std::optional<Clearance> clear_for_fetch(Record& record, const Scope& scope);
 
-// Under CheckOnly, takes the body off a record that was fetched; under CheckMP3, all but its tags.
+// Under CheckOnly, removes the body from a fetched record. Under CheckMP3, keeps only the tags.
 void reduce_to_check(Record& record, const Verdict& verdict);
 
 }  // namespace ds

@@ -22,7 +22,7 @@ std::string describe_status(int64_t code) {
                                         : answer;
 }
 
-// A server may start to say noindex of a document that has not changed.
+// A server may add a noindex header to a document that has not changed.
 void add_unchanged(Record& record, const SourceSettings& settings) {
     record.op = Op::keep;
     const RobotsDirectives directives =
@@ -46,7 +46,8 @@ void Response::add_header_line(std::string_view line) {
     sets_cookie = sets_cookie || name == "set-cookie";
     if (contains(line, ":") && !name.empty() && !is_space(name.front()) &&
         !name.starts_with("set-cookie") && headers.size() < most_headers) {
-        // An address means its bytes, whatever their charset.
+        // The bytes of a Location must be kept, whatever their charset, so they are
+        // percent-encoded.
         add_value(headers, valid_utf8(name),
                   name == "location" ? percent_encoded(trim(value), control_set)
                                      : valid_utf8(trim(value)));
@@ -82,7 +83,7 @@ std::optional<Seconds> Response::retry_after(Time time) const {
                 : std::nullopt;
 }
 
-// Even a refusal counts, because it is what an expired login or a broken proxy looks like.
+// Even a refusal is transient, because an expired login or a broken proxy looks like one.
 bool is_transient(int64_t code) {
     constexpr int64_t accepted = 202;
     constexpr std::array<int64_t, 10> lasting{301, 302, 303, 304, 307, 308, 404, 410, 414, 451};
@@ -95,7 +96,8 @@ void add_body(Record& record, std::string bytes, bool truncated) {
     if (truncated) {
         record.warnings.push_back(
             fmt::format("only the first {} bytes were read (MaxDocSize)", bytes.size()));
-        // A cut within a character must not turn text into base64.
+        // Drop a character that was cut in half, so that the text stays valid UTF-8 and is not
+        // written as base64.
         size_t start = bytes.size();
         while (start > 0 && bytes.size() - start < 3 && is_continuation(bytes[start - 1])) {
             --start;
@@ -133,7 +135,8 @@ void add_response(Record& record, Response response, const Config& config,
     record.etag = first_value(record.headers, "etag");
     record.modified = parse_http_date(first_value(record.headers, "last-modified"));
     if (response.open_ended) {
-        // With validators, the next run would be told that what may be half a page is current.
+        // Drop the validators. With them, the next run would get a 304 and keep what may be half a
+        // page.
         record.etag.clear();
         record.modified.reset();
     }
@@ -152,8 +155,10 @@ void add_response(Record& record, Response response, const Config& config,
         add_body(record, std::move(response.body), response.truncated);
     }
     const std::string_view declared = first_value(record.headers, "content-type");
-    assign_type(record, settings.use_remote_type || protocol_of(record.url) == Protocol::news ? declared : "",
-                config, settings);
+    assign_type(
+        record,
+        settings.use_remote_type || protocol_of(record.url) == Protocol::news ? declared : "",
+        config, settings);
 }
 
 }  // namespace ds

@@ -1,4 +1,4 @@
-// An HTTP response, and what it makes of a record.
+// Holds an HTTP response, and applies it to a record.
 #pragma once
 
 #include "config/config.hpp"
@@ -11,25 +11,27 @@ struct Response {
     Fields headers;
     std::string body;
     bool truncated = false;
-    // Set if the body is only its start, because nothing would read it. It is the whole size.
+    // The size of the whole body. Set if `body` holds only the start, because no parser would read
+    // it.
     std::optional<size_t> unread_size;
-    // Only the closing of the connection ended the body, so it cannot be known to be whole.
+    // True if only the closing of the connection ended the body, which may therefore be incomplete.
     bool open_ended = false;
     bool sets_cookie = false;
-    // Set if no whole answer came. The status is then one that stands for the failure.
+    // Set if no complete answer came. ds then chooses a status that stands for the failure.
     std::optional<Reason> failure;
-    // Why the status is no success, where the protocol is not HTTP.
+    // For protocols other than HTTP, the reason why the status is not a success.
     std::optional<Reason> refusal;
-    // Of an FTP folder or a list of news, with names that are relative to its URL.
+    // The entries of an FTP folder or a news listing. Their names are relative to the requested
+    // URL.
     std::optional<std::vector<Link>> entries;
 
-    // A status line starts the headers afresh. Cookies are left out.
+    // A status line discards the headers so far. Cookies are left out.
     void add_header_line(std::string_view line);
 
-    // All the values of Content-Encoding.
+    // Returns all the values of Content-Encoding, joined by commas.
     std::string codings() const;
 
-    // Where a redirect leads, resolved against the URL that was asked for.
+    // Returns the target of a redirect, resolved against the requested URL.
     std::optional<std::string> redirect_from(std::string_view url) const;
     std::optional<Seconds> retry_after(Time time) const;
 };
@@ -42,7 +44,8 @@ void add_response(Record& record, Response response, const Config& config,
 void add_body(Record& record, std::string bytes, bool truncated);
 void add_redirect(Record& record, std::string target);
 
-// A failure that may pass, for an answer that ended too early. `where` is such as "in its headers".
+// Returns a temporary failure for an answer that ended too early. `where` is a text such as "in its
+// headers".
 Response broken_off(std::string_view where);
 
 }  // namespace ds

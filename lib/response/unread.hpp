@@ -1,4 +1,4 @@
-// Bodies that no parser would read, such as videos. Only their start is fetched.
+// Recognises bodies that no parser would read, such as videos. Only their start is fetched.
 #pragma once
 
 #include "config/config.hpp"
@@ -6,7 +6,7 @@
 
 namespace ds {
 
-// So many bytes tell a body's type, and tell one such body from another.
+// This many bytes are enough to recognise a body's type, and to tell such bodies apart.
 constexpr size_t unread_start_bytes = size_t{64} << 10;
 
 // Whether neither a parser nor a converter reads a body that starts with these bytes.

@@ -7,7 +7,8 @@ namespace ds {
 namespace {
 
 constexpr size_t most_rewrites = 64;
-// So many pages of one pattern in a row, cut off by MaxHops, are reported as a trap.
+// If MaxHops cuts off more than this many consecutive pages of one pattern, they are reported as a
+// trap.
 constexpr int64_t suspect_repeats = 32;
 
 // Only robots.txt and sitemaps can name a sitemap outside the scope.
@@ -71,8 +72,7 @@ std::string reverse_aliased(std::string url, const Config& config) {
     return url;
 }
 
-Step judge_link(const Scope& scope, const Referrer& from, std::string_view url,
-                LinkRel rel) {
+Step judge_link(const Scope& scope, const Referrer& from, std::string_view url, LinkRel rel) {
     const bool hop = is_hop(rel, from.kind);
     Step step{.trail = {from.trail.depth + (hop ? 1 : 0), hop ? 0 : from.trail.chain + 1},
               .kind = kind_of_target(rel, from.kind)};

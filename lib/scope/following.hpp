@@ -1,4 +1,4 @@
-// Whether a link may be followed from the page that has it. Pages are not trusted.
+// Decides whether a link may be followed from the page that has it. Pages are not trusted.
 #pragma once
 
 #include "scope/scope.hpp"
@@ -9,7 +9,7 @@ namespace ds {
 struct Trail {
     int64_t depth = 0;
     int64_t chain = 0;    // redirects and sitemap indexes in a row, which are not hops
-    int64_t repeats = 0;  // referrers in a row that have the URL's own pattern
+    int64_t repeats = 0;  // consecutive referrers with the same pattern as the URL
 };
 
 constexpr int64_t longest_chain = 20;
@@ -25,7 +25,7 @@ struct Step {
     Verdict verdict;  // Disallow if the link is refused
     Trail trail;
     PageKind kind = PageKind::ordinary;  // of the target
-    std::string trap;      // the pattern, if that is why it is refused
+    std::string trap;                    // the URL pattern, if the link is refused as a trap
 };
 
 // Redirects, and the links from robots.txt and indexes to sitemaps, do not count towards MaxHops.
@@ -35,7 +35,6 @@ bool is_hop(LinkRel rel, PageKind referrer);
 std::string reverse_aliased(std::string url, const Config& config);
 
 // ReverseAlias has already been applied to `url`.
-Step judge_link(const Scope& scope, const Referrer& from, std::string_view url,
-                LinkRel rel);
+Step judge_link(const Scope& scope, const Referrer& from, std::string_view url, LinkRel rel);
 
 }  // namespace ds

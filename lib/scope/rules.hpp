@@ -7,11 +7,11 @@ namespace ds {
 
 enum class Filtered {
     untouched,
-    links_only,  // it is no document now, but its links still count
+    links_only,  // not a document any more, but its links still count
     denied,
 };
 
-// Unless it is untouched, the record is left bodiless and with the reason.
+// Unless the result is `untouched`, the record loses its body and gets a reason.
 Filtered filter_record(Record& record, const Scope& scope);
 
 // Whether there is a rule that neither the fetcher nor the ledger applies.

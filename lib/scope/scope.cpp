@@ -44,7 +44,7 @@ Verdict left_to(const Shard& worker, const Source* source) {
                                 worker.number, worker.number, worker.count))};
 }
 
-// What the operator wrote of an alias's target bounds what a URL can make of it.
+// A local result must stay within the folder that the literal start of the alias's target names.
 std::optional<Route> alias_route(const std::string& result, std::string_view target) {
     const std::string_view literal = cut(target, '$').first;
     const auto url = normalise(result);
@@ -129,13 +129,13 @@ bool Scope::in_subnet(const Source& source, std::string_view url) const {
     });
 }
 
-// The source is one of the index's candidates, so a Realm's pattern is known to match.
+// The source must be a candidate from the SourceIndex, so a Realm's pattern is known to match.
 bool Scope::covers(const Source& source, std::string_view url) const {
     const Scheme scheme = scheme_of(url);
     const bool spelled_out = scheme_of(source.prefix) == scheme && contains(source.prefix, "/") &&
                              url.starts_with(source.prefix);
     if (!traits_of(url).is_network && !spelled_out) {
-        // A wildcard grants nothing but network URLs, yet it may deny anything.
+        // A wildcard can allow only network URLs, but it can deny any URL.
         return source.method == Method::disallow && source.pattern &&
                (source.kind == SourceKind::realm || source.pattern->matches_url(url));
     }
@@ -191,7 +191,7 @@ Verdict Scope::judge_by_filters(std::string_view url, const Source* source) cons
     return verdict;
 }
 
-// Filters choose documents, so they do not apply here.
+// URL filters select documents, so they do not apply to robots.txt and sitemaps.
 Verdict Scope::judge_guide(std::string_view url, PageKind kind) const {
     if (const Source* on_site = sources_.first_on_site(url);
         on_site != nullptr && traits_of(url).is_network) {
@@ -255,7 +255,7 @@ bool Scope::may_connect(const Address& address) const {
     if (deciding == subnets_.end()) {
         return !is_internal(address);
     }
-    // Only a subnet that is spelled out opens the local network.
+    // Only a Subnet line without NoMatch can allow internal addresses.
     return (*deciding)->method != Method::disallow &&
            (!(*deciding)->negated || !is_internal(address));
 }

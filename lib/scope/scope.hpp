@@ -1,4 +1,5 @@
-// Which URLs the operator's configuration covers, how, and where their bytes come from.
+// Decides which URLs the configuration covers, how they are treated, and where they are fetched
+// from.
 #pragma once
 
 #include "config/config.hpp"
@@ -29,27 +30,30 @@ public:
     explicit Scope(const Config& config);
 
     const Config& config() const { return config_; }
-    // Without sources, URLs are the operator's own and all are in scope.
+    // Whether there are no sources. All URLs are then in scope, and count as named by the operator.
     bool is_open() const { return config_.sources.empty(); }
 
-    // The first source that covers the URL.
+    // Returns the first source that covers the URL, or null.
     const Source* source_of(std::string_view url) const;
     // A site's robots.txt and sitemaps may lie outside its source.
     Verdict judge(std::string_view url, PageKind kind = PageKind::ordinary) const;
-    // By the filters alone.
+    // Like judge(), but applies only the URL filters.
     Verdict judge_by_filters(std::string_view url, const Source* source) const;
 
-    // The places among the filters of those that match the URL, in rising order.
+    // Returns the indexes of the filters that match the URL, in ascending order.
     std::vector<size_t> matching_filters(std::string_view url) const;
 
-    // Nothing if an alias would lead out of the place that it names.
+    // Returns where to fetch the URL from, or nothing if an alias would lead outside its target
+    // folder.
     std::optional<Route> route(const std::string& url, const Source* source) const;
 
-    // The queries for an htdb: URL: its own source's, or else those of the public URL's source.
+    // Returns the settings with the queries for an htdb: URL: those of its own source, or else
+    // those of the public URL's source.
     const SourceSettings& database_settings(const Route& route, const Source* source) const;
 
     bool names_host(std::string_view host) const { return named_hosts_.contains(host); }
-    // For hosts that the operator did not name.
+    // Whether the address guard allows this address. Applies to hosts that the operator did not
+    // name.
     bool may_connect(const Address& address) const;
 
 private:
@@ -66,7 +70,7 @@ private:
     mutable StringMap<std::vector<Address>> addresses_;
 };
 
-// Scheme, host and port of a normalised URL. Empty if the text stops before they are complete.
+// Returns the scheme, host and port of a normalised URL, or an empty string if they are incomplete.
 std::string_view origin_of(std::string_view url);
 
 // Whether the source's logins, cookies and headers were set for this URL's origin.

@@ -94,7 +94,7 @@ std::vector<SynonymList> read_synonyms(std::span<const Path> files) {
     for (const Path& file : files) {
         lists.push_back({file.string(), read_file(file)});
         if (lists.back().text.size() > longest_file) {
-            fail("{}: a synonym file has at most {} MiB", file.string(), longest_file >> 20);
+            fail("{}: a synonym file may have at most {} MiB", file.string(), longest_file >> 20);
         }
     }
     const Synonyms checked(lists);

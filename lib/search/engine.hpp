@@ -1,4 +1,4 @@
-// Indexes of either kind, as those who search them see them.
+// The interface through which indexes, embedded or on a cluster, are searched.
 #pragma once
 
 #include <memory>
@@ -17,7 +17,7 @@ public:
     Search& operator=(const Search&) = delete;
     virtual ~Search() = default;
 
-    // It may stop counting at `most`.
+    // Returns the number of matches. Counting may stop at `most`.
     virtual uint64_t count(uint64_t most) = 0;
     virtual Tally tally() = 0;
     virtual void each_hit(const std::function<void(Hit&)>& visit) = 0;
@@ -25,11 +25,12 @@ public:
 
 constexpr uint64_t every_match = std::numeric_limits<uint64_t>::max();
 
-// Threads may share it. An answer that would be partial is thrown as an Error for exit 75.
+// Threads may share an engine. Rather than give a partial answer, it throws an Error with exit
+// status 75.
 class Engine {
 public:
     using SectionCounts = std::map<std::string, uint64_t, std::less<>>;
-    // The name lasts as long as the engine.
+    // The name stays valid as long as the engine exists.
     using SectionVisitor = std::function<void(std::string_view name, uint64_t docs)>;
 
     Engine() = default;
@@ -38,29 +39,32 @@ public:
     virtual ~Engine() = default;
 
     virtual uint64_t doc_count() const = 0;
-    // With the number of documents that have it, in the order of the names.
+    // Visits the sections in the order of their names, each with the number of documents that have
+    // it.
     virtual void each_section(const SectionVisitor& visit) const = 0;
     virtual const Synonyms& synonyms() const = 0;
     virtual std::vector<Portion> portions() const = 0;
     virtual std::unique_ptr<Search> search(const Query& query,
                                            const SearchOptions& options) const = 0;
 
-    // Where all are embedded. Scores are explained, and other queries suggested, only then.
+    // Returns null unless all indexes are embedded. Explanations and suggestions need the snapshot.
     virtual const Snapshot* embedded() const { return nullptr; }
 
-    // Throws Overwritten if its files are no longer those that it opened. Nothing that a search
-    // gave or threw may be shown until this has passed afterwards.
+    // Throws Overwritten if the engine's files have changed since it opened them. Call this after a
+    // search, before showing any of its results or errors.
     virtual void require_unchanged() const {}
 
-    // Why its results are not those of whole stores; empty if they are.
+    // Returns a warning if the results do not cover whole stores exactly once, or else an empty
+    // string.
     std::string flaw() const;
 
-    // Whether a query can name it.
+    // Whether a query can name this section.
     bool has_section(std::string_view name) const;
     Query parse(std::string_view text, const SearchOptions& options) const;
 };
 
-// What `read` gives or throws, unless the engine's files were overwritten meanwhile.
+// Calls `read` and passes on its result or exception. Throws Overwritten instead if the engine's
+// files were overwritten meanwhile.
 template <class Read>
 auto from_unchanged(const Engine& engine, Read read) {
     try {
@@ -73,16 +77,17 @@ auto from_unchanged(const Engine& engine, Read read) {
     }
 }
 
-// Without synonyms, those that the index holds apply.
+// If no synonyms are given, the index's own synonyms apply.
 using ClusterOpener =
     std::function<std::unique_ptr<Engine>(const IndexAddress&, std::span<const SynonymList>)>;
 
-// The folders come first, as find_indexes() gives them. A hit's `index` counts in `places`.
+// The folders must come first, as find_indexes() returns them. A hit's `index` is a position in
+// `places`.
 std::unique_ptr<Engine> open_engine(std::span<const IndexPlace> places,
                                     std::span<const SynonymList> synonyms,
                                     const ClusterOpener& open_cluster);
 
-// Throws if a file cannot be read or makes no sense.
+// Throws if a file cannot be read or is malformed.
 std::vector<SynonymList> read_synonyms(std::span<const Path> files);
 
 }  // namespace ds

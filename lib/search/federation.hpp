@@ -1,4 +1,4 @@
-// Several engines as one. Each scores by its own statistics.
+// Searches several engines as one. Each engine scores by its own statistics.
 #pragma once
 
 #include "search/engine.hpp"
@@ -7,10 +7,10 @@ namespace ds {
 
 struct FederationMember {
     std::unique_ptr<Engine> engine;
-    size_t first_index = 0;  // is added to the `index` of its hits
+    size_t first_index = 0;  // added to the `index` of this member's hits
 };
 
-// The synonyms are those of the first.
+// The result uses the synonyms of the first member.
 std::unique_ptr<Engine> federate(std::vector<FederationMember> members);
 
 }  // namespace ds

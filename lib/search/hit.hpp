@@ -1,4 +1,4 @@
-// What a search is given, and a hit that is ready to show.
+// Defines the options of a search, and a hit that is ready to show.
 #pragma once
 
 #include "index/match/explain.hpp"
@@ -9,22 +9,22 @@ namespace ds {
 struct Hit {
     std::string url;
     double score = 0;
-    std::string title;  // the file's name where the document has none
+    std::string title;  // the file's name if the document has no title
     Snippet snippet;
     std::string link;  // the URL, with the anchor of the heading above the snippet
     Labels labels;     // valid as long as the engine
     std::optional<Time> modified;
     std::vector<ScorePart> explanation;
-    std::string document;  // for unpack_document(); empty unless the options ask for it
-    size_t index = 0;         // which of the engine's it is from
-    std::string_view domain;  // empty where there is only the default one
+    std::string document;     // for unpack_document(); empty unless the options ask for it
+    size_t index = 0;         // which of the engine's indexes the hit is from
+    std::string_view domain;  // empty if there is only the default domain
 };
 
 struct SearchOptions {
     size_t count = 10;
     size_t offset = 0;
     bool any = false;
-    std::string section;        // for the terms that name none
+    std::string section;        // the section for terms that name none
     std::vector<Limit> limits;  // besides those in the query
     Weights weights;
     Order order = Order::score;
@@ -46,7 +46,7 @@ public:
 
     bool needs_text() const { return options_.titles || options_.snippets || options_.documents; }
 
-    // `blob` is the stored document. Without it the hit gets only its link.
+    // `blob` is the stored document. If it is empty, the hit gets only its link.
     void finish(Hit& hit, std::string_view blob);
 
 private:

@@ -1,4 +1,4 @@
-// Hits and facet counts as records, as text for people, as bare URLs and as SOIF.
+// Formats hits and facet counts as records, as text for people, as bare URLs and as SOIF.
 #pragma once
 
 #include "base/json_writer.hpp"
@@ -15,12 +15,12 @@ struct HitStyle {
     bool snippets = true;
     bool explain = false;
     bool colour = false;
-    std::optional<size_t> query;  // its line in a batch
+    std::optional<size_t> query;  // the query's line number in a batch
 };
 
 void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json);
 
-// These append without the last line end. `rank` counts from 1.
+// These functions append to `out`, without a final newline. `rank` counts from 1.
 void format_hit(const Hit& hit, size_t rank, const HitStyle& style, std::string& out);
 void format_facet(Facet facet, const FacetCount& count, const HitStyle& style, std::string& out);
 void format_count(uint64_t count, const HitStyle& style, std::string& out);

@@ -6,13 +6,13 @@
 namespace ds {
 namespace {
 
-// One that cannot be looked at counts, so that opening it tells why.
+// A folder that cannot be examined counts as an index, so that opening it reports the error.
 bool is_index_folder(const Path& folder) {
     std::error_code error;
     return std::filesystem::exists(manifest_path(folder), error) || error;
 }
 
-// Gives the domain in a suffix its capitals, by which a cluster tells whose index it is.
+// Restores the capitals of the domain in each suffix. A cluster tells by them whose index it is.
 std::vector<IndexAddress> spelled_for(const Store& store, std::vector<IndexAddress> addresses) {
     const std::string suffix = fmt::format("-{}", store.whole_domain());
     for (IndexAddress& address : addresses) {
@@ -104,7 +104,7 @@ std::vector<IndexAddress> written_indexes(const Store& store, const Config& conf
     if (!config.indexes.empty()) {
         return spelled_for(store, config.indexes);
     }
-    // What a file said last time, a file can take back.
+    // If a configuration file named the remembered indexes, a file without DBAddr cancels them.
     auto remembered = remembered_indexes(store);
     return remembered && (config.file.empty() || remembered->addresses.front().is_from_option())
                ? std::move(remembered->addresses)

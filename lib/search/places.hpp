@@ -10,21 +10,21 @@ namespace ds {
 
 struct IndexList {
     std::vector<IndexAddress> addresses;
-    Manifest model;  // their settings and synonyms
+    Manifest model;  // holds the indexes' settings and synonyms
 };
 
 std::optional<IndexList> remembered_indexes(const Store& store);
-// Without addresses they are forgotten.
+// An empty list of addresses makes the store forget its indexes.
 void remember_indexes(const Store& store, const IndexList& list);
 
-// Those that a writer keeps up to date; at least one.
+// Returns the indexes that a writer keeps up to date. There is at least one.
 std::vector<IndexAddress> written_indexes(const Store& store, const Config& config);
 
 struct SearchedStore {
-    Store store;  // its root may be an index's own address
+    Store store;  // its root may be the address of an index
     std::vector<IndexAddress> configured;
 
-    // False for a domain whose first run has not come far enough.
+    // False for a domain whose first run has not yet written an index.
     bool has_index() const;
 };
 
@@ -33,7 +33,7 @@ struct IndexPlace {
     std::string domain;
 };
 
-// Each index once, and the folders first. Throws if one is missing.
+// Returns each index once, with the folders before the clusters. Throws if an index is missing.
 std::vector<IndexPlace> find_indexes(std::span<const SearchedStore> stores);
 
 }  // namespace ds

@@ -7,7 +7,7 @@ namespace ds {
 
 class Searcher : public Engine {
 public:
-    // Without `synonyms`, those that the index holds apply.
+    // If `synonyms` is empty, the index's own synonyms apply.
     explicit Searcher(std::span<const Path> folders, std::span<const SynonymList> synonyms = {});
     explicit Searcher(const Path& folder, std::span<const SynonymList> synonyms = {})
         : Searcher(std::span(&folder, 1), synonyms) {}
@@ -29,7 +29,7 @@ private:
     Synonyms synonyms_;
 };
 
-// Throws unless this ds analyses words as the one did that made the index.
+// Throws unless this ds analyses words in the same way as the ds that made the index.
 void require_analyser(const IndexSettings& settings, std::string_view index);
 
 }  // namespace ds

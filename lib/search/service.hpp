@@ -42,7 +42,7 @@ private:
 // The indexes as they were at one commit. Threads may share it.
 class Collection {
 public:
-    // Without `synonyms`, those that the indexes hold apply.
+    // If `synonyms` is empty, the indexes' own synonyms apply.
     Collection(std::vector<IndexPlace> places, std::span<const SynonymList> synonyms,
                const ClusterOpener& open_cluster);
 
@@ -54,7 +54,7 @@ public:
     // Returns the hit for exactly this URL, with its `document`, if a search could show it.
     std::optional<Hit> fetch(const std::string& url) const;
 
-    // Says which domain the hit is from, unless the collection has only the default one.
+    // Sets the hit's domain, unless the collection has only the default domain.
     void name_domain(Hit& hit) const;
 
 private:
@@ -68,15 +68,18 @@ class SearchService {
 public:
     SearchService(std::vector<SearchedStore> stores, std::vector<SynonymList> synonyms,
                   ClusterOpener open_cluster)
-        : stores_(std::move(stores)), synonyms_(std::move(synonyms)), open_cluster_(std::move(open_cluster)) {}
+        : stores_(std::move(stores)),
+          synonyms_(std::move(synonyms)),
+          open_cluster_(std::move(open_cluster)) {}
 
     const Store& first_store() const { return stores_.front().store; }
 
     // Returns the indexes as of their latest commit. Throws if one is missing.
     std::shared_ptr<const Collection> current();
 
-    // Returns what `answer` makes of the current indexes. If their files are overwritten meanwhile,
-    // the result is dropped and `answer` is called again with the new indexes.
+    // Calls `answer` with the current indexes and returns its result. If their files are
+    // overwritten meanwhile, the result is dropped and `answer` is called again with the new
+    // indexes.
     template <class Answer>
     auto consult(Answer answer) {
         constexpr int most_attempts = 3;

@@ -14,12 +14,12 @@ constexpr size_t snippet_bytes = 220;
 constexpr size_t match_span_bytes = 160;
 constexpr size_t longest_word_bytes = 30;
 
-// The search for a better passage ends this far beyond the best one yet, and sooner if that shows
-// all the terms.
+// The search for a better passage stops this many bytes after the best passage so far. It stops
+// sooner if that passage shows all the terms.
 constexpr size_t patience_bytes = size_t{256} << 10;
 constexpr size_t contented_patience_bytes = size_t{16} << 10;
 
-// Terms with so little between them are as close as they can be.
+// Terms with at most this many bytes between them count as adjacent.
 constexpr size_t adjacent_gap_bytes = 4;
 
 // Moves a cut at `at` towards `limit` until it is between words, or at least between characters.
@@ -78,7 +78,8 @@ void SnippetMaker::collect(const Query& query, const Rarity& rarity) {
     }
     if (query.kind == Query::Kind::words || query.kind == Query::Kind::prefix) {
         spotter_.add(query);
-        // A stop word with its neighbour is marked, but not sought.
+        // A pair of a stop word and its neighbour is marked, but does not affect the choice of
+        // passage.
         const bool sought = query.stress != Query::Stress::incidental;
         merits_.push_back(sought ? static_cast<Merit>(std::ceil(1000 * rarity(query))) : 0);
         full_merit_ += merits_.back();

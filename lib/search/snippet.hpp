@@ -9,14 +9,14 @@ namespace ds {
 struct Snippet {
     std::string text;  // plain, on one line
     std::vector<Span> marks;
-    std::string anchor;  // of the nearest heading above it that has one
+    std::string anchor;  // the id of the nearest heading above that has one
 };
 
 class SnippetMaker {
 public:
     using Rarity = std::function<double(const Query& term)>;
 
-    // For the documents of one language, and the query as that language reads it.
+    // Serves the documents of one language. `query` is the query as read in that language.
     SnippetMaker(const Query& query, Language language, const Rarity& rarity);
 
     Snippet make(const Document& document);
@@ -27,7 +27,7 @@ private:
     struct Choice {
         const Passage* passage = nullptr;
         Span span;
-        Merit merit = 0;  // the sum for the terms that it shows
+        Merit merit = 0;  // the sum of the merits of the terms that it shows
     };
 
     void collect(const Query& query, const Rarity& rarity);

@@ -27,7 +27,8 @@ Spotter::WordId Spotter::id_for(const std::string& word) {
     if (same != words_.end()) {
         return static_cast<WordId>(same - words_.begin());
     }
-    // Stemming is slow, and in English it changes no more than the last two letters that it leaves.
+    // Stemming is slow, so words are first filtered by their start. In English, all but the last
+    // two letters of a stem are the start of the word.
     const size_t kept = std::max<size_t>(analysis.stem.size(), 3) - 2;
     expect_start(
         std::string_view(analysis.stem).substr(0, stems_with_accents(language_) ? 0 : kept));
@@ -51,7 +52,7 @@ inline bool Spotter::may_match(std::string_view spelling) const {
     return !is_ascii(spelling[0]) || !is_ascii(second) || openings_[spelling[0]][second];
 }
 
-// Null for a word that is plainly none of the query's.
+// Returns null for a word that clearly matches no word of the query.
 const Spotter::Known* Spotter::recognise(std::string_view spelling) {
     const auto fits = [&](std::string_view start) { return spelling.starts_with(start); };
     if (std::ranges::none_of(starts_, fits) && std::ranges::all_of(spelling, is_ascii)) {

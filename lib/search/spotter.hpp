@@ -23,7 +23,7 @@ public:
     // Terms are numbered from 0, in the order in which they are added.
     void add(const Query& term);
 
-    // In the order of the matches' ends. Stops when `visit` returns false.
+    // Visits the matches in the order of their ends, until `visit` returns false.
     void each_match(std::string_view text, std::string_view section,
                     const std::function<bool(const Match&)>& visit);
 
@@ -61,7 +61,7 @@ private:
         const Pattern* pattern;
         size_t steps;
         size_t begin;
-        size_t index;  // of the last word taken
+        size_t index;  // the index of the last matched word
     };
 
     WordId id_for(const std::string& word);
@@ -78,7 +78,8 @@ private:
 
     // An ASCII word can match only if it starts with one of these.
     std::vector<std::string> starts_;
-    // By a word's first two bytes, whether it is worth a look. Few are.
+    // Tells by a word's first two bytes whether the word might match. This rules out most words
+    // quickly.
     std::array<std::bitset<128>, 128> openings_{};
     StringMap<Known> known_;
 

@@ -22,10 +22,11 @@ struct Typed {
 
 struct Candidate {
     size_t distance = 0;
-    uint64_t docs = 0;  // at most
+    uint64_t docs = 0;  // an upper bound
 };
 
-// The nearest first, and then the commonest. Some are only stems, or words of deleted documents.
+// Returns the nearest candidates first, and then the commonest. Some may be mere stems, or words of
+// deleted documents.
 std::vector<std::string> ranked(const StringMap<Candidate>& candidates) {
     using Entry = std::pair<std::string, Candidate>;
     std::vector<Entry> best(std::min(candidates.size(), most_candidates));
@@ -39,7 +40,7 @@ std::vector<std::string> ranked(const StringMap<Candidate>& candidates) {
     return words;
 }
 
-// Each edit changes at most two bits of this.
+// Returns the word's letters as a bit set. One edit changes at most two bits.
 uint64_t letter_set(std::string_view word) {
     uint64_t set = 0;
     for (size_t at = 0; at < word.size();) {
@@ -48,7 +49,8 @@ uint64_t letter_set(std::string_view word) {
     return set;
 }
 
-// Where in the dictionary to look: under the first letter, and where a slip at the start leads.
+// Returns the prefixes to search in the dictionary: the word's first letter, and the starts that
+// correct a typing error at its beginning.
 std::vector<std::string> starts_for(std::u32string_view word) {
     const auto spelled = [](std::initializer_list<char32_t> codes) {
         std::string text;
@@ -93,7 +95,7 @@ std::vector<std::string> respellings(const Lexicon& lexicon, const std::string& 
     std::erase_if(words, [&](const std::string& other) { return !lexicon.is_spelled(other); });
     words.resize(std::min(words.size(), most_respellings));
 
-    // A space may be missing, or something may have got stuck to the end.
+    // A space may be missing, or the word may have extra letters at its end.
     for (size_t size = word.size() - 2; size >= 3; --size) {
         const std::string first = word.substr(0, size);
         if (!is_continuation(word[size]) && lexicon.is_spelled(first)) {
@@ -115,12 +117,13 @@ bool has_matches(const Engine& engine, std::string_view text, const SearchOption
     } catch (const Damaged&) {
         throw;
     } catch (const Error&) {
-        // It has outgrown a limit of queries.
+        // The changed query exceeds a limit on queries.
         return false;
     }
 }
 
-// Those that the query searches for, as opposed to operators and names; the rarest first.
+// Returns the words that the query searches for, without operators and section names, the rarest
+// first.
 std::vector<Typed> words_of(std::string_view text, const Query& query, Lexicon& lexicon) {
     StringSet searched;
     each_term(query, [&](const Query& term) {
@@ -149,19 +152,19 @@ std::string edited(std::string_view text, const Edits& edits) {
     return collapse_spaces(result);
 }
 
-// All that stands between the spaces around a word.
+// Extends the word's span to the nearest space on each side.
 Span chunk_at(std::string_view text, Span word) {
     return {text.rfind(' ', word.begin) + 1, std::min(text.find(' ', word.end), text.size())};
 }
 
-// The likeliest first.
+// Returns the changed queries to try, the likeliest first.
 std::vector<std::string> variations(std::string_view text, std::span<const Typed> words,
                                     const Lexicon& lexicon) {
     const auto unknown = static_cast<size_t>(std::ranges::count(words, 0U, &Typed::docs));
     const auto doubted =
         words.first(std::min(unknown > 0 ? unknown : words.size(), most_doubted_words));
 
-    // Every unknown word must go, whichever other change is tried.
+    // Every unknown word must be corrected, whichever other change is tried.
     Edits needed;
     std::vector<Edits::mapped_type> choices;
     for (const Typed& word : doubted) {
@@ -196,7 +199,7 @@ std::vector<std::string> variations(std::string_view text, std::span<const Typed
             texts.push_back(edited(text, removals));
         }
     }
-    // Where every word is known, their order is the likeliest mistake.
+    // Try without the quotes. If every word is known, their order is the likeliest mistake.
     if (contains(text, "\"")) {
         texts.insert(unknown == 0 ? texts.begin() : texts.end(),
                      collapse_spaces(replaced(text, "\"", "")));
@@ -241,7 +244,7 @@ std::vector<std::string> completions(const Engine& engine, std::string_view text
 
     std::vector<std::string> queries;
     for (const std::string& word : ranked(longer)) {
-        // A browser shows only the choices that go on from what was typed.
+        // A browser shows only the choices that start with exactly what was typed.
         std::string query = std::string(text) + word.substr(start.size());
         if (queries.size() < most_completions && lexicon.is_spelled(word) &&
             has_matches(engine, query, options)) {

@@ -7,10 +7,11 @@
 
 namespace ds {
 
-// The other workers of the divisions that `present` belong to, in order.
+// Returns, in order, each worker K/N that is not in `present` although another worker with that N
+// is.
 std::vector<Shard> absent_workers(std::span<const Shard> present);
 
-// Such as "the workers 2/4 and 3/4". It names only the first few of many.
+// Returns a text such as "the workers 2/4 and 3/4". A long list is shortened.
 std::string name_workers(std::span<const Shard> workers);
 
 }  // namespace ds

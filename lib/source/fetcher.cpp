@@ -65,7 +65,8 @@ void Fetcher::save_cookies() {
     }
 }
 
-// A body beyond MaxDocSize would be cut, and half a video is of no use to any stage.
+// Even without leave_unread(), an unreadable body beyond MaxDocSize is not downloaded. It would be
+// cut, and half a video is of no use to any stage.
 void Fetcher::choose_extent(Request& request, const Record& record, const Config& config) const {
     if (is_guide(record.kind)) {
         return;
@@ -100,7 +101,7 @@ void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
     } else if (url->host.value_or("").empty()) {
         record.give_up(Op::keep,
                        because(code::scheme,
-                               fmt::format("it names no server, as {}://host/ does", url->scheme)));
+                               fmt::format("it names no server; write {}://host/", url->scheme)));
     } else {
         Request request = previous != nullptr && scope.is_open()
                               ? redirected(previous->request, route.url, scope)

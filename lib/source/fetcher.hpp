@@ -20,11 +20,11 @@ public:
     // The scope must outlive the fetcher.
     void take(Record record, const Scope& scope);
 
-    // From now on, only the start is fetched of a body that no parser would read. That is safe
-    // only where no stage of the operator's own may want it.
+    // From now on, fetches only the start of a body that no parser would read. This is safe only if
+    // the pipeline has no stage of the operator's own, which might want the body.
     void leave_unread() { leaves_unread_ = true; }
 
-    // Leaves the run's cookies for its next fetcher.
+    // Saves the run's cookies for its next fetcher.
     void save_cookies();
 
     size_t unfinished() const { return web_ ? web_->unfinished() : 0; }
@@ -52,7 +52,7 @@ private:
     std::function<void(const Record&)> emit_;
     bool leaves_unread_ = false;
     bool serves_run_ = false;
-    std::optional<Web> web_;  // a pipeline of files never starts libcurl
+    std::optional<Web> web_;  // created on demand, so that fetching only files never starts libcurl
 };
 
 }  // namespace ds

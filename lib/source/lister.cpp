@@ -17,8 +17,8 @@ std::optional<std::string> path_of(const std::string& url) {
     return parsed ? file_path(*parsed) : std::nullopt;
 }
 
-// As in www.example.org or example.org/a. A file that has been deleted may still be listed, so a
-// name such as notes.txt is none.
+// Whether the text starts with a host name, as in www.example.org or example.org/a. A name such as
+// notes.txt does not count, because a list may name a file that has been deleted.
 bool starts_with_host(std::string_view text) {
     const std::string first(cut(text, '/').first);
     const std::string_view host = cut(first, ':').first;
@@ -55,84 +55,84 @@ std::string_view address_in(std::string_view line, size_t number) {
 }  // namespace
 
 Lister::Lister(const Path& store_root, bool hidden_files)
-    : store_root_((std::filesystem::absolute(store_root) / "").lexically_normal().parent_path()), hidden_files_(hidden_files) {}
+    : store_root_((std::filesystem::absolute(store_root) / "").lexically_normal().parent_path()),
+      hidden_files_(hidden_files) {}
 
 void Lister::emit(const Record& record) {
-        encode(record, output_.buffer());
-        output_.end_line();
-    }
+    encode(record, output_.buffer());
+    output_.end_line();
+}
 
 void Lister::list_argument(const std::string& argument) {
-        const std::string url = url_from_argument(argument);
-        const auto path = path_of(url);
-        std::error_code error;
-        if (path && std::filesystem::is_directory(*path, error)) {
-            const ListingRules rules{*path, store_root_, hidden_files_};
-            if (!walk_tree(rules, [&](const Record& record) { emit(record); })) {
-                fall_short(Exit::incomplete);
-            }
-        } else if (error && scheme_of(argument) != Scheme::file) {
-            log_error(fmt::format("cannot read {}: {}", argument, error.message()));
-            emit({.url = url, .op = Op::keep, .reason = because(code::file, error.message())});
+    const std::string url = url_from_argument(argument);
+    const auto path = path_of(url);
+    std::error_code error;
+    if (path && std::filesystem::is_directory(*path, error)) {
+        const ListingRules rules{*path, store_root_, hidden_files_};
+        if (!walk_tree(rules, [&](const Record& record) { emit(record); })) {
             fall_short(Exit::incomplete);
-        } else {
-            emit({.url = url});
         }
+    } else if (error && scheme_of(argument) != Scheme::file) {
+        log_error(fmt::format("cannot read {}: {}", argument, error.message()));
+        emit({.url = url, .op = Op::keep, .reason = because(code::file, error.message())});
+        fall_short(Exit::incomplete);
+    } else {
+        emit({.url = url});
     }
+}
 
 void Lister::list_lines(char terminator) {
-        LineReader input(STDIN_FILENO, terminator, longest_line);
-        size_t folders = 0;
-        size_t others = 0;
-        while (!input.closed()) {
-            if (!input.readable()) {
-                output_.flush();
-            }
-            input.fill();
-            while (const auto line = input.buffered()) {
-                const auto url = url_on(*line, terminator == '\0');
-                if (url && traits_of(*url).is_file_tree && url->ends_with('/')) {
-                    ++folders;
-                } else if (url) {
-                    ++others;
-                    emit({.url = *url});
-                }
-            }
+    LineReader input(STDIN_FILENO, terminator, longest_line);
+    size_t folders = 0;
+    size_t others = 0;
+    while (!input.closed()) {
+        if (!input.readable()) {
+            output_.flush();
         }
-        if (folders > 0 && others == 0) {
-            warn("standard input names only folders, which are walked only as arguments");
+        input.fill();
+        while (const auto line = input.buffered()) {
+            const auto url = url_on(*line, terminator == '\0');
+            if (url && traits_of(*url).is_file_tree && url->ends_with('/')) {
+                ++folders;
+            } else if (url) {
+                ++others;
+                emit({.url = *url});
+            }
         }
     }
+    if (folders > 0 && others == 0) {
+        warn("standard input names only folders, which are walked only as arguments");
+    }
+}
 
-// Blanks around a name count only if a file really has them.
+// Spaces around a name are kept only if `exact` is set or a file really has that name.
 std::optional<std::string> Lister::url_on(const LineReader::Line& line, bool exact) {
-        std::error_code ignored;
-        const auto exists = [&] { return std::filesystem::exists(line.text, ignored); };
-        const std::string_view trimmed = trim(line.text);
-        const std::string_view text =
-            trimmed != line.text && (exact || exists()) ? line.text : trimmed;
-        try {
-            if (line.too_long) {
-                fail("it is longer than {} MiB; find -print0 needs ds-list -0", longest_line >> 20);
-            }
-            if (contains(text, std::string_view("\0", 1))) {
-                fail("not a URL or a path (lines are UTF-8; find -print0 needs ds-list -0)");
-            }
-            if (contains(text, "\r") && !exists()) {
-                fail("its lines end with CR alone; convert them with tr '\\r' '\\n'");
-            }
-            if (text.empty() || (text.starts_with('#') && !exists())) {
-                return std::nullopt;
-            }
-            if (text.starts_with('{') && !exists()) {
-                fail("this is a record already; give it to ds-fetch");
-            }
-            return url_from_argument(exact || exists() ? text : address_in(text, line.number));
-        } catch (const Error& error) {
-            log_error(fmt::format("line {}: {}", line.number, error.what()));
-            fall_short(Exit::fatal);
+    std::error_code ignored;
+    const auto exists = [&] { return std::filesystem::exists(line.text, ignored); };
+    const std::string_view trimmed = trim(line.text);
+    const std::string_view text = trimmed != line.text && (exact || exists()) ? line.text : trimmed;
+    try {
+        if (line.too_long) {
+            fail("it is longer than {} MiB; find -print0 needs ds-list -0", longest_line >> 20);
+        }
+        if (contains(text, std::string_view("\0", 1))) {
+            fail("not a URL or a path (lines are UTF-8; find -print0 needs ds-list -0)");
+        }
+        if (contains(text, "\r") && !exists()) {
+            fail("its lines end with CR alone; convert them with tr '\\r' '\\n'");
+        }
+        if (text.empty() || (text.starts_with('#') && !exists())) {
             return std::nullopt;
         }
+        if (text.starts_with('{') && !exists()) {
+            fail("this is a record already; give it to ds-fetch");
+        }
+        return url_from_argument(exact || exists() ? text : address_in(text, line.number));
+    } catch (const Error& error) {
+        log_error(fmt::format("line {}: {}", line.number, error.what()));
+        fall_short(Exit::fatal);
+        return std::nullopt;
     }
+}
 
 }  // namespace ds

@@ -13,7 +13,7 @@ class Listing {
 public:
     using Emit = std::function<void(const Record&)>;
 
-    // Both must outlive the listing. `emit` gets the pieces, and not the record itself.
+    // Both arguments must outlive the listing. `emit` gets the pieces, but not the record itself.
     Listing(Record& record, const Emit& emit) : record_(record), emit_(emit) {}
 
     // The entry's name is relative to the record's URL.

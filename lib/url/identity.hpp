@@ -1,4 +1,5 @@
-// The one spelling of a URL that identifies a document, and the URLs of files.
+// Normalises a URL to the one spelling that identifies a document, and converts between paths and
+// file: URLs.
 #pragma once
 
 #include <optional>
@@ -10,7 +11,8 @@
 
 namespace ds {
 
-// Without fragment and credentials, and with plain escapes in the path. It is idempotent.
+// Removes the fragment and the credentials, and normalises the escapes in the path. It is
+// idempotent.
 Url normalised(Url url);
 std::optional<std::string> normalise(std::string_view text, const Url* base = nullptr);
 
@@ -24,24 +26,24 @@ inline std::string_view without_message(std::string_view url) {
 // The only other such fragment. It names one piece of a long listing.
 constexpr std::string_view listing_mark = "#listing=";
 
-// The start of a URL as a person types it, with the escapes that a normalised URL has.
+// Returns the start of a URL, as a person typed it, with the escapes that a normalised URL has.
 std::string url_spelling(std::string_view start);
 
-// A record's url may be any key, such as a row's id. Those that are URLs are normalised.
+// A record's url may be any key, such as a row's id. Normalises the key only if it is a URL.
 std::string identity_of(std::string_view key);
 
-// `path` is absolute.
+// `path` must be absolute.
 std::string file_url(std::string_view path);
 
-// The path of a file: URL, decoded once. Nothing if it names another host, or if a segment
-// decodes to something that no file can be named.
+// Returns the path of a file: URL, decoded once. Returns nothing if the URL names another host, or
+// if a decoded segment cannot be a file's name.
 std::optional<std::string> file_path(const Url& url);
 
-// The last segment of the path, decoded, as valid UTF-8.
+// Returns the last segment of the path, decoded, as valid UTF-8.
 std::string file_name(std::string_view url);
 
-// What a person means by an argument: a URL, or else a path. A folder's URL ends with a slash.
-// Throws if it is a malformed URL or holds a password.
+// Returns the URL for an argument, which is a URL or else a path. A folder's URL ends with a slash.
+// Throws if the argument is a malformed URL or contains a login.
 std::string url_from_argument(std::string_view argument);
 
 }  // namespace ds

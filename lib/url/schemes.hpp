@@ -51,7 +51,8 @@ inline constexpr auto scheme_table = [] {
     using enum Protocol;
     constexpr SchemeTraits web_site{.protocol = web, .is_network = true, .is_web_site = true};
     constexpr SchemeTraits archive{.protocol = ftp, .is_network = true, .lists_rough_times = true};
-    constexpr SchemeTraits groups{.protocol = news, .is_network = true, .lists_without_slash = true};
+    constexpr SchemeTraits groups{
+        .protocol = news, .is_network = true, .lists_without_slash = true};
     constexpr SchemeTraits tree{.protocol = file, .is_local = true, .is_file_tree = true};
     constexpr SchemeTraits program{
         .protocol = exec, .fetcher = FetcherKind::exec, .is_local = true, .is_program = true};
@@ -74,7 +75,7 @@ inline constexpr auto scheme_table = [] {
 }();
 static_assert(scheme_table.size() == static_cast<size_t>(Scheme::other) + 1);
 
-// The scheme that a URL, or a pattern for URLs, spells out at its start.
+// Returns the scheme that a URL, or a pattern for URLs, spells out at its start.
 Scheme scheme_of(std::string_view url);
 
 inline const SchemeTraits& traits_of(std::string_view url) {

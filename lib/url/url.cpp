@@ -19,7 +19,7 @@ std::optional<uint16_t> default_port(std::string_view scheme) {
     return scheme == "ftp" ? std::optional<uint16_t>(21) : std::nullopt;
 }
 
-// The length of the scheme that the text starts with, or 0.
+// Returns the length of the scheme that the text starts with, or 0.
 size_t scheme_length(std::string_view text) {
     if (text.empty() || !is_alpha(text.front())) {
         return 0;
@@ -37,7 +37,7 @@ bool starts_with_drive(std::string_view text) {
     return is_drive(text.substr(0, text.find_first_of("/\\")));
 }
 
-// 1 for ".", 2 for "..", however they are escaped; else 0.
+// Returns 1 for ".", 2 for "..", however they are escaped, and 0 for any other segment.
 int count_dots(std::string_view segment) {
     int dots = 0;
     while (dots < 2 && (segment.starts_with('.') || starts_with_nocase(segment, "%2e"))) {
@@ -58,7 +58,7 @@ public:
 
     bool special() const { return special_; }
 
-    // `base` has the same scheme, if there is one to resolve against.
+    // `base` is null, or a URL with the same scheme to resolve against.
     bool parse(const Url* base) {
         const bool has_authority = rest_.size() >= 2 && is_slash(rest_[0]) && is_slash(rest_[1]);
         if (file_) {
@@ -196,7 +196,7 @@ private:
     bool special_;
 };
 
-// Removes the first `mark` and what follows it from the text, and returns the latter.
+// Cuts the text at the first `mark`, and returns what followed the mark.
 std::optional<std::string_view> take_after(std::string_view& text, char mark) {
     const size_t at = text.find(mark);
     if (at == std::string_view::npos) {

@@ -1,4 +1,4 @@
-// URLs, parsed and resolved as browsers do it (the WHATWG URL Standard).
+// Parses and resolves URLs as browsers do (the WHATWG URL Standard).
 #pragma once
 
 #include <cstdint>
@@ -24,7 +24,7 @@ struct Url {
 
     std::string text() const;
 
-    // Scheme, host and port, as in https://example.org:8443.
+    // Returns the scheme, host and port, as in https://example.org:8443.
     std::string origin() const;
 };
 

@@ -7,7 +7,8 @@ namespace {
 
 constexpr size_t longest_meta_name = 100;
 
-// A page that moves on this soon is a redirect; a slower one is meant to be read first.
+// A refresh within this number of seconds is a redirect. A page with a longer delay is meant to be
+// read first.
 constexpr double longest_redirect_delay = 1;
 
 }  // namespace
@@ -32,11 +33,12 @@ std::optional<RawLink> refresh_link(std::string_view value) {
 }
 
 std::optional<LinkRel> followed_relation(std::string_view relations, std::string_view type,
-                                                  bool translated) {
+                                         bool translated) {
     const std::string names = lowered(relations);
     const bool is_feed = contains(lowered(type), "rss") || contains(lowered(type), "atom");
     for (const std::string_view relation : split(names, " \t\n\f")) {
-        for (const LinkRel known : {LinkRel::canonical, LinkRel::sitemap, LinkRel::next, LinkRel::prev}) {
+        for (const LinkRel known :
+             {LinkRel::canonical, LinkRel::sitemap, LinkRel::next, LinkRel::prev}) {
             if (relation == link_rel_names[known]) {
                 return known;
             }

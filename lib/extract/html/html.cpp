@@ -23,8 +23,8 @@ enum class Dialect { html, xhtml };
 
 // A stretch of the page that lasts as long as the element that began it is open.
 struct Region {
-    size_t depth = 0;  // of that element; 0 while there is none
-    size_t start = 0;  // the size of the text when it began
+    size_t depth = 0;  // the depth of that element; 0 outside such a region
+    size_t start = 0;  // the size of the text when the region began
 
     explicit operator bool() const { return depth != 0; }
 };
@@ -84,7 +84,7 @@ private:
         }
     }
 
-    // A heading is named by its own id, by one within it, or by one that stands just before it.
+    // A heading's anchor is its own id, an id within it, or an id that stands just before it.
     void note_id(Element element) {
         const html::Attribute* id = tokens_.find("id");
         id = id == nullptr && element.role == Role::anchor ? tokens_.find("name") : id;
@@ -113,7 +113,7 @@ private:
         }
     }
 
-    // An unclosed <svg> ends at the next paragraph, unless a foreignObject holds that.
+    // An unclosed <svg> ends at the next paragraph, unless the paragraph is in a foreignObject.
     void leave_foreign_for(Element element) {
         const std::string_view name = tokens_.data();
         if (name == "foreignobject" || name == "annotation-xml") {
@@ -195,7 +195,8 @@ private:
             end_heading();
         }
         if (ended(navigation_)) {
-            // One that only the end of the page closes lacks its end tag, and holds the content.
+            // Navigation that stays open until the end of the page lacks its end tag. It then
+            // contains the page's content, so its text is kept.
             if (!is_one_of(tokens_.data(), {"body", "html"})) {
                 end_navigation();
             }
@@ -276,7 +277,8 @@ private:
             html::read_link_element(tokens_, content_);
             break;
         case Role::meta:
-            // Sites send browsers without scripts away from pages that are perfectly readable.
+            // Ignore http-equiv within <noscript>. Sites use it to redirect browsers without
+            // scripts away from pages that are perfectly readable.
             if (!open_.has(html::find_element("noscript")) ||
                 tokens_.find("http-equiv") == nullptr) {
                 html::read_meta_element(tokens_, content_);

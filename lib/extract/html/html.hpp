@@ -1,4 +1,4 @@
-// The text, sections and links of an HTML page.
+// Extracts the text, sections and links of an HTML page.
 #pragma once
 
 #include <optional>
@@ -9,13 +9,13 @@
 
 namespace ds {
 
-// `text` is valid UTF-8.
+// `text` must be valid UTF-8.
 Content extract_html(std::string_view text);
 
-// The same for XHTML, where <script/> and <title/> are complete elements.
+// Like extract_html(), but <script/> and <title/> are complete elements.
 Content extract_xhtml(std::string_view text);
 
-// The charset that a meta element, or else an XML declaration, names.
+// Returns the charset that a meta element names, or else the one in the XML declaration.
 std::optional<Charset> declared_html_charset(std::string_view bytes);
 
 }  // namespace ds

@@ -9,7 +9,7 @@
 namespace ds {
 namespace {
 
-// The last of the ids in angle brackets, without them.
+// Returns the last id in angle brackets, without the brackets.
 std::string_view last_id(std::string_view ids) {
     const size_t open = ids.rfind('<');
     return open == ids.npos ? "" : cut(ids.substr(open + 1), '>').first;
@@ -30,7 +30,7 @@ void link_to_parent(const Message& message, std::string_view url, Content& conte
     content.add("msg.parent", parent);
 }
 
-// An attachment that cannot be read costs only itself.
+// Returns nothing if the part cannot be read. The rest of the message is still indexed.
 std::optional<Content> read_part(const MessagePart& part, Reader& reader, Content& content) {
     try {
         Content inner = reader.read({part.bytes, part.type, part.name, part.forwardings});
@@ -84,7 +84,7 @@ Content extract_message(const Body& body, Reader& reader) {
     const auto message = parse_message(bytes, reader.settings().remote_charset);
     if (!message) {
         unreadable(code::malformed,
-                   "it is not the message that its name or type calls for: it has no headers");
+                   "its name or type says that it is a message, but it has no headers");
     }
 
     Content content{.modified = message->date};
@@ -114,7 +114,7 @@ Content extract_mbox(const Body& body, Reader& reader) {
     if (!rest.empty() && !rest.starts_with("From ")) {
         unreadable(
             code::malformed,
-            "it is not the mbox that its name or type calls for: it does not start with \"From \"");
+            "its name or type says that it is an mbox, but it does not start with \"From \"");
     }
 
     Content content{.listing = true, .levels_around_parts = reader.levels_around()};

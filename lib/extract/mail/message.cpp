@@ -17,10 +17,10 @@ constexpr size_t longest_encoded_word = 8192;
 struct EncodedWord {
     std::optional<Charset> charset;
     std::string bytes;
-    size_t size;  // as it was written
+    size_t size;  // the length of the encoded form
 };
 
-// The text starts with "=?".
+// `text` must start with "=?". Returns nothing if no valid encoded word starts there.
 std::optional<EncodedWord> encoded_word_at(std::string_view text) {
     text = text.substr(0, longest_encoded_word);
     const auto [label, rest] = cut(text.substr(2), '?');
@@ -74,7 +74,7 @@ std::string content_of(GMimePart* part) {
     return {reinterpret_cast<const char*>(bytes->data), bytes->len};
 }
 
-// GMime stops nesting at a depth that the stack can bear.
+// The recursion is safe, because GMime limits how deeply parts nest.
 class PartCollector {
 public:
     PartCollector(Message& message, Charset charset) : message_(message), charset_(charset) {}
@@ -99,7 +99,8 @@ public:
             add({{type, std::string(label)},
                  valid_utf8(view_of(gmime::part_get_filename(part))),
                  content_of(part)});
-            // RFC 3676: the space at the end of such a line is no part of the text.
+            // RFC 3676: with delsp=yes, the space at the end of a flowed line is not part of the
+            // text.
             if (equals_nocase(view_of(gmime::object_get_content_type_parameter(object, "delsp")),
                               "yes")) {
                 std::string& text = message_.parts.back().bytes;
@@ -117,7 +118,7 @@ private:
     void collect_several(GMimeMultipart* several, std::string_view type) {
         const int count = gmime::multipart_get_count(several);
         if (count == 0) {
-            // Its boundary never came.
+            // The boundary never appeared, so all the text is in the prologue.
             add({{std::string(media::plain)},
                  "",
                  std::string(view_of(gmime::multipart_get_prologue(several)))});
@@ -128,7 +129,7 @@ private:
             }
             return;
         }
-        // The plain one may only say that the message is in HTML.
+        // Prefer HTML, because the plain alternative may only say that the message is in HTML.
         GMimeObject* best = gmime::multipart_get_part(several, 0);
         for (int i = 1; i < count; ++i) {
             GMimeObject* other = gmime::multipart_get_part(several, i);
@@ -165,7 +166,8 @@ private:
 
 }  // namespace
 
-// GMime's own decoder loses text between padded words, and does not know the labels of the web.
+// GMime's own decoder is not used. It loses text between padded words, and does not know the
+// charset labels of the web.
 std::string decode_header(std::string_view raw, Charset charset) {
     std::string text;
     // A character may be split between two words.

@@ -1,4 +1,4 @@
-// A mail or news message, taken apart into its headers and the leaves of its MIME tree.
+// Splits a mail or news message into its headers and the leaves of its MIME tree.
 #pragma once
 
 #include "media/media_types.hpp"
@@ -8,10 +8,10 @@ namespace ds {
 
 struct MessagePart {
     MediaType type;
-    std::string name;  // of an attached file
+    std::string name;  // the file name of an attachment
     std::string bytes;
-    bool is_stand_in = false;  // for an alternative before it, in case that has no text
-    size_t forwardings = 0;    // how many forwarded messages lie around it
+    bool is_stand_in = false;  // used only if the preferred alternative before it has no text
+    size_t forwardings = 0;    // the number of forwarded messages that enclose this part
 };
 
 struct Message {
@@ -20,13 +20,14 @@ struct Message {
     std::optional<Time> date;
     bool encrypted = false;
 
-    // A forwarded message adds its own, after a part with its sender and subject.
+    // A forwarded message adds one part with its sender and subject, and then its own parts.
     std::vector<MessagePart> parts;
 
     std::string_view header(std::string_view name) const { return first_value(headers, name); }
 };
 
-// `charset` is for bytes in headers that name none. Nothing if there are no headers.
+// Returns nothing if the message has no headers. `charset` applies to header text that names no
+// charset.
 std::optional<Message> parse_message(std::string_view bytes, Charset charset);
 
 // Decodes the encoded words of RFC 2047.

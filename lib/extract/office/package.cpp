@@ -1,7 +1,7 @@
 #include "extract/office/package.hpp"
 
-#include "media/media_types.hpp"
 #include "extract/text/xml_reader.hpp"
+#include "media/media_types.hpp"
 
 namespace ds {
 namespace {
@@ -14,7 +14,7 @@ private:
     void start(std::string_view /*name*/) override { text_.clear(); }
     void text(std::string_view piece) override { text_ += piece; }
 
-    // The language is left to be guessed: an office program records that of its menus.
+    // The stated language is ignored, because an office program records the language of its menus.
     void end(std::string_view name) override {
         if (name == "title") {
             content_.add("title", text_);
@@ -32,7 +32,7 @@ private:
     std::string text_;
 };
 
-// Office wraps an encrypted package in its old container, whose names are UTF-16.
+// Office wraps an encrypted package in its old binary container, whose entries have UTF-16 names.
 [[noreturn]] void refuse_old_container(std::string_view bytes) {
     using namespace std::string_view_literals;
     if (contains(bytes, "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e"sv)) {
@@ -55,8 +55,7 @@ Content extract_package(std::string_view bytes, Allowance& allowance) {
         refuse_old_container(bytes);
     }
     if (type_by_signature(bytes) != media::zip) {
-        unreadable(code::malformed,
-                   "it is not the zip that its name or type calls for, and looks like {}",
+        unreadable(code::malformed, "its name or type says that it is a zip, but it looks like {}",
                    type_by_content(bytes));
     }
 

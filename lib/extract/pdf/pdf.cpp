@@ -3,18 +3,18 @@
 #include <unicode/uchar.h>
 
 #include "base/utf8.hpp"
-#include "media/media_types.hpp"
 #include "extract/html/html.hpp"
 #include "extract/html/tokenizer.hpp"
+#include "media/media_types.hpp"
 #include "text/script.hpp"
 
 namespace ds {
 namespace {
 
-// A reader must accept so much before the header.
+// A PDF reader must accept this many bytes before the header.
 constexpr size_t longest_preamble = 1024;
 
-// Words with less between them, in line heights, differ only in their font.
+// Two words with a smaller gap, in line heights, are one word in which the font changes.
 constexpr double narrowest_space = 0.03;
 
 char32_t last_code_point(std::string_view text) {
@@ -153,12 +153,12 @@ void add_properties(std::string_view head, Content& content) {
 
 }  // namespace
 
-// Plain output would drop the hyphens at the ends of lines, and so make readonly of read-only. But
-// only there are Arabic and Hebrew in the order of reading.
+// Uses the -bbox-layout output, because the plain output drops hyphens at the ends of lines and so
+// turns "read-only" into "readonly". Arabic and Hebrew need the plain output, because only that has
+// them in reading order.
 Content extract_pdf(const Conversion& conversion) {
     if (!contains(conversion.bytes.substr(0, longest_preamble), "%PDF-")) {
-        unreadable(code::malformed,
-                   "it is not the PDF that its name or type calls for, and looks like {}",
+        unreadable(code::malformed, "its name or type says that it is a PDF, but it looks like {}",
                    type_by_content(conversion.bytes));
     }
     Converted output = run_pdftotext("-bbox-layout", conversion);

@@ -1,4 +1,4 @@
-// PDF, through pdftotext. Each page gets an anchor.
+// Extracts the text of a PDF with pdftotext. Each page gets an anchor.
 #pragma once
 
 #include "extract/content.hpp"
@@ -9,7 +9,7 @@ namespace ds {
 // Throws Unreadable.
 Content extract_pdf(const Conversion& conversion);
 
-// For the plain text of another converter, which has a form feed after each page.
+// Adds the page anchors to another converter's plain text, which has a form feed after each page.
 void mark_pages(Content& content);
 
 }  // namespace ds

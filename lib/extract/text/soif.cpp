@@ -7,7 +7,7 @@
 namespace ds {
 namespace {
 
-// A server may speak only for itself.
+// A file from a server may describe only URLs of the same origin.
 bool may_describe(std::string_view own, std::string_view other) {
     const auto from = parse_url(own);
     const auto to = parse_url(other);

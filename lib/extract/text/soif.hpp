@@ -1,4 +1,4 @@
-// A file of SOIF objects, each of which is a document.
+// Extracts the objects of a SOIF file. Each object is a document.
 #pragma once
 
 #include "extract/reader.hpp"

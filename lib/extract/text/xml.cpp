@@ -11,7 +11,7 @@ namespace {
 class ListingReader : public XmlReader {
 public:
     Content content;
-    bool doubtful = false;  // other XML has such a root too
+    bool doubtful = false;  // true if XML that is not a feed can have the same root element
 
     bool is_listing() const { return content.listing && (!doubtful || !content.links.empty()); }
 
@@ -58,7 +58,7 @@ private:
         end_base();
     }
 
-    // RSS takes every guid for one unless told otherwise, but many feeds put a bare number there.
+    // In RSS a guid is a permalink by default, but many feeds put a bare number there.
     bool is_permalink(std::string_view guid) const {
         return item_.permalink_claim == "true" ||
                (item_.permalink_claim.empty() && traits_of(guid).is_network);
@@ -72,7 +72,8 @@ private:
         }
     }
 
-    // A base that holds for no link is the last one, since those within it were dropped too.
+    // Drops a base that applies to no link. Such a base is the last in the list, because the bases
+    // within it were dropped too.
     void end_base() {
         if (open_bases_.empty() || open_bases_.back().depth != depth()) {
             return;
@@ -102,7 +103,7 @@ private:
     };
     struct OpenBase {
         size_t depth;
-        size_t index;  // among the content's
+        size_t index;  // in content.nested_bases
     };
 
     std::string text_;
@@ -110,7 +111,7 @@ private:
     std::vector<OpenBase> open_bases_;
 };
 
-// Nothing for other kinds of XML.
+// Returns nothing if the XML is not a sitemap or a feed.
 std::optional<Content> extract_listing(std::string_view text) {
     ListingReader reader;
     try {
@@ -123,7 +124,7 @@ std::optional<Content> extract_listing(std::string_view text) {
     return reader.is_listing() ? std::optional(std::move(reader.content)) : std::nullopt;
 }
 
-// Data files often keep their content in attributes.
+// Also collects the values of attributes, because data files often keep their content there.
 class XmlTextReader : public XmlReader {
 public:
     Content take() {
@@ -185,7 +186,7 @@ Content extract_xml(std::string_view text) {
         reader.read_utf8(trim(text));
         return reader.take();
     } catch (const Unreadable& error) {
-        // HTML's tokenizer takes any markup.
+        // Fall back on the HTML tokenizer, which accepts any markup.
         return {.fields = extract_xhtml(text).fields, .warnings = {error.what()}};
     }
 }

@@ -1,4 +1,4 @@
-// Sitemaps, their indexes, RSS and Atom feeds, and any other XML as text.
+// Extracts the links of sitemaps, sitemap indexes, RSS and Atom feeds, and the text of other XML.
 #pragma once
 
 #include <optional>
@@ -10,10 +10,11 @@ namespace ds {
 
 std::optional<Charset> declared_xml_charset(std::string_view bytes);
 
-// `text` is valid UTF-8. A malformed sitemap or feed throws BrokenListing.
+// `text` must be valid UTF-8. Throws BrokenListing for a malformed sitemap or feed.
 Content extract_xml(std::string_view text);
 
-// A sitemap in XML, or as plain text with one URL a line. Throws BrokenListing if it is neither.
+// Reads a sitemap in XML, or in plain text with one URL on each line. Throws BrokenListing if the
+// text is neither.
 Content extract_sitemap(std::string_view text);
 
 }  // namespace ds

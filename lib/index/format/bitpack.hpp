@@ -1,4 +1,5 @@
-// Runs of integers, each in as many bits as the largest needs, behind a byte with that width.
+// Packs runs of integers. A run starts with a byte that gives the bit width of its largest value,
+// and every value takes that many bits.
 #pragma once
 
 #include <span>
@@ -29,7 +30,7 @@ inline void pack_bits(std::string& out, std::span<const uint32_t> values) {
     out.append(reinterpret_cast<const char*>(&pending), (bits + 7) / 8);
 }
 
-// Loads up to eight bytes beyond the run.
+// Reads a packed run. It may load up to eight bytes beyond the end of the run.
 class PackedBits {
 public:
     PackedBits() = default;

@@ -1,5 +1,6 @@
-// BM25 over weighted sections (BM25F). Frequencies and scores are integers, so that their sums do
-// not depend on the order of addition: a document scores the same in any arrangement of segments.
+// Computes BM25 over weighted sections (BM25F). Frequencies and scores are integers, so that their
+// sums do not depend on the order of addition: a document scores the same in any arrangement of
+// segments.
 #pragma once
 
 #include <cmath>
@@ -25,11 +26,11 @@ inline double points(Score score) {
 constexpr double bm25_k1 = 1.2;
 constexpr double bm25_b = 0.75;
 
-// The share of its score that a word keeps where only another form of it occurs.
+// The share of its score that a word keeps in a document that has only another form of the word.
 constexpr double other_form_share = 0.8;
 
 struct SectionTotals {
-    uint64_t docs = 0;  // that have the section
+    uint64_t docs = 0;  // the documents that have the section
     uint64_t words = 0;
 
     double average() const {
@@ -37,7 +38,7 @@ struct SectionTotals {
     }
 };
 
-// What one occurrence counts for.
+// Returns the frequency that one occurrence of a term adds.
 inline double occurrence_value(double weight, Norm norm, double average_length) {
     return weight / (1 - bm25_b + bm25_b * length_of(norm) / average_length);
 }
@@ -47,7 +48,8 @@ inline double inverse_document_frequency(uint64_t matching, uint64_t all) {
                       (static_cast<double>(matching) + 0.5));
 }
 
-// Turns a frequency into a score. It never falls as the frequency rises, rounding included.
+// Turns a frequency into a score. The score never falls as the frequency rises, even after
+// rounding.
 class Saturation {
 public:
     explicit Saturation(double idf) : limit_(idf * (bm25_k1 + 1) * score_unit) {}
@@ -60,7 +62,7 @@ public:
                static_cast<Score>(limit_ - limit_ * half / (half + static_cast<double>(frequency)));
     }
 
-    // No lower frequency gives a match of at least `need`.
+    // Returns a lower bound for the frequency that a match needs to score at least `need`.
     Frequency least_for(Score need) const {
         const double wanted = std::min(static_cast<double>(need) - 2, limit_ * (1 - 1e-9));
         return wanted <= 0 ? 1

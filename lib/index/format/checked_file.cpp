@@ -17,9 +17,9 @@ constexpr std::array<char, 4> magic{'d', 's', 'i', 'x'};
 
 using PageChecksum = uint32_t;
 
-// A file is its data, one checksum for each page of that, and this.
+// A file consists of its data, one checksum for each page of the data, and this footer.
 struct Footer {
-    ByteRange root;     // which ends the data
+    ByteRange root;     // the last part of the data
     uint64_t identity;  // a hash of the checksums
     uint32_t version;
     std::array<char, 4> magic;
@@ -95,8 +95,8 @@ CheckedFile::CheckedFile(const Path& path)
     : path_(path), lost_pages_before_(lost_pages()), stamp_(Stamp::of(path)), file_(path) {
     const Footer footer = read_footer(file_.bytes(), path);
     if (footer.version > index_format) {
-        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds", path.string(), footer.version,
-             index_format);
+        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds", path.string(),
+             footer.version, index_format);
     }
 
     const uint64_t data_size = footer.root.offset + footer.root.size;
@@ -106,7 +106,8 @@ CheckedFile::CheckedFile(const Path& path)
     }
     data_ = file_.bytes().substr(0, data_size);
     checksums_ = file_.bytes().substr(data_size, pages * sizeof(PageChecksum));
-    // Otherwise a copy that has not yet reached the footer would pass for the file before it.
+    // Without this check, a file that is being overwritten, and still has its old footer, would be
+    // taken for the old file.
     if (hash64(checksums_) != footer.identity) {
         damaged("its checksums do not belong to its footer");
     }
@@ -116,8 +117,8 @@ CheckedFile::CheckedFile(const Path& path)
     verified_ = std::vector<std::atomic<bool>>(pages);
 }
 
-// A write sets the file's time before it changes any byte. A copy that sets the old time again at
-// its end has changed the footer by then, or else has written the same bytes.
+// A write updates the modification time before it changes any byte. A copy that restores the old
+// time at its end has by then changed the footer, or else has written the same bytes.
 void CheckedFile::require_unchanged() const {
     const std::optional<Stamp> stamp = Stamp::of(path_);
     const bool written = stamp && stamp_ && stamp->inode == stamp_->inode && stamp != stamp_;
@@ -129,7 +130,7 @@ void CheckedFile::require_unchanged() const {
 
 void CheckedFile::require_within(ByteRange range) const {
     if (range.offset > data_.size() || range.size > data_.size() - range.offset) {
-        damaged("it refers beyond its end");
+        damaged("it refers to data beyond its end");
     }
 }
 

@@ -1,5 +1,6 @@
-// Immutable files with a format version and a checksum for every page. A page is checked when it
-// is first read, so a search pays only for what it touches and never acts on damaged bytes.
+// Writes and reads immutable files with a format version and a checksum for every page. A page is
+// checked when it is first read, so a search pays only for what it touches and never acts on
+// damaged bytes.
 #pragma once
 
 #include <algorithm>
@@ -23,7 +24,8 @@ public:
     uint64_t offset() const { return written_ + buffer_.size(); }
     ByteRange append(std::string_view bytes);
 
-    // `root` is where a reader starts. The file is durable when this returns its identity.
+    // Appends `root`, which is where a reader starts, and syncs the file to disk. Returns the
+    // file's identity, a hash of its contents.
     uint64_t finish(std::string_view root);
 
 private:
@@ -35,16 +37,17 @@ private:
     std::string checksums_;
 };
 
-// Another program has written into a file that was being read, so what was read may be wrong.
+// Thrown if another program has written into a file that was being read. What was read may be
+// wrong.
 class Overwritten : public Error {
 public:
     explicit Overwritten(const Path& path);
 };
 
-// Throws Damaged for anything unexpected. It may be shared between threads.
+// Reads a checked file, and throws Damaged if anything in it is wrong. Threads may share it.
 class CheckedFile {
 public:
-    // So many bytes after any range may be loaded, although they mean nothing.
+    // This many bytes after the end of any range are safe to load, although they mean nothing.
     static constexpr size_t overrun = 8;
 
     explicit CheckedFile(const Path& path);
@@ -63,17 +66,18 @@ public:
     uint64_t identity() const { return identity_; }
     uint64_t size() const { return file_.bytes().size(); }
 
-    // A page is verified only once, so a reader calls this before it relies on what it has read.
-    // It throws Overwritten. A file that was removed or replaced by a rename has not changed.
+    // Throws Overwritten if the file has changed since it was opened. A page is verified only once,
+    // so a reader must call this before it relies on what it has read. Removing the file, or
+    // replacing it by a rename, does not count as a change.
     void require_unchanged() const;
 
     void verify_all() const { read({0, data_.size()}); }
     void release_pages() const { file_.release_pages(); }
 
 private:
-    // What the file system says of the file that has a name.
+    // What stat() says about the file that is now at a path.
     struct Stamp {
-        std::pair<uint64_t, uint64_t> inode;  // with its device
+        std::pair<uint64_t, uint64_t> inode;  // the device and the inode number
         int64_t size;
         std::pair<int64_t, int64_t> modified;
 
@@ -81,7 +85,7 @@ private:
         bool operator==(const Stamp&) const = default;
     };
 
-    // By far the most ranges are.
+    // The fast path, which most ranges take.
     bool is_in_verified_page(ByteRange range) const {
         return range.offset < data_.size() &&
                range.size <=
@@ -95,7 +99,7 @@ private:
 
     Path path_;
     uint64_t lost_pages_before_;
-    std::optional<Stamp> stamp_;  // from before the file was mapped
+    std::optional<Stamp> stamp_;  // taken before the file was mapped
     MappedFile file_;
     std::string_view data_;
     std::string_view checksums_;
@@ -105,7 +109,7 @@ private:
     mutable std::vector<std::atomic<bool>> verified_;
 };
 
-// For a file that is nothing but its root.
+// Returns the root of a file that holds nothing else.
 std::string read_root(const Path& path);
 
 }  // namespace ds

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t terms_per_block = 32;
 
-// A key is the range of its block and the block's first term.
+// A key consists of its block's offset and size, as varints, and then the block's first term.
 std::string_view first_term(std::string_view key) {
     size_t start = 0;
     for (int ended = 0; ended < 2 && start < key.size(); ++start) {
@@ -19,7 +19,8 @@ std::string_view first_term(std::string_view key) {
     return key.substr(start);
 }
 
-// Whether `term` is lower, given how many bytes the two start with. Terms are too short for memcmp.
+// Returns whether `term` sorts before `other`, given that their first `same` bytes are equal. Terms
+// are too short to gain from memcmp.
 bool is_below(std::string_view term, std::string_view other, size_t same) {
     return same < other.size() && (same == term.size() || static_cast<uint8_t>(term[same]) <
                                                               static_cast<uint8_t>(other[same]));
@@ -74,7 +75,8 @@ TermCursor::TermCursor(const CheckedFile& file, ByteRange keys, std::string_view
         return !is_below(from, first, common_prefix(from, first));
     });
     next_block_ = std::max<size_t>(after, 1) - 1;
-    // Terms below `from` are passed without being spelled out. The latest has `agreed` bytes of it.
+    // Skip the terms before `from` without building them. `agreed` is the number of leading bytes
+    // that the last skipped term shares with `from`.
     for (size_t agreed = 0;;) {
         const auto [shared, rest] = read_entry();
         if (shared > agreed) {

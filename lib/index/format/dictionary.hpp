@@ -1,5 +1,5 @@
-// A segment's terms in order, in blocks that share prefixes. Each block follows the postings of
-// its terms, and a table of the blocks' first terms leads to it.
+// Stores a segment's terms in order, in blocks with prefix compression. Each block follows the
+// postings of its terms, and is found through a table of the blocks' first terms.
 #pragma once
 
 #include "index/format/postings.hpp"
@@ -11,7 +11,7 @@ class DictionaryWriter {
 public:
     explicit DictionaryWriter(CheckedFileWriter& file) : file_(file) {}
 
-    // Called right after the term's postings were written.
+    // Must be called right after the term's postings were written.
     void add(std::string_view term, const TermInfo& info);
     ByteRange finish();
 
@@ -28,7 +28,7 @@ private:
 
 class TermCursor {
 public:
-    // Stands on the first term that is not below `from`.
+    // Starts at the first term that is not less than `from`.
     TermCursor(const CheckedFile& file, ByteRange keys, std::string_view from);
 
     bool done() const { return done_; }
@@ -37,7 +37,7 @@ public:
     void next();
 
 private:
-    // A term as so many bytes of the one before, and the rest.
+    // A term, stored as the number of bytes that it shares with the previous term, and the rest.
     struct Spelling {
         size_t shared = 0;
         std::string_view rest;

@@ -1,4 +1,4 @@
-// Rising document numbers, as they lie in a file.
+// Reads a list of ascending document numbers in place from a file.
 #pragma once
 
 #include "base/bytes.hpp"
@@ -17,7 +17,8 @@ public:
     size_t size() const { return size_; }
     DocId operator[](size_t index) const { return load<DocId>(bytes_ + index * stride_); }
 
-    // Which is also the index of the first number that is at least `doc`.
+    // Returns how many numbers are less than `doc`, which is also the index of the first that is
+    // not.
     size_t count_below(DocId doc, size_t at_least = 0) const {
         size_t low = at_least;
         for (size_t high = size_; low < high;) {

@@ -24,8 +24,8 @@ struct ByteRange {
     uint64_t size = 0;
 };
 
-// A word's index in its section, above two flags for words that are tied together as in max_size.
-// The parts of getUserName all have the index of the whole, and both flags.
+// A word's index in its section, shifted left past two flags. The flags mark words that are joined,
+// as in max_size. The parts of getUserName all have the index of the whole word, and both flags.
 using Position = uint32_t;
 constexpr Position joined_to_previous = 1;
 constexpr Position joined_to_next = 2;

@@ -1,5 +1,5 @@
-// What limits, facets and sorting need to know of each document in a segment. Documents that have
-// the same labels share one entry of a table.
+// Stores what limits, facets and sorting need to know about each document in a segment. Documents
+// that have the same labels share one entry of a table.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@
 namespace ds {
 
 struct Labels {
-    Language language = Language::none;  // that its words were stemmed in
+    Language language = Language::none;  // the language in which the words were stemmed
     std::array<std::string_view, facet_count> values;
 
     std::string_view operator[](Facet facet) const { return values[static_cast<size_t>(facet)]; }
@@ -24,14 +24,14 @@ struct Labels {
 using LabelsId = uint32_t;
 
 struct DocFacts {
-    std::string_view labels;  // encoded
+    std::string_view labels;  // from Labels::encode()
     std::optional<Time> modified;
 };
 
 struct LabelsLayout {
     ByteRange table;
-    ByteRange ids;    // as few bytes for each document as the size of the table allows
-    ByteRange dates;  // empty if no document has one
+    ByteRange ids;    // each document's index in the table, in as few bytes as possible
+    ByteRange dates;  // empty if no document has a date
     uint64_t languages = 0;
 };
 
@@ -43,10 +43,10 @@ public:
     LabelsReader(const CheckedFile& file, const LabelsLayout& layout);
 
     size_t size() const { return table_.size(); }
-    // Its language is among languages().
+    // The language of the result is always one of languages().
     Labels operator[](LabelsId id) const;
 
-    // Below size().
+    // The result is always less than size().
     LabelsId id_of(DocId doc) const;
     std::optional<Time> modified(DocId doc) const;
     DocFacts facts(DocId doc) const { return {table_[id_of(doc)], modified(doc)}; }

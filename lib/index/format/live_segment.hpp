@@ -10,10 +10,11 @@ namespace ds {
 
 class LiveSegment {
 public:
-    // One that was just written.
+    // Opens a segment that was just written.
     LiveSegment(const Path& folder, uint64_t number);
 
-    // One that a manifest names. Throws Damaged if the file is missing or is another.
+    // Opens a segment that a manifest names. Throws Damaged if the file is missing or is a
+    // different segment.
     LiveSegment(const Path& folder, SegmentEntry entry);
 
     const Segment& segment() const { return *segment_; }
@@ -25,10 +26,11 @@ public:
 
     std::optional<DocId> find(std::string_view url) const;
 
-    // The URLs rise. Those that are not here are passed over.
+    // Marks the documents as deleted. The URLs must be sorted. Unknown URLs are ignored.
     void remove(std::span<const std::string_view> urls);
 
-    // These two leave out deleted documents, so that scores do not depend on an index's history.
+    // These two functions leave out deleted documents, so that scores do not depend on the index's
+    // history.
     SectionTotals totals(SectionId section) const;
     uint32_t docs_with(const TermInfo& term) const;
 

@@ -21,7 +21,7 @@ bool replace_with_zeros(char* address) {
                 0) != MAP_FAILED;
 }
 
-// The count rises first, so that no thread can read the zeros and then find it unchanged.
+// The count is increased first, so that no thread can read the zeros and then see the old count.
 void on_bus_error(int number, siginfo_t* fault, void* /*context*/) {
     const int saved = errno;
     ++lost_page_count;

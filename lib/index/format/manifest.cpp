@@ -8,7 +8,7 @@
 namespace ds {
 namespace {
 
-// The file itself, or one that was to become it.
+// Whether `name` is the file itself, or a temporary file that was to become it.
 bool is_version_of(const std::string& name, const std::string& file) {
     return name == file ||
            (name.starts_with(file + ".") && name.ends_with(NewFile::temporary_suffix));

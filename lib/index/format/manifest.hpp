@@ -1,4 +1,5 @@
-// The manifest says which segments make up an index. Replacing it is what commits.
+// Reads and writes the manifest, which lists the segments of an index. Replacing the manifest
+// commits a change.
 #pragma once
 
 #include <vector>
@@ -13,33 +14,35 @@ namespace ds {
 struct SegmentEntry {
     uint64_t number = 0;
     uint64_t identity = 0;
-    std::vector<DocId> deleted;  // rising
+    std::vector<DocId> deleted;  // in ascending order
 };
 
 struct Manifest {
     uint64_t ledger_id = 0;
     uint64_t watermark = 0;  // the last change of the ledger that the index holds
     IndexSettings settings;
-    std::vector<SynonymList> synonyms;  // only searches use them
+    std::vector<SynonymList> synonyms;  // used only by searches
     std::vector<SegmentEntry> segments;
 };
 
 Path manifest_path(const Path& folder);
 Path segment_path(const Path& folder, uint64_t number);
 
-// The number in the name of a segment's file, whole or temporary.
+// Returns the number in the name of a segment file, finished or temporary, or else nothing.
 std::optional<uint64_t> segment_number(const Path& file);
-// Whether a writer was killed over it. The folder may have other people's files too.
+// Whether this is a temporary file that a killed writer left. Files that ds did not write never
+// count.
 bool is_leftover(const Path& file);
 
-// The bytes tell their own format, since a cluster and a store's list of indexes keep them too.
+// The bytes identify their own format, because a cluster and a store's list of indexes also keep
+// them.
 std::string pack_manifest(const Manifest& manifest);
 // Throws Damaged.
 Manifest unpack_manifest(std::string_view bytes);
 
 Manifest read_manifest(const Path& folder);
 
-// Atomic and durable.
+// Replaces the manifest atomically, and syncs it to disk.
 void write_manifest(const Path& folder, const Manifest& manifest);
 
 }  // namespace ds

@@ -1,15 +1,23 @@
-// A manifest as bytes, in each format.
+// Converts a manifest to bytes, and reads the bytes of every format.
 #include "base/tagged.hpp"
 #include "index/format/manifest.hpp"
 
 namespace ds {
 namespace {
 
-// Format 1 starts with a varint, and no varint is written like this.
+// Marks the formats after 1. Format 1 starts with a varint, and ds never writes a varint like this.
 constexpr std::string_view tagged_mark("\x80\x00", 2);
 
 enum class ManifestTag : uint64_t {
-    ledger_id, watermark, analyser, stemming, share_number, share_count, section_rule, synonyms, segment,
+    ledger_id,
+    watermark,
+    analyser,
+    stemming,
+    share_number,
+    share_count,
+    section_rule,
+    synonyms,
+    segment,
 };
 enum class EntryTag : uint64_t { number, identity, deleted };
 
@@ -58,10 +66,17 @@ SegmentEntry unpack_entry(std::string_view bytes) {
     for (TaggedReader<EntryTag> in(bytes); in.next();) {
         ByteReader value(in.bytes());
         switch (in.tag()) {
-        case EntryTag::number: entry.number = in.number(); break;
-        case EntryTag::identity: entry.identity = in.number(); break;
-        case EntryTag::deleted: entry.deleted = read_deleted(value); break;
-        default: in.pass_over();
+        case EntryTag::number:
+            entry.number = in.number();
+            break;
+        case EntryTag::identity:
+            entry.identity = in.number();
+            break;
+        case EntryTag::deleted:
+            entry.deleted = read_deleted(value);
+            break;
+        default:
+            in.pass_over();
         }
     }
     return entry;
@@ -125,16 +140,35 @@ Manifest unpack_manifest(std::string_view bytes) {
         const auto small = static_cast<uint32_t>(in.number());
         ByteReader value(in.bytes());
         switch (in.tag()) {
-        case ManifestTag::ledger_id: manifest.ledger_id = in.number(); break;
-        case ManifestTag::watermark: manifest.watermark = in.number(); break;
-        case ManifestTag::analyser: settings.analyser = small; break;
-        case ManifestTag::stemming: settings.stemming = small != 0; break;
-        case ManifestTag::share_number: settings.share.number = small; break;
-        case ManifestTag::share_count: settings.share.count = small; break;
-        case ManifestTag::section_rule: read_section_rule(value, settings); break;
-        case ManifestTag::synonyms: manifest.synonyms.push_back(read_synonym_list(value)); break;
-        case ManifestTag::segment: manifest.segments.push_back(unpack_entry(in.bytes())); break;
-        default: in.pass_over();
+        case ManifestTag::ledger_id:
+            manifest.ledger_id = in.number();
+            break;
+        case ManifestTag::watermark:
+            manifest.watermark = in.number();
+            break;
+        case ManifestTag::analyser:
+            settings.analyser = small;
+            break;
+        case ManifestTag::stemming:
+            settings.stemming = small != 0;
+            break;
+        case ManifestTag::share_number:
+            settings.share.number = small;
+            break;
+        case ManifestTag::share_count:
+            settings.share.count = small;
+            break;
+        case ManifestTag::section_rule:
+            read_section_rule(value, settings);
+            break;
+        case ManifestTag::synonyms:
+            manifest.synonyms.push_back(read_synonym_list(value));
+            break;
+        case ManifestTag::segment:
+            manifest.segments.push_back(unpack_entry(in.bytes()));
+            break;
+        default:
+            in.pass_over();
         }
     }
     return manifest;

@@ -1,5 +1,6 @@
-// The length of one section in each document of a segment: a byte for every document, or, for a
-// rare section, the numbers of the documents that have it followed by their bytes.
+// Stores the length of one section in each document of a segment. A common section has one byte for
+// every document. A rare section has the numbers of the documents that contain it, followed by
+// their bytes.
 #pragma once
 
 #include <span>
@@ -42,7 +43,7 @@ public:
         }
     }
 
-    // 0 if the document lacks the section. `doc` is below the segment's count.
+    // Returns 0 if the document lacks the section. `doc` must be less than the segment's count.
     Norm operator[](DocId doc) const {
         if (dense_) {
             return static_cast<Norm>(norms_[doc]);

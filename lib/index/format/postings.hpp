@@ -1,7 +1,8 @@
-// The layout of a term's postings: its positions, then blocks of documents, then a skip table.
+// Defines the layout of a term's postings: its positions, then blocks of documents, then a skip
+// table.
 //
-// A block is the gaps between its documents, a head for each, and the counts of sections other
-// than section 0. A list of one block has no skip table.
+// A block holds the gaps between its document numbers, a head for each document, and the term's
+// counts in sections other than section 0. A list of one block has no skip table.
 #pragma once
 
 #include <cstdint>
@@ -25,12 +26,13 @@ struct SectionCount {
     uint32_t count;
 };
 
-// A head is the count in section 0, above these two flags.
+// A head is the term's count in section 0, shifted left past these two flags.
 constexpr uint32_t head_plain = 1;  // the stem itself occurs as a word
 constexpr uint32_t head_more = 2;   // other sections follow
 constexpr unsigned head_count_shift = 2;
 
-// An entry is its section above two flags, for a count above one and for a further entry.
+// An entry is the section's number, shifted left past two flags. One flag says that a count
+// follows, because it is more than 1. The other says that another entry follows.
 inline void put_other_section(std::string& out, SectionCount entry, bool more) {
     put_varint(out, entry.section << 2 | (entry.count > 1 ? 2 : 0) | (more ? 1 : 0));
     if (entry.count > 1) {
@@ -38,7 +40,7 @@ inline void put_other_section(std::string& out, SectionCount entry, bool more) {
     }
 }
 
-// Reads what a head_more flag announces, and visits each entry.
+// Reads the entries of a document that has the head_more flag, and visits each.
 template <class Visit>
 void read_other_sections(ByteReader& reader, Visit visit) {
     for (bool more = true; more;) {

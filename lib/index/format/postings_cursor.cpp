@@ -64,7 +64,8 @@ void PostingsCursor::load_block(size_t block) {
     others_ = reader;
 }
 
-// advance() relies on the block to reach the target, even if the file is overwritten meanwhile.
+// advance() relies on the block reaching the target, so check this even though the skip table
+// promises it: the file may have been overwritten.
 void PostingsCursor::skip_to(DocId target) {
     load_block(block_for(target));
     if (docs_[block_docs_ - 1] < target) {

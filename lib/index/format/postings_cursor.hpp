@@ -14,10 +14,10 @@ namespace ds {
 
 class PostingsCursor {
 public:
-    // Stands on the first document. A term without documents is at its end at once.
+    // Starts at the first document, or at the end if the term has no documents.
     PostingsCursor(const CheckedFile& file, const TermInfo& term, DocId doc_count);
 
-    // no_doc at the end.
+    // Returns no_doc at the end.
     DocId doc() const { return docs_[index_]; }
     uint32_t size() const { return term_.docs; }
 
@@ -28,7 +28,7 @@ public:
         return doc();
     }
 
-    // To the first document that is at least `target`.
+    // Moves to the first document that is at least `target`, and returns it.
     DocId advance(DocId target) {
         if (docs_[block_docs_ - 1] < target) {
             skip_to(target);
@@ -44,18 +44,20 @@ public:
     uint32_t head() const { return heads_[index_]; }
     bool plain() const { return (head() & head_plain) != 0; }
 
-    // The current document's sections, in rising order.
+    // Returns the term's count in each section of the current document, in the order of the
+    // sections.
     std::span<const SectionCount> counts();
 
-    // The same with each section's encoded positions, for a stem.
+    // Returns the encoded positions for each entry of counts(). Only stems have positions.
     std::span<const std::string_view> positions();
 
-    // The rest is for skipping by bounds. A short list has no skip table.
+    // The remaining functions serve to skip blocks by their score bounds. A short list has no skip
+    // table.
     bool has_skip_table() const { return lasts_.size() > 0; }
     SectionMask section_mask() const { return mask_; }
     size_t block_count() const { return (term_.docs + block_size - 1) / block_size; }
 
-    // The block, from the current one on, that would hold `target`; or block_count().
+    // Returns the block, from the current one on, that would hold `target`, or else block_count().
     size_t block_for(DocId target) const;
 
     SkipEntry skip_entry(size_t block) const {
@@ -80,12 +82,14 @@ private:
     std::array<DocId, block_size> docs_;
     PackedBits heads_;
 
-    // The counts of the documents before `counted_` have been read, the last of them into counts_.
+    // The counts of the documents before `counted_` have been read. counts_ holds those of the last
+    // one.
     size_t counted_ = 0;
     ByteReader others_;
     std::vector<SectionCount> counts_;
 
-    // Positions are numbered through the block. Those before `positions_read_` have been passed.
+    // Positions are numbered across the whole block. The reader is past those before
+    // `positions_read_`.
     size_t positions_before_ = 0;
     size_t positions_through_ = 0;
     size_t positions_read_ = 0;

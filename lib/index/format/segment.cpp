@@ -22,11 +22,20 @@ SectionInfo decode_section(std::string_view bytes) {
     SectionInfo section;
     for (TaggedReader<SectionTag> in(bytes); in.next();) {
         switch (in.tag()) {
-        case SectionTag::name: section.name = in.bytes(); break;
-        case SectionTag::totals: section.totals = in.fixed<SectionTotals>(); break;
-        case SectionTag::weight: section.weight = in.fixed<double>(); break;
-        case SectionTag::norms: section.norms = in.fixed<ByteRange>(); break;
-        default: in.pass_over();
+        case SectionTag::name:
+            section.name = in.bytes();
+            break;
+        case SectionTag::totals:
+            section.totals = in.fixed<SectionTotals>();
+            break;
+        case SectionTag::weight:
+            section.weight = in.fixed<double>();
+            break;
+        case SectionTag::norms:
+            section.norms = in.fixed<ByteRange>();
+            break;
+        default:
+            in.pass_over();
         }
     }
     return section;
@@ -68,13 +77,26 @@ SegmentRoot SegmentRoot::decode(std::string_view bytes, uint32_t format) {
     SegmentRoot root;
     for (TaggedReader<RootTag> in(bytes); in.next();) {
         switch (in.tag()) {
-        case RootTag::urls: root.urls = in.fixed<ByteRange>(); break;
-        case RootTag::titles: root.titles = in.fixed<ByteRange>(); break;
-        case RootTag::stored: root.stored = in.fixed<StoredLayout>(); break;
-        case RootTag::labels: root.labels = in.fixed<LabelsLayout>(); break;
-        case RootTag::dictionary: root.dictionary = in.fixed<ByteRange>(); break;
-        case RootTag::section: root.sections.push_back(decode_section(in.bytes())); break;
-        default: in.pass_over();
+        case RootTag::urls:
+            root.urls = in.fixed<ByteRange>();
+            break;
+        case RootTag::titles:
+            root.titles = in.fixed<ByteRange>();
+            break;
+        case RootTag::stored:
+            root.stored = in.fixed<StoredLayout>();
+            break;
+        case RootTag::labels:
+            root.labels = in.fixed<LabelsLayout>();
+            break;
+        case RootTag::dictionary:
+            root.dictionary = in.fixed<ByteRange>();
+            break;
+        case RootTag::section:
+            root.sections.push_back(decode_section(in.bytes()));
+            break;
+        default:
+            in.pass_over();
         }
     }
     return root;
@@ -87,7 +109,7 @@ Segment::Segment(const Path& path)
       labels_(file_, root_.labels) {}
 
 DocId Segment::lower_bound(std::string_view url, DocId low) const {
-    // When many URLs are looked up in order, most fall in the same gap as the one before.
+    // When many URLs are looked up in order, most have the same result as the previous one.
     if (low == doc_count() || urls_[low] >= url) {
         return low;
     }

@@ -1,4 +1,4 @@
-// A segment: one immutable file with the URLs, text, lengths and postings of some documents.
+// Reads a segment: one immutable file with the URLs, text, lengths and postings of some documents.
 #pragma once
 
 #include <optional>
@@ -15,14 +15,14 @@ namespace ds {
 struct SectionInfo {
     std::string name;
     SectionTotals totals;
-    double weight = 1;  // that the bounds of blocks assume
+    double weight = 1;  // the weight that the score bounds of blocks assume
     ByteRange norms;
 };
 
 // Where the parts of a segment lie.
 struct SegmentRoot {
     ByteRange urls;
-    ByteRange titles;  // once more, since a hit without a snippet needs nothing else of the text
+    ByteRange titles;  // a second copy, so that a hit without a snippet need not unpack the text
     StoredLayout stored;
     LabelsLayout labels;
     ByteRange dictionary;
@@ -43,7 +43,8 @@ public:
     std::string_view url(DocId doc) const { return urls_[doc]; }
 
     std::string_view title(DocId doc) const { return StringTable(file_, root_.titles)[doc]; }
-    // The first document from `low` on whose URL is not below this one, or doc_count().
+    // Returns the first document from `low` on whose URL is not less than `url`, or else
+    // doc_count().
     DocId lower_bound(std::string_view url, DocId low) const;
 
     const LabelsReader& labels() const { return labels_; }
@@ -54,7 +55,7 @@ public:
 
     TermCursor terms(std::string_view from = {}) const { return {file_, root_.dictionary, from}; }
 
-    // Its `docs` is 0 if the term does not occur.
+    // The result has `docs` 0 if the term does not occur.
     TermInfo find_term(std::string_view term) const;
     PostingsCursor postings(const TermInfo& term) const { return {file_, term, doc_count()}; }
 

@@ -1,4 +1,4 @@
-// The settings that decide what an index holds. It is rebuilt when they change.
+// The settings that decide what an index holds. The index is rebuilt when they change.
 #pragma once
 
 #include <map>

@@ -1,4 +1,5 @@
-// How documents are spread over several indexes.
+// Spreads documents over several indexes. A hash of the URL gives each document a seed, and each
+// index holds one range of seeds.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +18,7 @@ inline Seed seed_of(std::string_view url) {
 }
 
 struct Share {
-    uint32_t number = 0;  // below `count`
+    uint32_t number = 0;  // from 0 to count - 1
     uint32_t count = 1;
 
     bool has(Seed seed) const { return seed * count / seed_count == number; }
@@ -26,13 +27,13 @@ struct Share {
     bool operator==(const Share&) const = default;
 };
 
-// What one index holds.
+// Describes which documents one index holds.
 struct Portion {
     uint64_t ledger_id;
     Share share;
-    bool filling = false;               // a cluster shows documents before their commit
-    bool repeated = false;              // by workers that divide the hosts in different ways
-    std::vector<Shard> absent_workers;  // that have never written to a cluster
+    bool filling = false;   // a rebuild is in progress, which a cluster shows before the commit
+    bool repeated = false;  // workers that divide the hosts in different ways wrote to it
+    std::vector<Shard> absent_workers;  // workers that have never written to the cluster
 };
 
 }  // namespace ds

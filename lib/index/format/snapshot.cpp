@@ -9,7 +9,7 @@ namespace ds {
 Manifest Snapshot::open(const Path& folder) {
     Manifest manifest = read_manifest(folder);
     std::vector<LiveSegment> opened;
-    // A writer may commit, and remove segments, between the reading of the manifest and of them.
+    // A writer may commit, and remove segments, after the manifest was read. If so, start again.
     while (opened.size() < manifest.segments.size()) {
         try {
             opened.emplace_back(folder, manifest.segments[opened.size()]);

@@ -1,5 +1,5 @@
-// An index as of one commit. It needs no lock and no right to write, and no writer of ds changes
-// it.
+// Reads an index as of one commit. A snapshot needs no lock and no write permission, and later
+// commits do not change it.
 #pragma once
 
 #include <map>
@@ -11,13 +11,13 @@ namespace ds {
 class Snapshot {
 public:
     explicit Snapshot(const Path& folder) : Snapshot(std::span(&folder, 1)) {}
-    // Several indexes as one, with common statistics.
+    // Opens several indexes as one, with common statistics.
     explicit Snapshot(std::span<const Path> folders);
 
-    // Of the first index, with the synonyms and the sections of all.
+    // Returns the manifest of the first index, with the synonyms and the section rules of all.
     const Manifest& manifest() const { return manifest_; }
     const std::vector<Portion>& portions() const { return portions_; }
-    // Which of the folders a segment is from.
+    // Returns the position, among the folders, of the folder that the segment is from.
     size_t folder_of(size_t segment) const { return folders_[segment]; }
     std::span<const LiveSegment> segments() const { return segments_; }
     uint64_t doc_count() const { return doc_count_; }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t group_size = 8192;
 
-// A block is its kind and a blob. A group's blob holds the documents' own blobs.
+// A block consists of its kind and a blob. The blob of a group holds the blobs of its documents.
 enum class BlockKind : uint8_t { single, group };
 
 void add_block(StringTableWriter& blocks, BlockKind kind, std::string_view blob) {

@@ -1,5 +1,5 @@
-// The text of a segment's documents, for titles and snippets. A long document keeps the blob that
-// the ledger compressed; short ones are compressed together.
+// Stores the text of a segment's documents, for titles and snippets. A long document keeps the blob
+// that the ledger compressed. Short documents are compressed together.
 #pragma once
 
 #include "index/format/doc_list.hpp"
@@ -16,7 +16,7 @@ class StoredWriter {
 public:
     explicit StoredWriter(CheckedFileWriter& file) : file_(file), blocks_(file) {}
 
-    // In the order of the documents.
+    // Blobs must be added in the order of the documents.
     void add(std::string_view blob);
     StoredLayout finish();
 
@@ -37,7 +37,7 @@ public:
     StoredReader(const CheckedFile& file, StoredLayout layout)
         : blocks_(file, layout.blocks), firsts_(file.read(layout.firsts)) {}
 
-    // Valid until the next call.
+    // The result is valid until the next call.
     std::string_view blob(DocId doc);
 
 private:

@@ -13,7 +13,7 @@ public:
 
     void add(std::string_view bytes) { put_fixed(offsets_, file_.append(bytes).offset); }
 
-    // Makes the last string longer.
+    // Appends the bytes to the last string.
     void extend(std::string_view bytes) { file_.append(bytes); }
 
     ByteRange finish() {
@@ -45,7 +45,7 @@ public:
         return file_->read({start, bounds.fixed<uint64_t>() - start});
     }
 
-    // The first index from `low` on whose string is not `before` the one sought.
+    // Returns the first index from `low` on for whose string `before` returns false.
     template <class Before>
     size_t partition_point(Before before, size_t low = 0) const {
         for (size_t high = size(); low < high;) {

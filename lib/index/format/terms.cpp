@@ -5,11 +5,12 @@
 namespace ds {
 namespace {
 
-// A term's first byte is its language, with this bit for a form.
+// A term's first byte is its language, with this bit set for a form.
 constexpr unsigned form_bit = 0x20;
 static_assert(language_names.words.size() <= form_bit);
 
-// After a form come this byte, how many bytes its stem shares with it, and the stem's other ones.
+// In a term, a form is followed by this byte, the number of bytes that the stem shares with the
+// form, and the rest of the stem.
 constexpr char end_of_form = '\x01';
 
 }  // namespace

@@ -1,4 +1,5 @@
-// How words are spelled in a segment's dictionary. Each language has terms of its own.
+// Defines how words are spelled as terms in a segment's dictionary. Each language has its own
+// terms.
 //
 // A stem has positions. A form, which is a word that differs from its stem, has none.
 #pragma once
@@ -27,18 +28,19 @@ void each_language(LanguageMask mask, Visit visit) {
 std::string stem_term(Language language, std::string_view stem);
 std::string form_term(Language language, const Analysis& analysis);
 
-// What the terms of all forms that start so begin with.
+// Returns the common start of the terms of all forms that start with `prefix`.
 std::string forms_starting(Language language, std::string_view prefix);
 
-// The same for the forms of exactly this word, which has one for each of its stems.
+// Returns the common start of the form terms of exactly this word. A word has one for each of its
+// stems.
 std::string forms_of(Language language, std::string_view word);
 
 bool is_form_term(std::string_view term);
 
-// The stem or the form that a term spells.
+// Returns the stem or the form that a term spells.
 std::string_view word_in(std::string_view term);
 
-// The stem that a form's term names.
+// Returns the stem that a form's term refers to.
 std::string stem_in(std::string_view term);
 
 }  // namespace ds

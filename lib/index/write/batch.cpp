@@ -9,7 +9,7 @@
 namespace ds {
 namespace {
 
-// A word's number, and when inverting an occurrence of its stem and perhaps one of its form.
+// A word costs its number and, during inversion, an occurrence of its stem and perhaps of its form.
 constexpr size_t bytes_per_word = 16;
 constexpr size_t bytes_per_distinct_word = 64;
 
@@ -37,7 +37,7 @@ bool Batch::add(std::string& url, std::string& blob, const Provenance& provenanc
     const bool fits = add_passages(document, url, language);
     if (fits) {
         const bool was_cut = cut_to_stored_lengths(document, settings_);
-        // The document may lie in the blob, which must stay where it is until the title is taken.
+        // The document may point into the blob, so copy the title before the blob is moved.
         const std::string title(shown_title(document));
         finish_entry(std::move(url), was_cut ? to_blob(pack_document(document)) : std::move(blob),
                      {encoded_labels_, provenance.modified}, title);

@@ -1,5 +1,6 @@
-// The changes that have not yet become a segment. Documents are held as flat runs of word numbers,
-// which costs one table look-up and one store a word; they are inverted only when written.
+// Collects the changes that have not yet become a segment. Documents are held as flat runs of word
+// numbers, which costs one table look-up and one store for each word. They are inverted only when
+// the segment is written.
 #pragma once
 
 #include <span>
@@ -16,7 +17,8 @@ namespace ds {
 
 class Batch {
 public:
-    // A word's number, above a flag for a part of an identifier and the flags of a Position.
+    // A word's number, shifted left past the flag for a part of an identifier and the flags of a
+    // Position.
     using Token = uint32_t;
     static constexpr Token part_flag = both_joins + 1;
     static constexpr unsigned word_shift = index_shift + 1;
@@ -25,13 +27,13 @@ public:
     static constexpr Token gap = std::numeric_limits<Token>::max();
     static constexpr uint32_t positions_in_gap = 16;
 
-    // One document may always take so much, however small the budget is.
+    // One document may always use this much memory, however small the budget is.
     static constexpr size_t least_room = size_t{4} << 20;
 
     // The words of one section of one document.
     struct Run {
         SectionId section;
-        uint32_t length;  // without gaps and parts
+        uint32_t length;  // not counting gaps and parts of identifiers
         size_t begin;
         size_t end;
     };
@@ -47,22 +49,23 @@ public:
 
     Batch(const IndexSettings& settings, size_t memory_budget);
 
-    // An empty blob deletes. If the document alone would take more than half the budget, the result
-    // is false and it is not added. Otherwise `url` and `blob` are moved from.
+    // Adds a document, or a deletion if the blob is empty, and moves from `url` and `blob`. Returns
+    // false, and adds nothing, if the document alone would take more than half the budget.
     bool add(std::string& url, std::string& blob, const Provenance& provenance);
 
-    // The steps of add(), for a document that is spread over several batches. The first takes some
-    // thousand words from the one that the scanner stands on, and is false if the text has ended.
+    // The steps of add(), for a document that is spread over several batches. add_words() takes a
+    // few thousand words, starting with the scanner's current word, and returns false at the end of
+    // the text.
     bool add_words(WordScanner& scanner, std::string_view section, Language language);
     void finish_entry(std::string url, std::string blob, DocFacts facts, std::string_view title);
 
     bool empty() const { return entries_.empty(); }
 
-    // What it takes now, and at the most while it is inverted.
+    // The memory that the batch uses now, and the most that it will use while it is inverted.
     size_t memory() const;
     size_t memory_to_write() const;
 
-    // The last change of each URL, in the order of the URLs.
+    // Returns the last change of each URL, in the order of the URLs.
     std::vector<const Entry*> latest() const;
 
     std::span<const Run> runs(const Entry& entry) const {
@@ -98,7 +101,7 @@ private:
     std::string encoded_labels_;
 };
 
-// Writes the given entries, which are not deletions and whose URLs rise, as a segment.
+// Writes the entries as a segment. They must be sorted by URL, and must not be deletions.
 void write_segment(const Batch& batch, std::span<const Batch::Entry* const> entries,
                    const Path& path);
 

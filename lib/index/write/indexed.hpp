@@ -1,4 +1,4 @@
-// What any kind of index makes of a document: which text it searches, and which it keeps.
+// Decides, for both kinds of index, which text of a document is searched and which is stored.
 #pragma once
 
 #include "base/time.hpp"
@@ -14,15 +14,16 @@ struct Provenance {
     std::optional<Time> modified;
 };
 
-// The code of the language that a document declares or seems to be in; empty if there is none.
+// Returns the code of the document's declared or guessed language, or an empty string.
 std::string language_code_of(const Document& document);
 
-// Appends the labels that a segment keeps of a document, and gives the language of its stems.
+// Appends the document's labels to `out`, and returns the language in which to stem it.
 Language encode_labels(const Document& document, std::string_view url, const Provenance& provenance,
                        const IndexSettings& settings, std::string& out);
 
-// A hit without a title shows its file's name, which is how people know a PDF or an Office file.
-// The name is no part of the document, so that copies fold and a renamed file has only moved.
+// Whether the file's name is indexed too. A hit without a title shows that name, and people know a
+// PDF or an Office file by it. The name is not part of the document, so that copies count as
+// duplicates and a renamed file counts as moved.
 bool goes_by_its_name(const Document& document);
 
 template <class Visit>
@@ -38,10 +39,10 @@ void each_indexed_passage(const Document& document, std::string_view url,
     }
 }
 
-// Cuts each section to the length that its rule allows. False if nothing had to be cut.
+// Cuts each section to the length that its rule allows. Returns whether anything was cut.
 bool cut_to_stored_lengths(Document& document, const IndexSettings& settings);
 
-// As much of the title as a hit shows.
+// Returns as much of the title as a hit shows.
 std::string_view shown_title(const Document& document);
 
 }  // namespace ds

@@ -9,27 +9,27 @@
 namespace ds {
 namespace {
 
-// The pieces' pages are let go after about this many bytes were read.
+// The mapped pages of the pieces are released each time that about this many bytes have been read.
 constexpr uint64_t resident_piece_bytes = uint64_t{8} << 20;
 
 // One section of the whole document.
 struct WholeSection {
     std::string name;
     uint32_t length = 0;
-    uint32_t positions = 0;  // which gaps take too
+    uint32_t positions = 0;  // including the gaps between values
     SectionId number = 0;    // in the finished segment
 };
 
 // Where a piece's part of a section lies in the whole document.
 struct Placement {
-    size_t section;  // among the whole sections
+    size_t section;  // an index into CutDocument::sections
     Position shift;
 };
 
 // A stretch of the document's words, as a segment of one document.
 struct TextPiece {
     std::unique_ptr<Segment> segment;
-    std::vector<Placement> placements;  // by the segment's own numbers
+    std::vector<Placement> placements;  // indexed by the section numbers of this segment
 };
 
 struct CutDocument {
@@ -44,7 +44,7 @@ public:
           budget_(budget),
           path_(fmt::format("{}.piece{}", path.string(), NewFile::temporary_suffix)) {}
 
-    // The passages of a section come one after another.
+    // The passages of one section must be added one after another.
     void add(const Passage& passage, Language language) {
         WordScanner scanner(passage.text);
         for (bool more = scanner.next(); more;) {
@@ -75,7 +75,7 @@ private:
         write_segment(*batch, entries, path_);
         TextPiece& piece = cut_.pieces.emplace_back(TextPiece{std::make_unique<Segment>(path_)});
         piece.segment->file().release_pages();
-        // Its bytes last as long as they are mapped.
+        // The file's bytes stay available as long as they are mapped.
         std::filesystem::remove(path_);
 
         std::unordered_map<std::string_view, Placement> by_name;
@@ -211,15 +211,15 @@ private:
 
     CutDocument cut_;
     SegmentWriter& writer_;
-    std::deque<TermCursor> cursors_;                         // for each piece
-    std::vector<std::pair<std::string_view, size_t>> heap_;  // their terms, the lowest on top
+    std::deque<TermCursor> cursors_;                         // one for each piece
+    std::vector<std::pair<std::string_view, size_t>> heap_;  // the cursors' terms, lowest on top
     std::vector<Stretch> stretches_;
     std::vector<SectionCount> counts_;
     bool plain_ = false;
     uint64_t bytes_read_ = 0;
 };
 
-// Writes what a segment has before its sections.
+// Writes the parts of a segment that come before its sections.
 std::unique_ptr<SegmentWriter> start_segment(std::string_view url, Document document,
                                              std::string_view blob, const DocFacts& facts,
                                              const IndexSettings& settings, const Path& path) {

@@ -7,8 +7,8 @@
 
 namespace ds {
 
-// The segment is the one that a batch without a limit would give. `piece_budget` bounds the memory
-// that is needed besides the document's own text.
+// Writes the same segment that a batch without a memory limit would give. `piece_budget` limits the
+// memory that is needed besides the document's own text.
 void write_large_document(std::string_view url, std::string blob, const Provenance& provenance,
                           const IndexSettings& settings, size_t piece_budget, const Path& path);
 

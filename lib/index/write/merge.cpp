@@ -11,22 +11,22 @@ namespace {
 constexpr size_t merge_width = 8;
 constexpr uint64_t smallest_tier_bytes = uint64_t{1} << 20;
 
-// Segments of this size are not merged further, which keeps offsets within their 32 bits.
+// Segments of this size are not merged further, so that offsets fit in 32 bits.
 constexpr uint64_t full_grown_bytes = uint64_t{512} << 20;
 
-// The inputs' pages are let go after about this many bytes were read.
+// The mapped pages of the inputs are released each time that about this many bytes have been read.
 constexpr uint64_t resident_bytes = uint64_t{16} << 20;
 
 struct Input {
     const LiveSegment* live;
     const Segment* segment;
     StoredReader stored;
-    std::vector<DocId> new_docs;  // no_doc for deleted ones
+    std::vector<DocId> new_docs;  // no_doc for deleted documents
     std::vector<SectionId> new_sections;
-    bool same_sections = true;  // they keep their numbers
+    bool same_sections = true;  // true if the sections keep their numbers
 };
 
-// One input's postings of the current term, standing on a live document.
+// One input's postings of the current term, positioned on a live document.
 struct Stream {
     const Input* input;
     PostingsCursor cursor;
@@ -186,7 +186,8 @@ private:
         }
     }
 
-    // The inputs' URLs often come in long runs, for which the streams need not be compared.
+    // Consecutive URLs often come from the same input, and such a run is copied without comparing
+    // streams.
     void write_postings(std::vector<Stream>& streams, bool with_positions,
                         PostingsWriter& postings) {
         while (true) {

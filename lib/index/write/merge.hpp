@@ -11,8 +11,8 @@ struct SegmentSize {
     DocId live;
 };
 
-// The indexes of the segments to merge next, if any: eight of about one size, or a single one
-// of which a quarter is deleted.
+// Returns the indexes of the segments to merge next, if any: eight of about the same size, or a
+// single segment in which a quarter of the documents are deleted.
 std::vector<size_t> choose_merge(std::span<const SegmentSize> segments);
 
 void merge_segments(std::span<const LiveSegment* const> inputs, const Path& path);

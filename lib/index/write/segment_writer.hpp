@@ -9,19 +9,19 @@
 
 namespace ds {
 
-// The steps come in the order of their declarations.
+// The functions must be called in the order in which they are declared.
 class SegmentWriter {
 public:
     using Text = std::function<std::string_view(DocId)>;
 
-    // Writes the documents' URLs, which must rise, their titles, blobs and their labels.
+    // Writes the documents' URLs, which must be sorted, and their titles, blobs and labels.
     SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& title,
                   const Text& blob, const std::function<DocFacts(DocId)>& facts);
 
-    // In the order of the sections' numbers; `norms` in the order of the documents.
+    // Sections must be added in the order of their numbers. `norms` must be sorted by document.
     void add_section(std::string_view name, std::span<const DocNorm> norms);
 
-    // For each term in rising order, add its postings here and then call finish_term().
+    // For each term in ascending order, add its postings here and then call finish_term().
     PostingsWriter& postings();
     void finish_term(std::string_view term);
 

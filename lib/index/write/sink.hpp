@@ -1,4 +1,4 @@
-// An index of either kind, as the one who keeps it up to date sees it.
+// The interface through which an index, embedded or on a cluster, is kept up to date.
 #pragma once
 
 #include <memory>
@@ -8,7 +8,7 @@
 
 namespace ds {
 
-// What may pass by itself is thrown as an Error for exit 75.
+// A temporary failure throws an Error with exit status 75.
 class IndexSink {
 public:
     IndexSink() = default;
@@ -18,15 +18,15 @@ public:
 
     // Returns the manifest of the last commit, or nothing if there has been none.
     virtual std::optional<Manifest> manifest() = 0;
-    // Reads what it can of the index, and counts the documents.
+    // Checks as much of the index as possible, and returns the number of documents.
     virtual uint64_t verify() = 0;
 
-    // Goes on from the manifest, or starts afresh if its watermark is 0.
+    // Continues from the manifest, or starts an empty index if its watermark is 0.
     virtual void start(Manifest manifest) = 0;
-    // An empty blob deletes.
+    // An empty blob deletes the document.
     virtual void apply(uint64_t change, std::string url, std::string blob,
                        const Provenance& provenance) = 0;
-    // Does all of commit() but raise the watermark.
+    // Does all the work of commit() except raising the watermark.
     virtual void prepare() = 0;
     virtual void commit(uint64_t watermark) = 0;
 };

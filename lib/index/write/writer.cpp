@@ -18,7 +18,7 @@ IndexWriter::IndexWriter(Path folder, Manifest manifest, size_t memory_budget)
         segments_.emplace_back(folder_, entry);
     }
 
-    // Readers may still be using any file that is there, so its name is not taken again.
+    // Readers may still be using any file in the folder, so no existing number is used again.
     for (const auto& file : std::filesystem::directory_iterator(folder_)) {
         next_number_ = std::max(next_number_, segment_number(file.path()).value_or(0) + 1);
     }
@@ -38,7 +38,7 @@ void IndexWriter::apply(std::string url, std::string blob, const Provenance& pro
     }
 }
 
-// The batch is written first, since it may have an older change of the same URL.
+// The batch is written first, because it may hold an older change of the same URL.
 void IndexWriter::write_alone(std::string_view url, std::string blob,
                               const Provenance& provenance) {
     start_flush();
@@ -77,7 +77,7 @@ void IndexWriter::start_flush() {
     const uint64_t output = next_number_++;
     auto write = [batch = std::move(batch_), entries = std::move(entries),
                   path = segment_path(folder_, output)]() mutable {
-        // The future would keep the batch's memory until it is asked for the result.
+        // Free the batch here. Otherwise the future would keep it until the result is requested.
         write_segment(*std::exchange(batch, nullptr), entries, path);
     };
     flush_ = {output, std::async(std::launch::async, std::move(write))};
@@ -177,7 +177,7 @@ void IndexWriter::commit(uint64_t watermark) {
     remove_unused_files();
 }
 
-// Those that merges have replaced, and what a writer left behind when it was killed.
+// Removes the segments that merges have replaced, and the files that a killed writer left behind.
 void IndexWriter::remove_unused_files() const {
     for (const auto& file : std::filesystem::directory_iterator(folder_)) {
         const auto number = segment_number(file.path());

@@ -11,19 +11,19 @@ namespace ds {
 // The caller makes sure that a folder has one writer at a time.
 class IndexWriter {
 public:
-    // Goes on from `manifest`: the folder's own, or one without segments to start afresh.
+    // Continues from `manifest`: the folder's own, or one without segments to start an empty index.
     IndexWriter(Path folder, Manifest manifest, size_t memory_budget);
 
-    // An empty blob deletes.
+    // An empty blob deletes the document.
     void apply(std::string url, std::string blob, const Provenance& provenance = {});
 
-    // Does ahead of time all of commit() that readers cannot see.
+    // Does, ahead of time, the part of commit() that readers cannot see.
     void prepare();
-    // Durable when it returns.
+    // The changes are on disk when this returns.
     void commit(uint64_t watermark);
 
 private:
-    // It reads its inputs as they were when it began, while later batches are written.
+    // A merge reads its inputs as they were when it began, while later batches are written.
     struct Merge {
         std::vector<SegmentEntry> inputs;
         uint64_t output;

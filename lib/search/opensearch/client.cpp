@@ -21,8 +21,8 @@ size_t append_reply(const char* bytes, size_t /*one*/, size_t size, std::string*
     return size;
 }
 
-// libcurl calls it at least once a second. To stop closes the connection, and OpenSearch cancels
-// the searches of a connection that closes.
+// libcurl calls this at least once a second. Stopping closes the connection, and OpenSearch then
+// cancels that connection's searches.
 int should_stop(ClusterClient* /*client*/, curl_off_t /*to_receive*/, curl_off_t /*received*/,
                 curl_off_t /*to_send*/, curl_off_t /*sent*/) {
     return Deadline::has_passed() ? 1 : 0;
@@ -105,8 +105,8 @@ ClusterReply ClusterClient::send(const std::string& url, const char* method, std
 
     const CURLcode result = curl::easy_perform(handle.get());
     if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE) {
-        fail("{}: {}; ?ca=FILE names a private authority", address_.name,
-             curl::easy_strerror(result));
+        fail("{}: {}; for a private certificate authority, add ?ca=FILE to the address",
+             address_.name, curl::easy_strerror(result));
     }
     ClusterReply reply{.reader = std::make_unique<JsonReader>()};
     if (result != CURLE_OK) {
@@ -172,8 +172,8 @@ void ClusterClient::refused(const ClusterReply& reply) const {
     if (reply.status == status::unauthorized) {
         fail("{} {}", address_.name,
              address_.user.empty()
-                 ? "needs a login; a store remembers only one that is a ${env:} or ${file:} "
-                   "reference, so give -c"
+                 ? "needs a login; a store remembers a login only if it is a ${env:} or ${file:} "
+                   "reference, so give the configuration with -c"
                  : "does not accept the login");
     }
     if (cause.starts_with("index_not_found")) {

@@ -1,5 +1,5 @@
-// Requests to an OpenSearch cluster. They go to the next node when one fails, and wait when the
-// cluster is busy, so each must be safe to send twice.
+// Sends requests to an OpenSearch cluster. A request goes to the next node if one fails, and is
+// repeated if the cluster is busy, so every request must be safe to send twice.
 #pragma once
 
 #include <atomic>
@@ -20,10 +20,10 @@ struct ClusterReply {
     bool is_success() const { return status / 100 == 2; }
 };
 
-// The innermost cause in an "error" member.
+// Returns the innermost cause in an "error" member.
 std::string describe_cluster_error(const JsonValue& error);
 
-// Whether an answer with this status may be another next time.
+// Whether this status is temporary, so that a retry may succeed.
 constexpr bool may_pass(int64_t status) {
     return status == 408 || status == 429 || (status >= 500 && status != 501);
 }
@@ -33,7 +33,7 @@ class BackOff {
 public:
     explicit BackOff(Clock::duration patience) : left_(patience) {}
 
-    // False when patience is at an end.
+    // Sleeps for the next pause. Returns false if the time is used up.
     bool wait();
 
 private:
@@ -44,15 +44,16 @@ private:
 // Threads may share it.
 class ClusterClient {
 public:
-    // `patience` is for a cluster that answers, but is busy or lacks a shard.
+    // `patience` is how long to wait for a cluster that answers, but is busy or lacks a shard.
     ClusterClient(ClusterAddress address, Clock::duration patience);
 
     const ClusterAddress& address() const { return address_; }
 
-    // `path` follows the index's name, unless it starts with two slashes.
-    // Gives any answer that will not change. An outage is thrown for exit 75.
+    // Returns the first answer that a retry would not change, even an error. An outage throws an
+    // Error with exit status 75. `path` is appended to the index's name, unless it starts with two
+    // slashes.
     ClusterReply ask(const char* method, std::string_view path, std::string_view body = {});
-    // Throws unless it succeeded.
+    // Like ask(), but throws unless the request succeeded.
     ClusterReply require(const char* method, std::string_view path, std::string_view body = {});
 
     [[noreturn]] void refused(const ClusterReply& reply) const;
@@ -68,7 +69,7 @@ private:
 
     ClusterAddress address_;
     Clock::duration patience_;
-    std::atomic<size_t> node_ = 0;  // that answered last
+    std::atomic<size_t> node_ = 0;  // the node that answered last
     std::mutex mutex_;
     std::vector<Handle> idle_;
 };

@@ -10,7 +10,7 @@ namespace ds {
 namespace {
 
 constexpr size_t most_known_words = 100'000;
-// A phrase that runs through the parts of an identifier may go on so far to either side.
+// A phrase that runs through the parts of an identifier may extend this many words to either side.
 constexpr size_t words_around = 8;
 constexpr size_t longest_ending = 64;
 
@@ -57,7 +57,7 @@ void write_list(JsonWriter& json, std::string_view key, const Strings& values) {
     }
 }
 
-// Every value of a limit that would admit the document.
+// Returns the keywords of all limits that admit the document.
 StringSet limits_for(const std::string& url,
                      const std::array<std::string_view, facet_count>& labels) {
     StringSet limits;
@@ -75,7 +75,8 @@ StringSet limits_for(const std::string& url,
     return limits;
 }
 
-// False if nothing had to be cut. Short sections are kept before long ones.
+// Cuts the text to most_cluster_text, keeping short sections first. Returns whether anything was
+// cut.
 bool cut_to_cluster_size(Document& document) {
     std::vector<Passage*> passages;
     passages.reserve(document.passages.size());

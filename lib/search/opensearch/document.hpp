@@ -16,7 +16,7 @@ class DocumentEncoder {
 public:
     explicit DocumentEncoder(IndexSettings settings) : settings_(std::move(settings)) {}
 
-    // Writes the members of an object that is open.
+    // Writes the document as members of a JSON object that the caller has begun.
     void encode(const std::string& url, std::string_view blob, const Provenance& provenance,
                 JsonWriter& json);
 
@@ -38,14 +38,14 @@ private:
     std::map<Language, StringMap<Analysis>> known_;
     std::string buffer_;
 
-    // Of the document at hand.
+    // The state of the current document.
     Language language_ = Language::none;
     std::array<Text, zone_count> zones_;
     StringSet sections_;
     StringSet senses_;
 };
 
-// A value of the field "senses", which tells the stems that documents gave a word.
+// Returns a value for the field "senses", which records the stems that a word has in the documents.
 std::string sense_keyword(Language language, std::string_view word, std::string_view stem);
 
 }  // namespace ds

@@ -11,7 +11,7 @@
 namespace ds {
 namespace {
 
-// Somebody is waiting for the answer.
+// Short, because a person is waiting for the answer.
 constexpr Seconds search_patience{2};
 constexpr size_t hits_at_once = 1000;
 constexpr size_t deepest_page = 10'000;
@@ -80,7 +80,8 @@ public:
         if (options_.count > hits_at_once || options_.offset > deepest_page - options_.count) {
             return page_through(request, take);
         }
-        // Copies of a shard score a little differently, so one query always asks the same ones.
+        // Replicas of a shard score a little differently, so the same query always goes to the same
+        // replicas.
         const ClusterReply reply = search_whole(
             connection_.client,
             fmt::format("/_search?search_type=dfs_query_then_fetch&preference={}",
@@ -99,7 +100,7 @@ private:
         return is_new ? known->second = read_in(language, query_) : known->second;
     }
 
-    // Languages that make the same of a query share a clause.
+    // Languages for which the query has the same translation share a clause.
     std::string in_all_languages(const Query& query, const Weights& weights) {
         const Outline& outline = connection_.outline;
         std::map<std::string, std::vector<std::string>> by_meaning;
@@ -129,7 +130,7 @@ private:
                         most <= deepest_page ? std::to_string(most) : "true", translated)));
     }
 
-    // It decides which of several terms a snippet had better show.
+    // Returns how rare the term is, which decides which of several terms a snippet should show.
     double rarity(const Query& term) {
         size_t terms = 0;
         each_term(query_, [&](const Query& /*term*/) { ++terms; });

@@ -9,7 +9,7 @@ namespace ds {
 namespace {
 
 constexpr size_t most_sections = 10'000;
-// Of each shard, for each word.
+// The number of documents that are sampled in each shard for each word.
 constexpr size_t sampled_documents = 500;
 
 void collect_spellings(const Query& query, std::set<std::string>& spellings) {
@@ -65,7 +65,7 @@ Engine::SectionCounts buckets_of(const JsonValue& aggregation) {
     return counts;
 }
 
-// Each worker has its state besides.
+// A worker's count includes its state document, so a worker with documents counts more than 1.
 StringSet divisions_of(const JsonValue& workers) {
     StringSet divisions;
     for (const auto& [worker, count] : buckets_of(workers)) {
@@ -76,7 +76,8 @@ StringSet divisions_of(const JsonValue& workers) {
     return divisions;
 }
 
-// The states of a division that has been given up stay behind, without documents.
+// When the number of workers changes, the old workers' states stay behind without documents. They
+// are ignored.
 std::vector<Shard> absent_workers_of(const JsonValue& workers) {
     const StringSet in_use = divisions_of(workers);
     std::vector<Shard> present;
@@ -92,7 +93,7 @@ std::vector<Shard> absent_workers_of(const JsonValue& workers) {
 Outline read_outline(ClusterClient& client) {
     require_own_domain(client);
     const std::string& name = client.address().name;
-    // Only a request for no hits is cached.
+    // The totals have a request of their own, because the cluster caches only requests for no hits.
     const ClusterReply totals = search_whole(
         client, "/_search",
         fmt::format(R"("size":0,"aggs":{{"languages":{{"terms":{{"field":"stemmed","size":100}}}},
@@ -162,7 +163,7 @@ std::vector<std::string> StemTable::stems(const std::string& word, Language lang
         const std::string start = sense_keyword(language, spelling, "");
         for (auto sense = senses_.lower_bound(start);
              sense != senses_.end() && sense->first.starts_with(start); ++sense) {
-            // A word that is its own stem is no form of the typed one.
+            // Another spelling that is its own stem is not a form of the typed word.
             if (const std::string stem = sense->first.substr(start.size());
                 stem != spelling || spelling == typed.word) {
                 stems.insert(stem);

@@ -1,4 +1,4 @@
-// What a search must know of a cluster's index beforehand.
+// Reads what a search needs to know about a cluster's index before it starts.
 #pragma once
 
 #include "search/engine.hpp"
@@ -6,28 +6,29 @@
 
 namespace ds {
 
-// Throws, for exit 75, unless every shard has answered. `body` is an object's members.
+// Runs a search, and throws an Error with exit status 75 unless every shard has answered. `body`
+// holds the members of a JSON object, without the braces.
 ClusterReply search_whole(ClusterClient& client, std::string_view path, std::string_view body);
 
-// Key and count of each bucket of a terms aggregation.
+// Returns the key and the count of each bucket of a terms aggregation.
 Engine::SectionCounts buckets_of(const JsonValue& aggregation);
 
 struct Outline {
     uint64_t doc_count = 0;
     std::vector<Language> languages;
     Engine::SectionCounts sections;
-    Manifest manifest;  // of one of its workers
+    Manifest manifest;  // the manifest of one of the workers
     Portion portion;
 };
 
-// Of the workers that have documents, from a terms aggregation: the N of each KofN.
+// Returns the N of each worker KofN that has documents. `workers` is a terms aggregation.
 StringSet divisions_of(const JsonValue& workers);
-// Those that have no state there, although others of their division have.
+// Returns the workers that have no state in the index, although others with the same N have.
 std::vector<Shard> absent_workers_of(const JsonValue& workers);
 Outline read_outline(ClusterClient& client);
 
-// The stems of the words of one query. Where accents guide the stemmer, those count too that the
-// documents gave a word with other accents.
+// Finds the stems of the words of one query. In languages whose stemmer depends on accents, a word
+// also gets the stems that its differently accented spellings have in the documents.
 class StemTable {
 public:
     StemTable(ClusterClient& client, std::span<const Language> languages, const Query& query);

@@ -6,14 +6,15 @@
 namespace ds {
 namespace {
 
-// These requests have deadlines of their own. To give one up with its search would leave a point in
-// time open, and a signal waits for them.
+// Opening and closing have their own deadlines. Abandoning them together with the search would
+// leave the point in time open. The deadlines are short, because a signal waits for these requests.
 constexpr Seconds longest_opening{15};
 constexpr Seconds longest_closing{3};
 
 }  // namespace
 
-// If the answer is lost, nobody can close it. So it has a short life until it is first used.
+// If the answer is lost, nobody can close the point in time. So it has a short life until its first
+// use.
 PointInTime::PointInTime(ClusterClient& client) : client_(client) {
     const std::lock_guard lock(mutex_);
     try {

@@ -1,5 +1,5 @@
-// A view of a cluster's index that later changes leave as it is. A node allows only a few hundred
-// of them, so each is closed however its search ends: also by a failure or by a signal.
+// Holds a view of a cluster's index that later changes do not affect. A node allows only a few
+// hundred such views, so each is closed however its search ends, even by a failure or a signal.
 #pragma once
 
 #include "search/opensearch/client.hpp"
@@ -14,14 +14,14 @@ public:
     PointInTime& operator=(const PointInTime&) = delete;
     ~PointInTime() { close(); }
 
-    // The member of a search request that names it, and keeps it open for a while longer.
+    // Returns the member of a search request that names this view and extends its life.
     std::string request_member() const;
 
 private:
     void close() noexcept;
 
     ClusterClient& client_;
-    std::mutex mutex_;  // is held while it is opened or closed
+    std::mutex mutex_;  // held while the view is opened or closed
     std::string id_;    // as JSON
     bool is_open_ = false;
     TerminationGuard guard_{[this] { close(); }};

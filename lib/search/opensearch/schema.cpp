@@ -114,14 +114,14 @@ bool index_exists(ClusterClient& client) {
         fail("{} is not an index of ds; give another name, or delete it", client.address().name);
     }
     if (format > cluster_format) {
-        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds", client.address().name,
-             format, cluster_format);
+        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds",
+             client.address().name, format, cluster_format);
     }
     require_same_spelling(meta_in(reply), client.address());
     return true;
 }
 
-// A login that may only search cannot read the mapping, and goes unchecked.
+// A login that may only search cannot read the mapping, so the check is skipped for it.
 void require_own_domain(ClusterClient& client) {
     if (!client.address().domain.empty()) {
         require_same_spelling(meta_in(read_meta(client)), client.address());

@@ -1,5 +1,5 @@
-// How documents lie in OpenSearch. ds analyses the text itself, and the cluster only splits it at
-// spaces, so both kinds of index know the same words. See ds-design(7).
+// Defines how documents are stored in OpenSearch. ds analyses the text itself, and the cluster only
+// splits it at spaces, so both kinds of index know the same words. See ds-design(7).
 #pragma once
 
 #include "base/names.hpp"
@@ -11,38 +11,39 @@ namespace ds {
 // The format that ds writes. It searches an index of an earlier format as it is.
 constexpr int64_t cluster_format = 2;
 
-// A cluster bears only so many fields. So every section but the first three is in `named`, with a
-// tag before each word, and in `other` if it counts by default.
+// A cluster allows only a limited number of fields. So every section except title, headings and
+// body goes into `named`, with a tag before each word, and also into `other` if it is searched by
+// default.
 enum class Zone { title, headings, body, other, named };
 inline constexpr auto zone_names = names_for<Zone>("title", "headings", "body", "other", "named");
 constexpr size_t zone_count = zone_names.words.size();
 
-// One of the first three, or `named`.
+// Returns title, headings, body or named.
 Zone zone_of(std::string_view section);
-// Empty for the first three.
+// Returns the tag that precedes the section's words. It is empty for title, headings and body.
 std::string tag_of(std::string_view section);
 
 // The fields of a zone.
 enum class Layer {
-    stems,  // in order, with the parts of an identifier at the place of the whole
+    stems,  // in order, with the parts of an identifier at the position of the whole
     parts,  // the stems around each identifier, with its parts one after another
     words,  // as they are spelled, once each
 };
 inline constexpr auto layer_names = names_for<Layer>("stems", "parts", "words");
 
-// Stands between the stems at one place.
+// Separates stems that have the same position.
 constexpr char same_place = '|';
-// Stands before a second stem for a number that is tied to the word before, as in 1.2.
+// Precedes the extra stem of a number that is joined to the previous word, as in 1.2.
 constexpr char tied_mark = '.';
 
-// What fits into a keyword field.
+// Returns as much of the text as fits into a keyword field.
 std::string_view as_keyword(std::string_view text);
 
-// The value of the field "limits" that a limit on a label asks for.
+// Returns the value of the field "limits" that a limit on a label searches for.
 std::string limit_keyword(Facet facet, std::string_view value);
 
-// False if there is no such index. Throws if it is not one of ds, is of a newer ds, or
-// is another domain's.
+// Returns false if there is no such index. Throws if the index was not made by ds, was made by a
+// newer ds, or belongs to another domain.
 bool index_exists(ClusterClient& client);
 void create_index(ClusterClient& client);
 
@@ -54,7 +55,7 @@ void require_own_domain(ClusterClient& client);
 // format only ever adds fields to the mapping, so the index keeps its documents.
 void update_mapping(ClusterClient& client);
 
-// Each ledger that writes to an index has one such document there.
+// Each ledger that writes to an index keeps one such state document in the index.
 struct ClusterState {
     std::string worker;       // empty without --shard
     uint64_t generation = 0;  // rises with each rebuild

@@ -12,8 +12,8 @@ namespace {
 constexpr size_t bulk_bytes = size_t{4} << 20;
 constexpr size_t bulk_items = 5000;
 constexpr int64_t version_conflict = 409;
-// A document's version is its generation above its change, so that a late copy of a request
-// replaces nothing newer.
+// A document's version has the generation in its high bits and the change's number in its low bits,
+// so that a delayed request cannot replace a newer document.
 constexpr unsigned change_bits = 40;
 
 class ClusterSink : public IndexSink {
@@ -36,7 +36,7 @@ public:
     }
 
     uint64_t verify() override {
-        // It is no fault of this worker's, and no rebuild would help.
+        // Only warn: a missing worker is not this worker's fault, and no rebuild would help.
         if (const auto absent =
                 absent_workers_of(count_by_worker().json["aggregations"]["workers"]);
             !absent.empty()) {
@@ -139,13 +139,14 @@ private:
                                  reply["_primary_term"].integer());
     }
 
-    // Only over the state that was read, so that an index which was replaced meanwhile is noticed.
+    // The write succeeds only if the state is still the one that was read, so that ds notices if
+    // the index was replaced meanwhile.
     void write_state() {
         const std::string body = encode_state(state_);
         ClusterReply reply =
             client_.ask("PUT", fmt::format("{}?refresh=true&{}", state_path(), condition_), body);
         if (reply.status == version_conflict) {
-            // The answer to an earlier try may have been lost.
+            // An earlier attempt may have succeeded although its answer was lost.
             reply = read_state();
             if (!reply.is_success() || encode_state(decode_state(reply.json["_source"])) != body) {
                 client_.outage("somebody else has changed the index meanwhile");
@@ -162,7 +163,7 @@ private:
         }
     }
 
-    // A copy of a shard that fails is taken out of use, so another try soon succeeds.
+    // The cluster stops using a replica that fails, so a retry soon succeeds.
     void refresh() {
         BackOff back_off(client_.address().timeout);
         ClusterReply reply;
@@ -199,7 +200,8 @@ private:
         }
     }
 
-    // As many of the first as a request may have; a proxy often allows less than the cluster.
+    // Posts as many of the first items as fit in one request, and returns their number with the
+    // reply. A proxy often allows smaller requests than the cluster does.
     std::pair<size_t, ClusterReply> post_items() {
         constexpr long too_large = 413;
         while (true) {
@@ -217,19 +219,22 @@ private:
                 client_.refused(reply);
             }
             if (count == 1) {
-                fail("{} takes no request of {} bytes, which {} needs; raise the limit there",
-                     client_.address().name, body.size(), items_.front().url);
+                fail(
+                    "{} refuses a request of {} bytes, which {} needs; raise the size limit of the "
+                    "cluster or its proxy",
+                    client_.address().name, body.size(), items_.front().url);
             }
             room_ = body.size() / 2;
         }
     }
 
-    // Leaves those that may be taken later, and gives the cause.
+    // Sends one request. Keeps the items that are unsent or failed temporarily, and returns the
+    // cause of the last such failure.
     std::string try_items() {
         const auto [count, reply] = post_items();
         const std::vector<JsonValue> results = reply.json["items"].items();
         if (results.size() != count) {
-            client_.outage(fmt::format("it accounts for {} of {}", results.size(),
+            client_.outage(fmt::format("its answer covers only {} of {}", results.size(),
                                        counted(count, "document")));
         }
 

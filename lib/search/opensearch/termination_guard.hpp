@@ -1,4 +1,4 @@
-// Cleans up outside the process before a signal ends it.
+// Cleans up resources outside the process before a signal ends the process.
 #pragma once
 
 #include <csignal>

@@ -8,7 +8,7 @@ namespace {
 using Clauses = std::vector<std::string>;
 
 constexpr std::string_view no_match = R"({"match_none":{}})";
-// What the sections add that are not a word's best one.
+// The share of their scores that the zones other than a word's best zone add.
 constexpr double further_zone_share = 0.5;
 constexpr double exact_form_boost = 0.3;
 constexpr double page_boost = 1000;
@@ -20,7 +20,7 @@ std::string quoted_json(std::string_view text) {
     return out;
 }
 
-// `kind` is such as term or prefix.
+// `kind` is a type of query, such as term or prefix.
 std::string on_field(std::string_view kind, std::string_view field, std::string_view value,
                      double boost = 1) {
     return fmt::format(R"({{"{}":{{"{}":{{"value":{},"boost":{:.4f}}}}}}})", kind, field,
@@ -43,7 +43,8 @@ std::string with_bonuses(const std::string& required, const Clauses& bonuses) {
                                          join(bonuses, ","));
 }
 
-// The embedded index weights occurrences, whose worth saturates, and here scores are weighted.
+// The embedded index applies weights to occurrences, whose value saturates. A cluster applies them
+// to scores, so the weight is saturated here.
 double boost_for(double weight) {
     return weight * (bm25_k1 + 1) / (weight + bm25_k1);
 }
@@ -114,7 +115,8 @@ private:
         Clauses exact;
         for (const SearchedZone& zone : translation_.zones(query.section)) {
             const double boost = boost_for(zone.weight);
-            // A query may have only so many clauses, and these add least.
+            // A query may have only a limited number of clauses, so the minor zones get no bonus
+            // clauses.
             const bool is_minor = zone.zone != Zone::title && zone.zone != Zone::body;
             if (query.kind == Query::Kind::prefix) {
                 zones.push_back(
@@ -178,7 +180,7 @@ std::vector<SearchedZone> searched_zones(const Engine::SectionCounts& sections,
                                          const IndexSettings& settings, const Weights& weights,
                                          std::string_view restriction) {
     std::vector<SearchedZone> zones;
-    std::vector<SearchedZone> usual;  // what `other` can stand for
+    std::vector<SearchedZone> usual;  // the sections that the zone `other` can replace
     bool all_usual = restriction.empty();
     for (const auto& [name, docs] : sections) {
         const double weight = section_weight(name, settings, weights, restriction);

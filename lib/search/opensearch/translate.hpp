@@ -1,4 +1,4 @@
-// Says in OpenSearch's query language what a query means for the documents of one language.
+// Translates a query into OpenSearch's query language, for the documents of one language.
 #pragma once
 
 #include "base/json_writer.hpp"
@@ -16,13 +16,14 @@ struct SearchedZone {
     std::string field(Layer layer) const;
 };
 
-// Where a word counts under these weights. `restriction` is a section as a query names it.
+// Returns the zones to search under these weights. `restriction` is a section as a query names it,
+// or empty.
 std::vector<SearchedZone> searched_zones(const Engine::SectionCounts& sections,
                                          const IndexSettings& settings, const Weights& weights,
                                          std::string_view restriction);
 
 struct Translation {
-    // Of a word as fold_case() gives it; at least one.
+    // Returns at least one stem for a word that has been through fold_case().
     std::function<std::vector<std::string>(const std::string& word)> stems;
     std::function<std::vector<SearchedZone>(std::string_view restriction)> zones;
 };

@@ -16,8 +16,7 @@ Response refusal(int64_t code, std::string_view kind, std::string_view message) 
 }
 
 void add_grant(std::vector<Grant>& grants, std::string_view text) {
-    const auto url =
-        traits_of(text).fetcher == FetcherKind::exec ? parse_url(text) : std::nullopt;
+    const auto url = traits_of(text).fetcher == FetcherKind::exec ? parse_url(text) : std::nullopt;
     if (url && url->path.starts_with('/')) {
         grants.push_back({percent_decoded(url->path), url->query.value_or("").starts_with('-')});
     }
@@ -67,7 +66,8 @@ std::optional<Response> check_in_folder(const Located& located) {
     return std::nullopt;
 }
 
-// RFC 3875. The request is the public URL's, if that is on the web.
+// Returns the variables of RFC 3875. They describe a request for the public URL, if that is a web
+// URL.
 Environment cgi_environment(const Record& record, const Url& target, const Located& located,
                             const SourceSettings& settings) {
     const Url asked =
@@ -149,7 +149,7 @@ std::variant<Program, Response> invocation_for(const Record& record, const Route
         }
     }
     if (!located) {
-        // This is the operator's slip, and says nothing about the document.
+        // This is a mistake in the configuration, and says nothing about the document.
         return refusal(
             status::forbidden, code::program,
             fmt::format("{} may not be run: {}", path,
@@ -168,10 +168,11 @@ std::variant<Program, Response> invocation_for(const Record& record, const Route
     } else if (!located->extra_path.empty()) {
         return Response{.status = status::not_found};
     } else if (url.query) {
-        const bool crawled = route.aliased || !record.via.empty() || record.kind == PageKind::changed;
+        const bool crawled =
+            route.aliased || !record.via.empty() || record.kind == PageKind::changed;
         if (crawled && url.query->starts_with('-') && !located->grant->with_option) {
             return refusal(status::forbidden, code::scope,
-                           "its argument would be taken for an option");
+                           "its argument starts with \"-\" and would be taken for an option");
         }
         program.words.push_back(*url.query);
     }

@@ -1,4 +1,4 @@
-// Which program an exec: or cgi: URL stands for, whether it may run, and what it is given.
+// Decides which program an exec: or cgi: URL stands for, whether it may run, and what it is given.
 #pragma once
 
 #include <variant>
@@ -11,16 +11,17 @@ namespace ds {
 
 // A program or a folder of programs that the operator named.
 struct Grant {
-    std::string path;          // a folder's ends with a slash
+    std::string path;          // ends with a slash for a folder
     bool with_option = false;  // the operator wrote an argument that starts with a minus sign
 };
 
-// From start URLs, the literal starts of sources, and the targets of aliases.
+// Returns the grants in start URLs, in the literal starts of sources, and in the targets of
+// aliases.
 std::vector<Grant> grants_of(const Config& config);
-// From a path on the command line.
+// Returns the grant for a path on the command line.
 Grant grant_for(const Path& path);
 
-// The program, or else the answer that stands for its refusal.
+// Returns the program to run, or a response that says why it may not run.
 std::variant<Program, Response> invocation_for(const Record& record, const Route& route,
                                                std::span<const Grant> grants,
                                                const SourceSettings& settings);

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/utf8.hpp"
+#include "media/mbox.hpp"
 #include "media/media_types.hpp"
 #include "response/audio_tags.hpp"
 #include "response/media_type.hpp"
@@ -10,7 +11,6 @@
 #include "source/file/folder.hpp"
 #include "source/file/mbox_fetch.hpp"
 #include "source/listing.hpp"
-#include "media/mbox.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -67,7 +67,7 @@ void add_listing(Record& record, Fd folder, const Path& path, const ListingRules
     }
 }
 
-// Nothing if the file is to be read after all.
+// Returns the start of a file that no parser reads, or nothing if the file must be read whole.
 std::optional<std::string> unread_start(const Record& record, int file, const Config& config,
                                         const SourceSettings& settings) {
     auto start = read_up_to(file, unread_start_bytes);
@@ -75,7 +75,7 @@ std::optional<std::string> unread_start(const Record& record, int file, const Co
     return start && stays_unread(record.url, {}, *start, config, settings) ? start : std::nullopt;
 }
 
-// Its start and its end, unless it must be read whole.
+// Returns the file's start and end, which hold its tags, or nothing if it must be read whole.
 std::optional<std::string> read_tags(int file, size_t size, size_t limit, Tags tags) {
     const auto piece = [&](size_t at, size_t count) {
         lseek(file, static_cast<off_t>(at), SEEK_SET);

@@ -89,7 +89,7 @@ std::optional<FolderEntry> examine(std::string name, int folder, const Path& pat
     using Kind = FolderEntry::Kind;
     struct stat status {};
     if (fstatat(folder, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) {
-        // It is listed all the same, so that the failure to read it is recorded.
+        // The entry is listed anyway, so that the failure to read it is recorded.
         return errno == ENOENT ? std::nullopt : std::optional(FolderEntry{std::move(name)});
     }
     if (S_ISDIR(status.st_mode)) {
@@ -100,7 +100,8 @@ std::optional<FolderEntry> examine(std::string name, int folder, const Path& pat
         if (!target && errno == EACCES) {
             return FolderEntry{std::move(name)};
         }
-        // What lies within the root is listed under its own name, and a broken link has nothing.
+        // Only a link that leads out of the root is reported. A folder within the root is listed
+        // under its own name, and a broken link has no content.
         const bool leads_out = !target && errno == EXDEV;
         if (!target || fstat(target.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
             note("{} is left out: only links to files beneath {} are followed",

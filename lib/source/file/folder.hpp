@@ -9,16 +9,16 @@
 
 namespace ds {
 
-// Without a root any path may be opened. On failure errno tells why: EXDEV if a symbolic link
-// leads out of the root. Opening never waits, as it would for a named pipe.
+// Opens a path that must lie beneath `root`, or any path if `root` is empty. On failure, sets
+// errno, to EXDEV if a symbolic link leads out of the root. Never blocks, even on a named pipe.
 Fd open_beneath(const Path& root, const Path& path);
 
-// It changes whenever the file's size, modification time or change time does.
+// Returns a validator that changes whenever the file's size, modification time or change time does.
 std::string file_etag(const struct stat& status);
 
 struct ListingRules {
     Path root;
-    Path store;  // which is never content
+    Path store;  // the store's folder, which is never listed
     bool hidden_files = false;
 };
 
@@ -30,12 +30,12 @@ struct FolderEntry {
     Kind kind = Kind::file;
     std::string etag;
 
-    // To be appended to its folder's URL.
+    // Returns the text to append to the folder's URL.
     std::string segment() const;
 };
 
-// Visits the entries in the order of their names. False means that errno tells why the folder
-// cannot be read, and nothing is visited then.
+// Visits the entries in the order of their names. If the folder cannot be read, visits nothing,
+// sets errno and returns false.
 bool list_folder(Fd folder, const Path& path, const ListingRules& rules,
                  const std::function<void(FolderEntry)>& visit);
 

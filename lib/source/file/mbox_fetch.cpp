@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "media/mbox.hpp"
 #include "media/media_types.hpp"
 #include "record/parts.hpp"
-#include "media/mbox.hpp"
 
 namespace ds {
 
@@ -39,7 +39,8 @@ bool fetch_mbox(Record& record, int file, size_t limit,
         if (piece->empty()) {
             break;
         }
-        // An entry that starts near the end cannot be told yet.
+        // Drop the middle of an overlong message. Keep the end, where the next entry may start but
+        // cannot be recognised yet.
         if (text.size() > limit + 4 * mbox_lookahead) {
             text.erase(limit + mbox_lookahead, text.size() - limit - 3 * mbox_lookahead);
         }

@@ -7,8 +7,8 @@
 
 namespace ds {
 
-// Emits its messages, each cut at `limit` bytes, and makes the record their listing. False means
-// that errno tells why the file could not be read to its end.
+// Emits the file's messages, each cut at `limit` bytes, and makes the record their listing. Returns
+// false and sets errno if the file could not be read to its end.
 bool fetch_mbox(Record& record, int file, size_t limit,
                 const std::function<void(const Record&)>& emit);
 

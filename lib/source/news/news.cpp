@@ -16,7 +16,7 @@ constexpr int no_such_group = 411;
 constexpr int no_such_command = 500;
 
 constexpr size_t longest_news_name = 490;
-// Some servers refuse a longer overview, and each has its own DocTimeOut.
+// Some servers refuse a longer overview. DocTimeOut applies to each overview separately.
 constexpr uint64_t articles_at_once = 50'000;
 constexpr uint64_t most_overviews = 10'000;
 constexpr size_t most_articles = 2'000'000;
@@ -26,7 +26,7 @@ bool is_absent(const NewsReply& reply) {
     return std::ranges::count(codes, reply.code) > 0;
 }
 
-// It goes into a command as one word.
+// Whether the name is safe to send as one word of a command.
 bool is_news_name(std::string_view name) {
     return !name.empty() && name.size() <= longest_news_name && !name.starts_with('.') &&
            std::ranges::none_of(name, [](char c) { return static_cast<unsigned char>(c) <= ' '; });
@@ -37,7 +37,8 @@ std::string_view bare_id(std::string_view id) {
     return id.starts_with('<') && id.ends_with('>') ? id.substr(1, id.size() - 2) : id;
 }
 
-// An article never changes, but a server that starts afresh gives its number to another.
+// The validator is the message id. An article never changes, but a server that is reset gives its
+// number to another article.
 std::string article_etag(std::string_view id) {
     return fmt::format("{:016x}", hash64(bare_id(id)));
 }
@@ -114,7 +115,7 @@ private:
         return {.status = status::ok, .entries = std::move(entries_)};
     }
 
-    // Its columns are the number, subject, sender, date and id, and any of them may be empty.
+    // The columns are the number, subject, sender, date and id. Any of them may be empty.
     void add_overview(std::string_view line) {
         std::string_view rest = line;
         for (int column = 0; column < 4; ++column) {

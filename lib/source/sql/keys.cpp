@@ -8,7 +8,7 @@
 namespace ds {
 namespace {
 
-// No URL can have these three segments, so they get a mark before them.
+// An empty segment, "." and ".." would not survive in a URL, so this mark is put before them.
 constexpr std::string_view mark = "%00";
 
 bool needs_mark(std::string_view key) {
@@ -36,7 +36,7 @@ std::optional<std::string> url_for_value(std::string_view base, std::string_view
                                          size_t room) {
     const Scheme scheme = contains(value, ":/") ? scheme_of(value) : Scheme::other;
     if (scheme == Scheme::htdb) {
-        // The query has pasted a key into it, and such a URL has neither query nor fragment.
+        // The query has pasted a raw key into the URL, so "?" and "#" are part of the key.
         return normalise(percent_encoded(value, EncodeSet(" ?#")));
     }
     if (scheme != Scheme::other) {
@@ -56,7 +56,7 @@ std::optional<std::string> url_for_value(std::string_view base, std::string_view
 }
 
 bool KeyCheck::accepts(std::string_view key) {
-    // A key that is not unique shows early, and memory must stay bounded.
+    // Only the first keys are compared. Repeated keys show up early, and memory must stay bounded.
     constexpr size_t most_compared = size_t{1} << 19;
     if (key.empty()) {
         ++missing_;
@@ -69,7 +69,7 @@ bool KeyCheck::accepts(std::string_view key) {
 std::vector<std::string> KeyCheck::faults() {
     std::vector<std::string> faults;
     if (missing_ > 0) {
-        faults.push_back(counted(missing_, "row") + " left out for want of a url");
+        faults.push_back(counted(missing_, "row") + " left out because the url is empty");
     }
     std::ranges::sort(hashes_);
     if (const size_t repeated = std::ranges::unique(hashes_).size(); repeated > 0) {

@@ -1,4 +1,5 @@
-// Between the keys of rows and htdb: URLs. Any key has a URL, and comes back from it unchanged.
+// Converts between the keys of rows and htdb: URLs. Every key has a URL, from which it can be
+// recovered unchanged.
 #pragma once
 
 #include <optional>
@@ -7,19 +8,20 @@
 
 namespace ds {
 
-// The path's non-empty segments, decoded: $1 to $N.
+// Returns the path's non-empty segments, decoded. They are $1 to $N in a query.
 std::vector<std::string> segments_of(std::string_view url);
 
-// What a listing's value stands for: a URL as it is, or a key beneath `base`, which ends with a
-// slash. `room` is how many more segments a document's URL has. Slashes part the key into that
-// many, and any others belong to it. Nothing if it is a malformed URL.
+// Returns the URL for a value in a listing, or nothing if the value is a malformed URL. The value
+// is either a URL, or a key beneath `base`, which ends with a slash. `room` is how many more
+// segments a document's URL has. The key is split at slashes into that many segments, and the last
+// segment keeps any further slashes.
 std::optional<std::string> url_for_value(std::string_view base, std::string_view value,
                                          size_t room);
 
-// Notices the rows of a query that cannot each be a document.
+// Detects rows that cannot be documents of their own, because their keys are missing or repeated.
 class KeyCheck {
 public:
-    // False for an empty key.
+    // Returns false for an empty key.
     bool accepts(std::string_view key);
     std::vector<std::string> faults();
 

@@ -10,7 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr size_t largest_page = 10'000;
-// A key may have any number of segments where no HTDBDoc says how many.
+// Without an HTDBDoc query to fix the number, a key may have any number of segments.
 constexpr size_t any_room = 1000;
 
 Patience patience_of(const SourceSettings& settings) {
@@ -32,8 +32,9 @@ const Secret& address_of(const SourceSettings& settings, const Config& config) {
         return *settings.htdb.address;
     }
     if (config.databases.size() != 1) {
-        not_configured(config.databases.empty() ? "HTDBAddr"
-                                                : "HTDBAddr, which several DBAddr lines call for,");
+        not_configured(config.databases.empty()
+                           ? "HTDBAddr"
+                           : "HTDBAddr (needed if there are several DBAddr lines)");
     }
     return config.databases.front();
 }
@@ -131,7 +132,8 @@ void SqlFetcher::fetch(Record& record, const Clearance& clearance, const Scope& 
     if (!table.document) {
         not_configured("HTDBDoc");
     }
-    // A public URL has its key's slashes unescaped.
+    // In a public URL, the slashes of a key are not escaped, so the extra segments belong to the
+    // last key.
     const size_t used = table.document->highest_segment();
     if (clearance.route.aliased && used > 0 && job.segments.size() > used) {
         job.segments[used - 1] = join(std::span(job.segments).subspan(used - 1), "/");

@@ -26,7 +26,8 @@ private:
         std::optional<SqlQuery> rows;
         size_t page_size = 0;
         std::unique_ptr<Connection> connection;
-        // While the database cannot be reached, it is not tried for every record.
+        // While the database is unreachable, ds waits until this time instead of trying for every
+        // record.
         Clock::time_point next_attempt;
         std::string last_error;
 
@@ -53,7 +54,7 @@ private:
     std::map<const SourceSettings*, Table> tables_;
 };
 
-// Emits a record for each row. Gives a message for each fault in the keys. Throws SqlError.
+// Emits a record for each row. Returns a message for each fault in the keys. Throws SqlError.
 std::vector<std::string> stream_query(const Secret& address, const std::string& query,
                                       const Config& config, const SqlFetcher::Emit& emit);
 

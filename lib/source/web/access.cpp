@@ -28,7 +28,7 @@ void set(CURL* handle, CURLoption option, const Path& path) {
     }
 }
 
-// Under an unknown scheme, so that even port 80 is kept.
+// The URL is parsed with an unknown scheme, so that even port 80 is kept.
 uint16_t port_of_proxy(std::string_view proxy) {
     const size_t slashes = proxy.find("://");
     const auto url =
@@ -58,7 +58,7 @@ Access::Access(const SourceSettings& settings)
                       ? "; " + credentials.language_cookie
                       : "";
     }
-    // libcurl would pass over a missing file, or blame the server for it.
+    // Check the files here. libcurl would ignore a missing file, or blame the server for it.
     for (const Path& file : {settings.ca_file, credentials.netrc, credentials.client_certificate,
                              credentials.client_key}) {
         if (!file.empty()) {
@@ -106,7 +106,7 @@ void Access::find_proxy_ports() {
 
 void Access::apply_transport(CURL* handle) const {
     if (proxy_) {
-        // The environment's exceptions belong to the environment's proxy.
+        // The no_proxy variable must not apply to a proxy from the configuration.
         curl::easy_setopt(handle, CURLOPT_NOPROXY, "");
     }
     set(handle, CURLOPT_PROXY, proxy_);

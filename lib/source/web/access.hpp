@@ -1,4 +1,4 @@
-// How requests get through: proxy, certificate authority, and a source's credentials.
+// Applies a source's proxy, certificate authority and credentials to requests.
 #pragma once
 
 #include "base/curl.hpp"
@@ -12,20 +12,21 @@ class Access {
 public:
     explicit Access(const SourceSettings& settings);
 
-    // Both only set options.
+    // Both functions only set options on the handle.
     void apply_transport(CURL* handle) const;
     void apply_credentials(CURL* handle) const;
 
-    // As user:password.
+    // Returns the login as user:password.
     const std::optional<std::string>& login() const { return login_; }
     const std::vector<std::string>& headers() const { return headers_; }
     // The lines of CookieFile.
     const std::vector<std::string>& cookies() const { return cookies_; }
 
-    // It is equal for sources that a site takes for the same visitor, and tells no secret.
+    // Returns a hash that is equal for sources that a site takes for the same visitor. It reveals
+    // no secret.
     const std::string& identity() const { return identity_; }
 
-    // Of the proxies that are configured or in the environment.
+    // Returns the ports of the proxies in the configuration or in the environment.
     const std::vector<uint16_t>& proxy_ports() const { return proxy_ports_; }
 
 private:

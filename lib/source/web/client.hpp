@@ -1,4 +1,4 @@
-// Many transfers at once, on connections that are kept alive. It follows no redirect.
+// Runs many transfers at once, on connections that are kept alive. Does not follow redirects.
 #pragma once
 
 #include <map>
@@ -36,7 +36,7 @@ private:
     size_t bytes_in_memory_ = 0;
     Owner<CURLM, curl::multi_cleanup> multi_;
     std::map<CURL*, std::unique_ptr<Transfer>> transfers_;
-    StringSet explicit_tls_;                             // origins
+    StringSet explicit_tls_;                             // the origins that use AUTH TLS
     std::multimap<std::string, SecureLine> idle_lines_;  // by origin
     NewsClient news_;
 };

@@ -1,4 +1,4 @@
-// The cookies that sites set. Each origin and login has a jar of its own.
+// Keeps the cookies that sites set. Each pair of origin and login has its own jar.
 #pragma once
 
 #include "source/request.hpp"
@@ -8,15 +8,15 @@ namespace ds {
 
 class CookieJar {
 public:
-    // Lines in Netscape's format.
+    // `lines` are cookies in Netscape's format.
     explicit CookieJar(std::span<const std::string> lines);
     std::vector<std::string> lines() const;
 
     CURLSH* share() const { return share_.get(); }
 
-    // To be called at once when a response to the request has set a cookie. A crawl follows every
-    // link to another language, so only a start page may choose one, and LanguageCookie overrules
-    // it.
+    // Must be called as soon as a response has set a cookie. Undoes a change of language, unless a
+    // start page made it, because a crawl follows every link to another language. LanguageCookie
+    // overrides even a start page.
     void review(const Request& request, std::string_view name);
 
 private:
@@ -26,17 +26,18 @@ private:
 
 class CookieJars {
 public:
-    // Null if the request is to have no cookies. A new jar starts with those of CookieFile.
+    // Returns null if the request must have no cookies. A new jar starts with the cookies of
+    // CookieFile.
     CookieJar* jar_for(const Request& request, const Access& access);
 
-    // A run may start several fetchers in turn, and these pass the cookies from one to the next.
-    // Only the file's owner can read it.
+    // A run may start several fetchers in turn. load() and save() pass the cookies from one to the
+    // next, in a file that only its owner can read.
     void load(const Path& file);
     void save(const Path& file) const;
 
 private:
     StringMap<CookieJar> jars_;
-    StringMap<std::vector<std::string>> saved_;  // of the jars that have not been used yet
+    StringMap<std::vector<std::string>> saved_;  // loaded jars that are not yet in use
 };
 
 }  // namespace ds

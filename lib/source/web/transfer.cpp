@@ -18,7 +18,8 @@ bool is_tls_error(CURLcode result) {
            result == CURLE_SSL_CACERT_BADFILE || result == CURLE_USE_SSL_FAILED;
 }
 
-// Apache marks the ETag of a body that it compresses, and then knows only the unmarked one.
+// Apache adds a suffix to the ETag of a body that it compresses, but then recognises only the ETag
+// without the suffix. So both are sent.
 std::string etags_for(const std::string& etag) {
     for (const std::string_view mark : {"-gzip\"", "-br\"", "-zstd\""}) {
         if (etag.ends_with(mark)) {
@@ -90,7 +91,8 @@ void Transfer::check_behind_proxy() {
     }
 }
 
-// An FTP server sends until it is cut off, as fast as the buffers at both ends fill.
+// Slows the socket down for a short range. An FTP server sends until it is cut off, as fast as the
+// buffers at both ends fill.
 int Transfer::narrow_socket(Transfer* /*self*/, curl_socket_t socket, curlsocktype /*purpose*/) {
     constexpr int window = 1024;
     constexpr int segment = 256;
@@ -129,7 +131,7 @@ void Transfer::configure_ftp() {
     }
 }
 
-// Any scheme of libcurl's will do that has no greeting of its own.
+// The scheme is telnet only because libcurl then connects without any greeting of its own.
 void Transfer::configure_news() {
     constexpr uint16_t nntp_port = 119;
     const Url url = parse_url(request.url).value_or(Url());
@@ -149,7 +151,7 @@ void Transfer::configure_http() {
     set(CURLOPT_HTTP_CONTENT_DECODING, 0L);
     if (jar != nullptr) {
         set(CURLOPT_SHARE, jar->share());
-        // Sharing cookies does not yet send them.
+        // Turn on the cookie engine. Sharing a jar is not enough to send its cookies.
         set(CURLOPT_COOKIEFILE, "");
     }
     if (request.with_credentials) {
@@ -172,7 +174,8 @@ void Transfer::configure() {
         if (ftruncate(request.spool, 0) != 0 || lseek(request.spool, 0, SEEK_SET) != 0) {
             fail_errno("cannot empty a temporary file");
         }
-        // A part of such a file is of no use, so its announced size is reason enough.
+        // A part of a spooled file is of no use, so give up at once if its announced size is too
+        // large.
         set(CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(request.limit));
     }
     if (const auto& range = request.range) {
@@ -213,7 +216,8 @@ void Transfer::configure() {
     }
 }
 
-// libcurl reports success for several answers that are not whole.
+// Returns whether there is an answer. Also catches the incomplete answers that libcurl reports as
+// success.
 bool Transfer::conclude_http(CURLcode result) {
     if (result != CURLE_OK && !response.truncated) {
         return false;
@@ -267,7 +271,8 @@ void Transfer::explain(CURLcode result) {
     } else if (is_tls_error(result)) {
         const bool unknown_issuer = result == CURLE_PEER_FAILED_VERIFICATION;
         response.failure = because(
-            code::tls, message + (unknown_issuer ? " (CAFile names a private authority)" : ""));
+            code::tls,
+            message + (unknown_issuer ? " (for a private certificate authority, set CAFile)" : ""));
     } else {
         response.failure = because(code::network, message);
     }

@@ -1,4 +1,4 @@
-// One handle of libcurl, set up for a request, and what has come back on it.
+// Sets up one libcurl handle for a request, and collects the response.
 #pragma once
 
 #include "source/ftp/replies.hpp"
@@ -9,10 +9,11 @@
 
 namespace ds {
 
-// One FTPS connection with its TLS session, which servers want each data connection to resume.
+// One FTPS connection with its TLS session. Servers require each data connection to resume that
+// session.
 using SecureLine = Owner<CURLSH, curl::share_cleanup>;
 
-// libcurl knows its address, so it never moves.
+// libcurl keeps a pointer to the Transfer, so it must never move.
 struct Transfer {
     Request request;
     const Access& access;
@@ -20,7 +21,7 @@ struct Transfer {
     bool explicit_tls = false;  // ftps by AUTH TLS
     SecureLine line;
     CookieJar* jar = nullptr;
-    size_t* bytes_in_memory = nullptr;  // of all transfers; news needs none
+    size_t* bytes_in_memory = nullptr;  // the total of all transfers; null for news
 
     Response response;
     FtpReplies replies;
@@ -34,7 +35,7 @@ struct Transfer {
     Owner<curl_slist, curl::slist_free_all> headers;
     Owner<CURL, curl::easy_cleanup> handle{curl::easy_init()};
 
-    // For news it only makes the connection.
+    // For a news URL, the transfer only makes the connection.
     void configure();
     // Completes the response.
     void conclude(CURLcode result);

@@ -89,7 +89,7 @@ void Web::get_robots(Site& site, const Request& request, const Scope& scope, siz
     });
 }
 
-// RFC 9309, 2.3.1: a missing file allows everything, and one that cannot be reached, nothing.
+// RFC 9309, 2.3.1: a missing file allows everything, and an unreachable file allows nothing.
 void Web::set_rules(Site& site, const SourceSettings& settings, const Response& response) {
     site.rules = {.status = response.status};
     if (response.failure) {

@@ -11,7 +11,8 @@ namespace ds {
 struct SiteRules {
     Robots robots;
     int64_t status = 0;
-    // If it could not be read, nothing on the site may be requested, and this is the answer.
+    // Set if robots.txt could not be read. Every request to the site then gets this response
+    // instead.
     std::optional<Response> unreachable;
 };
 
@@ -27,11 +28,11 @@ public:
               queues_.add(std::move(request), std::move(done));
           }) {}
 
-    // All may call back at once, or from a later work().
+    // Callbacks may be called at once, or from a later work().
     void get(Request request, Done done);
     Ftp& ftp() { return ftp_; }
     CookieJars& cookies() { return queues_.cookies(); }
-    // `like` is a request to that site.
+    // Calls `use` with the rules of the site that `like` is a request to.
     void with_rules(const Request& like, const Scope& scope, WithRules use);
 
     size_t unfinished() const { return queues_.unfinished() + awaiting_rules_; }
@@ -55,8 +56,8 @@ private:
     Ftp ftp_;
 };
 
-// The request for where a redirect leads: credentials stay behind if it leaves their origin, and
-// the address guard applies if it leaves their host.
+// Returns the request for a redirect's target. Credentials are dropped if the origin changes, and
+// the address guard applies if the target is another host that the operator did not name.
 Request redirected(const Request& request, std::string target, const Scope& scope);
 
 }  // namespace ds
