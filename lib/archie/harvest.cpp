@@ -155,7 +155,7 @@ private:
         add(entry, writer);
         if (entry.file.kind == ListedFile::Kind::folder && printable(name) == valid_utf8(name)) {
             if (std::ranges::count(entry.folder, '/') >= static_cast<ptrdiff_t>(deepest_folder)) {
-                fail("the site's folders are nested more than {} levels deep", deepest_folder);
+                fail("the site's folders are nested more than {} deep", deepest_folder);
             }
             folders.push_back(fmt::format("{}{}/", entry.folder, name));
         }
