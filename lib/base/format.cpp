@@ -5,6 +5,7 @@
 
 namespace ds {
 
-[[gnu::used]] std::string (*const compiled_vformat)(fmt::string_view, fmt::format_args) = fmt::vformat;
+[[gnu::used]] std::string (*const compiled_vformat)(fmt::string_view,
+                                                    fmt::format_args) = fmt::vformat;
 
 }  // namespace ds

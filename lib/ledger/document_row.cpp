@@ -12,8 +12,12 @@ DocumentRow DocumentRow::read(Statement& row) {
 
 uint64_t DocumentRow::right_checksum() const {
     const std::array<uint64_t, 6> parts{
-        change, shown ? 1U : 0U, hash64(url), static_cast<uint64_t>(source),
-        static_cast<uint64_t>(to_unix(modified.value_or(Time::min()))), hash64(blob)};
+        change,
+        shown ? 1U : 0U,
+        hash64(url),
+        static_cast<uint64_t>(source),
+        static_cast<uint64_t>(to_unix(modified.value_or(Time::min()))),
+        hash64(blob)};
     return hash64({reinterpret_cast<const char*>(parts.data()), sizeof parts});
 }
 

@@ -21,12 +21,14 @@ Exchange FeedLog::exchange(SourceId source) {
     if (!row.step()) {
         return {source};
     }
-    return {source, row.take<int64_t>(), row.take<ExchangeStep>(), row.take<bool>(), row.take<std::string>(), row.take<uint32_t>()};
+    return {source,           row.take<int64_t>(),     row.take<ExchangeStep>(),
+            row.take<bool>(), row.take<std::string>(), row.take<uint32_t>()};
 }
 
 void FeedLog::save(const Exchange& exchange) {
-    database_.run("REPLACE INTO exchange VALUES (?, ?, ?, ?, ?, ?)", exchange.source, exchange.number,
-                  exchange.step, exchange.full_pending, exchange.flaw, exchange.parser);
+    database_.run("REPLACE INTO exchange VALUES (?, ?, ?, ?, ?, ?)", exchange.source,
+                  exchange.number, exchange.step, exchange.full_pending, exchange.flaw,
+                  exchange.parser);
 }
 
 void FeedLog::carry_over(SourceId source, bool forget_all) {

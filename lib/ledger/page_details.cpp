@@ -37,7 +37,9 @@ bool any_detail(Visit visit) {
 struct DetailWriter {
     TaggedWriter<DetailTag> out;
 
-    void put(DetailTag tag, std::integral auto number) { out.number(tag, static_cast<uint64_t>(number)); }
+    void put(DetailTag tag, std::integral auto number) {
+        out.number(tag, static_cast<uint64_t>(number));
+    }
     void put(DetailTag tag, Time time) { put(tag, to_unix(time)); }
     void put(DetailTag tag, const std::string& text) { out.bytes(tag, text); }
     void put(DetailTag tag, const Reason& reason) { put(tag, pack_reason(reason)); }

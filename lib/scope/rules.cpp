@@ -44,8 +44,8 @@ Filtered filter_record(Record& record, const Scope& scope) {
     if ((vouched && is_guide(record.kind)) || (record.part && !record.fields)) {
         return Filtered::untouched;
     }
-    Verdict verdict =
-        vouched ? scope.judge_by_filters(record.url, nullptr) : scope.judge(record.url, record.kind);
+    Verdict verdict = vouched ? scope.judge_by_filters(record.url, nullptr)
+                              : scope.judge(record.url, record.kind);
 
     if (verdict.reason && (verdict.method == Method::disallow || verdict.method == Method::skip)) {
         record.give_up(verdict.method == Method::skip ? Op::keep : Op::remove, *verdict.reason);

@@ -30,8 +30,7 @@ public:
             if (options_.titles && !reads_text) {
                 give_title(hit, ranked.segment->title(ranked.doc));
             }
-            finisher.finish(hit,
-                            reads_text ? ranked.segment->stored().blob(ranked.doc) : "");
+            finisher.finish(hit, reads_text ? ranked.segment->stored().blob(ranked.doc) : "");
             if (options_.explain) {
                 hit.explanation = explain(plan_, ranked);
             }

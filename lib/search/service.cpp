@@ -7,7 +7,8 @@
 namespace ds {
 namespace {
 
-// A cluster's documents are always current. What ds knows of its sections, languages and synonyms is at most this old.
+// A cluster's documents are always current. What ds knows of its sections, languages and synonyms
+// is at most this old.
 constexpr Seconds cluster_outline_life{5};
 
 // Every commit replaces a folder's manifest with another file.
@@ -49,7 +50,10 @@ Query parse_or_refuse(const Engine& engine, std::string_view text, const SearchO
 }  // namespace
 
 Answers::Answers(const Collection& collection, std::string_view text, const SearchOptions& options)
-    : collection_(collection), text_(text), options_(options), query_(parse_or_refuse(collection.engine(), text, options)) {}
+    : collection_(collection),
+      text_(text),
+      options_(options),
+      query_(parse_or_refuse(collection.engine(), text, options)) {}
 
 Search& Answers::search() {
     if (!search_) {
@@ -73,15 +77,18 @@ Collection::Collection(std::vector<IndexPlace> places, std::span<const SynonymLi
                        const ClusterOpener& open_cluster)
     : places_(std::move(places)),
       engine_(open_engine(places_, synonyms, open_cluster)),
-      names_domains_(std::ranges::count(places_, Store().domain, &IndexPlace::domain) < std::ssize(places_)) {}
+      names_domains_(std::ranges::count(places_, Store().domain, &IndexPlace::domain) <
+                     std::ssize(places_)) {}
 
-std::vector<std::string> Collection::complete(std::string_view text, const SearchOptions& options) const {
+std::vector<std::string> Collection::complete(std::string_view text,
+                                              const SearchOptions& options) const {
     return completions(*engine_, text, options);
 }
 
 // This is a search too, so whatever keeps a document out of searches keeps it from being read.
 std::optional<Hit> Collection::fetch(const std::string& url) const {
-    const Query page{.kind = Query::Kind::limit, .limit = {.kind = Limit::Kind::page, .values = {url}}};
+    const Query page{.kind = Query::Kind::limit,
+                     .limit = {.kind = Limit::Kind::page, .values = {url}}};
     const SearchOptions options{.snippets = false, .documents = true};
     std::optional<Hit> found;
     engine_->search(page, options)->each_hit([&](Hit& hit) {
@@ -107,7 +114,8 @@ std::shared_ptr<const Collection> SearchService::current() {
 
     const std::lock_guard lock(mutex_);
     if (stamp_ != stamp || !is_unchanged(collection_->engine())) {
-        collection_ = std::make_shared<const Collection>(std::move(places), synonyms_, open_cluster_);
+        collection_ =
+            std::make_shared<const Collection>(std::move(places), synonyms_, open_cluster_);
         stamp_ = stamp;
     }
     return collection_;

@@ -15,7 +15,8 @@ public:
 
     // Walks the argument if it is a folder.
     void list_argument(const std::string& argument);
-    // Reads standard input. Folders are not walked, since find has already chosen among their files.
+    // Reads standard input. Folders are not walked, since find has already chosen among their
+    // files.
     void list_lines(char terminator);
 
     Output& output() { return output_; }

@@ -31,7 +31,9 @@ std::string body(const std::string& page) {
 std::vector<std::string> links(const Record& record) {
     std::vector<std::string> found;
     for (const Link& link : record.links.value_or(std::vector<Link>())) {
-        found.push_back(link.rel == LinkRel::plain ? link.url : fmt::format("{} {}", link.rel_name(), link.url));
+        found.push_back(link.rel == LinkRel::plain
+                            ? link.url
+                            : fmt::format("{} {}", link.rel_name(), link.url));
     }
     return found;
 }

@@ -21,6 +21,7 @@ struct QueryOptions {
 };
 
 // The query is the context's arguments. Without any, each line of standard input is a query.
-Exit answer_queries(const Context& context, const QueryOptions& options, const ClusterOpener& open_cluster);
+Exit answer_queries(const Context& context, const QueryOptions& options,
+                    const ClusterOpener& open_cluster);
 
 }  // namespace ds
