@@ -36,5 +36,7 @@ struct Lazy {
 }  // namespace ds
 
 // Declares `name` in the current namespace, with the type that the library's header gives it.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define DS_LAZY(library, prefix, name) \
     inline constexpr ::ds::Lazy<library, #prefix #name, decltype(::prefix##name)> name {}
+// NOLINTEND(bugprone-macro-parentheses)
