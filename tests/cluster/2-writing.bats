@@ -7,6 +7,7 @@ load ../support/cluster
 
 @test "an index of format 1 is searched as it is, and its first writer keeps its documents" {
     cp -r "$ROOT/tests/fixtures/releases/0.1.0/store" .ds
+    rm -r .ds/notes
     # The file is the manifest, one page's checksum and a footer of 40 bytes.
     manifest=$(head -c -44 .ds/default/index/manifest | base64 -w 0)
     cp -r .ds filler
