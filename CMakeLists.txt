@@ -59,10 +59,13 @@ ds_dependency(with_xxhash xxhash)
 ds_dependency(with_zstd zstd)
 ds_dependency(with_boost_process boost_filesystem)
 find_library(DS_TAGLIB tag REQUIRED)
+find_library(DS_QPDF qpdf REQUIRED)
 
 # Only the headers of these are needed: lib/base/lazy.hpp loads them when they are first called.
 find_package(CURL REQUIRED)
 find_package(LibArchive REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_path(DS_MD4C_HEADERS md4c.h REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMIME REQUIRED gmime-3.0)
 

@@ -62,7 +62,7 @@ ds_library(config GLUE USES base process text url LINKS with_re2)
 ds_library(query USES base text url)
 
 ds_library(scope USES base config record url)
-ds_library(media USES base config)
+ds_library(media USES base config text)
 ds_library(index USES base query record text url)
 
 ds_library(filter GLUE USES base config process record scope text url)
@@ -72,7 +72,8 @@ ds_library(search USES base config index query record text url EXCEPT opensearch
 
 ds_library(extract USES base config media process record response scope text url
            LINKS with_expat ${DS_TAGLIB} APART archive/archive.cpp)
-target_include_directories(ds_extract SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS} ${GMIME_INCLUDE_DIRS})
+target_include_directories(ds_extract SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS} ${GMIME_INCLUDE_DIRS}
+                           ${OPENSSL_INCLUDE_DIR} ${DS_MD4C_HEADERS})
 ds_library(source USES base config media process record response scope url EXCEPT sql)
 target_include_directories(ds_source SYSTEM PUBLIC ${CURL_INCLUDE_DIRS})
 ds_library(source/sql USES base config record response text url
@@ -94,10 +95,11 @@ ds_library(report GLUE USES base config crawl guard ingest ledger record scope s
 ds_library(supervise GLUE USES base config crawl guard ingest ledger process response scope sweep url)
 ds_library(dump GLUE USES archie base config extract index ingest ledger query record report source text)
 
-ds_library(cli GLUE USES base config record EXCEPT fetch run search APART stage.cpp)
+ds_library(cli GLUE USES base config record EXCEPT fetch run search show APART stage.cpp)
 ds_library(cli/fetch GLUE USES cli crawl ledger response)
 ds_library(cli/run GLUE USES base cli config crawl filter ledger process supervise)
 ds_library(cli/search GLUE USES base cli config query search)
+ds_library(cli/show GLUE USES base cli cli/search ledger record search url)
 
 # Plug-ins written for the Sun ONE robot include its headers by these names.
 install(FILES filter/robotapi.h DESTINATION include/ds)

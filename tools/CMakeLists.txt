@@ -17,6 +17,12 @@ ds_program(ds-guard guard.cpp process)
 set_target_properties(ds-guard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/ds)
 install(TARGETS ds-guard DESTINATION libexec/ds)
 
+# ds-parse starts it for a PDF that may have notes.
+ds_program(ds-pdf-notes pdf-notes.cpp base)
+target_link_libraries(ds-pdf-notes PRIVATE ${DS_QPDF})
+set_target_properties(ds-pdf-notes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/ds)
+install(TARGETS ds-pdf-notes DESTINATION libexec/ds)
+
 function(ds_tool name)
     ds_program(${name} ${name}.cpp ${ARGN})
     add_dependencies(${name} ds-guard)
@@ -37,6 +43,7 @@ ds_tool(ds-exec cli cli/fetch source)
 ds_tool(ds-sql base cli cli/fetch source/sql)
 ds_tool(ds-bridge base bridge cli record)
 ds_tool(ds-parse cli extract process response scope)
+add_dependencies(ds-parse ds-pdf-notes)
 ds_tool(ds-filter base cli filter scope)
 foreach(prefix libcs_ SOIF_ cslog_)
     target_link_options(ds-filter PRIVATE "-Wl,--export-dynamic-symbol=${prefix}*")
@@ -46,6 +53,7 @@ ds_tool(ds-dump cli config dump search)
 ds_tool(ds-run base cli/run config supervise url)
 ds_tool(ds-why base cli config crawl report)
 ds_tool(ds-serve base cli cli/search index process serve)
+ds_tool(ds-show cli/show index search/opensearch)
 ds_tool(ds-sites archie base cli)
 
 # Starting is most of what one search costs, so ds-query leaves clusters to a twin.

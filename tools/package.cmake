@@ -8,7 +8,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION text)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded when they are first called, so no scan of the programs finds them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13, libbrotli1, libcurl4, libgmime-3.0-0, zlib1g")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13, libbrotli1, libcurl4, libgmime-3.0-0, libmd4c0, libssl3, zlib1g")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, jq, make, poppler-utils")
 set(CPACK_STRIP_FILES ON)
 include(CPack)

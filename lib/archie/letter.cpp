@@ -63,7 +63,7 @@ std::string lines_of_html(std::string_view markup) {
                       : "";
         marked += markup[at];
     }
-    return replaced(first_value(extract_html(marked).fields, "body"), mark, "\n");
+    return replaced(first_value(extract_html(marked, whole_page).fields, "body"), mark, "\n");
 }
 
 std::string text_of(const Message& message, Charset charset) {
@@ -71,7 +71,7 @@ std::string text_of(const Message& message, Charset charset) {
         for (const MessagePart& part : message.parts) {
             if (part.type.essence == type && part.name.empty()) {
                 const std::string text =
-                    decode(part.bytes, find_charset(part.type.charset).value_or(charset)).text;
+                    decode(part.bytes, find_any_charset(part.type.charset).value_or(charset)).text;
                 return type == media::plain ? text : lines_of_html(text);
             }
         }

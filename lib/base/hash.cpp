@@ -5,10 +5,24 @@
 
 #include <random>
 
+#include "base/owner.hpp"
+
 namespace ds {
 
 uint64_t hash64(std::string_view bytes) {
     return XXH3_64bits(bytes.data(), bytes.size());
+}
+
+uint64_t hash64_of_pieces(std::span<const std::string_view> pieces) {
+    const Owner<XXH3_state_t, XXH3_freeState> state(XXH3_createState());
+    if (!state) {
+        throw std::bad_alloc();
+    }
+    XXH3_64bits_reset(state.get());
+    for (const std::string_view piece : pieces) {
+        XXH3_64bits_update(state.get(), piece.data(), piece.size());
+    }
+    return XXH3_64bits_digest(state.get());
 }
 
 std::string digest_of(std::string_view bytes) {

@@ -16,6 +16,7 @@
 #include "config/pattern.hpp"
 #include "config/robot.hpp"
 #include "config/secret.hpp"
+#include "config/selector.hpp"
 #include "config/source_name.hpp"
 #include "text/charset.hpp"
 #include "url/address.hpp"
@@ -112,6 +113,8 @@ struct SourceSettings {
     bool use_remote_type = true;
     std::string default_type;
     std::string default_lang;
+    Selectors content;
+    Selectors ignored_content;
 
     // Returns the name by which robots.txt and robots directives address this crawler.
     std::string agent_name() const {

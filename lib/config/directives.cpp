@@ -112,7 +112,7 @@ void read_crawl_delay(Arguments& a, SourceSettings& settings) {
 
 void read_charset(Arguments& a, SourceSettings& settings) {
     const std::string label = a.word();
-    const auto charset = find_charset(label);
+    const auto charset = find_any_charset(label);
     if (!charset) {
         a.reject(fmt::format("unknown charset \"{}\"", label));
     }
@@ -162,6 +162,11 @@ void read_parameters(Arguments& a, SourceSettings& settings) {
             (settings.*names).emplace_back(name);
         }
     }
+}
+
+template <Selectors SourceSettings::*selectors>
+void read_selectors(Arguments& a, SourceSettings& settings) {
+    settings.*selectors = parse_selectors(a.left() > 0 ? a.phrase() : "", a.where());
 }
 
 void read_pipe(Arguments& a, Config& config) {
@@ -335,6 +340,8 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"RemoteCharset", "CHARSET", read_charset},
     {"UseRemoteContentType", "yes|no", [](A& a, S& s) { s.use_remote_type = a.yes_or_no(); }},
     {"DefaultContentType", "TYPE", [](A& a, S& s) { s.default_type = a.phrase(); }},
+    {"Content", "[SELECTOR]", read_selectors<&SourceSettings::content>},
+    {"IgnoreContent", "[SELECTOR]", read_selectors<&SourceSettings::ignored_content>},
     {"DefaultLang", "LANGUAGE", [](A& a, S& s) { s.default_lang = lowered(a.word()); }},
 });
 

@@ -26,9 +26,17 @@ void reject_lookalikes(std::string_view word, const Location& where) {
     }
 }
 
-std::vector<std::string> split_words(std::string_view line, const Location& where) {
+// In a selector, a word such as #main names an id. A comment there needs a space after its #.
+enum class Comments { any, spaced };
+
+std::vector<std::string> split_words(std::string_view line, const Location& where,
+                                     Comments comments = Comments::any) {
+    const auto is_comment = [&] {
+        return line.front() == '#' &&
+               (comments == Comments::any || line.size() == 1 || is_space(line[1]));
+    };
     std::vector<std::string> words;
-    for (line = trim(line); !line.empty() && line.front() != '#'; line = trim(line)) {
+    for (line = trim(line); !line.empty() && !is_comment(); line = trim(line)) {
         size_t end = 0;
         if (line.front() == '"' || line.front() == '\'') {
             end = line.find(line.front(), 1);
@@ -76,7 +84,9 @@ std::vector<std::string> split_line(std::string_view line, const Location& where
         return split_words(fmt::format("{} {}", name, rest.substr(1)), where);
     }
     if (!filter_phase_names.find(name) && key != "<filter") {
-        return split_words(line, where);
+        return split_words(
+            line, where,
+            is_one_of(key, {"content", "ignorecontent"}) ? Comments::spaced : Comments::any);
     }
     if (valid_utf8(line) != line) {
         where.reject("the line is not valid UTF-8; save the file as UTF-8");

@@ -56,11 +56,12 @@ std::string shared_recipe(const Config& config, const RunState& run) {
 }
 
 uint64_t recipe_for(const std::string& shared, const SourceSettings& settings) {
-    return hash64(fmt::format("{}{} {} {} {} {} {} {} {} {} {}", shared, settings.news_extensions,
-                              settings.htdb.list, settings.htdb.document, settings.htdb.rows,
-                              settings.remote_charset.name, settings.use_remote_type,
-                              settings.default_type, settings.default_lang, settings.robots,
-                              settings.agent_name()));
+    return hash64(fmt::format("{}{} {} {} {} {} {} {} {} {} {}\n{}\n{}", shared,
+                              settings.news_extensions, settings.htdb.list, settings.htdb.document,
+                              settings.htdb.rows, settings.remote_charset.name,
+                              settings.use_remote_type, settings.default_type,
+                              settings.default_lang, settings.robots, settings.agent_name(),
+                              settings.content.text, settings.ignored_content.text));
 }
 
 // Returns a hash that changes when a converter is installed or replaced, or its time limit changes.

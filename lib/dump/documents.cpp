@@ -34,8 +34,7 @@ void append_passages(std::string& out, std::span<const Passage> passages) {
 
 }  // namespace
 
-void each_shown_document(const DumpedDomain& domain,
-                         const std::function<void(const Page&, const Document&)>& visit) {
+void each_shown_document(const DumpedDomain& domain, const DocumentVisitor& visit) {
     Ledger ledger(domain.store.ledger(), Ledger::Access::read);
     ledger.begin_reading();
     std::string buffer;
@@ -43,18 +42,19 @@ void each_shown_document(const DumpedDomain& domain,
         if (page.is_shown() && domain.share.has(page.url)) {
             require_intact(ledger, page);
             const std::string blob = ledger.document(page);
-            visit(page, unpack_document(from_blob(blob, buffer)));
+            visit(page, unpack_document(from_blob(blob, buffer)), ledger.subject_of(page.source));
         }
     });
 }
 
 void dump_soif(std::span<const DumpedDomain> domains, DumpOutput& output) {
     for (const DumpedDomain& domain : domains) {
-        each_shown_document(domain, [&](const Page& page, const Document& document) {
-            output.buffer() += fmt::format("@DOCUMENT {{ {}\n", printable(page.url));
-            append_passages(output.buffer(), document.passages);
-            output.line("}");
-        });
+        each_shown_document(
+            domain, [&](const Page& page, const Document& document, std::string_view /*source*/) {
+                output.buffer() += fmt::format("@DOCUMENT {{ {}\n", printable(page.url));
+                append_passages(output.buffer(), document.passages);
+                output.line("}");
+            });
     }
 }
 

@@ -18,8 +18,8 @@ struct DumpedDomain {
 void dump_json(std::span<const DumpedDomain> domains, DumpOutput& output);
 
 // Visits the documents that searches show. The SOIF and SQL formats contain only these documents.
-void each_shown_document(const DumpedDomain& domain,
-                         const std::function<void(const Page&, const Document&)>& visit);
+using DocumentVisitor = std::function<void(const Page&, const Document&, std::string_view source)>;
+void each_shown_document(const DumpedDomain& domain, const DocumentVisitor& visit);
 
 void dump_soif(std::span<const DumpedDomain> domains, DumpOutput& output);
 

@@ -46,9 +46,9 @@ std::string number_or_null(std::optional<int64_t> number) {
 
 // Counts the document's words. They are case-folded, keep their accents, and are not stemmed.
 std::map<std::string, size_t> words_of(const Page& page, const Document& document,
-                                       const IndexSettings& settings) {
+                                       std::string_view source, const IndexSettings& settings) {
     std::map<std::string, size_t> counts;
-    each_indexed_passage(document, page.url, settings, [&](const Passage& passage) {
+    each_indexed_passage(document, page.url, source, settings, [&](const Passage& passage) {
         for (WordScanner scanner(default_weight(passage.section) > 0 ? passage.text : "");
              scanner.next();) {
             ++counts[std::string(utf8_prefix(fold_case(scanner.spelling()), longest_word_column))];
@@ -100,17 +100,18 @@ void dump_sql(std::span<const DumpedDomain> domains, SqlFlavour flavour, DumpOut
     size_t id = 0;
     for (const DumpedDomain& domain : domains) {
         const IndexSettings settings = index_model(domain.store).value_or(Manifest()).settings;
-        each_shown_document(domain, [&](const Page& page, const Document& document) {
-            urls.add(fmt::format(
-                "({},{},{},{},{},{},{},{})", ++id, literal(page.url, flavour),
-                literal(domain.store.whole_domain(), flavour), seed_of(page.url),
-                number_or_null(page.status), number_or_null(page.size),
-                page.modified ? std::to_string(to_unix(*page.modified)) : "NULL",
-                literal(utf8_prefix(document.first("title"), longest_title_column), flavour)));
-            for (const auto& [word, count] : words_of(page, document, settings)) {
-                words.add(fmt::format("({},{},{})", id, literal(word, flavour), count));
-            }
-        });
+        each_shown_document(
+            domain, [&](const Page& page, const Document& document, std::string_view source) {
+                urls.add(fmt::format(
+                    "({},{},{},{},{},{},{},{})", ++id, literal(page.url, flavour),
+                    literal(domain.store.whole_domain(), flavour), seed_of(page.url),
+                    number_or_null(page.status), number_or_null(page.size),
+                    page.modified ? std::to_string(to_unix(*page.modified)) : "NULL",
+                    literal(utf8_prefix(document.first("title"), longest_title_column), flavour)));
+                for (const auto& [word, count] : words_of(page, document, source, settings)) {
+                    words.add(fmt::format("({},{},{})", id, literal(word, flavour), count));
+                }
+            });
     }
     urls.flush();
     words.flush();

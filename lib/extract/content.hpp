@@ -26,6 +26,7 @@ struct NestedBase {
 struct Content {
     Fields fields;
     std::vector<Anchor> anchors;
+    Blocks blocks;
     std::vector<RawLink> links;
     std::string base;
     std::vector<NestedBase> nested_bases;  // in the order in which their elements start
@@ -50,6 +51,10 @@ struct Content {
 
     // Adds a value to the section, unless the text is only white space.
     void add(std::string_view section, std::string_view text);
+
+    // Replaces a title that a program has made up, such as "Slide 1", with the first heading. If
+    // there is no heading the title is dropped, so that a hit shows the file's name.
+    void mend_title();
 };
 
 // Thrown if a body cannot be read. The document is then indexed by its name only.

@@ -1,7 +1,9 @@
 #include "extract/http_headers.hpp"
 
+#include "base/utf8.hpp"
 #include "extract/html/head.hpp"
 #include "url/identity.hpp"
+#include "url/percent.hpp"
 
 namespace ds {
 namespace {
@@ -83,6 +85,28 @@ std::vector<RawLink> links_in_headers(const Record& record) {
     }
     std::erase_if(links, [](const RawLink& link) { return link.href.empty(); });
     return links;
+}
+
+std::string download_name(const Record& record) {
+    constexpr size_t longest_name = 1000;
+    std::string name;
+    for (std::string_view rest = first_value(record.headers, "content-disposition"); !rest.empty();
+         rest.remove_prefix(rest.empty() ? 0 : 1)) {
+        const std::string parameter = take_until(rest, ";");
+        const auto [key, value] = cut(parameter, '=');
+        if (equals_nocase(trim(key), "filename*")) {
+            const auto [label, tagged] = cut(trim(value), '\'');
+            name = decode(percent_decoded(cut(tagged, '\'').second),
+                          find_charset(label).value_or(utf8_charset))
+                       .text;
+            break;
+        }
+        if (equals_nocase(trim(key), "filename")) {
+            name = valid_utf8(percent_decoded(trim(value)));
+        }
+    }
+    return std::string(
+        utf8_prefix(std::string_view(name).substr(name.find_last_of("/\\") + 1), longest_name));
 }
 
 std::string language_in_headers(const Record& record) {

@@ -1,4 +1,4 @@
-// Reads the links and the language that a response's headers give for its body.
+// Reads the links, the language and the name that a response's headers give for its body.
 #pragma once
 
 #include "extract/content.hpp"
@@ -11,5 +11,8 @@ std::vector<RawLink> links_in_headers(const Record& record);
 
 // Returns the first language in Content-Language, or an empty string.
 std::string language_in_headers(const Record& record);
+
+// Returns the file name in Content-Disposition (RFC 6266), or an empty string.
+std::string download_name(const Record& record);
 
 }  // namespace ds

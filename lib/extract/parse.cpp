@@ -98,6 +98,7 @@ void take_fields(Record& record, Content& content, const Config& config) {
     const auto given = std::ssize(fields);
     if (find_field(fields, "body") == nullptr) {
         record.anchors = std::move(content.anchors);
+        record.blocks = std::move(content.blocks);
         record.levels = std::move(content.levels);
     }
     for (Field& field : content.fields) {
@@ -150,7 +151,9 @@ void take_content(Record& record, Content content, const Config& config,
         content.reason = content.reason.value_or(because(code::empty, "it has no text"));
         content.reason->message += ", so only its name is indexed";
     }
-    if (content.reason && find_field(content.fields, "body") == nullptr) {
+    if (const std::string name = download_name(record); !name.empty()) {
+        content.add("url.file", name);
+    } else if (content.reason && find_field(content.fields, "body") == nullptr) {
         add_value(content.fields, "url.file", file_name(record.url));
     }
     record.reason = record.reason ? record.reason : content.reason;
@@ -180,7 +183,7 @@ void strip_markup(Fields& fields, const Config& config) {
     for (Field& field : fields) {
         if (holds_markup(field, config)) {
             for (std::string& value : field.values) {
-                value = first_value(extract_html(value).fields, "body");
+                value = first_value(extract_html(value, whole_page).fields, "body");
             }
         }
     }

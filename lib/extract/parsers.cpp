@@ -21,11 +21,7 @@ Content read_gzip(const Body& body, Reader& reader) {
     name.resize(name.size() - (lowered(name).ends_with(".gz") ? 3 : 0));
     std::string_view type = type_by_name(name, reader.config());
     type = type.empty() || type == media::gzip ? type_by_content(unpacked) : type;
-    return reader.read({unpacked, parse_media_type(type), name});
-}
-
-Content read_package(const Body& body, Reader& reader) {
-    return extract_package(body.bytes, reader.allowance());
+    return reader.read({unpacked, parse_media_type(type), name, 0, body.origin});
 }
 
 Content read_pdf(const Body& body, Reader& reader) {
@@ -49,23 +45,27 @@ AnyParser parser_for(std::string_view type) {
     case ParserId::xhtml:
         return TextParser{extract_xhtml, declared_html_charset};
     case ParserId::xml:
-        return TextParser{extract_xml, declared_xml_charset};
+        return TextParser{undivided<extract_xml>, declared_xml_charset};
+    case ParserId::svg:
+        return TextParser{undivided<extract_svg>, declared_xml_charset};
     case ParserId::json:
-        return TextParser{extract_json};
+        return TextParser{undivided<extract_json>};
     case ParserId::markdown:
-        return TextParser{extract_markdown};
+        return TextParser{undivided<extract_markdown>};
     case ParserId::plain:
-        return TextParser{extract_plain};
+        return TextParser{undivided<extract_plain>};
     case ParserId::pdf:
         return read_pdf;
     case ParserId::package:
-        return read_package;
+        return extract_package;
     case ParserId::gzip:
         return read_gzip;
     case ParserId::mp3:
         return read_mp3;
     case ParserId::message:
         return extract_message;
+    case ParserId::saved_page:
+        return extract_saved_page;
     case ParserId::mbox:
         return extract_mbox;
     case ParserId::soif:

@@ -5,6 +5,7 @@
 #include "extract/pdf/pdf.hpp"
 #include "extract/text/xml.hpp"
 #include "record/json.hpp"
+#include "url/schemes.hpp"
 
 namespace ds {
 
@@ -24,6 +25,35 @@ const Converter* converter_for(std::string_view type, const Config& config,
         return converter.from.matches(type) && std::ranges::count(busy, &converter) == 0;
     });
     return found == config.converters.end() ? nullptr : &*found;
+}
+
+// Returns a line that sets the charset of this one file, or else of its whole source.
+std::string charset_setting(const Body& body, std::string_view charset) {
+    if (body.name.empty() || body.name.find_first_of("\" ") != std::string::npos) {
+        return fmt::format("RemoteCharset {}", charset);
+    }
+    return fmt::format("AddType \"{}; charset={}\" {}", body.type.essence, charset, body.name);
+}
+
+std::string describe_bad_bytes(const Body& body, size_t errors, Charset charset, bool declared) {
+    const std::string problem =
+        fmt::format("{} not valid {}", counted(errors, "byte sequence"), charset.name);
+    if (declared) {
+        return problem +
+               "; that charset is declared for the document, so the declaration must be corrected";
+    }
+    return fmt::format(
+        "{}; name its real charset in a line such as '{}', and the next run reads it again",
+        problem,
+        charset_setting(body, charset == utf8_charset ? western_charset.name : utf8_charset.name));
+}
+
+// The first character of most texts is ASCII, whose NUL comes first in big-endian UTF-16.
+std::string describe_nuls(const Body& body) {
+    return fmt::format(
+        "it holds NUL bytes, as UTF-16 without a byte order mark does; the line '{}' reads it as "
+        "UTF-16, if that is what it is",
+        charset_setting(body, body.bytes.starts_with('\0') ? "utf-16be" : "utf-16le"));
 }
 
 // Runs `leave` however the scope ends.
@@ -75,21 +105,38 @@ std::string Reader::unpack_gzip(std::string_view bytes) {
     return unpacked;
 }
 
+// A web server may name only the charsets that browsers accept. A page in UTF-7, for example, would
+// hold markup that its visitors never see.
+std::optional<Charset> Reader::charset_of_type(const Body& body) const {
+    const std::string& label = body.type.charset;
+    if (const auto charset = find_charset(label); charset || label.empty()) {
+        return charset;
+    }
+    const bool is_served = depth_ <= 1 && traits_of(record_.url).is_web_site &&
+                           contains(lowered(first_value(record_.headers, "content-type")), label);
+    return is_served ? std::nullopt : find_any_charset(label);
+}
+
 Content Reader::read_text(const Body& body, const TextParser& parser) const {
     std::string_view text = body.bytes;
     std::optional<Charset> declared = take_bom(text);
-    declared = declared ? declared : find_charset(body.type.charset);
+    declared = declared ? declared : charset_of_type(body);
     if (!declared && parser.declared_charset != nullptr) {
         declared = parser.declared_charset(text);
     }
-    const Charset charset = declared.value_or(settings_.remote_charset);
+    const auto by_name =
+        declared || config_.types.empty()
+            ? std::nullopt
+            : find_any_charset(parse_media_type(type_by_name(body.name, config_)).charset);
+    const Charset charset = declared.value_or(by_name.value_or(settings_.remote_charset));
 
     Decoded decoded;
     if (charset != utf8_charset || !is_valid_utf8(text)) {
         decoded = decode(text, charset);
         text = decoded.text;
     }
-    Content content = parser.extract(text);
+    Content content = parser.extract(
+        text, {body.origin == Origin::document, &settings_.content, &settings_.ignored_content});
     content.charset = charset;
     if (!declared && !body.type.charset.empty()) {
         content.warnings.push_back(fmt::format("its charset \"{}\" is unknown, so it is read as {}",
@@ -97,11 +144,13 @@ Content Reader::read_text(const Body& body, const TextParser& parser) const {
     }
 
     // A truncated body may end in the middle of a character, which is no reason to warn.
-    if (decoded.errors > (record_.truncated && text.ends_with(replacement_utf8) ? 1 : 0)) {
-        content.warnings.push_back(fmt::format(
-            "{} not valid {}; {}", counted(decoded.errors, "byte sequence"), charset.name,
-            declared ? "the document declares that charset, which overrides RemoteCharset"
-                     : "set RemoteCharset to the charset of this source"));
+    const bool has_errors =
+        decoded.errors > (record_.truncated && text.ends_with(replacement_utf8) ? 1 : 0);
+    if (text.find('\0') != std::string_view::npos) {
+        content.warnings.push_back(describe_nuls(body));
+    } else if (has_errors) {
+        content.warnings.push_back(
+            describe_bad_bytes(body, decoded.errors, charset, declared.has_value()));
     }
     return content;
 }
@@ -112,7 +161,7 @@ Content Reader::read_converted(const Body& body, const Converter& converter) {
     MediaType type = parse_media_type(converter.to);
     if (!converter.command) {
         type.charset = type.charset.empty() ? body.type.charset : type.charset;
-        return read({body.bytes, type, body.name});
+        return read({body.bytes, type, body.name, 0, body.origin});
     }
 
     const Converted output = convert(*converter.command, conversion(body));
@@ -160,6 +209,10 @@ Content Reader::read_by_type(const Body& body) {
 Content Reader::read(Body body) {
     const OnLeaving done{[&, before = depth_] { depth_ = before; }};
     descend(1 + body.wrappers);
+    if (const std::string_view actual = type_behind(body.type.essence, body.bytes);
+        !actual.empty()) {
+        body.type.essence = actual;
+    }
     if (!can_read(body.type.essence)) {
         MediaType sharp = sharpened(body, config_);
         body.type = can_read(sharp.essence) || body.type.essence == media::binary ? std::move(sharp)
@@ -177,7 +230,7 @@ Content Reader::read(Body body) {
 }
 
 Content Reader::read_sitemap(Body body) {
-    static constexpr TextParser parser{extract_sitemap, declared_xml_charset};
+    static constexpr TextParser parser{undivided<extract_sitemap>, declared_xml_charset};
     std::string unpacked;
     try {
         if (type_by_signature(body.bytes) == media::gzip) {

@@ -15,11 +15,17 @@ struct TextParser;
 // file, or of the output of pdftotext, is markup.
 constexpr size_t unpacked_sizes = 4;
 
+enum class Origin {
+    document,  // a record's own body, or a file that is packed or attached
+    inner,     // a piece of another document's text, such as the HTML of a message
+};
+
 struct Body {
     std::string_view bytes;
     MediaType type;
     std::string name;     // a URL, or the name of a file
     size_t wrappers = 0;  // enclosing levels that were opened together with the container
+    Origin origin = Origin::document;
 };
 
 // Whether the type is text that needs no converter, and so takes little time to read.
@@ -52,6 +58,7 @@ private:
     void descend(size_t levels);
     bool can_read(std::string_view type) const;
     Content read_by_type(const Body& body);
+    std::optional<Charset> charset_of_type(const Body& body) const;
     Content read_text(const Body& body, const TextParser& parser) const;
     Content read_converted(const Body& body, const Converter& converter);
 

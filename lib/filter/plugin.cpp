@@ -21,7 +21,7 @@ struct SOIF {
 namespace ds {
 namespace {
 
-using Block = Owner<libcs_pblock, libcs_pblock_free>;
+using OwnedPblock = Owner<libcs_pblock, libcs_pblock_free>;
 
 // These settings are global, because robotapi.h passes no context to cslog_error().
 size_t plugin_log_level = 1;
@@ -51,7 +51,7 @@ void take_sources(const libcs_pblock& block, const Fields& before, Resource& res
 
 int call_on(RobotAPIFn function, libcs_pblock* parameters, CSFilter* filter, Resource& resource) {
     const Fields before = resource.plain_sources();
-    const Block sources(libcs_pblock_create(1));
+    const OwnedPblock sources(libcs_pblock_create(1));
     for (const Field& source : before) {
         libcs_pblock_nvinsert(source.name.c_str(), source.values.front().c_str(), sources.get());
     }
@@ -123,7 +123,7 @@ void Plugins::load() {
 // The parameter block lives as long as the function, so a plug-in can keep state in it between
 // calls.
 Function Plugins::function_for(const FilterCall& call, const std::string& filter) const {
-    const std::shared_ptr<libcs_pblock> parameters = Block(libcs_pblock_create(1));
+    const std::shared_ptr<libcs_pblock> parameters = OwnedPblock(libcs_pblock_create(1));
     libcs_pblock_nvinsert("fn", call.function.c_str(), parameters.get());
     for (const auto& [name, value] : call.parameters) {
         libcs_pblock_nvinsert(name.c_str(), value.c_str(), parameters.get());

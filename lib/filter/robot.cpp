@@ -192,6 +192,7 @@ private:
             if (!first_value(record_.fields.value_or(Fields()), "body")
                      .starts_with(first_value(*fields, "body"))) {
                 record_.anchors.clear();
+                record_.blocks.clear();
             }
             record_.fields = std::move(fields);
             changed = true;

@@ -32,6 +32,7 @@ void mark_damaged(Ledger& ledger, std::vector<Page> pages, bool drop) {
         page.recipe = 0;
         page.etag.clear();
         page.hash = page.has_document() ? no_true_hash : 0;
+        page.bytes_hash = 0;
         page.links_hash = 0;
         Update update{
             drop ? without_document(page, because(code::damaged, "its stored copy was damaged"))

@@ -58,8 +58,10 @@ const Path& existing(const Path& file, Ledger::Access access) {
 bool fits_page(std::string_view blob, const Page& page) {
     std::string buffer;
     try {
-        return document_hash({.digest = page.digest, .reason = page.reason},
-                             from_blob(blob, buffer)) == page.hash;
+        const uint64_t hash = hash64(from_blob(blob, buffer));
+        return page.bytes_hash != 0 ? hash == page.bytes_hash
+                                    : document_hash({.digest = page.digest, .reason = page.reason},
+                                                    hash) == page.hash;
     } catch (const Damaged&) {
         return false;
     }
@@ -95,9 +97,15 @@ Update plan_update(const Page& old, const Record& record, Time time, Seconds hol
                            Seconds(0));
     }
     const std::string packed = record.op == Op::put ? pack_document(record) : "";
-    Update update{next_state(old, record, document_hash(record, packed), time, hold_bad)};
-    if (update.page.has_document() && update.page.hash != old.hash) {
-        update.document = to_blob(packed);
+    const uint64_t content = packed.empty() ? 0 : content_hash(packed);
+    Update update{next_state(old, record, document_hash(record, content), time, hold_bad)};
+    if (record.op == Op::put) {
+        // A new margin is stored, although the document does not count as changed.
+        const uint64_t all = hash64(packed);
+        update.page.bytes_hash = all == content ? 0 : all;
+        if (update.page.hash != old.hash || update.page.bytes_hash != old.bytes_hash) {
+            update.document = to_blob(packed);
+        }
     }
     if (record.op != Op::keep && record.status != status::not_modified) {
         const std::string links = record.links ? pack_links(*record.links) : "";
@@ -342,13 +350,16 @@ uint64_t Ledger::last_change() {
         "SELECT max(pruned_through, coalesce((SELECT max(change) FROM document), 0)) FROM ledger");
 }
 
+std::string Ledger::subject_of(SourceId source) {
+    return database_.value<std::string>("SELECT subject FROM source WHERE id = ?", source);
+}
+
 std::vector<Change> Ledger::changes_after(uint64_t watermark, size_t bytes) {
     std::unordered_map<SourceId, std::string> sources;
     const auto name_of = [&](SourceId id) {
         const auto [known, is_new] = sources.try_emplace(id);
         if (is_new) {
-            known->second =
-                database_.value<std::string>("SELECT subject FROM source WHERE id = ?", id);
+            known->second = subject_of(id);
         }
         return known->second;
     };

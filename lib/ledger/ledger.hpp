@@ -85,6 +85,8 @@ public:
     std::vector<Link> links(PageId id);
     // Returns the page's document as a blob, or an empty string if there is none.
     std::string document(const Page& page);
+    // Returns the subject of the source's name, as in Change.
+    std::string subject_of(SourceId source);
 
     // Stores the page's state, and gives a new page its id. Its document counts as changed if it
     // now has another source or date.

@@ -13,6 +13,7 @@ void clear_failure(Page& page) {
 
 void drop_document(Page& page) {
     page.hash = 0;
+    page.bytes_hash = 0;
     page.indexed.reset();
     page.born = 0;
     page.canonical.clear();
@@ -111,8 +112,8 @@ Page without_document(Page page, Reason why) {
 
 // The body's digest counts too if the body could not be read. Otherwise two unreadable files with
 // the same name would be duplicates.
-uint64_t document_hash(const Record& record, std::string_view packed) {
-    return (hash64(packed) ^ (record.reason ? hash64(record.digest) : 0)) | 1;
+uint64_t document_hash(const Record& record, uint64_t content) {
+    return (content ^ (record.reason ? hash64(record.digest) : 0)) | 1;
 }
 
 Record describe(const Page& page) {

@@ -43,9 +43,10 @@ struct Page {
     std::optional<Time> failing_since;
 
     // The page's document.
-    uint64_t hash = 0;    // 0 if there is none
-    uint64_t change = 0;  // the number of the change under which the document is stored
-    uint64_t labels = 0;  // a hash of the source and the date that are stored with the document
+    uint64_t hash = 0;        // of what it says; 0 if there is no document
+    uint64_t bytes_hash = 0;  // of all that is stored; 0 if `hash` covers all of it
+    uint64_t change = 0;      // the number of the change under which the document is stored
+    uint64_t labels = 0;      // a hash of the source and the date that are stored with the document
     std::optional<Time> indexed;
     int64_t born = 0;  // the run that first stored a document for this page
     std::string canonical;
@@ -80,8 +81,8 @@ Page withdrawn(Page page, Reason cause, std::optional<int64_t> status, Time time
 // Returns the page without its document.
 Page without_document(Page page, Reason why);
 
-// Never returns 0. `packed` is the result of pack_document().
-uint64_t document_hash(const Record& record, std::string_view packed);
+// Returns the value for Page::hash, which is never 0. `content` is the result of content_hash().
+uint64_t document_hash(const Record& record, uint64_t content);
 
 // Returns the page as ds-list --stored shows it, without fields and links.
 Record describe(const Page& page);

@@ -30,7 +30,8 @@ bool any_detail(Visit visit) {
            visit(DetailTag{15}, &Page::links_hash) ||
            visit(DetailTag{16}, &Page::failure_status) ||
            visit(DetailTag{17}, &Page::failing_since) ||
-           visit(DetailTag{18}, &Page::indexed);
+           visit(DetailTag{18}, &Page::indexed) ||
+           visit(DetailTag{19}, &Page::bytes_hash);
     // clang-format on
 }
 

@@ -30,6 +30,7 @@ constexpr auto format_table = [] {
         {"application/rss+xml", xml, "rss"},
         {"application/atom+xml", xml, "atom"},
         {"application/*+xml", xml},
+        {"image/svg+xml", svg, "svg"},
 
         {"application/json", json, "json"},
         {"application/x-ndjson", json, "jsonl ndjson"},
@@ -91,12 +92,14 @@ constexpr auto format_table = [] {
         {media::message, message, "eml", "Message", {}, looks_like_message},
         {"message/global", message, "", "Message"},
         {"message/news", message, "", "Message"},
+        {media::saved_page, saved_page, "mht mhtml", "Web page"},
+        {"multipart/related", saved_page, "", "Web page"},
 
         // ds has no parser for these. They get a type so that a Mime line can name them.
         {"application/postscript", none, "ps"},
         {"application/rtf", none, "rtf"},
-        {"application/msword", none, "doc"},
-        {"application/vnd.ms-excel", none, "xls"},
+        {.type = "application/msword", .endings = "doc", .often_disguises_text = true},
+        {.type = "application/vnd.ms-excel", .endings = "xls", .often_disguises_text = true},
         {"application/vnd.ms-powerpoint", none, "ppt"},
         {media::old_office, none, "", "", {"\xD0\xCF\x11\xE0"}},
         {"application/x-tar", none, "tar tgz"},
@@ -104,7 +107,6 @@ constexpr auto format_table = [] {
         {"image/jpeg", none, "jpeg jpg", "", {"\xFF\xD8\xFF"}},
         {"image/png", none, "png", "", {"\x89PNG"}},
         {"image/tiff", none, "tif tiff"},
-        {"image/svg+xml", none, "svg"},
         {media::binary, none, "", "", {"\x7F\x45LF"}},
     });
 }();

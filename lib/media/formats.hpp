@@ -11,7 +11,7 @@ namespace ds {
 
 // Increase this number whenever a parser extracts more from the same body than before. The next run
 // then reads every document again.
-constexpr uint32_t parser_version = 2;
+constexpr uint32_t parser_version = 3;
 
 // The types that parsers and fetchers give to what they make.
 namespace media {
@@ -23,6 +23,7 @@ constexpr std::string_view mp3 = "audio/mpeg";
 constexpr std::string_view old_office = "application/x-ole-storage";
 constexpr std::string_view pdf = "application/pdf";
 constexpr std::string_view plain = "text/plain";
+constexpr std::string_view saved_page = "application/x-mimearchive";
 constexpr std::string_view soif = "application/index.obj.harvest-soif-1";
 constexpr std::string_view zip = "application/zip";
 }  // namespace media
@@ -34,6 +35,7 @@ enum class ParserId : uint8_t {
     html,
     xhtml,
     xml,
+    svg,
     json,
     markdown,
     plain,
@@ -42,6 +44,7 @@ enum class ParserId : uint8_t {
     gzip,
     mp3,
     message,
+    saved_page,
     mbox,
     soif,
 };
@@ -67,6 +70,8 @@ struct Format {
     // True if a file without parts has most likely been written only partly. Such a file removes no
     // documents.
     bool must_have_parts = false;
+    // True if programs export web pages and text under this type, because Office opens them anyway.
+    bool often_disguises_text = false;
 };
 
 // Returns the formats in the order in which they are tried.

@@ -66,9 +66,28 @@ std::string_view type_by_content(std::string_view bytes) {
     return !marked && std::ranges::any_of(start, is_control) ? media::binary : media::plain;
 }
 
+std::string_view type_behind(std::string_view type, std::string_view bytes) {
+    if (!format_of(type).often_disguises_text) {
+        return {};
+    }
+    const std::optional<Charset> marked = take_bom(bytes);
+    const std::string start =
+        decode(bytes.substr(0, sniffed_bytes), marked.value_or(utf8_charset)).text;
+    if (starts_with_nocase(trim(start), "MIME-Version:")) {
+        return media::saved_page;
+    }
+    if (!trim(start).starts_with('<')) {
+        return {};
+    }
+    return trim(start).starts_with("<?xml") && find_nocase(start, "<html") == start.npos
+               ? "application/xml"
+               : "text/html";
+}
+
 std::string_view second_type(std::string_view name, std::string_view bytes, const Config& config) {
     if (const std::string_view named = type_by_name(name, config); !named.empty()) {
-        return named;
+        const std::string_view behind = type_behind(named, bytes);
+        return behind.empty() ? named : behind;
     }
     // Many files that are not meant to be read happen to be text, so text alone is not enough.
     const std::string_view type = type_by_content(bytes);

@@ -27,6 +27,10 @@ std::string_view type_by_content(std::string_view bytes);
 // programs label anything as octet-stream, and CSV as ms-excel.
 std::string_view second_type(std::string_view name, std::string_view bytes, const Config& config);
 
+// Returns the true type of a web page or an XML file that has the type of an old Office file, or
+// else an empty string.
+std::string_view type_behind(std::string_view type, std::string_view bytes);
+
 // Whether the name is one that a mail server gives to a message in a Maildir.
 bool is_maildir_name(std::string_view name);
 

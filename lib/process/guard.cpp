@@ -42,9 +42,7 @@ bool send_notice(int socket, Notice notice, std::string_view path = {}) {
 // Starts ds-guard and returns its process id, or 0 on failure. ds-guard gets its own session, so
 // that signals to this process's group do not reach it. It inherits no pipes or locks.
 pid_t spawn_guard(int socket) {
-    std::error_code ignored;
-    const Path tools = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
-    std::string program = tools.parent_path() / "libexec/ds" / guard_program;
+    std::string program = helper_program(guard_program);
 
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
@@ -119,6 +117,12 @@ uint64_t next_guard_number() {
 }
 
 }  // namespace
+
+Path helper_program(std::string_view name) {
+    std::error_code ignored;
+    const Path tools = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+    return tools.parent_path() / "libexec/ds" / name;
+}
 
 Guard::Guard() : socket_(guard_link().socket()), number_(next_guard_number()) {}
 

@@ -11,6 +11,9 @@
 
 namespace ds {
 
+// Returns the path of one of the programs that only the tools start, such as the guard.
+Path helper_program(std::string_view name);
+
 // If this process ends while a Guard exists, ds-guard cleans up the Guard's process group and
 // folder.
 class Guard {

@@ -42,11 +42,14 @@ double default_weight(std::string_view section) {
     if (is_one_of(section, {"headings", "meta.description", "meta.keywords"})) {
         return 1.5;
     }
+    if (section == "url.path") {
+        return 0.3;
+    }
     const bool technical =
-        is_one_of(section, {"meta.viewport", "meta.generator", "meta.robots", "meta.googlebot",
-                            "meta.referrer", "meta.theme-color", "meta.color-scheme",
-                            "meta.format-detection", "meta.og:type", "meta.og:url",
-                            "meta.og:locale", "meta.twitter:card"}) ||
+        is_one_of(section, {"margin", "meta.viewport", "meta.generator", "meta.robots",
+                            "meta.googlebot", "meta.referrer", "meta.theme-color",
+                            "meta.color-scheme", "meta.format-detection", "meta.og:type",
+                            "meta.og:url", "meta.og:locale", "meta.twitter:card"}) ||
         (section.starts_with("meta.") &&
          (contains(section, "csrf") || contains(section, "verification") ||
           contains(section, ":image") || contains(section, "msapplication") ||

@@ -8,8 +8,8 @@
 
 namespace ds {
 
-// Returns a section's default weight. It is 0 for sections that describe the page's software and
-// not its subject, such as meta.viewport.
+// Returns a section's default weight. It is 0 for sections that describe the page's site or
+// software and not its subject, such as margin and meta.viewport.
 double default_weight(std::string_view section);
 
 // The weights that one search sets. They override the defaults.

@@ -24,6 +24,8 @@ public:
     bool boolean() const { return as<bool>("true or false"); }
     dom::object object() const { return as<dom::object>("an object"); }
     dom::array array() const { return as<dom::array>("an array"); }
+    bool is_string() const { return value_.is_string(); }
+    bool is_number() const { return value_.is_uint64(); }
     Unknown unknown() const { return {std::string(key_), simdjson::minify(value_)}; }
 
     int64_t count() const {
@@ -185,6 +187,24 @@ void decode_kind(Record& record, const Member& member) {
     }
 }
 
+// Scripts written before ds knew the next two keys may use them for values of their own, which are
+// passed on unchanged.
+void decode_blocks(Record& record, const Member& member) {
+    if (auto blocks = member.is_string() ? parse_blocks(member.view()) : std::nullopt) {
+        record.blocks = std::move(*blocks);
+    } else {
+        record.unknown.push_back(member.unknown());
+    }
+}
+
+void decode_folders(Record& record, const Member& member) {
+    if (member.is_number()) {
+        record.folders = member.count();
+    } else {
+        record.unknown.push_back(member.unknown());
+    }
+}
+
 struct Key {
     std::string_view name;
     void (*read)(Record&, const Member&);
@@ -214,6 +234,8 @@ constexpr auto keys = std::to_array<Key>({
     {"truncated", [](Record& r, const Member& m) { r.truncated = m.boolean(); }},
     {"links", [](Record& r, const Member& m) { r.links = decode_links(m); }},
     {"anchors", [](Record& r, const Member& m) { r.anchors = decode_anchors(m); }},
+    {"blocks", decode_blocks},
+    {"folders", decode_folders},
     {"levels", [](Record& r, const Member& m) { r.levels = m.view(); }},
     {"metadata", [](Record& r, const Member& m) { r.metadata = decode_fields(m); }},
     {"part", [](Record& r, const Member& m) { r.part = m.count(); }},

@@ -2,9 +2,35 @@
 
 #include <algorithm>
 
+#include "base/hash.hpp"
 #include "base/tagged.hpp"
 
 namespace ds {
+namespace {
+
+// Returns a reader that stands at the tag's value. If there is none, the value is empty or 0.
+TaggedReader<DocumentTag> extra_of(const Document& document, DocumentTag tag) {
+    for (TaggedReader<DocumentTag> extra(document.extras); extra.next();) {
+        if (extra.tag() == tag) {
+            return extra;
+        }
+    }
+    return TaggedReader<DocumentTag>("");
+}
+
+std::string pack_extras(const Record& record) {
+    std::string bytes;
+    TaggedWriter<DocumentTag> out(bytes);
+    if (!record.blocks.empty()) {
+        out.bytes(DocumentTag::blocks, pack_blocks(record.blocks));
+    }
+    if (record.folders > 0) {
+        out.number(DocumentTag::folders, static_cast<uint64_t>(*record.folders));
+    }
+    return bytes;
+}
+
+}  // namespace
 
 std::string_view Document::first(std::string_view section) const {
     const auto found = std::ranges::find(passages, section, &Passage::section);
@@ -19,14 +45,38 @@ std::vector<Anchor> Document::anchors() const {
     return all;
 }
 
-std::string Document::anchor_above(size_t at) const {
-    Anchor nearest;
-    for (Anchor& anchor : anchors()) {
-        if (anchor.at <= at && anchor.at >= nearest.at) {
-            nearest = std::move(anchor);
+Anchor Document::anchor_above(size_t at) const {
+    size_t nearest = 0;
+    std::string_view id;
+    for (ByteReader reader(packed_anchors); !reader.done();) {
+        const size_t place = reader.varint();
+        if (const std::string_view name = reader.string(); place <= at && place >= nearest) {
+            nearest = place;
+            id = name;
         }
     }
-    return nearest.id;
+    return {nearest, std::string(id)};
+}
+
+Blocks Document::blocks() const {
+    return unpack_blocks(extra_of(*this, DocumentTag::blocks).bytes());
+}
+
+size_t Document::folders() const {
+    return extra_of(*this, DocumentTag::folders).number();
+}
+
+void Document::copy_to(Record& record) const {
+    record.anchors = anchors();
+    record.blocks = blocks();
+    record.folders = folders() == 0 ? std::nullopt : std::optional<int64_t>(folders());
+    Fields& fields = record.fields.emplace();
+    for (const Passage& passage : passages) {
+        if (fields.empty() || fields.back().name != passage.section) {
+            fields.push_back({.name = std::string(passage.section)});
+        }
+        fields.back().values.emplace_back(passage.text);
+    }
 }
 
 std::string pack_document(const Record& record) {
@@ -45,7 +95,8 @@ std::string pack_document(const Record& record) {
         put_string(anchors, anchor.id);
     }
 
-    Document document{record.type, record.lang, anchors};
+    const std::string extras = pack_extras(record);
+    Document document{record.type, record.lang, anchors, {}, extras};
     document.passages.reserve(sections.size());
     for (const auto& [name, field] : sections) {
         for (const std::string& value : field->values) {
@@ -97,6 +148,31 @@ Document unpack_document(std::string_view bytes) {
         extra.pass_over();
     }
     return document;
+}
+
+uint64_t content_hash(std::string_view packed) {
+    const Document document = unpack_document(packed);
+    const bool has_body = !document.first("body").empty();
+    const auto counts = [&](const Passage& passage) {
+        return passage.section != margin_section &&
+               !(has_body && passage.section.starts_with("url."));
+    };
+    if (document.packed_anchors.empty() && document.extras.empty() &&
+        std::ranges::all_of(document.passages, counts)) {
+        return hash64(packed);
+    }
+
+    // These pieces make up the bytes that the document would have without what is left out.
+    const std::string head = pack_document(Document{document.type, document.lang});
+    std::vector<std::string_view> pieces{head};
+    const char* start = document.packed_anchors.end();
+    for (const Passage& passage : document.passages) {
+        if (counts(passage)) {
+            pieces.emplace_back(start, passage.text.end());
+        }
+        start = passage.text.end();
+    }
+    return hash64_of_pieces(pieces);
 }
 
 }  // namespace ds

@@ -16,8 +16,10 @@ struct Passage {
     std::string_view text;
 };
 
-// The tags of a document's extras. This release writes none, and keeps those that it finds.
-enum class DocumentTag : uint64_t {};
+// The section for the text around a page's main content, such as its menus and its footer.
+constexpr std::string_view margin_section = "margin";
+
+enum class DocumentTag : uint64_t { blocks, folders };
 
 struct Document {
     std::string_view type;
@@ -34,9 +36,16 @@ struct Document {
     std::string_view first(std::string_view section) const;
 
     std::vector<Anchor> anchors() const;
+    // Returns the last anchor at or before this byte of the body, or an anchor without an id.
+    Anchor anchor_above(size_t at) const;
 
-    // Returns the id of the last anchor at or before this byte of the body, or an empty string.
-    std::string anchor_above(size_t at) const;
+    // Returns the blocks as they were given, which may not fit the body; see blocks_fitting().
+    Blocks blocks() const;
+    // Returns the record's `folders`, or 0.
+    size_t folders() const;
+
+    // Sets the record's fields, and the other keys that pack_document() takes from a record.
+    void copy_to(Record& record) const;
 };
 
 // Equal documents give equal bytes, whatever the order of the record's keys. The bytes are the
@@ -48,5 +57,10 @@ std::string pack_document(const Document& document);
 
 // The result refers to `bytes`. Throws Damaged.
 Document unpack_document(std::string_view bytes);
+
+// Returns a hash of what the document says, by which changes and copies are recognised. It leaves
+// out the margin, the anchors and the extras, and also the name if the document has a body. For a
+// document that has none of these, it is the hash of the bytes.
+uint64_t content_hash(std::string_view packed);
 
 }  // namespace ds

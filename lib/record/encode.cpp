@@ -164,6 +164,7 @@ void encode_in_pieces(const Record& record, std::string& out, const std::functio
     }
     json.optional("ticket", record.ticket).optional("part", record.part);
     json.optional("parts", record.parts).optional("depth", record.depth);
+    json.optional("folders", record.folders);
     json.optional("via", record.via).optional("rel", page_kind_names[record.kind]);
 
     write_response(json, record);
@@ -180,7 +181,7 @@ void encode_in_pieces(const Record& record, std::string& out, const std::functio
     if (!record.anchors.empty()) {
         write_anchors(json.key("anchors"), record.anchors);
     }
-    json.optional("levels", record.levels);
+    json.optional("blocks", format_blocks(record.blocks)).optional("levels", record.levels);
     if (record.links) {
         write_links(json.key("links"), *record.links);
     }

@@ -42,6 +42,7 @@ std::optional<Record> PartMaker::make(Part part) {
                   .ticket = whole_.ticket,
                   .part = box == whole_.url ? std::optional(count_++) : std::nullopt,
                   .depth = whole_.depth,
+                  .folders = whole_.folders,
                   .via = box,
                   .status = whole_.status,
                   .fields = whole_.fields,

@@ -61,6 +61,7 @@ void Record::give_up(Op outcome, Reason why) {
     body.reset();
     fields.reset();
     anchors.clear();
+    blocks.clear();
     levels.clear();
 }
 

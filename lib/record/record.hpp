@@ -10,6 +10,7 @@
 
 #include "base/names.hpp"
 #include "base/time.hpp"
+#include "record/blocks.hpp"
 #include "record/relations.hpp"
 
 namespace ds {
@@ -165,6 +166,7 @@ struct Record {
     std::optional<int64_t> part;   // the record's number, if it is one of several for one ticket
     std::optional<int64_t> parts;  // how many parts came before the ticket's own record
     std::optional<int64_t> depth;
+    std::optional<int64_t> folders;  // how many lie between the listed folder and this file
     std::string via;
     PageKind kind = PageKind::ordinary;  // the key "rel"
 
@@ -184,6 +186,7 @@ struct Record {
 
     std::optional<Fields> fields;
     std::vector<Anchor> anchors;
+    Blocks blocks;
     std::string levels;  // a digit for each of the headings
     std::optional<std::vector<Link>> links;
     std::optional<Fields> metadata;  // what a filter's MetaData phase left for its later phases

@@ -6,22 +6,6 @@
 #include "record/document.hpp"
 
 namespace ds {
-namespace {
-
-void add_content(Record& record, std::string_view blob) {
-    std::string buffer;
-    const Document document = unpack_document(from_blob(blob, buffer));
-    record.anchors = document.anchors();
-    Fields& fields = record.fields.emplace();
-    for (const Passage& passage : document.passages) {
-        if (fields.empty() || fields.back().name != passage.section) {
-            fields.push_back({.name = std::string(passage.section)});
-        }
-        fields.back().values.emplace_back(passage.text);
-    }
-}
-
-}  // namespace
 
 void require_intact(Ledger& ledger, const Page& page) {
     if (!ledger.is_intact(page)) {
@@ -41,7 +25,9 @@ Record stored_record(Ledger& ledger, const Page& page, bool with_fields) {
         record.links = ledger.links(page.id);
     }
     if (with_fields && page.has_document()) {
-        add_content(record, ledger.document(page));
+        std::string buffer;
+        const std::string blob = ledger.document(page);
+        unpack_document(from_blob(blob, buffer)).copy_to(record);
     }
     return record;
 }

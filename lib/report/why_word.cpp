@@ -32,12 +32,17 @@ std::string describe_word(const std::string& word, const Document& document,
     Words forms;
     Words sections;
     Words unindexed;
+    bool in_margin = false;
     Words longer;
     for (const Passage& passage : document.passages) {
         const bool indexed = settings.number_of(passage.section) != 0U;
         const auto take = [&](std::string_view spelling) {
             const Analysis found = analyser.analyse(spelling, language);
             if (found.stem == wanted.stem || found.word == wanted.word) {
+                if (indexed && passage.section == margin_section) {
+                    in_margin = true;
+                    return;
+                }
                 forms.insert(fold_case(spelling));
                 (indexed ? sections : unindexed).emplace(passage.section);
             } else if (contains(found.word, wanted.word)) {
@@ -54,6 +59,12 @@ std::string describe_word(const std::string& word, const Document& document,
     if (!sections.empty()) {
         return fmt::format("\"{}\" is in {}{}", word, listed(sections),
                            forms == Words{word} ? "" : ", as " + listed(forms));
+    }
+    if (in_margin) {
+        return fmt::format(
+            "\"{0}\" is only in the margin, which is the text around the main content; "
+            "margin:{0} finds it there, and a Content line can make it main content",
+            word);
     }
     if (!unindexed.empty()) {
         return fmt::format(
@@ -94,9 +105,7 @@ std::string_view what_is_missing(const Page& page) {
     if (page.reason) {
         return "only its name is indexed";
     }
-    return contains(page.type, "html")
-               ? "scripts, styles, comments and navigation do not count as text"
-               : "";
+    return contains(page.type, "html") ? "scripts, styles and comments do not count as text" : "";
 }
 
 }  // namespace
@@ -138,7 +147,10 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
 
     std::string buffer;
     const std::string blob = ledger.document(page);
-    const Document document = unpack_document(from_blob(blob, buffer));
+    Document document = unpack_document(from_blob(blob, buffer));
+    const UrlWords in_url = url_words(document, page.url, ledger.subject_of(page.source));
+    document.passages.push_back({"url.file", in_url.name});
+    document.passages.push_back({"url.path", in_url.folders});
     for (const std::string& word : words) {
         parts.push_back(describe_word(word, document, manifest.settings));
     }

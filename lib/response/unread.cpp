@@ -16,7 +16,7 @@ bool stays_unread(const std::string& url, std::string_view declared, std::string
     };
     Record sample{.url = url, .body = std::string(start)};
     assign_type(sample, settings.use_remote_type ? declared : "", config, settings);
-    return !is_read(sample.type) &&
+    return !is_read(sample.type) && type_behind(sample.type, start).empty() &&
            !is_read(parse_media_type(second_type(url, start, config)).essence);
 }
 

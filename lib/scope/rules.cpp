@@ -1,5 +1,7 @@
 #include "scope/rules.hpp"
 
+#include "record/document.hpp"
+
 namespace ds {
 namespace {
 
@@ -7,6 +9,12 @@ namespace {
 std::string section_text(const Record& record, std::string_view section) {
     if (equals_nocase(section, "url")) {
         return record.url;
+    }
+    // A mark such as "Confidential" must keep a page out even if it stands in the page's footer.
+    if (const Field* margin = record.fields ? find_field(*record.fields, margin_section) : nullptr;
+        margin != nullptr && equals_nocase(section, "body")) {
+        const Field* body = find_field(*record.fields, "body");
+        return (body == nullptr ? "" : join(body->values, " ") + " ") + join(margin->values, " ");
     }
     for (const Fields* fields :
          {record.fields ? &*record.fields : &record.headers, &record.headers}) {

@@ -36,7 +36,7 @@ std::string Engine::flaw() const {
 }
 
 bool Engine::has_section(std::string_view name) const {
-    if (is_one_of(name, {"title", "body", "headings"})) {
+    if (is_one_of(name, {"title", "body", "headings", margin_section})) {
         return true;
     }
     bool found = false;

@@ -10,10 +10,17 @@
 namespace ds {
 namespace {
 
-std::string link_to(const std::string& url, std::string_view anchor) {
+// A browser that does not find a text fragment goes to the anchor before it.
+std::string link_to(const std::string& url, const Snippet& snippet) {
     constexpr EncodeSet anchor_set(" \"<>`%#");
-    return anchor.empty() || contains(url, "#") ? url
-                                                : url + '#' + percent_encoded(anchor, anchor_set);
+    constexpr EncodeSet quotation_set(" \"<>`%#&,-()[]\\");
+    if ((snippet.anchor.empty() && snippet.quotation.empty()) || contains(url, "#")) {
+        return url;
+    }
+    return url + '#' + percent_encoded(snippet.anchor, anchor_set) +
+           (snippet.quotation.empty()
+                ? ""
+                : ":~:text=" + percent_encoded(snippet.quotation, quotation_set));
 }
 
 }  // namespace
@@ -37,7 +44,7 @@ void HitFinisher::finish(Hit& hit, std::string_view blob) {
                               .first->second.make(document);
         }
     }
-    hit.link = link_to(hit.url, hit.snippet.anchor);
+    hit.link = link_to(hit.url, hit.snippet);
 }
 
 }  // namespace ds

@@ -11,7 +11,7 @@ struct Hit {
     double score = 0;
     std::string title;  // the file's name if the document has no title
     Snippet snippet;
-    std::string link;  // the URL, with the anchor of the heading above the snippet
+    std::string link;  // the URL, with a fragment that leads to the snippet's passage
     Labels labels;     // valid as long as the engine
     std::optional<Time> modified;
     std::vector<ScorePart> explanation;

@@ -4,15 +4,15 @@
 #include <cmath>
 #include <deque>
 
-#include "base/utf8.hpp"
-#include "text/text_builder.hpp"
+#include "search/excerpt.hpp"
 
 namespace ds {
 namespace {
 
-constexpr size_t snippet_bytes = 220;
 constexpr size_t match_span_bytes = 160;
-constexpr size_t longest_word_bytes = 30;
+
+// A passage this near to its anchor is on the screen when a browser has gone to the anchor.
+constexpr size_t screenful_bytes = 500;
 
 // The search for a better passage stops this many bytes after the best passage so far. It stops
 // sooner if that passage shows all the terms.
@@ -22,29 +22,10 @@ constexpr size_t contented_patience_bytes = size_t{16} << 10;
 // Terms with at most this many bytes between them count as adjacent.
 constexpr size_t adjacent_gap_bytes = 4;
 
-// Moves a cut at `at` towards `limit` until it is between words, or at least between characters.
-size_t cut_near(std::string_view text, size_t at, size_t limit) {
-    const int step = limit > at ? 1 : -1;
-    for (size_t probe = at, tries = 0; tries < longest_word_bytes; probe += step, ++tries) {
-        if (probe == limit || probe == 0 || probe == text.size() || is_space(text[probe])) {
-            return probe;
-        }
-    }
-    return utf8_prefix(text, at).size();
-}
-
-std::string excerpt(std::string_view text, Span core) {
-    core.end = std::min(core.end, utf8_prefix(text, core.begin + 4 * snippet_bytes).size());
-    const size_t room = snippet_bytes - std::min(snippet_bytes, core.end - core.begin);
-    const size_t after = std::min(text.size() - core.end, room - std::min(core.begin, room / 3));
-    const size_t before = std::min(core.begin, room - after);
-
-    const size_t begin = cut_near(text, core.begin - before, core.begin);
-    const size_t end = cut_near(text, core.end + after, core.end);
-    const bool more = !trim(text.substr(end, snippet_bytes)).empty();
-    return (begin > 0 ? "… " : "") +
-           collapse_spaces(replaced(text.substr(begin, end - begin), "\u00A0", " ")) +
-           (more ? " …" : "");
+// A match counts for less outside prose. The title is shown anyway.
+uint64_t tenths_for(Fitness fitness) {
+    constexpr std::array<uint64_t, 4> tenths{1, 4, 9, 10};
+    return tenths.at(static_cast<size_t>(fitness));
 }
 
 void remove_doubtful_hyphens(Snippet& snippet) {
@@ -78,6 +59,7 @@ void SnippetMaker::collect(const Query& query, const Rarity& rarity) {
     }
     if (query.kind == Query::Kind::words || query.kind == Query::Kind::prefix) {
         spotter_.add(query);
+        names_margin_ = names_margin_ || query.section == margin_section;
         // A pair of a stop word and its neighbour is marked, but does not affect the choice of
         // passage.
         const bool sought = query.stress != Query::Stress::incidental;
@@ -86,7 +68,7 @@ void SnippetMaker::collect(const Query& query, const Rarity& rarity) {
     }
 }
 
-SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage) {
+SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage, const BodyLayout& layout) {
     Choice best{&passage};
     std::deque<Spotter::Match> window;
     std::vector<size_t> counts(merits_.size());
@@ -97,11 +79,15 @@ SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage) {
         if (merits_[match.term] == 0) {
             return true;
         }
+        // Words in the title do not make the text after them a better passage.
+        const bool has_left = !window.empty() &&
+                              layout.fitness_at(window.back().span.begin) == Fitness::title &&
+                              layout.fitness_at(match.span.begin) != Fitness::title;
         window.push_back(match);
         merit += counts[match.term]++ == 0 ? merits_[match.term] : 0;
         tight_size += match.span.size() + adjacent_gap_bytes;
         while (window.size() > 1 &&
-               (counts[window.front().term] > 1 ||
+               (has_left || counts[window.front().term] > 1 ||
                 match.span.end - window.front().span.begin > match_span_bytes)) {
             merit -= --counts[window.front().term] == 0 ? merits_[window.front().term] : 0;
             tight_size -= window.front().span.size() + adjacent_gap_bytes;
@@ -109,15 +95,16 @@ SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage) {
         }
 
         const Span span{std::min(window.front().span.begin, match.span.begin), match.span.end};
-        if (merit > best.merit ||
-            (merit == best.merit && window.size() > 1 && span.size() < best.span.size())) {
-            best = {&passage, span, merit};
-            if (merit == full_merit_ && span.size() < tight_size) {
+        const Merit worth = merit * tenths_for(layout.fitness_at(match.span.begin));
+        if (worth > best.merit ||
+            (worth == best.merit && window.size() > 1 && span.size() < best.span.size())) {
+            best = {&passage, span, worth, merit == full_merit_};
+            if (worth == full_merit_ * tenths_for(Fitness::prose) && span.size() < tight_size) {
                 return false;
             }
         }
         return span.end - best.span.end <
-               (best.merit == full_merit_ ? contented_patience_bytes : patience_bytes);
+               (best.has_all_terms ? contented_patience_bytes : patience_bytes);
     };
     spotter_.each_match(passage.text, passage.section, take);
     return best;
@@ -138,15 +125,25 @@ std::vector<Span> SnippetMaker::marks_in(std::string_view text, std::string_view
 }
 
 Snippet SnippetMaker::make(const Document& document) {
+    const std::string_view body = document.first("body");
+    const BodyLayout body_layout(body, blocks_fitting(document.blocks(), body),
+                                 document.first("title"));
+    const auto is_body = [&](const Passage& passage) { return passage.text.data() == body.data(); };
+
     Choice best;
     const auto merit = [](const Choice& choice) {
-        const int preference = preference_of(choice.passage->section);
-        const bool useful =
-            preference > 0 && (choice.merit > 0 || !choice.passage->section.starts_with("meta."));
-        return std::tuple(useful, choice.merit, preference);
+        const std::string_view section = choice.passage->section;
+        const int preference = preference_of(section);
+        const bool is_aside = section.starts_with("meta.") || is_one_of(section, {"alt", "values"});
+        return std::tuple(preference > 0 && (choice.merit > 0 || !is_aside), choice.merit,
+                          preference);
     };
     for (const Passage& passage : document.passages) {
-        const Choice choice = best_in(passage);
+        if (passage.section == margin_section && !names_margin_) {
+            continue;
+        }
+        const Choice choice = is_body(passage) ? best_in(passage, body_layout)
+                                               : best_in(passage, BodyLayout(passage.text));
         if (best.passage == nullptr || merit(choice) > merit(best)) {
             best = choice;
         }
@@ -155,12 +152,24 @@ Snippet SnippetMaker::make(const Document& document) {
         return {};
     }
 
-    Snippet snippet{excerpt(best.passage->text, best.span)};
+    Snippet snippet;
+    if (!is_body(*best.passage)) {
+        snippet.text = excerpt(BodyLayout(best.passage->text), best.span);
+    } else if (best.merit == 0 || body_layout.fitness_at(best.span.begin) == Fitness::title) {
+        const size_t opening = body_layout.opening();
+        snippet.text = excerpt(body_layout, {opening, opening});
+        snippet.anchor = best.merit == 0 ? "" : document.anchor_above(best.span.begin).id;
+    } else {
+        snippet.text = excerpt(body_layout, best.span);
+        Anchor anchor = document.anchor_above(best.span.begin);
+        if (best.span.begin - anchor.at > screenful_bytes &&
+            is_one_of(document.type, {"text/html", "application/xhtml+xml"})) {
+            snippet.quotation = quotation(body_layout, best.span);
+        }
+        snippet.anchor = std::move(anchor.id);
+    }
     snippet.marks = marks_in(snippet.text, best.passage->section);
     remove_doubtful_hyphens(snippet);
-    if (best.merit > 0 && best.passage->text.data() == document.first("body").data()) {
-        snippet.anchor = document.anchor_above(best.span.begin);
-    }
     return snippet;
 }
 

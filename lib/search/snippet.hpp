@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/document.hpp"
+#include "search/body_layout.hpp"
 #include "search/spotter.hpp"
 
 namespace ds {
@@ -9,7 +10,9 @@ namespace ds {
 struct Snippet {
     std::string text;  // plain, on one line
     std::vector<Span> marks;
-    std::string anchor;  // the id of the nearest heading above that has one
+    std::string anchor;  // the nearest id above the passage
+    std::string
+        quotation;  // words of a web page that lead to the passage, if its anchor is far away
 };
 
 class SnippetMaker {
@@ -27,16 +30,19 @@ private:
     struct Choice {
         const Passage* passage = nullptr;
         Span span;
-        Merit merit = 0;  // the sum of the merits of the terms that it shows
+        Merit merit =
+            0;  // the merits of the terms that it shows, weighed by the fitness of its place
+        bool has_all_terms = false;
     };
 
     void collect(const Query& query, const Rarity& rarity);
-    Choice best_in(const Passage& passage);
+    Choice best_in(const Passage& passage, const BodyLayout& layout);
     std::vector<Span> marks_in(std::string_view text, std::string_view section);
 
     Spotter spotter_;
     std::vector<Merit> merits_;  // by term
     Merit full_merit_ = 0;
+    bool names_margin_ = false;
 };
 
 }  // namespace ds

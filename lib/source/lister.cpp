@@ -69,7 +69,12 @@ void Lister::list_argument(const std::string& argument) {
     std::error_code error;
     if (path && std::filesystem::is_directory(*path, error)) {
         const ListingRules rules{*path, store_root_, hidden_files_};
-        if (!walk_tree(rules, [&](const Record& record) { emit(record); })) {
+        const auto emit_file = [&, above = std::ranges::count(url, '/')](Record record) {
+            const auto folders = std::ranges::count(record.url, '/') - above;
+            record.folders = folders > 0 ? std::optional(folders) : std::nullopt;
+            emit(record);
+        };
+        if (!walk_tree(rules, emit_file)) {
             fall_short(Exit::incomplete);
         }
     } else if (error && scheme_of(argument) != Scheme::file) {

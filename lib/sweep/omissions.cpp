@@ -59,6 +59,11 @@ bool may_have_text(std::string_view type) {
            !contains(type, "javascript") && !contains(type, "font") && !contains(type, "wasm");
 }
 
+bool is_unexpected(const Reason& reason, std::string_view type) {
+    return reason.code == code::type ? may_have_text(type)
+                                     : reason.code != code::empty || !type.starts_with("image/");
+}
+
 // Returns a key that groups similar warnings. They differ in their numbers and names, but end in
 // the same advice.
 std::string kind_of(std::string_view warning) {
@@ -121,8 +126,7 @@ private:
         const bool is_start = page.depth == 0 && !page.has_document();  // reported separately
         if (page.is_hidden()) {
             reasons_[page.failure->code].add(page.url, page.failure->text());
-        } else if (page.reason && !is_start &&
-                   (page.reason->code != code::type || may_have_text(page.type))) {
+        } else if (page.reason && !is_start && is_unexpected(*page.reason, page.type)) {
             reasons_[page.reason->code].add(page.url, page.reason->text());
         }
         for (const std::string& warning : page.warnings) {

@@ -4,6 +4,7 @@
 #include <unicode/ucnv_cb.h>
 
 #include <array>
+#include <mutex>
 
 #include "base/error.hpp"
 #include "base/owner.hpp"
@@ -130,13 +131,37 @@ std::optional<Charset> find_charset(std::string_view label) {
     return std::nullopt;
 }
 
+std::optional<Charset> find_any_charset(std::string_view label) {
+    // ICU's cp949 is IBM's table, but people mean Microsoft's.
+    const std::string wanted = lowered(trim(label));
+    if (const auto charset = find_charset(wanted == "cp949" ? "euc-kr" : wanted)) {
+        return charset;
+    }
+    UErrorCode status = U_ZERO_ERROR;
+    const char* converter = wanted.empty() ? nullptr : ucnv_getAlias(wanted.c_str(), 0, &status);
+    if (converter == nullptr || !Converter(ucnv_open(converter, &status))) {
+        return std::nullopt;
+    }
+    const char* standard = ucnv_getStandardName(converter, "IANA", &status);
+
+    // A Charset does not own its name.
+    static std::mutex mutex;
+    static StringSet names;
+    const std::lock_guard lock(mutex);
+    return Charset{*names.insert(lowered(standard == nullptr ? converter : standard)).first,
+                   converter};
+}
+
 std::optional<Charset> take_bom(std::string_view& bytes) {
+    using namespace std::string_view_literals;
     using Mark = std::pair<std::string_view, std::string_view>;
-    for (const auto& [mark, label] : {Mark{"\xEF\xBB\xBF", "utf-8"}, Mark{"\xFF\xFE", "utf-16le"},
-                                      Mark{"\xFE\xFF", "utf-16be"}}) {
+    for (const auto& [mark, label] :
+         {Mark{"\xEF\xBB\xBF", "utf-8"}, Mark{"\xFF\xFE\0\0"sv, "utf-32le"},
+          Mark{"\0\0\xFE\xFF"sv, "utf-32be"}, Mark{"\xFF\xFE", "utf-16le"},
+          Mark{"\xFE\xFF", "utf-16be"}}) {
         if (bytes.starts_with(mark)) {
             bytes.remove_prefix(mark.size());
-            return find_charset(label);
+            return find_any_charset(label);
         }
     }
     return std::nullopt;

@@ -9,7 +9,7 @@
 namespace ds {
 
 struct Charset {
-    std::string_view name;  // the name in the standard, in lower case
+    std::string_view name;  // the standard name, in lower case
     const char* converter;  // ICU's name for the same table
 
     bool operator==(const Charset& other) const { return name == other.name; }
@@ -20,6 +20,10 @@ inline constexpr Charset western_charset{"windows-1252", "windows-1252"};
 
 // Returns nothing unless the standard defines the label. ICU would also accept UTF-7 and EBCDIC.
 std::optional<Charset> find_charset(std::string_view label);
+
+// Also accepts every other name that ICU knows, such as cp850. This is for mail and for the
+// operator's own settings.
+std::optional<Charset> find_any_charset(std::string_view label);
 
 // Corrects a charset that a document declares in its own text. If the declaration could be read as
 // ASCII, the document cannot be UTF-16, so a claim of UTF-16 means UTF-8.

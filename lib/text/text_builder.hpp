@@ -1,6 +1,7 @@
 // Collects text with each run of white space and control characters reduced to one space.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -18,11 +19,12 @@ public:
     }
 
     size_t size() const { return size_; }
+    std::string_view view() const { return {buffer_.data(), size_}; }
+    void reserve(size_t size) { buffer_.resize(std::max(size, buffer_.size())); }
 
     // Returns the text appended since size() was `start`, without leading and trailing spaces.
     std::string_view since(size_t start) const;
 
-    void cut_back_to(size_t size) { size_ = size; }
     std::string take();
 
 private:

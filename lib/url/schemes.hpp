@@ -40,6 +40,8 @@ struct SchemeTraits {
     bool has_rows = false;
     // A URL names a program, which may answer for many other URLs.
     bool is_program = false;
+    // People know a document by the name and the folders in its URL.
+    bool has_file_names = false;
 };
 
 struct SchemeRow {
@@ -49,11 +51,14 @@ struct SchemeRow {
 
 inline constexpr auto scheme_table = [] {
     using enum Protocol;
-    constexpr SchemeTraits web_site{.protocol = web, .is_network = true, .is_web_site = true};
-    constexpr SchemeTraits archive{.protocol = ftp, .is_network = true, .lists_rough_times = true};
+    constexpr SchemeTraits web_site{
+        .protocol = web, .is_network = true, .is_web_site = true, .has_file_names = true};
+    constexpr SchemeTraits archive{
+        .protocol = ftp, .is_network = true, .lists_rough_times = true, .has_file_names = true};
     constexpr SchemeTraits groups{
         .protocol = news, .is_network = true, .lists_without_slash = true};
-    constexpr SchemeTraits tree{.protocol = file, .is_local = true, .is_file_tree = true};
+    constexpr SchemeTraits tree{
+        .protocol = file, .is_local = true, .is_file_tree = true, .has_file_names = true};
     constexpr SchemeTraits program{
         .protocol = exec, .fetcher = FetcherKind::exec, .is_local = true, .is_program = true};
     constexpr SchemeTraits table{

@@ -181,6 +181,12 @@ Zip::Zip(std::string_view bytes, Allowance& allowance) : bytes_(bytes), allowanc
     }
 }
 
+std::vector<std::string> Zip::names() const {
+    std::vector<std::string> all(members_.size());
+    std::ranges::transform(members_, all.begin(), &Member::name);
+    return all;
+}
+
 bool Zip::has(std::string_view name) const {
     return std::ranges::count(members_, name, &Member::name) > 0;
 }

@@ -35,6 +35,7 @@ public:
     // `bytes` and `allowance` must outlive the Zip.
     Zip(std::string_view bytes, Allowance& allowance);
 
+    std::vector<std::string> names() const;
     bool has(std::string_view name) const;
     Files unpack(const std::function<bool(std::string_view name)>& wanted) const;
     // Returns the content of the named member, or an empty string if there is no such member.

@@ -9,6 +9,7 @@ struct Group {
     Role role;
     Layout layout;
     std::string_view names;  // each followed by a space
+    Mark mark = Mark::none;
 };
 
 constexpr auto groups = std::to_array<Group>({
@@ -16,33 +17,53 @@ constexpr auto groups = std::to_array<Group>({
      "abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr rb ruby s samp "
      "small span strike strong time tt u var "},
     {Role::plain, Layout::block,
-     "address article aside blockquote body button caption center details dialog div dl fieldset "
-     "figcaption figure footer form head header label legend noscript ol pre q section select "
-     "sub summary sup table tbody tfoot thead ul "},
-    {Role::plain, Layout::item, "dd dt li option p td th tr "},
-    {Role::annotation, Layout::phrase, "rp rt "},
-    {Role::plain, Layout::empty, "br col embed hr img param source track "},
+     "address blockquote body caption center details div dl fieldset figcaption figure head "
+     "hgroup legend noscript summary tbody tfoot thead "},
+    {Role::plain, Layout::block, "section ", Mark::section},
+    {Role::plain, Layout::block, "article ", Mark::article},
+    {Role::plain, Layout::block, "main ", Mark::main},
+    {Role::plain, Layout::block, "nav ", Mark::navigation},
+    {Role::plain, Layout::block, "dialog ", Mark::apart},
+    {Role::plain, Layout::block, "aside footer ", Mark::aside},
+    {Role::plain, Layout::block, "header ", Mark::header},
+    {Role::plain, Layout::block, "form search ", Mark::header},
+    {Role::plain, Layout::word, "noindex ", Mark::unwanted},
+    {Role::plain, Layout::word, "button select ", Mark::trimming},
+    {Role::plain, Layout::word, "label optgroup option picture q sup "},
+    {Role::plain, Layout::empty, "col param source track "},
     {Role::plain, Layout::marker, "wbr "},
     {Role::anchor, Layout::phrase, "a "},
     {Role::anchor, Layout::empty, "area "},
+    {Role::annotation, Layout::phrase, "rp rt "},
     {Role::base, Layout::empty, "base "},
-    {Role::foreign, Layout::block, "math svg "},
-    {Role::frame, Layout::empty, "frame "},
+    {Role::cell, Layout::block, "td th "},
+    {Role::code, Layout::block, "pre "},
+    {Role::definition, Layout::block, "dd dt "},
+    {Role::embedded, Layout::empty, "embed frame "},
+    {Role::foreign, Layout::word, "math svg "},
     {Role::heading, Layout::block, "h1 h2 h3 h4 h5 h6 "},
-    {Role::iframe, Layout::block, "iframe "},
+    {Role::iframe, Layout::word, "iframe "},
+    {Role::image, Layout::empty, "img "},
     {Role::input, Layout::empty, "input "},
+    {Role::item, Layout::block, "li "},
+    {Role::line_break, Layout::empty, "br hr "},
     {Role::link, Layout::empty, "link "},
-    {Role::main, Layout::block, "main "},
+    {Role::list, Layout::block, "dir menu ul "},
     {Role::meta, Layout::empty, "meta "},
-    {Role::navigation, Layout::block, "nav "},
+    {Role::numbered_list, Layout::block, "ol "},
+    {Role::object, Layout::word, "object "},
+    {Role::paragraph, Layout::block, "p "},
     {Role::plaintext, Layout::block, "plaintext "},
     {Role::root, Layout::block, "html "},
-    {Role::script, Layout::block, "script "},
+    {Role::row, Layout::block, "tr "},
+    {Role::script, Layout::word, "script "},
     {Role::shown_rawtext, Layout::block, "xmp "},
-    {Role::template_content, Layout::block, "template "},
+    {Role::subscript, Layout::phrase, "sub "},
+    {Role::table, Layout::block, "table "},
+    {Role::template_content, Layout::word, "template "},
     {Role::textarea, Layout::block, "textarea "},
-    {Role::title, Layout::block, "title "},
-    {Role::unshown_rawtext, Layout::block, "noembed noframes style "},
+    {Role::title, Layout::word, "title "},
+    {Role::unshown_rawtext, Layout::word, "noembed noframes style "},
 });
 
 // A known name's id is its slot in the table, which is in the lower half of the ids. Unknown names
@@ -67,6 +88,7 @@ struct Entry {
     uint64_t key = 0;
     Role role = Role::plain;
     Layout layout = Layout::block;
+    Mark mark = Mark::none;
 };
 
 constexpr auto table = [] {
@@ -78,7 +100,7 @@ constexpr auto table = [] {
             while (entries[slot].key != 0) {
                 slot = (slot + 1) % slots;
             }
-            entries[slot] = {key_of(name), group.role, group.layout};
+            entries[slot] = {key_of(name), group.role, group.layout, group.mark};
             rest.remove_prefix(name.size() + 1);
         }
     }
@@ -91,10 +113,11 @@ Element find_element(std::string_view name) {
     const uint64_t key = key_of(name);
     for (size_t slot = slot_of(key); table[slot].key != 0; slot = (slot + 1) % slots) {
         if (table[slot].key == key) {
-            return {static_cast<uint16_t>(slot), table[slot].role, table[slot].layout};
+            return {static_cast<uint16_t>(slot), table[slot].role, table[slot].layout,
+                    table[slot].mark};
         }
     }
-    return {static_cast<uint16_t>(slots + slot_of(key)), Role::plain, Layout::block};
+    return {static_cast<uint16_t>(slots + slot_of(key)), Role::unknown, Layout::word, Mark::none};
 }
 
 }  // namespace ds::html

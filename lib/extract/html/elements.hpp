@@ -6,37 +6,52 @@
 #include <string_view>
 #include <vector>
 
+#include "extract/html/marks.hpp"
+
 namespace ds::html {
 
+// What the extractor does for an element besides laying it out.
 enum class Role : uint8_t {
     plain,
     anchor,
     annotation,  // ruby text: rp, rt
     base,
-    foreign,  // svg, math
-    frame,
+    cell,
+    code,
+    definition,  // dd, dt
+    embedded,    // embed, frame
+    foreign,     // svg, math
     heading,
     iframe,
+    image,
     input,
+    item,
+    line_break,
     link,
-    main,
+    list,
     meta,
-    navigation,
+    numbered_list,
+    object,
+    paragraph,
     plaintext,
     root,
+    row,
     script,
     shown_rawtext,
+    subscript,
+    table,
     template_content,
     textarea,
     title,
+    unknown,
     unshown_rawtext,
 };
 
 enum class Layout : uint8_t {
-    block,   // separates words
-    item,    // a block that the next start tag of the same name closes, such as li
-    phrase,  // part of a line, such as b
-    empty,   // a block without content or end tag, such as br
+    block,   // starts a paragraph
+    word,    // part of a line that separates words, such as button
+    phrase,  // part of a line that may lie within a word, such as b
+    empty,   // has no content or end tag, and separates words, such as img
     marker,  // has no content or end tag, and does not separate words: wbr
 };
 
@@ -44,6 +59,7 @@ struct Element {
     uint16_t id;  // different unknown names may have the same id
     Role role;
     Layout layout;
+    Mark mark;  // what the element's name says about its text
 };
 
 constexpr size_t element_ids = 1024;
@@ -63,10 +79,6 @@ public:
     }
 
     bool has(Element element) const { return counts_[element.id] > 0; }
-
-    bool is_innermost(Element element) const {
-        return !stack_.empty() && stack_.back() == element.id;
-    }
 
     // Closes the innermost open element with this id, and all elements inside it. Does nothing if
     // no such element is open.

@@ -1,7 +1,7 @@
 #include "extract/html/html.hpp"
 
 #include "base/utf8.hpp"
-#include "extract/html/elements.hpp"
+#include "extract/html/flow.hpp"
 #include "extract/html/head.hpp"
 #include "extract/html/tokenizer.hpp"
 #include "text/text_builder.hpp"
@@ -16,8 +16,6 @@ using html::State;
 using html::TokenKind;
 
 constexpr size_t longest_link_text = 200;
-constexpr size_t longest_heading = 1000;
-constexpr size_t longest_id = 500;
 
 enum class Dialect { html, xhtml };
 
@@ -29,9 +27,15 @@ struct Region {
     explicit operator bool() const { return depth != 0; }
 };
 
+// Manuals put such a sign after each heading, as a link to that heading.
+bool is_permalink_sign(std::string_view text) {
+    return text.size() <= 8 && is_one_of(trim(text), {"¶", "#", "§", "🔗", "\uF0C1", "\u200B"});
+}
+
 class Extractor {
 public:
-    Extractor(std::string_view text, Dialect dialect) : tokens_(text), dialect_(dialect) {}
+    Extractor(std::string_view text, Dialect dialect, const PageRules& rules)
+        : tokens_(text), dialect_(dialect), divided_(rules.divided), flow_(rules) {}
 
     Content run() {
         for (TokenKind kind = tokens_.next(); kind != TokenKind::end; kind = tokens_.next()) {
@@ -41,6 +45,8 @@ public:
                 start(html::find_element(tokens_.data()));
             } else if (kind == TokenKind::end_tag) {
                 end(html::find_element(tokens_.data()));
+            } else if (const auto starts = html::starts_unwanted_text(tokens_.data())) {
+                flow_.text().set_unwanted(*starts);
             }
         }
         return finish();
@@ -50,21 +56,23 @@ private:
     void add_text(std::string_view text) {
         if (title_) {
             title_text_.append(text);
-        } else if (!unshown_ && !template_) {
-            body_.append(text);
+        } else if (is_shown() && !(inner_link_ && is_permalink_sign(text))) {
+            flow_.add_text(text, anchor_ || inner_link_);
         }
     }
+
+    bool is_shown() const { return !unshown_ && !template_; }
 
     void start(Element element) {
         if (foreign_) {
             leave_foreign_for(element);
         }
-        if ((element.layout == Layout::item && open_.is_innermost(element)) ||
-            (element.role == Role::anchor && anchor_)) {
+        if (element.role == Role::anchor && (anchor_ || inner_link_)) {
             end(element);
-        }
-        if (element.layout != Layout::phrase && element.layout != Layout::marker) {
-            body_.separate();
+        } else if (element.layout == Layout::block && is_shown()) {
+            if (const size_t depth = flow_.depth_ended_by(element); depth != 0) {
+                close_down_to(depth - 1);
+            }
         }
 
         const bool closes_itself =
@@ -76,41 +84,36 @@ private:
             open_.open(element);
             begin_regions(element);
         }
-        if (!tokens_.attributes().empty() && !template_) {
-            note_id(element);
+        if (is_shown()) {
+            flow_.start(element, tokens_, has_content ? open_.depth() : 0);
         }
         if (element.role != Role::plain && !template_) {
             read_attributes(element, has_content);
         }
     }
 
-    // A heading's anchor is its own id, an id within it, or an id that stands just before it.
-    void note_id(Element element) {
-        const html::Attribute* id = tokens_.find("id");
-        id = id == nullptr && element.role == Role::anchor ? tokens_.find("name") : id;
-        if (id == nullptr || id->raw_value.empty() || id->raw_value.size() > longest_id) {
-            return;
-        }
-        if (!heading_) {
-            last_id_ = {*id, body_.size()};
-        } else if (!heading_id_) {
-            heading_id_ = *id;
-        }
-    }
-
     void end(Element element) {
         // Any heading's end tag closes any heading.
-        if (element.role == Role::heading && heading_ && !template_) {
-            open_.close_down_to(heading_.depth - 1);
+        if (element.role == Role::heading && flow_.heading_depth() != 0 && !template_) {
+            open_.close_down_to(flow_.heading_depth() - 1);
+        } else if (element.layout == Layout::block && is_one_of(tokens_.data(), {"body", "html"})) {
+            // A browser keeps everything open here, in case more text follows.
+            return flow_.text().prose().paragraph();
         } else {
             open_.close(element);
         }
         if (open_.depth() < deepest_region_) {
             end_regions();
         }
-        if (element.layout != Layout::phrase && element.layout != Layout::marker) {
-            body_.separate();
+        if (is_shown()) {
+            flow_.end(element, open_.depth());
         }
+    }
+
+    void close_down_to(size_t depth) {
+        open_.close_down_to(depth);
+        end_regions();
+        flow_.close_down_to(depth);
     }
 
     // An unclosed <svg> ends at the next paragraph, unless the paragraph is in a foreignObject.
@@ -121,14 +124,13 @@ private:
         } else if (!foreign_holds_html_ &&
                    (element.role == Role::heading ||
                     is_one_of(name, {"p", "div", "table", "ul", "ol", "br"}))) {
-            open_.close_down_to(foreign_.depth - 1);
-            end_regions();
+            close_down_to(foreign_.depth - 1);
         }
     }
 
     void begin(Region& region) {
         if (!region) {
-            region = {open_.depth(), body_.size()};
+            region = {open_.depth(), flow_.text().prose().size()};
             deepest_region_ = open_.depth();
         }
     }
@@ -161,28 +163,13 @@ private:
                              foreign_ || template_ || title_text_.size() > 0 ? &unshown_ : &title_);
         case Role::template_content:
             return begin(template_);
-        case Role::heading:
-            heading_level_ = heading_ ? heading_level_ : tokens_.data().back();
-            return begin(heading_);
         case Role::annotation:
             return begin(unshown_);
         case Role::foreign:
             tokens_.allow_cdata(true);
             return begin(foreign_);
         default:
-            if (element.layout != Layout::phrase) {
-                mind_navigation(element);
-            }
-        }
-    }
-
-    void mind_navigation(Element element) {
-        const html::Attribute* attribute = tokens_.find("role");
-        const std::string_view role = attribute == nullptr ? "" : trim(attribute->raw_value);
-        if (element.role == Role::navigation || equals_nocase(role, "navigation")) {
-            begin(navigation_);
-        } else if (navigation_ && (element.role == Role::main || equals_nocase(role, "main"))) {
-            end_navigation();
+            break;
         }
     }
 
@@ -191,25 +178,13 @@ private:
         if (ended(anchor_)) {
             end_anchor();
         }
-        if (ended(heading_)) {
-            end_heading();
-        }
-        if (ended(navigation_)) {
-            // Navigation that stays open until the end of the page lacks its end tag. It then
-            // contains the page's content, so its text is kept.
-            if (!is_one_of(tokens_.data(), {"body", "html"})) {
-                end_navigation();
-            }
-            navigation_ = {};
-        }
         if (ended(foreign_)) {
             foreign_holds_html_ = false;
             tokens_.allow_cdata(false);
         }
 
         deepest_region_ = 0;
-        for (Region* region :
-             {&title_, &unshown_, &template_, &foreign_, &navigation_, &heading_, &anchor_}) {
+        for (Region* region : {&title_, &unshown_, &template_, &foreign_, &anchor_, &inner_link_}) {
             *region = ended(*region) ? Region() : *region;
             deepest_region_ = std::max(deepest_region_, region->depth);
         }
@@ -217,48 +192,23 @@ private:
 
     void end_anchor() {
         content_.links[anchor_link_].text =
-            trim(utf8_prefix(body_.since(anchor_.start), longest_link_text));
+            trim(utf8_prefix(flow_.text().prose().since(anchor_.start), longest_link_text));
         anchor_ = {};
-    }
-
-    void end_heading() {
-        std::string_view text = body_.since(heading_.start);
-        for (const std::string_view permalink : {"¶", " #"}) {
-            text = trim(
-                text.substr(0, text.size() - (text.ends_with(permalink) ? permalink.size() : 0)));
-        }
-        if (!text.empty() && !navigation_) {
-            headings_.emplace_back(utf8_prefix(text, longest_heading));
-            content_.levels += heading_level_;
-            if (!heading_id_ && last_id_ && last_id_->at + 1 >= heading_.start) {
-                heading_id_ = last_id_->attribute;
-            }
-            if (heading_id_) {
-                content_.anchors.push_back({heading_.start, heading_id_->value()});
-            }
-        }
-        heading_id_.reset();
-        heading_ = {};
-    }
-
-    void end_navigation() {
-        body_.cut_back_to(navigation_.start);
-        last_id_.reset();
-        navigation_ = {};
     }
 
     void read_attributes(Element element, bool has_content) {
         switch (element.role) {
         case Role::anchor:
-            if (add_link("href") && has_content) {
-                anchor_link_ = content_.links.size() - 1;
-                begin(anchor_);
-            }
-            break;
-        case Role::frame:
+            return read_anchor(has_content);
+        case Role::embedded:
         case Role::iframe:
             add_link("src");
             break;
+        case Role::object:
+            add_link("data");
+            break;
+        case Role::image:
+            return read_description();
         case Role::base:
             if (content_.base.empty()) {
                 content_.base = tokens_.attribute("href").value_or("");
@@ -289,6 +239,23 @@ private:
         }
     }
 
+    void read_anchor(bool has_content) {
+        if (add_link("href") && has_content) {
+            anchor_link_ = content_.links.size() - 1;
+            begin(anchor_);
+        } else if (!has_content) {
+            read_description();
+        } else if (tokens_.find("href") != nullptr) {
+            begin(inner_link_);
+        }
+    }
+
+    void read_description() {
+        if (const html::Attribute* alt = tokens_.find("alt"); alt != nullptr && is_shown()) {
+            flow_.text().add_description(alt->raw_value);
+        }
+    }
+
     bool add_link(std::string_view attribute) {
         const html::Attribute* href = tokens_.find(attribute);
         if (href == nullptr || href->raw_value.starts_with('#')) {
@@ -302,59 +269,46 @@ private:
     }
 
     Content finish() {
-        navigation_ = {};
-        open_.close_down_to(0);
-        end_regions();
+        flow_.close_down_to(0, true);
+        close_down_to(0);
 
-        Fields fields;
-        if (std::string title = title_text_.take(); !title.empty()) {
-            add_value(fields, "title", std::move(title));
+        Fields meta = std::exchange(content_.fields, {});
+        content_.add("title", title_text_.view());
+        flow_.text().move_to(content_, divided_);
+        std::ranges::move(meta, std::back_inserter(content_.fields));
+        if (divided_) {
+            content_.mend_title();
         }
-        if (!headings_.empty()) {
-            fields.push_back({"headings", std::move(headings_), true});
-        }
-        add_value(fields, "body", body_.take());
-        std::ranges::move(content_.fields, std::back_inserter(fields));
-        content_.fields = std::move(fields);
         return std::move(content_);
     }
 
     html::Tokenizer tokens_;
     Dialect dialect_;
+    bool divided_;
     html::OpenElements open_;
+    html::Flow flow_;
     Content content_;
-    TextBuilder body_;
     TextBuilder title_text_;
-    std::vector<std::string> headings_;
-
-    struct PlacedId {
-        html::Attribute attribute;
-        size_t at;
-    };
-    std::optional<PlacedId> last_id_;
-    std::optional<html::Attribute> heading_id_;
 
     Region title_;
     Region unshown_;
     Region template_;
     Region foreign_;
-    Region navigation_;
-    Region heading_;
     Region anchor_;
+    Region inner_link_;  // a link to a place in this page
     size_t deepest_region_ = 0;
     size_t anchor_link_ = 0;
-    char heading_level_ = '1';
     bool foreign_holds_html_ = false;
 };
 
 }  // namespace
 
-Content extract_html(std::string_view text) {
-    return Extractor(text, Dialect::html).run();
+Content extract_html(std::string_view text, const PageRules& rules) {
+    return Extractor(text, Dialect::html, rules).run();
 }
 
-Content extract_xhtml(std::string_view text) {
-    return Extractor(text, Dialect::xhtml).run();
+Content extract_xhtml(std::string_view text, const PageRules& rules) {
+    return Extractor(text, Dialect::xhtml, rules).run();
 }
 
 }  // namespace ds

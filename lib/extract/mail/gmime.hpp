@@ -30,6 +30,7 @@ DS_GMIME(object_get_content_type);
 DS_GMIME(object_get_content_type_parameter);
 DS_GMIME(object_get_header_list);
 DS_GMIME(parser_construct_message);
+DS_GMIME(parser_construct_part);
 DS_GMIME(parser_new_with_stream);
 DS_GMIME(part_get_content);
 DS_GMIME(part_get_filename);

@@ -5,8 +5,10 @@
 
 namespace ds {
 
-// Both functions throw Unreadable if the body is malformed.
+// These functions throw Unreadable if the body is malformed.
 Content extract_message(const Body& body, Reader& reader);
 Content extract_mbox(const Body& body, Reader& reader);
+// Reads an .mht file, which holds a web page and its pictures in the form of a message.
+Content extract_saved_page(const Body& body, Reader& reader);
 
 }  // namespace ds

@@ -5,6 +5,7 @@
 #include "base/base64.hpp"
 #include "base/utf8.hpp"
 #include "extract/mail/gmime.hpp"
+#include "extract/mail/signed_data.hpp"
 #include "text/text_builder.hpp"
 #include "url/percent.hpp"
 
@@ -13,12 +14,18 @@ namespace {
 
 constexpr size_t most_header_names = 200;
 constexpr size_t longest_encoded_word = 8192;
+constexpr size_t most_signatures = 8;
 
 struct EncodedWord {
     std::optional<Charset> charset;
     std::string bytes;
     size_t size;  // the length of the encoded form
 };
+
+// Programs write us-ascii when they know no better, so that label declares nothing.
+std::string_view declared_label(std::string_view label) {
+    return equals_nocase(trim(label), "us-ascii") ? "" : label;
+}
 
 // `text` must start with "=?". Returns nothing if no valid encoded word starts there.
 std::optional<EncodedWord> encoded_word_at(std::string_view text) {
@@ -36,7 +43,7 @@ std::optional<EncodedWord> encoded_word_at(std::string_view text) {
     if (!bytes) {
         return std::nullopt;
     }
-    return EncodedWord{find_charset(cut(label, '*').first), std::move(*bytes),
+    return EncodedWord{find_any_charset(declared_label(cut(label, '*').first)), std::move(*bytes),
                        label.size() + end + 5};
 }
 
@@ -74,6 +81,29 @@ std::string content_of(GMimePart* part) {
     return {reinterpret_cast<const char*>(bytes->data), bytes->len};
 }
 
+std::string_view label_of(GMimeObject* object) {
+    return declared_label(view_of(gmime::object_get_content_type_parameter(object, "charset")));
+}
+
+// A program that writes raw bytes into headers uses the charset of the message's first text.
+Charset header_charset(GMimeMessage* message, Charset otherwise) {
+    GMimeObject* object = gmime::message_get_mime_part(message);
+    while (auto* several = object == nullptr
+                               ? nullptr
+                               : gmime::as<GMimeMultipart>(object, gmime::multipart_get_type())) {
+        object = gmime::multipart_get_count(several) == 0 ? nullptr
+                                                          : gmime::multipart_get_part(several, 0);
+    }
+    const auto charset = object == nullptr ? std::nullopt : find_any_charset(label_of(object));
+    return !charset ? otherwise : charset->name.starts_with("utf-") ? utf8_charset : *charset;
+}
+
+gmime::Owned<GMimeParser> parser_of(std::string_view bytes) {
+    const gmime::Owned<GMimeStream> stream(
+        gmime::stream_mem_new_with_buffer(bytes.data(), bytes.size()));
+    return gmime::Owned<GMimeParser>(gmime::parser_new_with_stream(stream.get()));
+}
+
 // The recursion is safe, because GMime limits how deeply parts nest.
 class PartCollector {
 public:
@@ -84,9 +114,10 @@ public:
             return;
         }
         const std::string type = essence_of(object);
-        if (is_one_of(type, {"multipart/encrypted", "application/pkcs7-mime",
-                             "application/x-pkcs7-mime"})) {
+        if (type == "multipart/encrypted") {
             message_.encrypted = true;
+        } else if (is_one_of(type, {"application/pkcs7-mime", "application/x-pkcs7-mime"})) {
+            collect_signed(gmime::as<GMimePart>(object, gmime::part_get_type()));
         } else if (auto* several = gmime::as<GMimeMultipart>(object, gmime::multipart_get_type())) {
             collect_several(several, type);
         } else if (auto* inner =
@@ -94,9 +125,7 @@ public:
             collect_forwarded(gmime::message_part_get_message(inner));
         } else if (auto* part = gmime::as<GMimePart>(object, gmime::part_get_type());
                    part != nullptr && !type.ends_with("-signature")) {
-            const std::string_view label =
-                view_of(gmime::object_get_content_type_parameter(object, "charset"));
-            add({{type, std::string(label)},
+            add({{type, valid_utf8(label_of(object))},
                  valid_utf8(view_of(gmime::part_get_filename(part))),
                  content_of(part)});
             // RFC 3676: with delsp=yes, the space at the end of a flowed line is not part of the
@@ -146,9 +175,27 @@ private:
         }
     }
 
+    void collect_signed(GMimePart* part) {
+        const auto text = part == nullptr || ++signatures_ > most_signatures
+                              ? std::nullopt
+                              : signed_content(content_of(part));
+        if (!text) {
+            message_.encrypted = true;
+            return;
+        }
+        // The signed text should be a MIME part, but openssl signs a bare file as it is.
+        const std::string_view head =
+            std::string_view(*text).substr(0, std::min(text->find("\n\n"), text->find("\n\r\n")));
+        const gmime::Owned<GMimeObject> inner(
+            find_nocase(head, "content-type:") == head.npos
+                ? nullptr
+                : gmime::parser_construct_part(parser_of(*text).get(), nullptr));
+        inner ? collect(inner.get()) : add({{std::string(media::plain)}, "", *text});
+    }
+
     void collect_forwarded(GMimeMessage* inner) {
         if (inner != nullptr) {
-            const Fields headers = headers_of(inner, charset_);
+            const Fields headers = headers_of(inner, header_charset(inner, charset_));
             ++forwardings_;
             add({{std::string(media::plain), "utf-8"},
                  "",
@@ -162,6 +209,7 @@ private:
     Message& message_;
     Charset charset_;
     size_t forwardings_ = 0;
+    size_t signatures_ = 0;
 };
 
 }  // namespace
@@ -174,7 +222,7 @@ std::string decode_header(std::string_view raw, Charset charset) {
     std::string pending;
     Charset pending_charset = charset;
     const auto add = [&](std::string_view bytes, Charset in) {
-        if (in != pending_charset || in.name == "iso-2022-jp") {
+        if (in != pending_charset || in.name.starts_with("iso-2022") || in.name == "utf-7") {
             text += decode(std::exchange(pending, {}), std::exchange(pending_charset, in)).text;
         }
         pending += bytes;
@@ -200,15 +248,13 @@ std::optional<Message> parse_message(std::string_view bytes, Charset charset) {
     static std::once_flag started;
     std::call_once(started, gmime::init);
 
-    const gmime::Owned<GMimeStream> stream(
-        gmime::stream_mem_new_with_buffer(bytes.data(), bytes.size()));
-    const gmime::Owned<GMimeParser> parser(gmime::parser_new_with_stream(stream.get()));
-    const gmime::Owned<GMimeMessage> parsed(gmime::parser_construct_message(parser.get(), nullptr));
+    const gmime::Owned<GMimeMessage> parsed(
+        gmime::parser_construct_message(parser_of(bytes).get(), nullptr));
     if (!parsed) {
         return std::nullopt;
     }
 
-    Message message{headers_of(parsed.get(), charset)};
+    Message message{headers_of(parsed.get(), header_charset(parsed.get(), charset))};
     if (GDateTime* date = gmime::message_get_date(parsed.get())) {
         message.date = from_unix(gmime::date_time_to_unix(date));
     }

@@ -26,8 +26,8 @@ struct Message {
     std::string_view header(std::string_view name) const { return first_value(headers, name); }
 };
 
-// Returns nothing if the message has no headers. `charset` applies to header text that names no
-// charset.
+// Returns nothing if the message has no headers. `charset` applies to header text if neither that
+// text nor the message names a charset.
 std::optional<Message> parse_message(std::string_view bytes, Charset charset);
 
 // Decodes the encoded words of RFC 2047.

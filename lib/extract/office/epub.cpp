@@ -37,15 +37,11 @@ private:
     StringMap<std::string> items_;
 };
 
-void add_chapter(std::string_view bytes, Prose& prose) {
+void add_chapter(std::string_view bytes, Prose& prose, Content& content) {
     const Charset charset = take_bom(bytes).value_or(utf8_charset);
-    const Content chapter = extract_xhtml(decode(bytes, charset).text);
-    prose.add(first_value(chapter.fields, "body"));
-    prose.separate();
-    if (const Field* headings = find_field(chapter.fields, "headings")) {
-        std::ranges::for_each(headings->values,
-                              [&](const std::string& text) { prose.list_heading(text); });
-    }
+    const Content chapter = extract_xhtml(decode(bytes, charset).text, whole_page);
+    prose.add_body_of(chapter);
+    content.add("alt", first_value(chapter.fields, "alt"));
 }
 
 }  // namespace
@@ -72,7 +68,7 @@ Content extract_epub(const Zip& zip) {
     add_dublin_core(package, content);
     Prose prose;
     for (const std::string& name : book.chapters) {
-        add_chapter(std::exchange(files[name], {}), prose);
+        add_chapter(std::exchange(files[name], {}), prose, content);
     }
     prose.move_to(content);
     return content;

@@ -1,194 +1,130 @@
-// Extracts the text of docx, xlsx and pptx files.
+// Extracts the text of docx, xlsx and pptx files, by walking from part to part.
+#include "base/utf8.hpp"
 #include "extract/office/package.hpp"
-#include "extract/office/sheet_dates.hpp"
-#include "extract/prose.hpp"
-#include "extract/text/xml_reader.hpp"
+#include "extract/office/relations.hpp"
+#include "extract/office/runs.hpp"
+#include "extract/office/sheets.hpp"
 
 namespace ds {
 namespace {
 
-using ZipFile = Zip::Files::value_type;
+// The longest real chain is from the package to a workbook, a sheet, a drawing, a chart and its
+// shapes.
+constexpr size_t longest_chain = 8;
 
-// Returns true if the name consists of the stem, an optional number, and ".xml".
-bool is_numbered(std::string_view name, std::string_view stem) {
-    return name.starts_with(stem) && name.ends_with(".xml") &&
-           std::ranges::all_of(cut(name.substr(stem.size()), '.').first, is_digit);
-}
-
-// Returns the numbered parts that have this stem, in numerical order.
-std::vector<const ZipFile*> parts_like(const Zip::Files& files, std::string_view stem) {
-    std::vector<const ZipFile*> parts;
-    for (const ZipFile& file : files) {
-        if (is_numbered(file.first, stem)) {
-            parts.push_back(&file);
-        }
-    }
-    std::ranges::stable_sort(parts, {}, [](const ZipFile* part) { return part->first.size(); });
-    return parts;
-}
-
-// Finds the heading styles by their names, because Word translates style ids but not style names.
-class HeadingStyles : public XmlReader {
+class PartWalker {
 public:
-    StringSet ids;
+    PartWalker(const Zip& zip, Reader& reader)
+        : parts_(zip), reader_(reader), sheets_(prose_, reader.allowance()) {}
+
+    Content walk() {
+        read_related("", 0);
+        if (has_sheets_) {
+            move_sheets_to(prose_, content_);
+        } else {
+            prose_.move_to(content_);
+        }
+        content_.add("values", sheets_.plain_values());
+        return std::move(content_);
+    }
 
 private:
-    void start(std::string_view name) override {
-        if (name == "style") {
-            id_ = attribute("styleId");
-        } else if (name == "name" && (starts_with_nocase(attribute("val"), "heading") ||
-                                      equals_nocase(attribute("val"), "title"))) {
-            ids.insert(id_);
-        }
-    }
-
-    std::string id_;
-};
-
-// Documents, slides, drawings and comments all have their text in <t>, within <p>.
-class RunReader : public XmlReader {
-public:
-    RunReader(Prose& prose, const StringSet& heading_styles)
-        : prose_(prose), heading_styles_(heading_styles) {}
-
-private:
-    void start(std::string_view name) override {
-        // Skip fallback copies for older programs, the old place of moved text, phonetic guides,
-        // and fields such as page numbers.
-        if (is_one_of(name, {"Fallback", "moveFrom", "rt", "rPh", "fld"})) {
-            skip();
-        } else if (is_one_of(name, {"p", "tab", "ptab", "br", "cr", "comment"})) {
-            prose_.separate();
-        } else if (name == "noBreakHyphen") {
-            prose_.add("-");
-        } else if (name == "pStyle" && heading_styles_.contains(attribute("val"))) {
-            heading_ = {depth() - 2, prose_.size()};
-        } else if (name == "ph" && is_one_of(attribute("type"), {"title", "ctrTitle"})) {
-            heading_ = {depth() - 3, prose_.size()};
-        }
-    }
-
-    void text(std::string_view piece) override {
-        if (element() == "t") {
-            prose_.add(piece);
-        }
-    }
-
-    void end(std::string_view name) override {
-        if (depth() == heading_.depth) {
-            prose_.mark_heading(std::exchange(heading_, {}).start);
-        } else if (name == "p" || depth() == 1) {
-            prose_.separate();
-        }
-    }
-
-    struct Heading {
-        size_t depth = 0;
-        size_t start = 0;
-    };
-
-    Prose& prose_;
-    const StringSet& heading_styles_;
-    Heading heading_;
-};
-
-// Excel shows 15 digits but stores 17, so that 19.99 is 19.989999999999998 in the file.
-std::string as_typed(const std::string& stored) {
-    const auto number = contains(stored, ".") ? to_number<double>(stored) : std::nullopt;
-    return number ? fmt::format("{:.15g}", *number) : stored;
-}
-
-// Reads the workbook, its shared strings and then its sheets.
-class SheetReader : public XmlReader {
-public:
-    SheetReader(Prose& prose, Allowance& allowance, const SheetDates& dates)
-        : prose_(prose), allowance_(allowance), dates_(dates) {}
-
-private:
-    void start(std::string_view name) override {
-        if (name == "c" || name == "si") {
-            value_.clear();
-            shared_ = attribute("t") == "s";
-            numeric_ = is_one_of(attribute("t"), {"", "n"});
-            style_ = to_number<size_t>(attribute("s")).value_or(0);
-        } else if (name == "rPh") {
-            skip();
-        } else if (name == "sheet") {
-            prose_.list_heading(attribute("name"));
-        }
-    }
-
-    void text(std::string_view piece) override {
-        if (element() == "v" || element() == "t") {
-            value_ += piece;
-        }
-    }
-
-    void end(std::string_view name) override {
-        if (name == "si") {
-            strings_.push_back(value_);
-        } else if (name == "c") {
-            const size_t index = shared_ ? to_number<size_t>(value_).value_or(strings_.size()) : 0;
-            if (shared_ && index < strings_.size()) {
-                // Each use counts against the allowance, because many cells can refer to one long
-                // string.
-                allowance_.take(strings_[index].size());
-                prose_.add(strings_[index]);
-            } else if (numeric_) {
-                prose_.add(dates_.spell(style_, value_).value_or(as_typed(value_)));
-            } else if (!shared_) {
-                prose_.add(value_);
+    // A slide or a sheet is read in its turn, and not where another one links to it.
+    void read_related(std::string_view part, size_t depth, PartKind least = PartKind::properties) {
+        for (const Relation& relation : parts_.relations_of(part)) {
+            if (relation.kind >= least) {
+                read(relation, depth + 1);
             }
-            prose_.separate();
         }
     }
 
-    Prose& prose_;
-    Allowance& allowance_;
-    const SheetDates& dates_;
-    std::vector<std::string> strings_;
-    std::string value_;
-    bool shared_ = false;
-    bool numeric_ = false;
-    size_t style_ = 0;
+    void read(const Relation& relation, size_t depth) {
+        const std::string bytes = depth > longest_chain ? "" : parts_.take(relation);
+        if (bytes.empty()) {
+            return;
+        }
+        switch (relation.kind) {
+        case PartKind::properties:
+            return add_dublin_core(bytes, content_);
+        case PartKind::styles:
+            sheets_.read(bytes);
+            return styles_.read(bytes);
+        case PartKind::numbering:
+            return styles_.read(bytes);
+        case PartKind::strings:
+            return sheets_.read(bytes);
+        case PartKind::chunk:
+            return read_chunk(bytes, relation.target);
+        case PartKind::main:
+            return read_main(bytes, relation.target, depth);
+        case PartKind::sheet:
+            has_sheets_ = true;
+            prose_.open_table();
+            sheets_.read(bytes);
+            prose_.close_table();
+            break;
+        default:
+            RunReader(prose_, styles_, [](auto, auto) {}).read(bytes);
+        }
+        read_related(relation.target, depth, PartKind::chunk);
+    }
+
+    void read_main(std::string_view bytes, std::string_view name, size_t depth) {
+        std::unordered_map<std::string_view, const Relation*> by_id;
+        for (const Relation& relation : parts_.relations_of(name)) {
+            by_id[relation.id] = &relation;
+            if (relation.kind < PartKind::sheet) {
+                read(relation, depth + 1);
+            }
+        }
+        std::optional<RunReader> runs;
+        const auto note_epoch = [&] {
+            if (runs->counts_days_from_1904) {
+                sheets_.count_days_from_1904();
+            }
+        };
+        runs.emplace(prose_, styles_, [&](std::string_view id, std::string_view title) {
+            note_epoch();
+            prose_.open_heading(1);
+            prose_.add(title);
+            prose_.close();
+            if (const auto found = by_id.find(id); found != by_id.end()) {
+                read(*found->second, depth + 1);
+            }
+        });
+        runs->read(bytes);
+        note_epoch();
+        read_related(name, depth);
+    }
+
+    // Word shows an embedded page, text or document as part of the text.
+    void read_chunk(std::string_view bytes, const std::string& name) {
+        const std::string_view type = type_by_name(name, reader_.config());
+        try {
+            Content inner =
+                reader_.read({bytes, parse_media_type(type.empty() ? type_by_content(bytes) : type),
+                              name, 0, Origin::inner});
+            prose_.add_body_of(inner);
+            std::ranges::move(inner.warnings, std::back_inserter(content_.warnings));
+        } catch (const Error& error) {
+            content_.warnings.push_back(fmt::format("the text of its part {} is missing: {}",
+                                                    printable(name), error.what()));
+        }
+    }
+
+    OoxmlParts parts_;
+    Reader& reader_;
+    Content content_;
+    Prose prose_;
+    WordStyles styles_;
+    SheetReader sheets_;
+    bool has_sheets_ = false;
 };
-
-constexpr auto sheet_stems =
-    std::to_array<std::string_view>({"xl/workbook", "xl/sharedStrings", "xl/worksheets/sheet"});
-
-constexpr auto text_stems = std::to_array<std::string_view>(
-    {"word/document", "word/footnotes", "word/endnotes", "word/comments", "word/header",
-     "word/footer", "word/diagrams/data", "ppt/slides/slide", "ppt/notesSlides/notesSlide",
-     "ppt/diagrams/data", "xl/comments", "xl/drawings/drawing"});
 
 }  // namespace
 
-Content extract_ooxml(const Zip& zip, Allowance& allowance) {
-    Zip::Files files = zip.unpack([](std::string_view name) {
-        const auto fits = [&](std::string_view stem) { return is_numbered(name, stem); };
-        return is_one_of(name, {"docProps/core.xml", "word/styles.xml", "xl/styles.xml"}) ||
-               std::ranges::any_of(sheet_stems, fits) || std::ranges::any_of(text_stems, fits);
-    });
-    Content content;
-    add_dublin_core(files["docProps/core.xml"], content);
-
-    const auto read_all = [&](auto&& reader, std::span<const std::string_view> stems) {
-        for (const std::string_view stem : stems) {
-            for (const ZipFile* part : parts_like(files, stem)) {
-                reader.read(part->second);
-            }
-        }
-    };
-    HeadingStyles styles;
-    read_all(styles, std::to_array<std::string_view>({"word/styles"}));
-    SheetDates dates;
-    read_all(dates, std::to_array<std::string_view>({"xl/workbook", "xl/styles"}));
-
-    Prose prose;
-    read_all(SheetReader(prose, allowance, dates), sheet_stems);
-    read_all(RunReader(prose, styles.ids), text_stems);
-    prose.move_to(content);
-    return content;
+Content extract_ooxml(const Zip& zip, Reader& reader) {
+    return PartWalker(zip, reader).walk();
 }
 
 }  // namespace ds

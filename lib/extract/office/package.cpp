@@ -42,26 +42,9 @@ private:
                "it is in the old binary format of Office, despite its name or type");
 }
 
-}  // namespace
-
-void add_dublin_core(std::string_view xml, Content& content) {
-    if (!xml.empty()) {
-        DublinCoreReader(content).read(xml);
-    }
-}
-
-Content extract_package(std::string_view bytes, Allowance& allowance) {
-    if (type_by_signature(bytes) == media::old_office) {
-        refuse_old_container(bytes);
-    }
-    if (type_by_signature(bytes) != media::zip) {
-        unreadable(code::malformed, "its name or type says that it is a zip, but it looks like {}",
-                   type_by_content(bytes));
-    }
-
-    const Zip zip(bytes, allowance);
+Content extract_by_members(const Zip& zip, Reader& reader) {
     if (zip.has("[Content_Types].xml")) {
-        return extract_ooxml(zip, allowance);
+        return extract_ooxml(zip, reader);
     }
     if (zip.has("META-INF/container.xml")) {
         return extract_epub(zip);
@@ -70,6 +53,45 @@ Content extract_package(std::string_view bytes, Allowance& allowance) {
         return extract_opendocument(zip);
     }
     unreadable(code::type, "it is a zip that holds no Office, OpenDocument or EPUB document");
+}
+
+}  // namespace
+
+void add_dublin_core(std::string_view xml, Content& content) {
+    if (!xml.empty()) {
+        DublinCoreReader(content).read(xml);
+    }
+}
+
+void move_sheets_to(Prose& prose, Content& content) {
+    prose.move_to(content);
+    Blocks& blocks = content.blocks;
+    const auto sheets = std::ranges::count(blocks, BlockKind::heading, &Block::kind);
+    if (sheets == std::ssize(blocks)) {
+        std::erase_if(content.fields, [](const Field& field) { return field.name == "body"; });
+        blocks.clear();
+    } else if (sheets == 1 && blocks.front().kind == BlockKind::heading) {
+        blocks.erase(blocks.begin());
+        const uint32_t name_size = blocks.front().at;
+        std::ranges::find(content.fields, "body", &Field::name)->values.front().erase(0, name_size);
+        std::ranges::for_each(blocks, [&](Block& block) { block.at -= name_size; });
+    }
+}
+
+Content extract_package(const Body& body, Reader& reader) {
+    if (type_by_signature(body.bytes) == media::old_office) {
+        refuse_old_container(body.bytes);
+    }
+    if (type_by_signature(body.bytes) != media::zip) {
+        unreadable(code::malformed, "its name or type says that it is a zip, but it looks like {}",
+                   type_by_content(body.bytes));
+    }
+    Content content = extract_by_members(Zip(body.bytes, reader.allowance()), reader);
+    content.mend_title();
+    if (find_field(content.fields, "body") == nullptr) {
+        content.reason = because(code::empty, "it is empty, or holds only pictures");
+    }
+    return content;
 }
 
 }  // namespace ds

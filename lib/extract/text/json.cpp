@@ -23,7 +23,7 @@ void add_json(simdjson::dom::element value, Prose& prose) {
     } else if (!value.is_null()) {
         prose.add(simdjson::minify(value));
     }
-    prose.separate();
+    prose.paragraph();
 }
 
 // Handles text that simdjson rejects, such as JSON Lines, comments or very large numbers. Decodes

@@ -37,7 +37,7 @@ Part part_from(const SoifObject& object, std::string_view own, Charset charset) 
 
 Content extract_soif(const Body& body, Reader& reader) {
     const Charset charset =
-        find_charset(body.type.charset).value_or(reader.settings().remote_charset);
+        find_any_charset(body.type.charset).value_or(reader.settings().remote_charset);
     Content content{.listing = true};
     try {
         for (const SoifObject& object : parse_soif(body.bytes)) {

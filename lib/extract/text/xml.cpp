@@ -187,7 +187,7 @@ Content extract_xml(std::string_view text) {
         return reader.take();
     } catch (const Unreadable& error) {
         // Fall back on the HTML tokenizer, which accepts any markup.
-        return {.fields = extract_xhtml(text).fields, .warnings = {error.what()}};
+        return {.fields = extract_xhtml(text, whole_page).fields, .warnings = {error.what()}};
     }
 }
 

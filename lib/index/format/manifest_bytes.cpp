@@ -18,6 +18,7 @@ enum class ManifestTag : uint64_t {
     section_rule,
     synonyms,
     segment,
+    contents,
 };
 enum class EntryTag : uint64_t { number, identity, deleted };
 
@@ -86,6 +87,7 @@ Manifest unpack_format_1(std::string_view bytes) {
     ByteReader in(bytes);
     Manifest manifest{in.varint(), in.varint()};
     manifest.settings.analyser = in.varint32();
+    manifest.settings.contents = 1;
     manifest.settings.stemming = in.varint() != 0;
     manifest.settings.share = {in.varint32(), in.varint32()};
     for (uint64_t left = in.varint(); left > 0; --left) {
@@ -108,6 +110,7 @@ std::string pack_manifest(const Manifest& manifest) {
     out.number(ManifestTag::ledger_id, manifest.ledger_id);
     out.number(ManifestTag::watermark, manifest.watermark);
     out.number(ManifestTag::analyser, manifest.settings.analyser);
+    out.number(ManifestTag::contents, manifest.settings.contents);
     out.number(ManifestTag::stemming, manifest.settings.stemming ? 1 : 0);
     out.number(ManifestTag::share_number, manifest.settings.share.number);
     out.number(ManifestTag::share_count, manifest.settings.share.count);
@@ -136,6 +139,7 @@ Manifest unpack_manifest(std::string_view bytes) {
     }
     Manifest manifest;
     IndexSettings& settings = manifest.settings;
+    settings.contents = 1;
     for (TaggedReader<ManifestTag> in(bytes.substr(tagged_mark.size())); in.next();) {
         const auto small = static_cast<uint32_t>(in.number());
         ByteReader value(in.bytes());
@@ -148,6 +152,9 @@ Manifest unpack_manifest(std::string_view bytes) {
             break;
         case ManifestTag::analyser:
             settings.analyser = small;
+            break;
+        case ManifestTag::contents:
+            settings.contents = small;
             break;
         case ManifestTag::stemming:
             settings.stemming = small != 0;

@@ -16,8 +16,13 @@ struct SectionRule {
     bool operator==(const SectionRule&) const = default;
 };
 
+// Increase this whenever an index would take other text from the same documents. The next writer
+// then rebuilds the index, which can be searched until then.
+constexpr uint32_t contents_version = 2;
+
 struct IndexSettings {
     uint32_t analyser = analyser_version;
+    uint32_t contents = contents_version;
     bool stemming = true;
     Share share;
 

@@ -8,9 +8,9 @@ namespace {
 constexpr size_t group_size = 8192;
 
 // A block consists of its kind and a blob. The blob of a group holds the blobs of its documents.
-enum class BlockKind : uint8_t { single, group };
+enum class StoredKind : uint8_t { single, group };
 
-void add_block(StringTableWriter& blocks, BlockKind kind, std::string_view blob) {
+void add_block(StringTableWriter& blocks, StoredKind kind, std::string_view blob) {
     std::string head;
     put_fixed(head, kind);
     blocks.add(head);
@@ -23,7 +23,7 @@ void StoredWriter::add(std::string_view blob) {
     if (is_compressed(blob)) {
         write_group();
         put_fixed(firsts_, next_);
-        add_block(blocks_, BlockKind::single, blob);
+        add_block(blocks_, StoredKind::single, blob);
         group_start_ = ++next_;
         return;
     }
@@ -37,7 +37,7 @@ void StoredWriter::add(std::string_view blob) {
 void StoredWriter::write_group() {
     if (!group_.empty()) {
         put_fixed(firsts_, group_start_);
-        add_block(blocks_, BlockKind::group, to_blob(group_));
+        add_block(blocks_, StoredKind::group, to_blob(group_));
         group_.clear();
         group_start_ = next_;
     }
@@ -67,7 +67,7 @@ void StoredReader::load_block(DocId doc) {
     first_ = firsts_[index];
     blobs_.clear();
 
-    if (block.fixed<BlockKind>() == BlockKind::single) {
+    if (block.fixed<StoredKind>() == StoredKind::single) {
         blobs_.push_back(block.rest());
         return;
     }

@@ -5,7 +5,7 @@
 namespace ds {
 namespace {
 
-// A term's first byte is its language, with this bit set for a form.
+// A term's first byte is the mark of its set, with this bit set for a form.
 constexpr unsigned form_bit = 0x20;
 static_assert(language_names.words.size() <= form_bit);
 
@@ -15,22 +15,21 @@ constexpr char end_of_form = '\x01';
 
 }  // namespace
 
-std::string stem_term(Language language, std::string_view stem) {
-    return std::string(1, static_cast<char>(language)).append(stem);
+std::string stem_term(TermSet set, std::string_view stem) {
+    return std::string(1, static_cast<char>(set.mark())).append(stem);
 }
 
-std::string forms_starting(Language language, std::string_view prefix) {
-    return std::string(1, static_cast<char>(static_cast<unsigned>(language) | form_bit))
-        .append(prefix);
+std::string forms_starting(TermSet set, std::string_view prefix) {
+    return std::string(1, static_cast<char>(set.mark() | form_bit)).append(prefix);
 }
 
-std::string forms_of(Language language, std::string_view word) {
-    return forms_starting(language, word) + end_of_form;
+std::string forms_of(TermSet set, std::string_view word) {
+    return forms_starting(set, word) + end_of_form;
 }
 
-std::string form_term(Language language, const Analysis& analysis) {
+std::string form_term(TermSet set, const Analysis& analysis) {
     const size_t shared = common_prefix(analysis.stem, analysis.word);
-    std::string term = forms_of(language, analysis.word);
+    std::string term = forms_of(set, analysis.word);
     term += static_cast<char>(shared);
     return term.append(analysis.stem, shared);
 }

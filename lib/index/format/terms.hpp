@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "record/document.hpp"
 #include "text/analyser.hpp"
 
 namespace ds {
@@ -25,15 +26,31 @@ void each_language(LanguageMask mask, Visit visit) {
     }
 }
 
-std::string stem_term(Language language, std::string_view stem);
-std::string form_term(Language language, const Analysis& analysis);
+// The words of margins have terms of their own. A word in every page's menu therefore neither
+// counts as common, nor slows a search down, nor is offered as a completion.
+enum class TermSpace : uint8_t { main = 0, margin = 0x40 };
+
+constexpr TermSpace space_of(std::string_view section) {
+    return section == margin_section ? TermSpace::margin : TermSpace::main;
+}
+
+// The terms that have the same first byte, apart from the bit for forms.
+struct TermSet {
+    Language language;
+    TermSpace space;
+
+    unsigned mark() const { return static_cast<unsigned>(language) | static_cast<unsigned>(space); }
+};
+
+std::string stem_term(TermSet set, std::string_view stem);
+std::string form_term(TermSet set, const Analysis& analysis);
 
 // Returns the common start of the terms of all forms that start with `prefix`.
-std::string forms_starting(Language language, std::string_view prefix);
+std::string forms_starting(TermSet set, std::string_view prefix);
 
 // Returns the common start of the form terms of exactly this word. A word has one for each of its
 // stems.
-std::string forms_of(Language language, std::string_view word);
+std::string forms_of(TermSet set, std::string_view word);
 
 bool is_form_term(std::string_view term);
 

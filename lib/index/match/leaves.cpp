@@ -37,7 +37,7 @@ std::vector<Leaf> Leaves::make(const Query& term, Partition partition) {
     SegmentWeighting& weighting = restriction(term.section).by_segment[partition.segment];
     for (const Wording& wording : term.wordings) {
         const double worth = rarity * wording.share;
-        for (const std::vector<WordTerms>& terms : readings(wording, partition)) {
+        for (const std::vector<WordTerms>& terms : readings(term, wording, partition)) {
             if (terms.size() == 1) {
                 leaves.push_back({match_word(weighting, terms.front(), worth), &wording, rarity});
             } else if (term.kind == Query::Kind::words) {
@@ -55,8 +55,9 @@ double Leaves::idf(const Query& term) {
     if (term.kind == Query::Kind::prefix) {
         return inverse_document_frequency(gather(term).docs, lexicon_.snapshot().doc_count());
     }
+    Lexicon& lexicon = lexicon_for(term);
     if (term.kind == Query::Kind::near) {
-        return std::min(lexicon_.idf(term.typed()[0].text), lexicon_.idf(term.typed()[1].text));
+        return std::min(lexicon.idf(term.typed()[0].text), lexicon.idf(term.typed()[1].text));
     }
 
     std::optional<double> least;
@@ -64,18 +65,19 @@ double Leaves::idf(const Query& term) {
         double sum = 0;
         bool occurs = true;
         for (const Word& word : wording.words) {
-            sum += lexicon_.idf(word.text);
-            occurs = occurs && lexicon_.look_up(word.text).docs > 0;
+            sum += lexicon.idf(word.text);
+            occurs = occurs && lexicon.look_up(word.text).docs > 0;
         }
         least = occurs ? std::min(sum, least.value_or(sum)) : least;
     }
     return least.value_or(0);
 }
 
-std::vector<std::vector<WordTerms>> Leaves::readings(const Wording& wording, Partition partition) {
+std::vector<std::vector<WordTerms>> Leaves::readings(const Query& term, const Wording& wording,
+                                                     Partition partition) {
     std::vector<std::vector<WordTerms>> all(1);
     for (const Word& word : wording.words) {
-        const WordEntry& entry = lexicon_.look_up(word.text);
+        const WordEntry& entry = lexicon_for(term).look_up(word.text);
         const auto found = entry.senses.find(partition.language);
         if (found == entry.senses.end()) {
             return {};
@@ -125,7 +127,7 @@ Leaves::Gathered& Leaves::gather(const Query& prefix) {
         frequencies.clear();
     };
 
-    lexicon_.each_term(start, [&](const WordTerm& term) {
+    lexicon_for(prefix).each_term(start, [&](const WordTerm& term) {
         if (const Partition next{term.segment, term.language}; next != partition) {
             put_away();
             partition = next;

@@ -29,9 +29,9 @@ struct Leaf {
 class Leaves {
 public:
     Leaves(const Snapshot& snapshot, Weights weights)
-        : lexicon_(snapshot), weights_(std::move(weights)) {}
-
-    Lexicon& lexicon() { return lexicon_; }
+        : lexicon_(snapshot),
+          margin_lexicon_(snapshot, TermSpace::margin),
+          weights_(std::move(weights)) {}
 
     // Returns the ways in which a term of kind words, prefix or near can match. A document's score
     // for the term is the highest score among these leaves.
@@ -57,11 +57,16 @@ private:
         uint64_t docs = 0;
     };
 
+    Lexicon& lexicon_for(const Query& term) {
+        return space_of(term.section) == TermSpace::margin ? margin_lexicon_ : lexicon_;
+    }
     Restriction& restriction(const std::string& section);
-    std::vector<std::vector<WordTerms>> readings(const Wording& wording, Partition partition);
+    std::vector<std::vector<WordTerms>> readings(const Query& term, const Wording& wording,
+                                                 Partition partition);
     Gathered& gather(const Query& prefix);
 
     Lexicon lexicon_;
+    Lexicon margin_lexicon_;
     Weights weights_;
     std::map<std::string, Restriction> restrictions_;
     std::map<std::pair<std::string, std::string>, Gathered> prefixes_;

@@ -22,9 +22,8 @@ void each_term_starting(const LiveSegment& live, const std::string& start, Visit
 }
 
 // Returns true if a live document contains the word, and the word is its own stem there.
-bool has_plain(const LiveSegment& live, Language language, std::string_view word) {
-    PostingsCursor cursor =
-        live.segment().postings(live.segment().find_term(stem_term(language, word)));
+bool has_plain(const LiveSegment& live, TermSet set, std::string_view word) {
+    PostingsCursor cursor = live.segment().postings(live.segment().find_term(stem_term(set, word)));
     while (cursor.doc() != no_doc && !(cursor.plain() && live.is_live(cursor.doc()))) {
         cursor.next();
     }
@@ -58,13 +57,14 @@ const WordEntry& Lexicon::look_up(const std::string& word) {
             uint64_t docs = 0;
             for (const LiveSegment& live : snapshot_.segments()) {
                 sense.stems.push_back(
-                    find_term(live, language, stem_term(language, sense.analysis.stem)));
+                    find_term(live, language, stem_term({language, space_}, sense.analysis.stem)));
                 docs += live.docs_with(sense.stems.back());
                 if (sense.analysis.stem != typed.word) {
                     sense.forms.push_back(
                         sense.stems.back().docs == 0
                             ? TermInfo()
-                            : find_term(live, language, form_term(language, sense.analysis)));
+                            : find_term(live, language,
+                                        form_term({language, space_}, sense.analysis)));
                 }
             }
             if (docs > 0) {
@@ -87,14 +87,14 @@ std::vector<std::string> Lexicon::other_stems(Language language, const Analysis&
             continue;
         }
         for (const std::string& spelling : spellings) {
-            each_term_starting(live, forms_of(language, spelling),
+            each_term_starting(live, forms_of({language, space_}, spelling),
                                [&](std::string_view term, const TermInfo& info) {
                                    if (live.docs_with(info) > 0) {
                                        stems.insert(stem_in(term));
                                    }
                                });
         }
-        if (word != typed.stem && has_plain(live, language, word)) {
+        if (word != typed.stem && has_plain(live, {language, space_}, word)) {
             stems.emplace(word);
         }
     }
@@ -113,8 +113,8 @@ void Lexicon::each_term(std::string_view prefix,
             const auto pass_on = [&](std::string_view term, const TermInfo& info) {
                 visit({i, language, word_in(term), is_form_term(term), info});
             };
-            each_term_starting(segments[i], forms_starting(language, prefix), pass_on);
-            each_term_starting(segments[i], stem_term(language, prefix), pass_on);
+            each_term_starting(segments[i], forms_starting({language, space_}, prefix), pass_on);
+            each_term_starting(segments[i], stem_term({language, space_}, prefix), pass_on);
         });
     }
 }
@@ -123,11 +123,11 @@ bool Lexicon::is_spelled(std::string_view word) const {
     bool found = false;
     for (const LiveSegment& live : snapshot_.segments()) {
         each_language(found ? 0 : live.segment().labels().languages(), [&](Language language) {
-            each_term_starting(live, forms_of(language, word),
+            each_term_starting(live, forms_of({language, space_}, word),
                                [&](std::string_view, const TermInfo& info) {
                                    found = found || live.docs_with(info) > 0;
                                });
-            found = found || has_plain(live, language, word);
+            found = found || has_plain(live, {language, space_}, word);
         });
     }
     return found;

@@ -36,7 +36,8 @@ std::vector<std::string> kindred_spellings(std::string_view word);
 
 class Lexicon {
 public:
-    explicit Lexicon(const Snapshot& snapshot) : snapshot_(snapshot) {}
+    explicit Lexicon(const Snapshot& snapshot, TermSpace space = TermSpace::main)
+        : snapshot_(snapshot), space_(space) {}
 
     const Snapshot& snapshot() const { return snapshot_; }
 
@@ -56,6 +57,7 @@ private:
     std::vector<std::string> other_stems(Language language, const Analysis& typed) const;
 
     const Snapshot& snapshot_;
+    TermSpace space_;
     Analyser analyser_;
     std::map<std::string, WordEntry> entries_;
 };

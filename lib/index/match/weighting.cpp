@@ -7,7 +7,7 @@ namespace ds {
 
 double section_weight(std::string_view name, const IndexSettings& settings, const Weights& weights,
                       std::string_view restriction) {
-    if (!restriction.empty() && !names_section(restriction, name)) {
+    if (restriction.empty() ? name == margin_section : !names_section(restriction, name)) {
         return 0;
     }
     return weights.of(name, settings.number_of(name), settings.number_of("body"))

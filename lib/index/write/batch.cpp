@@ -34,7 +34,7 @@ bool Batch::add(std::string& url, std::string& blob, const Provenance& provenanc
     Document document = unpack_document(from_blob(blob, buffer_));
     encoded_labels_.clear();
     const Language language = encode_labels(document, url, provenance, settings_, encoded_labels_);
-    const bool fits = add_passages(document, url, language);
+    const bool fits = add_passages(document, url, provenance.source, language);
     if (fits) {
         const bool was_cut = cut_to_stored_lengths(document, settings_);
         // The document may point into the blob, so copy the title before the blob is moved.
@@ -50,11 +50,12 @@ bool Batch::add(std::string& url, std::string& blob, const Provenance& provenanc
 }
 
 // The words of a document that does not fit stay in the vocabulary, without occurrences.
-bool Batch::add_passages(const Document& document, std::string_view url, Language language) {
+bool Batch::add_passages(const Document& document, std::string_view url, std::string_view source,
+                         Language language) {
     const size_t first_token = tokens_.size();
     const size_t limit = memory_to_write() + document_room_;
     bool fits = true;
-    each_indexed_passage(document, url, settings_, [&](const Passage& passage) {
+    each_indexed_passage(document, url, source, settings_, [&](const Passage& passage) {
         WordScanner scanner(passage.text);
         for (bool more = fits && scanner.next(); more && fits;) {
             more = add_words(scanner, passage.section, language);
@@ -69,15 +70,16 @@ bool Batch::add_passages(const Document& document, std::string_view url, Languag
 }
 
 bool Batch::add_words(WordScanner& scanner, std::string_view section, Language language) {
+    const TermSet set{language, space_of(section)};
     const size_t begin = tokens_.size();
     uint32_t length = 0;
     bool more = true;
     for (Token joined = scanner.joined() ? 1 : 0; more && length < words_at_once; ++length) {
         const size_t word = tokens_.size();
-        tokens_.push_back(vocabulary_.add(scanner.spelling(), language) << word_shift |
+        tokens_.push_back(vocabulary_.add(scanner.spelling(), set) << word_shift |
                           joined * joined_to_previous);
         for (const Span part : scanner.parts_and_runs()) {
-            tokens_.push_back(vocabulary_.add(scanner.spelling(part), language) << word_shift |
+            tokens_.push_back(vocabulary_.add(scanner.spelling(part), set) << word_shift |
                               part_flag | both_joins);
         }
         more = scanner.next();

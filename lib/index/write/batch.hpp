@@ -81,7 +81,8 @@ public:
     std::span<const std::string> section_names() const { return section_names_; }
 
 private:
-    bool add_passages(const Document& document, std::string_view url, Language language);
+    bool add_passages(const Document& document, std::string_view url, std::string_view source,
+                      Language language);
     size_t first_open_run() const { return entries_.empty() ? 0 : entries_.back().end_run; }
     std::string_view keep(std::string_view labels);
     SectionId section_id(std::string_view name);

@@ -4,13 +4,37 @@
 
 #include "base/utf8.hpp"
 #include "index/format/labels.hpp"
+#include "url/percent.hpp"
 
 namespace ds {
+namespace {
+
+std::string_view folders_in(const Document& document, std::string_view url,
+                            std::string_view source) {
+    const std::string_view path = cut(without_message(url), '?').first;
+    const std::string_view folder = path.substr(0, path.rfind('/') + 1);
+    if (const std::string_view root = source.substr(0, source.rfind('/') + 1);
+        root.size() > folder.find("//") + 2 && folder.starts_with(root)) {
+        return folder.substr(root.size());
+    }
+    if (!traits_of(url).is_file_tree) {
+        return cut(cut(cut(folder, '/').second, '/').second, '/').second;
+    }
+    size_t start = folder.size();
+    for (size_t left = document.folders(); left > 0 && start > 1; --left) {
+        start = folder.rfind('/', start - 2) + 1;
+    }
+    return folder.substr(start);
+}
+
+}  // namespace
 
 std::string language_code_of(const Document& document) {
     std::string code = language_code(document.lang);
     if (code.empty() && !document.passages.empty()) {
-        const auto size_of = [](const Passage& passage) { return passage.text.size(); };
+        const auto size_of = [](const Passage& passage) {
+            return passage.section == margin_section ? 0 : passage.text.size();
+        };
         code = guess_language_code(std::ranges::max(document.passages, {}, size_of).text);
     }
     return code;
@@ -24,9 +48,19 @@ Language encode_labels(const Document& document, std::string_view url, const Pro
     return language;
 }
 
-bool goes_by_its_name(const Document& document) {
-    return document.type.starts_with("application/") && document.first("title").empty() &&
-           document.first("url.file").empty();
+UrlWords url_words(const Document& document, std::string_view url, std::string_view source) {
+    UrlWords words;
+    const bool is_file = traits_of(url).has_file_names;
+    // A table or a program may give a PDF or an Office file, whose hit then shows the name.
+    const bool shows_name =
+        document.type.starts_with("application/") && document.first("title").empty();
+    if ((is_file || shows_name) && document.first("url.file").empty()) {
+        words.name = file_name(url);
+    }
+    if (is_file && document.first("url.path").empty()) {
+        words.folders = valid_utf8(percent_decoded(folders_in(document, url, source)));
+    }
+    return words;
 }
 
 bool cut_to_stored_lengths(Document& document, const IndexSettings& settings) {
@@ -49,7 +83,8 @@ bool cut_to_stored_lengths(Document& document, const IndexSettings& settings) {
 
 std::string_view shown_title(const Document& document) {
     constexpr size_t longest_title = 1000;
-    return utf8_prefix(document.first("title"), longest_title);
+    const std::string_view title = document.first("title");
+    return utf8_prefix(title.empty() ? document.first("url.file") : title, longest_title);
 }
 
 }  // namespace ds

@@ -21,28 +21,35 @@ std::string language_code_of(const Document& document);
 Language encode_labels(const Document& document, std::string_view url, const Provenance& provenance,
                        const IndexSettings& settings, std::string& out);
 
-// Whether the file's name is indexed too. A hit without a title shows that name, and people know a
-// PDF or an Office file by it. The name is not part of the document, so that copies count as
-// duplicates and a renamed file counts as moved.
-bool goes_by_its_name(const Document& document);
+// The words that an index takes from a document's URL. They are not part of the document, so that
+// copies count as duplicates and a renamed file counts as moved.
+struct UrlWords {
+    std::string name;
+    std::string folders;  // only those below the source, which are not common to all its documents
+};
 
+// Leaves out what the document has as a section of its own, such as the name of a download.
+UrlWords url_words(const Document& document, std::string_view url, std::string_view source);
+
+// `source` is as in Provenance.
 template <class Visit>
-void each_indexed_passage(const Document& document, std::string_view url,
+void each_indexed_passage(const Document& document, std::string_view url, std::string_view source,
                           const IndexSettings& settings, Visit visit) {
-    for (const Passage& passage : document.passages) {
-        if (settings.number_of(passage.section) != 0U) {
+    const auto offer = [&](const Passage& passage) {
+        if (!passage.text.empty() && settings.number_of(passage.section) != 0U) {
             visit(passage);
         }
-    }
-    if (goes_by_its_name(document) && settings.number_of("url.file") != 0U) {
-        visit(Passage{"url.file", file_name(url)});
-    }
+    };
+    std::ranges::for_each(document.passages, offer);
+    const UrlWords words = url_words(document, url, source);
+    offer({"url.file", words.name});
+    offer({"url.path", words.folders});
 }
 
 // Cuts each section to the length that its rule allows. Returns whether anything was cut.
 bool cut_to_stored_lengths(Document& document, const IndexSettings& settings);
 
-// Returns as much of the title as a hit shows.
+// Returns as much of the title as a hit shows. A document without a title may have a name instead.
 std::string_view shown_title(const Document& document);
 
 }  // namespace ds

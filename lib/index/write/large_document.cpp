@@ -247,7 +247,7 @@ void write_large_document(std::string_view url, std::string blob, const Provenan
         if (is_compressed(blob)) {
             std::string().swap(blob);
         }
-        each_indexed_passage(document, url, settings,
+        each_indexed_passage(document, url, provenance.source, settings,
                              [&](const Passage& passage) { pieces.add(passage, language); });
     }
     PieceJoiner(pieces.finish(), *writer).write();

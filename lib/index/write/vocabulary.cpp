@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "base/pages.hpp"
-#include "index/format/terms.hpp"
 
 namespace ds {
 namespace {
@@ -18,12 +17,11 @@ size_t Vocabulary::memory() const {
     return entries_.size() * (3 * sizeof(Slot) + sizeof(Entry)) + text_.size();
 }
 
-WordId Vocabulary::insert(std::string_view spelling, Language language) {
+WordId Vocabulary::insert(std::string_view spelling, TermSet set) {
     const auto id = static_cast<WordId>(entries_.size());
-    const Analysis analysis = analyser_.analyse(spelling, language);
-    const std::string stem = ds::stem_term(language, analysis.stem);
-    const std::string form =
-        analysis.word == analysis.stem ? "" : ds::form_term(language, analysis);
+    const Analysis analysis = analyser_.analyse(spelling, set.language);
+    const std::string stem = ds::stem_term(set, analysis.stem);
+    const std::string form = analysis.word == analysis.stem ? "" : ds::form_term(set, analysis);
     entries_.push_back({text_.size() & ((uint64_t{1} << 48) - 1), static_cast<uint8_t>(stem.size()),
                         static_cast<uint8_t>(form.size())});
     text_ += stem;

@@ -7,7 +7,7 @@
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
-#include "text/analyser.hpp"
+#include "index/format/terms.hpp"
 
 namespace ds {
 
@@ -19,13 +19,12 @@ public:
 
     // Returns the spelling's id, adding the spelling if it is new. Eight bytes must be readable
     // from the start of `spelling`, which WordScanner::spelling() guarantees.
-    WordId add(std::string_view spelling, Language language) {
+    WordId add(std::string_view spelling, TermSet set) {
         const bool is_short = spelling.size() <= sizeof(uint64_t);
         const uint64_t key = is_short
                                  ? load<uint64_t>(spelling.data()) << (64 - 8 * spelling.size())
                                  : hash64(spelling);
-        const auto kind =
-            static_cast<uint32_t>(spelling.size() << 8 | static_cast<size_t>(language));
+        const auto kind = static_cast<uint32_t>(spelling.size() << 8 | set.mark());
         for (size_t at = home_of(key);; at = (at + 1) & (slots_.size() - 1)) {
             const Slot& slot = slots_[at];
             if (slot.key == key && slot.kind == kind &&
@@ -34,7 +33,7 @@ public:
             }
             if (slot.kind == 0) {
                 slots_[at] = {key, static_cast<WordId>(entries_.size()), kind};
-                return insert(spelling, language);
+                return insert(spelling, set);
             }
         }
     }
@@ -55,7 +54,7 @@ private:
     struct Slot {
         uint64_t key = 0;  // a short spelling itself, or a long one's hash
         WordId id = 0;
-        uint32_t kind = 0;  // the spelling's size and language; 0 in an empty slot
+        uint32_t kind = 0;  // the spelling's size and term set; 0 in an empty slot
     };
 
     // Starting at `offset`, text_ holds the word's stem term, its form term and, if the spelling is
@@ -70,7 +69,7 @@ private:
         return {form_term(id).end(), size};
     }
     size_t home_of(uint64_t key) const { return (key ^ key >> 29) * 0x9E3779B97F4A7C15 >> shift_; }
-    WordId insert(std::string_view spelling, Language language);
+    WordId insert(std::string_view spelling, TermSet set);
     void grow();
 
     Analyser analyser_;

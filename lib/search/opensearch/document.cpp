@@ -3,7 +3,6 @@
 #include "base/compress.hpp"
 #include "base/log.hpp"
 #include "base/utf8.hpp"
-#include "query/weights.hpp"
 #include "text/words.hpp"
 
 namespace ds {
@@ -147,7 +146,7 @@ void DocumentEncoder::add(const Passage& passage) {
     const auto text_of = [&](Zone zone) -> Text& { return zones_.at(static_cast<size_t>(zone)); };
     const Zone zone = zone_of(passage.section);
     add(passage.text, tag_of(passage.section), text_of(zone));
-    if (zone == Zone::named && default_weight(passage.section) > 0) {
+    if (is_in_other(passage.section)) {
         add(passage.text, "", text_of(Zone::other));
     }
     if (!text_of(zone).stems.back().empty()) {
@@ -187,7 +186,8 @@ void DocumentEncoder::encode(const std::string& url, std::string_view blob,
     zones_ = {};
     sections_ = {};
     senses_ = {};
-    each_indexed_passage(document, url, settings_, [&](const Passage& passage) { add(passage); });
+    each_indexed_passage(document, url, provenance.source, settings_,
+                         [&](const Passage& passage) { add(passage); });
     write_text(json);
 
     json.member("url", url).member("key", as_keyword(url));

@@ -4,6 +4,7 @@
 #include "base/hash.hpp"
 #include "base/json_writer.hpp"
 #include "base/utf8.hpp"
+#include "query/weights.hpp"
 #include "record/record.hpp"
 
 namespace ds {
@@ -85,6 +86,10 @@ Zone zone_of(std::string_view section) {
            : section == "headings" ? Zone::headings
            : section == "body"     ? Zone::body
                                    : Zone::named;
+}
+
+bool is_in_other(std::string_view section) {
+    return zone_of(section) == Zone::named && default_weight(section) >= 1;
 }
 
 std::string tag_of(std::string_view section) {

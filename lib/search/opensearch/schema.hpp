@@ -12,14 +12,15 @@ namespace ds {
 constexpr int64_t cluster_format = 2;
 
 // A cluster allows only a limited number of fields. So every section except title, headings and
-// body goes into `named`, with a tag before each word, and also into `other` if it is searched by
-// default.
+// body goes into `named`, with a tag before each word, and also into `other` unless it counts for
+// less than the body by default.
 enum class Zone { title, headings, body, other, named };
 inline constexpr auto zone_names = names_for<Zone>("title", "headings", "body", "other", "named");
 constexpr size_t zone_count = zone_names.words.size();
 
 // Returns title, headings, body or named.
 Zone zone_of(std::string_view section);
+bool is_in_other(std::string_view section);
 // Returns the tag that precedes the section's words. It is empty for title, headings and body.
 std::string tag_of(std::string_view section);
 

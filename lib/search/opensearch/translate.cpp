@@ -184,7 +184,7 @@ std::vector<SearchedZone> searched_zones(const Engine::SectionCounts& sections,
     bool all_usual = restriction.empty();
     for (const auto& [name, docs] : sections) {
         const double weight = section_weight(name, settings, weights, restriction);
-        const bool in_other = zone_of(name) == Zone::named && default_weight(name) > 0;
+        const bool in_other = is_in_other(name);
         all_usual = all_usual && (!in_other || weight == default_weight(name));
         if (weight > 0) {
             (in_other ? usual : zones).push_back({zone_of(name), tag_of(name), weight});

@@ -1,0 +1,206 @@
+#include "extract/html/flow.hpp"
+
+#include "text/script.hpp"
+
+namespace ds::html {
+namespace {
+
+constexpr size_t longest_id = 500;
+// How many open elements are searched for one that a start tag ends, or for the tabs around one.
+constexpr size_t nearby_frames = 4;
+// A word that has grown this long from several elements is probably several words.
+constexpr size_t long_word = 40;
+
+}  // namespace
+
+size_t Flow::depth_ended_by(Element element) const {
+    const Role role = element.role;
+    size_t depth = 0;
+    for (size_t i = frames_.size(); i-- > 0 && frames_.size() - i <= nearby_frames;) {
+        const Role open = frames_[i].role;
+        const bool is_sibling = open == role && (role == Role::item || role == Role::definition ||
+                                                 role == Role::cell || role == Role::row);
+        if (is_sibling) {
+            return frames_[i].depth;
+        }
+        if (open != Role::paragraph && !(open == Role::cell && role == Role::row)) {
+            break;
+        }
+        depth = frames_[i].depth;
+    }
+    return depth;
+}
+
+Mark Flow::mark_of(Element element, const Traits& traits, const Hints& hints) {
+    Mark mark =
+        std::max(element.mark, traits.role.empty() ? Mark::none : mark_of_role(traits.role));
+    if (heading_depth_ != 0 || element.role == Role::heading) {
+        mark = element.mark == Mark::trimming ? Mark::none : mark;
+    } else if (code_depth_ == 0 && element.layout != Layout::phrase && element.role != Role::root) {
+        // Manuals make ids of their headings, so such an id says nothing about the element.
+        const bool id_tells =
+            element.role != Role::definition && !hints.is_section && element.mark != Mark::section;
+        mark = std::max({mark, hints.mark, id_tells ? hints_.read(traits.id).mark : Mark::none});
+    }
+    if (hints.is_aid) {
+        mark = std::max(mark, Mark::trimming);
+    }
+    if (traits.is_hidden) {
+        const auto nearby = std::span(frames_).last(std::min(frames_.size(), nearby_frames));
+        const bool unfolds = hints.unfolds || equals_nocase(traits.role, "tabpanel") ||
+                             hints_.read(traits.id).unfolds ||
+                             std::ranges::any_of(nearby, &Frame::unfolds);
+        mark = unfolds ? mark : std::max(mark, Mark::navigation);
+    }
+    return std::max(mark, traits.stated);
+}
+
+void Flow::start(Element element, const Tokenizer& tag, size_t depth) {
+    const Traits traits = tag.attributes().empty() ? Traits() : Traits(tag.attributes());
+    Prose& prose = text_.prose();
+    if (element.layout == Layout::phrase) {
+        start_phrase(element, traits);
+    } else if (element.role == Role::line_break) {
+        tag.data() == "br" ? prose.line() : prose.paragraph();
+    } else if (element.layout == Layout::block) {
+        prose.paragraph();
+    } else if (element.layout != Layout::marker) {
+        prose.separate();
+    }
+
+    if (depth != 0) {
+        const Hints hints = code_depth_ == 0 ? hints_.read(traits.classes) : Hints();
+        Mark mark = tag.attributes().empty() && heading_depth_ == 0
+                        ? element.mark
+                        : mark_of(element, traits, hints);
+        mark = content_.is_used() && content_.selects(tag, depth) ? Mark::chosen : mark;
+        mark = ignored_.is_used() && ignored_.selects(tag, depth) ? Mark::ignored : mark;
+        if (element.layout == Layout::block || mark != Mark::none) {
+            const BoxId outer = text_.box();
+            frames_.push_back({depth, element.role, hints.unfolds || tag.data() == "details",
+                               text_.open_box(mark), outer});
+            open_block(element, tag, depth);
+        }
+    }
+    if (!tag.attributes().empty()) {
+        note_id(element, traits, tag);
+    }
+}
+
+// Two links, or two elements of one class, stand side by side as labels do. Other neighbours may be
+// two words or two halves of one, so both readings are kept.
+void Flow::start_phrase(Element element, const Traits& traits) {
+    const size_t size = text_.prose().size();
+    if (element.role == Role::subscript) {
+        seam_ = Seam::doubtful;
+    } else if (after_phrase_ && size - phrase_.start > 1 && code_depth_ == 0) {
+        const bool alike = (element.role == Role::anchor && phrase_.role == Role::anchor) ||
+                           (!traits.classes.empty() && traits.classes == phrase_.classes);
+        seam_ = alike ? Seam::certain : std::max(seam_, Seam::doubtful);
+    }
+    phrase_ = {element.role, traits.classes, size};
+}
+
+void Flow::mend_seam(std::string_view text) {
+    const Seam seam = std::exchange(seam_, Seam::none);
+    Prose& prose = text_.prose();
+    if (text.empty() || kind_of(text) != Character::letter) {
+        return;
+    }
+    const std::string_view end =
+        prose.view().substr(prose.size() - std::min(prose.size(), long_word));
+    if (end.empty() || (is_ascii(end.back()) && !is_alnum(end.back()))) {
+        return;
+    }
+    const bool is_long = end.size() == long_word && !contains(end, " ");
+    seam == Seam::certain || is_long ? prose.separate() : prose.mark_seam();
+}
+
+void Flow::open_block(Element element, const Tokenizer& tag, size_t depth) {
+    Prose& prose = text_.prose();
+    switch (element.role) {
+    case Role::heading:
+        if (heading_depth_ == 0) {
+            heading_depth_ = depth;
+            heading_start_ = prose.size();
+            heading_has_id_ = false;
+            text_.set_in_title(tag.data() == "h1");
+            prose.open_heading(static_cast<size_t>(tag.data().back() - '0'));
+        }
+        break;
+    case Role::code:
+        if (code_depth_ == 0) {
+            code_depth_ = depth;
+            prose.open_code();
+        }
+        break;
+    case Role::list:
+    case Role::numbered_list:
+        return prose.open_list(element.role == Role::numbered_list);
+    case Role::item:
+        return prose.item();
+    case Role::table:
+        return prose.open_table();
+    case Role::row:
+        return prose.row();
+    case Role::cell: {
+        const Attribute* columns = tag.find("colspan");
+        return prose.cell(columns == nullptr ? 1
+                                             : to_number<size_t>(columns->raw_value).value_or(1));
+    }
+    default:
+        break;
+    }
+}
+
+void Flow::close_frame(bool at_end) {
+    const Frame frame = frames_.back();
+    frames_.pop_back();
+    text_.return_to(frame.outer_box);
+    if (at_end) {
+        text_.doubt(frame.box);
+    }
+
+    Prose& prose = text_.prose();
+    if (frame.depth == heading_depth_ || frame.depth == code_depth_) {
+        (frame.depth == heading_depth_ ? heading_depth_ : code_depth_) = 0;
+        text_.set_in_title(false);
+        prose.close();
+    } else if (frame.role == Role::list || frame.role == Role::numbered_list) {
+        prose.close_list();
+    } else if (frame.role == Role::table) {
+        prose.close_table();
+    } else if (frame.role == Role::cell || (frame.role == Role::item && code_depth_ == 0)) {
+        prose.close();
+    }
+}
+
+void Flow::end(Element element, size_t depth) {
+    close_down_to(depth);
+    if (element.layout == Layout::phrase) {
+        after_phrase_ = true;
+        seam_ = element.role == Role::subscript ? Seam::doubtful : seam_;
+    } else if (element.layout == Layout::block) {
+        text_.prose().paragraph();
+    } else if (element.layout != Layout::marker) {
+        text_.prose().separate();
+    }
+}
+
+// A heading's own id is better than the ids within it, which often belong to its permalink.
+void Flow::note_id(Element element, const Traits& traits, const Tokenizer& tag) {
+    std::string_view id = traits.id;
+    if (const Attribute* name =
+            id.empty() && element.role == Role::anchor ? tag.find("name") : nullptr) {
+        id = name->raw_value;
+    }
+    const bool is_shown = element.layout != Layout::empty || element.role == Role::image;
+    if (id.empty() || id.size() > longest_id || !is_shown ||
+        (heading_depth_ != 0 && heading_has_id_)) {
+        return;
+    }
+    heading_has_id_ = true;
+    text_.add_anchor(id, heading_depth_ != 0 ? heading_start_ : text_.prose().size());
+}
+
+}  // namespace ds::html

@@ -1,0 +1,216 @@
+#include "extract/html/main_content.hpp"
+
+#include <algorithm>
+
+namespace ds::html {
+namespace {
+
+// A run with this many bytes outside links is prose, unless it is mostly links.
+constexpr uint32_t shortest_prose = 80;
+// With less prose than this, a page gives no reason to doubt its marks or to guess at its core.
+constexpr uint32_t telling_prose = 400;
+
+// The core is the innermost box with this share of the prose.
+constexpr double core_share = 0.8;
+
+struct Amount {
+    uint32_t text = 0;
+    uint32_t links = 0;
+    uint32_t prose = 0;
+
+    void add(const Amount& other) {
+        text += other.text;
+        links += other.links;
+        prose += other.prose;
+    }
+
+    bool is_mostly_links() const { return links > 0.5 * text; }
+};
+
+Amount amount_of(const Run& run) {
+    const uint32_t own = run.size - std::min(run.size, run.link_size);
+    return {run.size, run.size - own, own >= shortest_prose && own > run.link_size ? own : 0};
+}
+
+// Why a box is margin. A later reason is the firmer one.
+enum class Verdict : uint8_t { body, guessed, marked, stated };
+
+class Judge {
+public:
+    Judge(std::span<Box> boxes, std::span<Run> runs)
+        : boxes_(boxes), runs_(runs), verdicts_(boxes.size()), in_main_(boxes.size()) {}
+
+    void judge() {
+        measure();
+        if (!follow(Mark::chosen) && !follow(Mark::page_body)) {
+            follow_marks();
+            measure();
+            trim_around_core();
+        }
+        if (!pass_sentence(Verdict::guessed) && !pass_sentence(Verdict::marked)) {
+            pass_sentence(Verdict::stated);
+        }
+    }
+
+private:
+    // Sums up, for each box, the text that is not yet margin.
+    void measure() {
+        amounts_.assign(boxes_.size(), {});
+        for (const Run& run : runs_) {
+            if (!run.is_unwanted && verdicts_[run.box] == Verdict::body) {
+                amounts_[run.box].add(amount_of(run));
+            }
+        }
+        for (size_t id = boxes_.size(); id-- > 1;) {
+            amounts_[boxes_[id].parent].add(amounts_[id]);
+        }
+    }
+
+    // Makes the boxes with this mark the main content. Returns false if none of them has text.
+    bool follow(Mark wanted) {
+        bool found = false;
+        for (size_t id = 1; id < boxes_.size() && !found; ++id) {
+            found = boxes_[id].mark == wanted && amounts_[id].text > 0;
+        }
+        if (!found) {
+            return false;
+        }
+        verdicts_[0] = Verdict::stated;
+        for (size_t id = 1; id < boxes_.size(); ++id) {
+            const Mark mark = boxes_[id].mark;
+            const bool is_menu = wanted == Mark::page_body && mark == Mark::navigation;
+            verdicts_[id] = mark == wanted                      ? Verdict::body
+                            : mark >= Mark::unwanted || is_menu ? Verdict::stated
+                                                                : verdicts_[boxes_[id].parent];
+        }
+        return true;
+    }
+
+    Verdict verdict_by_mark(size_t id) const {
+        const Amount& amount = amounts_[id];
+        const bool holds_page =
+            amount.prose >= telling_prose && amount.prose > amounts_[0].prose / 2;
+        const bool has_no_prose = amount.prose < amount.text / 4 || amount.prose == 0;
+        const auto guess = [&](bool margin) {
+            return margin && !holds_page ? Verdict::guessed : Verdict::body;
+        };
+        switch (boxes_[id].mark) {
+        case Mark::links:
+            return guess(amount.is_mostly_links());
+        case Mark::header:
+            return guess(in_main_[id] ? amount.is_mostly_links()
+                                      : has_no_prose && amount.links > 0);
+        case Mark::trimming:
+            return guess(has_no_prose);
+        case Mark::aside:
+            return guess(!in_main_[id] || amount.links > amount.text / 4);
+        case Mark::apart:
+            return guess(true);
+        case Mark::navigation:
+            return holds_page ? Verdict::body : Verdict::marked;
+        case Mark::unwanted:
+        case Mark::ignored:
+            return Verdict::stated;
+        default:
+            return Verdict::body;
+        }
+    }
+
+    void follow_marks() {
+        for (size_t id = 1; id < boxes_.size(); ++id) {
+            const Box& box = boxes_[id];
+            const Verdict inherited = verdicts_[box.parent];
+            in_main_[id] =
+                in_main_[box.parent] || box.mark == Mark::main || box.mark == Mark::article;
+            verdicts_[id] = box.mark == Mark::main && inherited != Verdict::stated
+                                ? Verdict::body
+                                : std::max(inherited, verdict_by_mark(id));
+        }
+    }
+
+    // Returns the box that the page calls its main content, or 0 if that has too little of it.
+    size_t find_main() const {
+        for (size_t id = 1; id < boxes_.size(); ++id) {
+            if (boxes_[id].mark == Mark::main && amounts_[id].text > 0 &&
+                amounts_[id].prose >= amounts_[0].prose / 2) {
+                return id;
+            }
+        }
+        return 0;
+    }
+
+    size_t find_core(size_t main) const {
+        size_t core = main;
+        const uint32_t prose = amounts_[main].prose;
+        for (size_t id = main + 1; id < boxes_.size() && prose >= telling_prose; ++id) {
+            const Amount& amount = amounts_[id];
+            // A page that is mainly a list of links needs them, however long its introduction is.
+            if (boxes_[id].parent == core && amount.prose >= core_share * prose &&
+                amount.text >= amounts_[main].text / 3) {
+                core = id;
+            }
+        }
+        return core;
+    }
+
+    // Outside the main element, all but prose is margin. Outside the core, only links are.
+    void trim_around_core() {
+        enum class Place : uint8_t { outside, main, core };
+        const size_t main = find_main();
+        const size_t core = find_core(main);
+        std::vector<Place> places(boxes_.size(), Place::outside);
+        for (size_t id = 0; id < boxes_.size(); ++id) {
+            const BoxId parent = boxes_[id].parent;
+            places[id] = id == core                      ? Place::core
+                         : id == main                    ? Place::main
+                         : boxes_[id].mark == Mark::main ? Place::core
+                                                         : places[parent];
+        }
+        std::vector<bool> encloses_core(boxes_.size());
+        for (size_t id = core; id != 0; id = boxes_[id].parent) {
+            encloses_core[id] = true;
+        }
+
+        for (size_t id = 1; id < boxes_.size(); ++id) {
+            const Amount& amount = amounts_[id];
+            if (places[id] == Place::core || encloses_core[id] || verdicts_[id] != Verdict::body) {
+                continue;
+            }
+            const bool is_trimming = places[id] == Place::outside
+                                         ? amount.prose == 0
+                                         : amount.is_mostly_links() && amount.prose == 0;
+            if (is_trimming || verdicts_[boxes_[id].parent] != Verdict::body) {
+                verdicts_[id] = Verdict::guessed;
+            }
+        }
+    }
+
+    // Makes margin of the text with at least this verdict. Returns false if no text is left.
+    bool pass_sentence(Verdict least) {
+        for (size_t id = 0; id < boxes_.size(); ++id) {
+            boxes_[id].is_margin = verdicts_[id] >= least;
+        }
+        bool any_left = false;
+        for (Run& run : runs_) {
+            const bool names_page =
+                run.is_title && run.link_size == 0 && verdicts_[run.box] == Verdict::guessed;
+            run.is_margin = run.is_unwanted || (boxes_[run.box].is_margin && !names_page);
+            any_left = any_left || (!run.is_margin && run.size > 1);
+        }
+        return any_left;
+    }
+
+    std::span<Box> boxes_;
+    std::span<Run> runs_;
+    std::vector<Amount> amounts_;
+    std::vector<Verdict> verdicts_;
+    std::vector<bool> in_main_;
+};
+
+}  // namespace
+
+void find_margin(std::span<Box> boxes, std::span<Run> runs) {
+    Judge(boxes, runs).judge();
+}
+
+}  // namespace ds::html

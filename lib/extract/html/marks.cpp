@@ -1,0 +1,200 @@
+#include "extract/html/marks.hpp"
+
+#include "base/bytes.hpp"
+#include "base/strings.hpp"
+
+namespace ds::html {
+namespace {
+
+struct WordGroup {
+    Hints hints;
+    std::string_view words;
+};
+
+// A word with a star also counts at the start or the end of a longer one, as in "mainmenu".
+constexpr auto word_groups = std::to_array<WordGroup>({
+    {{.mark = Mark::apart},
+     "*footer footer* foot cookie* consent gdpr modal popup newsletter breadcrumb* *crumbs navbar "
+     "navheader navbox masthead topbar advert* ads adsbygoogle offcanvas pagination pager "
+     "copyright noprint"},
+    {{.mark = Mark::aside},
+     "*sidebar sidebar* related* recommend* subscribe signup promo cta drawer"},
+    {{.mark = Mark::trimming},
+     "share sharing social* toolbar *tools ad sponsor* login signin dropdown rating btn button "
+     "lastmod docinfo byline"},
+    {{.mark = Mark::header}, "header banner logo branding"},
+    {{.mark = Mark::links},
+     "nav* *nav *navigation *menu menu* *links tags tagcloud categories widget portlet *lang "
+     "languages actions meta prev next"},
+    {{.unfolds = true},
+     "tab tabs tabbed tabpanel tabcontent pane accordion collaps* toggle* expand* faq* answer "
+     "spoiler details disclosure slide carousel"},
+    {{.is_section = true}, "sect* refsect* refentry chapter"},
+    {{.is_aid = true}, "editsection permalink skip skiplink visuallyhidden sronly screenreader*"},
+});
+
+// A name with one of these words describes the page's layout, as in "has-sidebar".
+constexpr std::string_view layout_words = "has with no without is layout enabled active open";
+
+struct Lexemes {
+    StringMap<Hints> whole;
+    StringSet layout;
+    // The words with a star, by their first or last letter.
+    std::array<std::vector<std::pair<std::string_view, Hints>>, 26> starts;
+    std::array<std::vector<std::pair<std::string_view, Hints>>, 26> ends;
+
+    Lexemes() {
+        for (const WordGroup& group : word_groups) {
+            for (const std::string_view word : split(group.words, " ")) {
+                if (word.starts_with('*')) {
+                    ends.at(word.back() - 'a').emplace_back(word.substr(1), group.hints);
+                } else if (word.ends_with('*')) {
+                    starts.at(word.front() - 'a').emplace_back(cut(word, '*').first, group.hints);
+                } else {
+                    whole.emplace(word, group.hints);
+                }
+            }
+        }
+        for (const std::string_view word : split(layout_words, " ")) {
+            layout.emplace(word);
+        }
+    }
+};
+
+void merge(Hints& all, const Hints& one) {
+    all.mark = std::max(all.mark, one.mark);
+    all.unfolds |= one.unfolds;
+    all.is_section |= one.is_section;
+    all.is_aid |= one.is_aid;
+}
+
+// Returns false if the word is about the layout. `word` has only small letters.
+bool add_word(std::string_view word, Hints& hints) {
+    static const Lexemes lexemes;
+    if (const auto found = lexemes.whole.find(word); found != lexemes.whole.end()) {
+        merge(hints, found->second);
+    }
+    for (const auto& [start, meaning] : lexemes.starts[word.front() - 'a']) {
+        merge(hints, word.starts_with(start) ? meaning : Hints());
+    }
+    for (const auto& [end, meaning] : lexemes.ends[word.back() - 'a']) {
+        merge(hints, word.ends_with(end) ? meaning : Hints());
+    }
+    return !lexemes.layout.contains(word);
+}
+
+// Splits a name such as "site-footer" or "siteFooter" into its words.
+Hints hints_of_name(std::string_view name) {
+    // Blogs give an article a class for each of its subjects, and utility classes hold conditions.
+    if (name.starts_with("tag-") || name.starts_with("category-") || contains(name, ":") ||
+        contains(name, "[")) {
+        return {};
+    }
+    Hints hints{.is_aid =
+                    is_one_of(name, {"sr-only", "visually-hidden", "screen-reader-text", "a11y"})};
+    bool counts = true;
+    std::array<char, 24> word{};
+    for (size_t at = 0; at < name.size();) {
+        size_t size = 0;
+        for (; at < name.size() && is_alpha(name[at]) && size < word.size() &&
+               !(size > 0 && is_upper(name[at]) && !is_upper(name[at - 1]));
+             ++at) {
+            word[size++] = to_lower(name[at]);
+        }
+        at += size == 0 ? 1 : 0;
+        counts = (size < 2 || add_word({word.data(), size}, hints)) && counts;
+    }
+    hints.mark = counts ? hints.mark : Mark::none;
+    return hints;
+}
+
+bool hides(std::string_view style) {
+    for (std::string_view rest = style; !rest.empty(); rest = cut(rest, ';').second) {
+        const auto [name, value] = cut(cut(rest, ';').first, ':');
+        if ((equals_nocase(trim(name), "display") && starts_with_nocase(trim(value), "none")) ||
+            (equals_nocase(trim(name), "visibility") &&
+             starts_with_nocase(trim(value), "hidden"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+Traits::Traits(std::span<const Attribute> attributes) {
+    // Of two attributes with one name the first counts, so it is read last.
+    for (size_t i = attributes.size(); i-- > 0;) {
+        const auto& [name, value] = attributes[i];
+        const auto is = [name = name](std::string_view wanted) {
+            return name.size() == wanted.size() && (name == wanted || equals_nocase(name, wanted));
+        };
+        if (is("class")) {
+            classes = value;
+        } else if (is("id")) {
+            id = value;
+        } else if (is("role")) {
+            role = trim(value);
+        } else if (is("style")) {
+            is_hidden |= hides(value);
+        } else if (is("hidden")) {
+            is_hidden |= !equals_nocase(value, "until-found");
+        } else if (is("data-nosnippet") || is("data-pagefind-ignore")) {
+            stated = Mark::unwanted;
+        } else if (is("data-pagefind-body")) {
+            stated = std::max(stated, Mark::page_body);
+        }
+    }
+}
+
+Hints HintReader::read(std::string_view names) {
+    if (names.size() < 2) {
+        return {};
+    }
+    const size_t key = names.size() * 31 + load<uint16_t>(names.data()) * size_t{7} +
+                       load<uint16_t>(names.end() - 2) * size_t{131} +
+                       static_cast<unsigned char>(names[names.size() / 2]);
+    auto& [known, hints] = cache_[(key ^ key >> 7) % cache_.size()];
+    if (known != names) {
+        known = names;
+        hints = {};
+        while (!names.empty()) {
+            const auto end =
+                static_cast<size_t>(std::ranges::find_if(names, is_space) - names.begin());
+            merge(hints, hints_of_name(names.substr(0, end)));
+            names.remove_prefix(std::min(end + 1, names.size()));
+        }
+    }
+    return hints;
+}
+
+Mark mark_of_role(std::string_view role) {
+    const std::string name = lowered(cut(role, ' ').first);
+    if (is_one_of(name, {"navigation", "menu", "menubar", "search"})) {
+        return Mark::navigation;
+    }
+    if (is_one_of(name, {"banner", "contentinfo", "dialog", "alertdialog", "toolbar"})) {
+        return Mark::apart;
+    }
+    if (name == "complementary") {
+        return Mark::aside;
+    }
+    return name == "main" ? Mark::main : name == "article" ? Mark::article : Mark::none;
+}
+
+std::optional<bool> starts_unwanted_text(std::string_view comment) {
+    constexpr size_t longest = 24;
+    std::string word = trim(comment).size() > longest ? "" : lowered(comment);
+    std::erase_if(word, is_space);
+    if (is_one_of(word, {"noindex", "udmcomment", "htdig_noindex", "googleoff:all",
+                         "googleoff:index", "googleoff:snippet"})) {
+        return true;
+    }
+    if (is_one_of(word, {"/noindex", "/udmcomment", "/htdig_noindex", "googleon:all",
+                         "googleon:index", "googleon:snippet"})) {
+        return false;
+    }
+    return std::nullopt;
+}
+
+}  // namespace ds::html

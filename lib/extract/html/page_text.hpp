@@ -1,0 +1,67 @@
+// Collects the text of a page, and divides it into body and margin at the end.
+#pragma once
+
+#include "extract/html/main_content.hpp"
+#include "extract/prose.hpp"
+
+namespace ds::html {
+
+class PageText {
+public:
+    Prose& prose() { return prose_; }
+
+    // Returns the new box, which becomes the current one. Beyond a million boxes, returns the
+    // current one.
+    BoxId open_box(Mark mark);
+    // Makes an enclosing box the current one again.
+    void return_to(BoxId box) {
+        box_ = box;
+        needs_run_ = true;
+    }
+    BoxId box() const { return box_; }
+    // Takes the mark from a box whose end tag is missing, since it then holds the rest of the page.
+    void doubt(BoxId box);
+
+    void set_unwanted(bool unwanted);
+    void set_in_title(bool in_title) { in_title_ = in_title; }
+
+    void add(std::string_view text, bool in_link) {
+        const size_t before = prose_.size();
+        prose_.add(text);
+        if (prose_.size() > before) {
+            count(before, in_link);
+        }
+    }
+
+    // `id` is as the page has it, and must outlive this object.
+    void add_anchor(std::string_view id, size_t at) { anchors_.push_back({at, box_, id}); }
+    // An image's description goes into the section "alt", or into the margin with its box.
+    void add_description(std::string_view raw_value);
+
+    // Adds the sections, blocks and anchors. Unless `divided`, all the text is body.
+    void move_to(Content& content, bool divided);
+
+private:
+    struct Placed {
+        size_t at;
+        BoxId box;
+        std::string_view raw_value;
+    };
+    class Divider;
+
+    void count(size_t before, bool in_link);
+
+    Prose prose_;
+    std::vector<Box> boxes_{1};
+    std::vector<Run> runs_;
+    size_t run_start_ = 0;
+    BoxId box_ = 0;
+    bool needs_run_ = true;
+    bool unwanted_ = false;
+    bool in_title_ = false;
+    std::vector<Placed> anchors_;
+    std::vector<Placed> descriptions_;
+    std::vector<Placed> unwanted_descriptions_;
+};
+
+}  // namespace ds::html

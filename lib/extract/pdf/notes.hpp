@@ -1,0 +1,13 @@
+// Reads what pdftotext leaves out of a PDF: the notes of its readers, and a title in XMP metadata.
+// The program ds-pdf-notes does the work, so that a crash in the PDF library costs only these.
+#pragma once
+
+#include "extract/convert.hpp"
+#include "extract/pdf/pages.hpp"
+
+namespace ds {
+
+// Gives the content a title if it has none, or a warning if the notes cannot be read.
+PdfNotes read_notes_and_title(const Conversion& conversion, Content& content);
+
+}  // namespace ds

@@ -1,0 +1,14 @@
+// Cuts a short piece of text around a match, made of whole sentences where they are short enough.
+#pragma once
+
+#include "search/body_layout.hpp"
+
+namespace ds {
+
+// The result is on one line. It has an ellipsis on each side where a sentence is cut.
+std::string excerpt(const BodyLayout& layout, Span core);
+
+// Returns a few words around the match, by which a browser can find the place.
+std::string quotation(const BodyLayout& layout, Span match);
+
+}  // namespace ds
