@@ -62,7 +62,7 @@ ds_library(config GLUE USES base process text url LINKS with_re2)
 ds_library(query USES base text url)
 
 ds_library(scope USES base config record url)
-ds_library(media USES base config text)
+ds_library(media USES base config)
 ds_library(index USES base query record text url)
 
 ds_library(filter GLUE USES base config process record scope text url)

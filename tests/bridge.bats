@@ -29,7 +29,7 @@ commands() {
 }
 
 assert_index_equals_board() {
-    assert_equal "$(ds-query -n 0 word | jq -r '"\(.url | sub(".*="; "")) \(.snippet)"' | sort -n)" \
+    assert_equal "$(ds-query -n 0 word | jq -r '"\(.url | sub(".*="; "")) \(.title) \(.snippet)"' | sort -n)" \
         "$(board "SELECT id || ' ' || subject || ' ' || body FROM message WHERE D_STS != '-'")"
     assert_equal "$(board "SELECT count(*) FROM message WHERE R_STS != '2'")" 0
 }

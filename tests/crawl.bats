@@ -144,7 +144,7 @@ load support/servers
     start_nginx
     printf '%s\n' "Server $URL/b/" "Server $URL/a/" >ds.conf
     ds-run -c ds.conf
-    assert_why a/ RemoteCharset
+    assert_why a/ 'name its real charset'
 
     forget_requests
     printf '%s\n' "Server $URL/b/" 'RemoteCharset koi8-r' "Server $URL/a/" >ds.conf

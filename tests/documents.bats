@@ -40,7 +40,7 @@ take() {
 @test "a sheet's dates are found as dates" {
     take diary.xlsx
     run -0 parse docs/diary.xlsx
-    assert_json .fields.body 'Audit 2026-03-01 46082 Launch 2026-03-01 14:30 09:15:20'
+    assert_json .fields.body 'Audit 2026-03-01 46082 Launch 2026-03-01 14:30:00 09:15:20 AM'
     index docs
     assert_hits '"audit 2026-03-01"' docs/diary.xlsx
 }
@@ -66,7 +66,8 @@ END
     } >xl/worksheets/sheet1.xml
     zip -qr book.xlsx xl ./*.xml
     run -0 parse book.xlsx
-    assert_json .fields.body '19.99 1234567890123456 1905-01-01 43 44 45 1904-02-01 -7 1e300 46 47'
+    assert_json .fields.body '19.99 1234567890123456 1905-01-01 043 44 days h 1080:00 February -7 1e300 46 47'
+    assert_json .fields.values '43 44 45 1904-02-01'
 }
 
 @test "a hit in a PDF has its title and links to its page" {
@@ -220,4 +221,107 @@ END
         output=$(ds-list "${case%:*}.txt.gz" | ds-fetch | ds-parse | jq '.fields.body // .reason.message')
         assert_output --partial "${case#*:}"
     done
+}
+
+@test "a word before a footnote, a sticky note and a title in XMP are found in a PDF" {
+    python3 "$ROOT/tests/support/write_pdf.py" a.pdf
+    index a.pdf
+    assert_hits '"warranty lasts"' a.pdf
+    run -0 ds-query lawyer
+    assert_json '[.title, .snippet, .link]' "[\"Terms of sale\",\"Ask the lawyer\",\"file://$PWD/a.pdf#page=1\"]"
+}
+
+# relate FILE TYPE=TARGET...: the id of each relation is its type.
+relate() {
+    local relation xml=''
+    for relation in "${@:2}"; do
+        xml+="<Relationship Id=\"${relation%=*}\" Type=\"http://schemas/${relation%%[0-9=]*}\" Target=\"${relation#*=}\"/>"
+    done
+    put "$1" "<Relationships>$xml</Relationships>"
+}
+
+# pack FILE: zips the folder "package", and removes it.
+pack() {
+    touch 'package/[Content_Types].xml'
+    (cd package && zip -qr "../$1" .)
+    rm -r package
+}
+
+@test "the parts of an Office file are found by their relationships, whatever their names" {
+    relate package/_rels/.rels officeDocument=/word/main.xml
+    relate package/word/_rels/main.xml.rels aFChunk=inner.html chart=charts/c.xml
+    put package/word/main.xml '<document><p><t>before</t></p><altChunk r:id="aFChunk"/><p><t>after</t></p></document>'
+    put package/word/inner.html '<nav>embedded</nav><p>page'
+    put package/word/charts/c.xml '<chart><p><t>Sales</t></p><strCache><pt><v>north</v></pt></strCache><numCache><pt><v>7</v></pt></numCache></chart>'
+    pack a.docx
+    assert_equal "$(parse a.docx | jq -r .fields.body)" 'before embedded page after Sales north'
+
+    relate package/_rels/.rels officeDocument=xl/workbook.xml
+    relate package/xl/_rels/workbook.xml.rels worksheet1=a.xml worksheet2=b.xml sharedStrings=sharedStrings.xml
+    relate package/xl/_rels/a.xml.rels comments=/xl/comments/comment1.xml
+    put package/xl/workbook.xml '<workbook><sheet name="May" r:id="worksheet2"/><sheet name="June" r:id="worksheet1"/></workbook>'
+    put package/xl/SharedStrings.xml '<sst><si><t>shared</t></si></sst>'
+    put package/xl/a.xml '<worksheet><row><c t="s"><v>0</v></c></row></worksheet>'
+    put package/xl/b.xml '<worksheet><row><c t="b"><v>1</v></c></row></worksheet>'
+    put package/xl/comments/comment1.xml '<comments><comment><text><t>remark</t></text></comment></comments>'
+    pack a.xlsx
+    assert_equal "$(parse a.xlsx | jq -r .fields.body)" 'May TRUE June shared remark'
+
+    relate package/_rels/.rels officeDocument=ppt/presentation.xml core-properties=core.xml
+    relate package/ppt/_rels/presentation.xml.rels slide=s.xml
+    relate package/ppt/_rels/s.xml.rels comments=c.xml slideLayout=layout.xml
+    put package/core.xml '<core><title>PowerPoint Presentation</title></core>'
+    put package/ppt/presentation.xml '<presentation><sldId id="256" r:id="slide"/></presentation>'
+    put package/ppt/s.xml '<sld><sp><nvSpPr><nvPr><ph type="title"/></nvPr></nvSpPr><p><t>Roadmap</t></p></sp></sld>'
+    put package/ppt/c.xml '<cmLst><cm><text>objection</text></cm></cmLst>'
+    put package/ppt/layout.xml '<sldLayout><p><t>Click to edit</t></p></sldLayout>'
+    pack a.pptx
+    assert_equal "$(parse a.pptx | jq -c '.fields | [.title, .body]')" '["Roadmap","Roadmap objection"]'
+}
+
+@test "a workbook without text is called empty, and shows its name in place of a made-up title" {
+    relate package/_rels/.rels officeDocument=workbook.xml core-properties=core.xml
+    relate package/_rels/workbook.xml.rels worksheet=a.xml
+    put package/core.xml '<core><title>untitled</title><creator>Finance</creator></core>'
+    put package/workbook.xml '<workbook><sheet name="Sheet1" r:id="worksheet"/></workbook>'
+    put package/a.xml '<worksheet/>'
+    pack blank.xlsx
+    index blank.xlsx
+    assert_why blank.xlsx 'it is empty'
+    assert_equal "$(ds-query blank | jq -r .title)" blank.xlsx
+}
+
+@test "HTML that is saved as .xls or .doc, and an .mht file, give their text" {
+    put docs/a.xls '<table><tr><td>toner</td><td>4711</td></tr></table>'
+    printf '%s\r\n' 'MIME-Version: 1.0' 'Content-Type: multipart/related; boundary=b' '' --b 'Content-Type: text/html; charset=utf-8' \
+        'Content-Transfer-Encoding: quoted-printable' '' '<title>Saved</title><p>ton=' 'er 4711' --b 'Content-Type: text/css' '' \
+        'p { colour: red }' --b-- | tee docs/b.doc >docs/b.mht
+    index docs
+    assert_hits '"toner 4711"' docs/a.xls docs/b.doc docs/b.mht
+    assert_hits 'boundary OR colour OR td'
+    assert_hits title:saved docs/b.doc docs/b.mht
+}
+
+@test "any charset that ICU knows can be set, UTF-32 is known by its mark, and a line may end in CR" {
+    mkdir docs
+    echo Größe | iconv -t cp850 >docs/dos.txt
+    echo Größe auch | iconv -t utf-32 >docs/wide.txt
+    printf -- '---\rtitle: Mac\r---\r# Head\r\rtext\r' >docs/mac.md
+    printf 'Subject: Classic\rFrom: a@example.org\r\rletter\r' >docs/mac.eml
+    DS_OPTIONS='RemoteCharset cp850' index docs
+    assert_hits größe docs/dos.txt docs/wide.txt
+    assert_hits 'title:mac headings:head -headings:text' docs/mac.md
+    assert_hits 'title:classic body:letter' docs/mac.eml
+}
+
+@test "the line that a charset warning gives cures that file, and harms no neighbour" {
+    put 'docs/clean.csv' 'Größe,1'
+    echo 'Größe,2' | iconv -t cp1252 >'docs/old list.csv'
+    echo 'Größe drei' | iconv -t utf-16le >docs/wide.txt
+    run -0 --separate-stderr ds-run --json docs
+    assert_json '.warnings | map(test("not valid utf-8|NUL bytes, as UTF-16")) ' '[true,true]'
+    jq -r '.warnings[]' <<<"$output" | cut -d "'" -f 2 >ds.conf
+    run -0 ds-run --json -c ds.conf docs
+    assert_json .warnings '[]'
+    assert_count größe 3
 }

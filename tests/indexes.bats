@@ -19,10 +19,12 @@ ranking() {
 @test "one index: words" { matches_words; }
 @test "one index: limits, facets and dates" { limits_and_counts; }
 @test "one index: hits" { gives_whole_hits; }
+@test "one index: margins, names and ds-show" { knows_margins_names_and_blocks; }
 @test "three indexes: the query language" { spread a b c && speaks_the_query_language; }
 @test "three indexes: words" { spread a b c && matches_words; }
 @test "three indexes: limits, facets and dates" { spread a b c && limits_and_counts; }
 @test "three indexes: hits" { spread a b c && gives_whole_hits; }
+@test "three indexes: margins, names and ds-show" { spread a b c && knows_margins_names_and_blocks; }
 @test "three indexes: changes and paging" { spread a b c && follows_changes_and_pages_through; }
 
 @test "indexes that are added and removed fill from the ledger, and rank as one does" {

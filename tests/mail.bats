@@ -190,3 +190,29 @@ forwarded() {
     done >results
     assert_equal "$(xargs <results)" '[true] [true] [false,true] [false,true] [false,true] [false,true]'
 }
+
+@test "a signature that encloses its text gives the text, and encryption is still reported" {
+    openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout key -out certificate 2>/dev/null
+    mkdir docs
+    echo 'signed words' | openssl smime -sign -nodetach -subject One -signer certificate -inkey key >docs/bare.eml
+    echo 'signed words too' | openssl smime -sign -nodetach -text -subject Two -signer certificate -inkey key >docs/typed.eml
+    echo 'signed words in secret' | openssl smime -encrypt -subject Three certificate >docs/secret.eml
+    index docs
+    assert_hits '"signed words" -plain' docs/bare.eml docs/typed.eml
+    assert_why docs/secret.eml encrypted
+}
+
+@test "a message is read in any charset that it names, and so are its raw headers" {
+    for case in latin1:Grüße cp932:図書館 cp936:图书馆 ibm850:Grüße utf-7:Grüße iso-2022-kr:도서관; do
+        word=${case#*:} charset=${case%:*}
+        {
+            printf 'Content-Type: text/plain; charset=%s\nSubject: =?%s?B?%s?=\n\n' "$charset" "$charset" "$(iconv -t "$charset" <<<"$word" | base64)"
+            iconv -t "$charset" <<<"$word"
+        } >a.eml
+        assert_equal "$(ds-list a.eml | ds-fetch | ds-parse | jq -r '.fields | .title + .body')" "$word$word"
+    done
+    printf 'Subject: Gr\xfc\xdfe\nContent-Type: text/plain; charset=iso-8859-1\n\ntext\n' >raw.eml
+    printf 'Subject: Other\nContent-Type: text/plain; charset=us-ascii\n\nGrüße\n' >ascii.eml
+    index raw.eml ascii.eml
+    assert_hits grüße ascii.eml raw.eml
+}

@@ -39,7 +39,7 @@ load support/servers
     assert_output --partial 'matched nothing'
     printf 'caf\xe9\n' >docs/old.txt
     run -0 ds-run -c ds.conf
-    assert_output --regexp '^ds-run: 1 URL has a warning, such as .*old.txt: .*RemoteCharset[^:]*$'
+    assert_output --regexp '^ds-run: 1 URL has a warning, such as .*old.txt: .*AddType.*reads it again$'
 }
 
 @test "the nightly job is silent about warnings that it has mailed" {

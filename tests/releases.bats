@@ -93,12 +93,12 @@ read_all() {
     assert_equal "$(ledger 'PRAGMA user_version')" 1
 }
 
-@test "segments of both formats are searched and merged together" {
+@test "the first writer rebuilds an index of format 1, which then finds documents by their names" {
     cp -r "$OLDEST/store" .ds
-    for count in {1..9}; do
-        record "new$count" pager | ds-index
-        assert_count pager $((count + 1))
-    done
+    assert_hits wal.html
+    record new pager | ds-index
+    assert_count pager 2
+    assert_hits wal.html http://intranet.invalid/wal.html
     assert [ ! -e .ds/default/index/00000001.seg ]
     ds-index --check
 }

@@ -222,9 +222,10 @@ twin_indexes() {
     cp -p new/default/index/*.seg served
     finds new
 
-    # As rsync --inplace does it: no file gets shorter.
+    # As rsync --inplace does it: a file gets its new size only after it has been overwritten.
     for file in old/default/index/*; do
         dd if="$file" of="served/${file##*/}" conv=notrunc status=none
+        truncate -r "$file" "served/${file##*/}"
     done
     finds row
 }
@@ -254,6 +255,7 @@ twin_indexes() {
         done
         for file in {new,old}/default/index/*; do
             dd if="$file" of="served/${file##*/}" conv=notrunc status=none
+            truncate -r "$file" "served/${file##*/}"
         done
     }
     spawn curl -s "$URL/$query&round=[1-400]" >answers

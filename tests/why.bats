@@ -58,7 +58,9 @@ load support/servers
     run -0 ds-why a.html point
     assert_line --partial 'only as part of checkpoints'
     run -0 ds-why a.html payroll
-    assert_line --partial 'navigation'
+    assert_line --partial '"payroll" is only in the margin'
+    run -0 ds-why a.html html
+    assert_line --partial '"html" is in url.file'
 }
 
 @test "a URL of another worker is not called denied" {

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import corpus
 import lucene
+import main_content
 import names
 import relevance
 import scale
@@ -242,6 +243,7 @@ BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "index": bench_index,
     "filter": bench_filter,
     "html": bench_html,
+    "content": main_content.bench_main_content,
     "query": bench_query,
     "rerun": bench_rerun,
     "crawl": bench_crawl,

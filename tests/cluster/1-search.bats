@@ -10,6 +10,7 @@ load ../support/search-scenarios
 @test "cluster: words" { use_cluster && matches_words; }
 @test "cluster: limits, facets and dates" { use_cluster && limits_and_counts; }
 @test "cluster: hits" { use_cluster && gives_whole_hits; }
+@test "cluster: margins, names and ds-show" { use_cluster && knows_margins_names_and_blocks; }
 @test "cluster: changes and paging" { use_cluster && follows_changes_and_pages_through; }
 
 @test "queries cut from real documents find the same hits in both kinds of index" {

@@ -5,7 +5,7 @@ load ../support/common
 load ../support/servers
 load ../support/cluster
 
-@test "an index of format 1 is searched as it is, and its first writer keeps its documents" {
+@test "an index of format 1 is searched as it is, and its first writer rebuilds it" {
     cp -r "$ROOT/tests/fixtures/releases/0.1.0/store" .ds
     rm -r .ds/notes
     # The file is the manifest, one page's checksum and a footer of 40 bytes.
@@ -20,7 +20,7 @@ load ../support/cluster
     record new pager | ds-index
     assert_count pager 2
     assert_equal "$(ask "$INDEX/_mapping" | jq '.[].mappings._meta.ds_format')" 2
-    assert_equal "$(ask "$INDEX/_doc/state" | jq ._source.generation)" 1
+    assert_equal "$(ask "$INDEX/_doc/state" | jq ._source.generation)" 2
     ds-index --check
 }
 

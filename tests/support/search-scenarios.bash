@@ -121,3 +121,22 @@ follows_changes_and_pages_through() {
     assert_equal "$(ds-query --offset 1200 -n 3 --format url row)" "$(sed -n 1201,1203p all)"
     ds-index --check
 }
+
+knows_margins_names_and_blocks() {
+    put share/team/rotas/holiday-rota.txt 'Who is away in August'
+    put share/Budget2026_Q3.txt 'Figures'
+    put share/rotas.txt 'Who is away in August, again'
+    put share/parking.html '<title>Parking</title><nav><a href=x>Canteen menus</a></nav>
+        <main><h1>Parking</h1><p>Parking is free.<ul><li>Cars<li>Bicycles</ul></main><footer>Built with Sphinx</footer>'
+    index share
+    assert_hits holiday-rota.txt share/team/rotas/holiday-rota.txt
+    assert_hits 'budget 2026' share/Budget2026_Q3.txt
+    assert_hits 'team august' share/team/rotas/holiday-rota.txt
+    assert_hits 'share OR work'
+    assert_hits 'sphinx OR cant*'
+    assert_hits 'margin:"canteen menu" margin:sph* free' share/parking.html
+    assert_equal "$(ds-query margin:sphinx | jq -r .snippet)" 'Canteen menus Built with Sphinx'
+    assert_equal "$(ds-query parking | jq -r .snippet)" 'Parking is free. Cars Bicycles'
+    assert_equal "$(ds-show share/parking.html)" $'# Parking\n\nParking is free.\n\n- Cars\n- Bicycles'
+    run -1 ds-show share/parking
+}

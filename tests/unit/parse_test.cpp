@@ -136,7 +136,7 @@ TEST(Charsets, TheDeclaredOneIsUsed) {
 }
 
 TEST(Charsets, NothingIsGuessed) {
-    EXPECT_THAT(parsed("caf\xE9", "text/plain").warnings, ElementsAre(HasSubstr("RemoteCharset")));
+    EXPECT_THAT(parsed("caf\xE9", "text/plain").warnings, ElementsAre(HasSubstr("AddType")));
     const Record told = parsed("caf\xE9", "text/plain", "RemoteCharset latin1");
     EXPECT_EQ(first_value(told.fields.value_or(Fields()), "body"), "café");
     EXPECT_TRUE(told.warnings.empty());

@@ -36,7 +36,8 @@ Mark Flow::mark_of(Element element, const Traits& traits, const Hints& hints) {
         std::max(element.mark, traits.role.empty() ? Mark::none : mark_of_role(traits.role));
     if (heading_depth_ != 0 || element.role == Role::heading) {
         mark = element.mark == Mark::trimming ? Mark::none : mark;
-    } else if (code_depth_ == 0 && element.layout != Layout::phrase && element.role != Role::root) {
+    } else if (code_depth_ == 0 && element.layout != Layout::phrase && element.role != Role::root &&
+               element.mark != Mark::article) {
         // Manuals make ids of their headings, so such an id says nothing about the element.
         const bool id_tells =
             element.role != Role::definition && !hints.is_section && element.mark != Mark::section;
@@ -50,7 +51,7 @@ Mark Flow::mark_of(Element element, const Traits& traits, const Hints& hints) {
         const bool unfolds = hints.unfolds || equals_nocase(traits.role, "tabpanel") ||
                              hints_.read(traits.id).unfolds ||
                              std::ranges::any_of(nearby, &Frame::unfolds);
-        mark = unfolds ? mark : std::max(mark, Mark::navigation);
+        mark = unfolds ? mark : std::max(mark, Mark::hidden);
     }
     return std::max(mark, traits.stated);
 }

@@ -30,12 +30,12 @@ public:
         }
     }
 
-    void add_text(std::string_view text, bool in_link) {
+    void add_text(std::string_view text, size_t link) {
         if (seam_ != Seam::none) {
             mend_seam(text);
         }
         after_phrase_ = false;
-        text_.add(text, in_link);
+        text_.add(text, link);
     }
 
 private:

@@ -57,7 +57,7 @@ private:
         if (title_) {
             title_text_.append(text);
         } else if (is_shown() && !(inner_link_ && is_permalink_sign(text))) {
-            flow_.add_text(text, anchor_ || inner_link_);
+            flow_.add_text(text, anchor_ || inner_link_ ? links_seen_ : 0);
         }
     }
 
@@ -240,6 +240,7 @@ private:
     }
 
     void read_anchor(bool has_content) {
+        ++links_seen_;
         if (add_link("href") && has_content) {
             anchor_link_ = content_.links.size() - 1;
             begin(anchor_);
@@ -298,6 +299,7 @@ private:
     Region inner_link_;  // a link to a place in this page
     size_t deepest_region_ = 0;
     size_t anchor_link_ = 0;
+    size_t links_seen_ = 0;
     bool foreign_holds_html_ = false;
 };
 

@@ -9,6 +9,7 @@ namespace {
 constexpr uint32_t shortest_prose = 80;
 // With less prose than this, a page gives no reason to doubt its marks or to guess at its core.
 constexpr uint32_t telling_prose = 400;
+constexpr uint32_t unfoldable_prose = 200;
 
 // The core is the innermost box with this share of the prose.
 constexpr double core_share = 0.8;
@@ -28,8 +29,11 @@ struct Amount {
 };
 
 Amount amount_of(const Run& run) {
-    const uint32_t own = run.size - std::min(run.size, run.link_size);
-    return {run.size, run.size - own, own >= shortest_prose && own > run.link_size ? own : 0};
+    // A link as long as a sentence is a teaser in a listing, and not an entry of a menu.
+    const uint32_t links =
+        run.links <= 1 && run.link_size >= shortest_prose ? 0 : std::min(run.size, run.link_size);
+    const uint32_t own = run.size - links;
+    return {run.size, links, own >= shortest_prose && own > links ? own : 0};
 }
 
 // Why a box is margin. A later reason is the firmer one.
@@ -96,16 +100,18 @@ private:
         };
         switch (boxes_[id].mark) {
         case Mark::links:
-            return guess(amount.is_mostly_links());
+            return guess(amount.is_mostly_links() ||
+                         (amount.links > 0 && amount.text < shortest_prose));
         case Mark::header:
-            return guess(in_main_[id] ? amount.is_mostly_links()
-                                      : has_no_prose && amount.links > 0);
+            return guess(!in_main_[id] && has_no_prose && amount.links > 0);
         case Mark::trimming:
             return guess(has_no_prose);
         case Mark::aside:
             return guess(!in_main_[id] || amount.links > amount.text / 4);
         case Mark::apart:
             return guess(true);
+        case Mark::hidden:
+            return amount.prose >= unfoldable_prose ? Verdict::body : Verdict::marked;
         case Mark::navigation:
             return holds_page ? Verdict::body : Verdict::marked;
         case Mark::unwanted:
@@ -139,48 +145,38 @@ private:
         return 0;
     }
 
-    size_t find_core(size_t main) const {
-        size_t core = main;
-        const uint32_t prose = amounts_[main].prose;
-        for (size_t id = main + 1; id < boxes_.size() && prose >= telling_prose; ++id) {
+    // A page that is mainly a list of links has no core, however long its introduction is.
+    size_t find_core() const {
+        size_t core = 0;
+        const Amount& all = amounts_[0];
+        for (size_t id = 1; id < boxes_.size() && all.prose >= telling_prose; ++id) {
             const Amount& amount = amounts_[id];
-            // A page that is mainly a list of links needs them, however long its introduction is.
-            if (boxes_[id].parent == core && amount.prose >= core_share * prose &&
-                amount.text >= amounts_[main].text / 3) {
+            if (boxes_[id].parent == core && amount.prose >= core_share * all.prose &&
+                amount.text >= all.text / 2) {
                 core = id;
             }
         }
         return core;
     }
 
-    // Outside the main element, all but prose is margin. Outside the core, only links are.
+    // Around the page's main element, all but prose is margin. Around a core that is only a guess,
+    // only links are.
     void trim_around_core() {
-        enum class Place : uint8_t { outside, main, core };
         const size_t main = find_main();
-        const size_t core = find_core(main);
-        std::vector<Place> places(boxes_.size(), Place::outside);
-        for (size_t id = 0; id < boxes_.size(); ++id) {
-            const BoxId parent = boxes_[id].parent;
-            places[id] = id == core                      ? Place::core
-                         : id == main                    ? Place::main
-                         : boxes_[id].mark == Mark::main ? Place::core
-                                                         : places[parent];
+        const size_t core = main != 0 ? main : find_core();
+        std::vector<bool> spared(boxes_.size());
+        for (size_t id = core; id < boxes_.size(); ++id) {
+            spared[id] = id == core || boxes_[id].mark == Mark::main || spared[boxes_[id].parent];
         }
-        std::vector<bool> encloses_core(boxes_.size());
-        for (size_t id = core; id != 0; id = boxes_[id].parent) {
-            encloses_core[id] = true;
+        for (size_t id = boxes_.size(); id-- > 1;) {
+            spared[boxes_[id].parent] = spared[boxes_[id].parent] || spared[id];
         }
 
         for (size_t id = 1; id < boxes_.size(); ++id) {
             const Amount& amount = amounts_[id];
-            if (places[id] == Place::core || encloses_core[id] || verdicts_[id] != Verdict::body) {
-                continue;
-            }
-            const bool is_trimming = places[id] == Place::outside
-                                         ? amount.prose == 0
-                                         : amount.is_mostly_links() && amount.prose == 0;
-            if (is_trimming || verdicts_[boxes_[id].parent] != Verdict::body) {
-                verdicts_[id] = Verdict::guessed;
+            const bool is_trimming = amount.prose == 0 && (main != 0 || amount.is_mostly_links());
+            if (!spared[id] && (is_trimming || verdicts_[boxes_[id].parent] != Verdict::body)) {
+                verdicts_[id] = std::max(verdicts_[id], Verdict::guessed);
             }
         }
     }

@@ -22,6 +22,7 @@ struct Box {
 struct Run {
     uint32_t size = 0;
     uint32_t link_size = 0;  // how many of its bytes are the text of links
+    uint32_t links = 0;
     BoxId box = 0;
     bool is_title = false;     // it is in an h1
     bool is_unwanted = false;  // it is between comments such as googleoff and googleon

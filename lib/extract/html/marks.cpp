@@ -25,12 +25,12 @@ constexpr auto word_groups = std::to_array<WordGroup>({
     {{.mark = Mark::header}, "header banner logo branding"},
     {{.mark = Mark::links},
      "nav* *nav *navigation *menu menu* *links tags tagcloud categories widget portlet *lang "
-     "languages actions meta prev next"},
+     "languages actions meta prev next path trail"},
     {{.unfolds = true},
      "tab tabs tabbed tabpanel tabcontent pane accordion collaps* toggle* expand* faq* answer "
      "spoiler details disclosure slide carousel"},
     {{.is_section = true}, "sect* refsect* refentry chapter"},
-    {{.is_aid = true}, "editsection permalink skip skiplink visuallyhidden sronly screenreader*"},
+    {{.is_aid = true}, "editsection permalink skip *jumplink visuallyhidden sronly screenreader*"},
 });
 
 // A name with one of these words describes the page's layout, as in "has-sidebar".
@@ -83,26 +83,34 @@ bool add_word(std::string_view word, Hints& hints) {
     return !lexemes.layout.contains(word);
 }
 
-// Splits a name such as "site-footer" or "siteFooter" into its words.
+// Splits a name such as "site-footer" or "siteFooter" into its words. They also count when joined,
+// so that "sr-only" and "srOnly" are the same.
 Hints hints_of_name(std::string_view name) {
     // Blogs give an article a class for each of its subjects, and utility classes hold conditions.
     if (name.starts_with("tag-") || name.starts_with("category-") || contains(name, ":") ||
         contains(name, "[")) {
         return {};
     }
-    Hints hints{.is_aid =
-                    is_one_of(name, {"sr-only", "visually-hidden", "screen-reader-text", "a11y"})};
+    Hints hints;
     bool counts = true;
-    std::array<char, 24> word{};
-    for (size_t at = 0; at < name.size();) {
-        size_t size = 0;
-        for (; at < name.size() && is_alpha(name[at]) && size < word.size() &&
-               !(size > 0 && is_upper(name[at]) && !is_upper(name[at - 1]));
+    std::array<char, 48> letters{};
+    size_t size = 0;
+    size_t words = 0;
+    for (size_t at = 0; at < name.size() && size < letters.size();) {
+        const size_t start = size;
+        for (; at < name.size() && is_alpha(name[at]) && size < letters.size() &&
+               !(size > start && is_upper(name[at]) && !is_upper(name[at - 1]));
              ++at) {
-            word[size++] = to_lower(name[at]);
+            letters[size++] = to_lower(name[at]);
         }
-        at += size == 0 ? 1 : 0;
-        counts = (size < 2 || add_word({word.data(), size}, hints)) && counts;
+        at += size == start ? 1 : 0;
+        if (size - start > 1) {
+            counts = add_word({letters.data() + start, size - start}, hints) && counts;
+            ++words;
+        }
+    }
+    if (words > 1) {
+        add_word({letters.data(), size}, hints);
     }
     hints.mark = counts ? hints.mark : Mark::none;
     return hints;

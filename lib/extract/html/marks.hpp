@@ -14,11 +14,12 @@ enum class Mark : uint8_t {
     section,  // a division of the text, whose id is made of its heading
     article,
     links,       // margin if it is mostly links, as a menu of a site is and a menu of dishes is not
-    header,      // margin if it has no prose, unless it belongs to the main content
+    header,      // margin if it has no prose, unless it lies within the main content
     trimming,    // margin if it has no prose
     aside,       // margin; within the main content, only if it is mostly links
     apart,       // margin, unless it holds most of the page's prose
-    navigation,  // likewise, and even its headings are margin
+    hidden,      // margin, unless it has paragraphs, which a reader can probably unfold
+    navigation,  // like `apart`, and even its headings are margin
     main,
     page_body,  // the page says that only such elements are to be indexed
     unwanted,   // the page says that this is not to be indexed

@@ -140,13 +140,16 @@ void PageText::set_unwanted(bool unwanted) {
 }
 
 // A run also takes the spaces that were put in since the text before it.
-void PageText::count(size_t before, bool in_link) {
+void PageText::count(size_t before, size_t link) {
     if (std::exchange(needs_run_, false) && runs_.size() < 2 * most_boxes) {
         run_start_ += runs_.empty() ? 0 : runs_.back().size;
         runs_.push_back({.box = box_, .is_title = in_title_, .is_unwanted = unwanted_});
     }
     runs_.back().size = static_cast<uint32_t>(prose_.size() - run_start_);
-    runs_.back().link_size += static_cast<uint32_t>(in_link ? prose_.size() - before : 0);
+    if (link != 0) {
+        runs_.back().link_size += static_cast<uint32_t>(prose_.size() - before);
+        runs_.back().links += std::exchange(last_link_, link) != link ? 1 : 0;
+    }
 }
 
 void PageText::add_description(std::string_view raw_value) {

@@ -25,11 +25,12 @@ public:
     void set_unwanted(bool unwanted);
     void set_in_title(bool in_title) { in_title_ = in_title; }
 
-    void add(std::string_view text, bool in_link) {
+    // `link` is a number that differs from link to link, and is 0 outside links.
+    void add(std::string_view text, size_t link) {
         const size_t before = prose_.size();
         prose_.add(text);
         if (prose_.size() > before) {
-            count(before, in_link);
+            count(before, link);
         }
     }
 
@@ -49,12 +50,13 @@ private:
     };
     class Divider;
 
-    void count(size_t before, bool in_link);
+    void count(size_t before, size_t link);
 
     Prose prose_;
     std::vector<Box> boxes_{1};
     std::vector<Run> runs_;
     size_t run_start_ = 0;
+    size_t last_link_ = 0;
     BoxId box_ = 0;
     bool needs_run_ = true;
     bool unwanted_ = false;

@@ -1,0 +1,84 @@
+#!/usr/bin/env bats
+# ds-show prints stored documents.
+
+load support/common
+
+@test "a page keeps its headings, lists, table and code in Markdown, and loses its margin" {
+    put a.html '<title>Guide - Site</title><nav>Home</nav><h1>Guide<a href="#top">¶</a></h1><p>One<br>two
+        <ol><li><p>First<p>More<ul><li>Inner</ul><li>Second</ol>
+        <h3>Sizes</h3><table><tr><th><th>Price<tr><td>Tea<td><p>2<p>euros</table>
+<pre>
+if (a) {
+    `b`;
+
+}</pre>'
+    index a.html
+    run -0 ds-show a.html
+    # shellcheck disable=SC2016  # the backticks are Markdown's
+    assert_output "$(printf '%s\n' '# Guide' '' 'One  ' two '' '1. First' '' '   More' '   - Inner' '2. Second' '' '### Sizes' '' \
+        '|  | Price |' '| --- | --- |' '| Tea | 2 euros |' '' '```' 'if (a) {' '    `b`;' '' '}' '```')"
+    run -0 ds-show --format text a.html
+    assert_line $'Tea\t2 euros'
+    assert_line Sizes
+}
+
+@test "Markdown, Office files, books, PDF and mail keep their structure" {
+    put docs/a.md $'# Plan\n\nSome **bold** List<String> and <kbd>Ctrl</kbd>.\n\n- one\n- two'
+    put docs/a.eml $'From: a@example.org\nSubject: Hello\n\nFirst line\nsecond line\n\nBye'
+    cp "$DOCUMENTS"/{report.{docx,odt,pdf},stock.{xlsx,ods},guide.epub,slides.pptx} docs
+    index docs
+    assert_equal "$(ds-show docs/a.md)" $'# Plan\n\nSome bold List\\<String> and Ctrl.\n\n- one\n- two'
+    assert_equal "$(ds-show docs/a.eml)" $'# Hello\n\nfrom: a@example.org\n\nFirst line  \nsecond line\n\nBye'
+    for kind in docx odt pdf; do
+        run -0 ds-show "docs/report.$kind"
+        assert_line '# Überblick'
+        assert_line '## Tapes'
+        [[ $kind == pdf ]] || assert_line '| quince | medlar |'
+    done
+    for kind in xlsx ods; do
+        assert_equal "$(ds-show "docs/stock.$kind" | head -n 3)" $'| Item | Count |\n| --- | --- |\n| Toner | 4711 |'
+    done
+    run -0 ds-show docs/guide.epub docs/slides.pptx
+    assert_output --partial $'# Herons\n\nThey wade.\n'
+    assert_output --partial $'---\n\n# Roadmap\n\nFirst the lighthouse\n\nMention the pelican\n\n# Costs'
+}
+
+@test "a document's text stays text, in Markdown and on a terminal" {
+    record key $'# <script>![a](b) *c* max_size &amp;\n\n1. d\e[2J\xc2\x9b\n\n> e | f' | ds-index
+    run -0 ds-show key
+    assert_output $'\\# \\<script>!\\[a\\](b) \\*c\\* max_size \\&amp;\n\n1\\. d \\[2J�\n\n\\> e \\| f'
+    for format in text json; do
+        run -0 ds-show --format "$format" key
+        refute_output --regexp $'\e|\xc2\x9b'
+    done
+    # shellcheck disable=SC2016  # the backticks are Markdown's
+    put a.html '<pre>```
+# inside</pre>'
+    index a.html
+    assert_equal "$(ds-show a.html | head -n 1)" '````'
+}
+
+@test "the JSON is a record that indexes the same document, and an index folder is enough" {
+    put a.html '<html lang=de><title>Titel</title><h2 id=a>Kopf</h2><p>Text<footer>Fuß</footer>'
+    index a.html
+    cp -r .ds/default/index copy
+    run -0 ds-show -d copy --format json a.html
+    assert_json '[.lang, .fields.margin, .blocks, .anchors[0].id]' '["de","Fuß","h2:0 p:5","a"]'
+    ds-index -d again <<<"$output"
+    assert_equal "$(ds-show -d again a.html)" "$(ds-show a.html)"
+}
+
+@test "blocks that no longer fit a changed body are passed over, and no text is lost" {
+    put a.html '<h1>Über</h1><p>größer als'
+    ds-list a.html | ds-fetch | ds-parse | jq -c '.fields.body |= "äääää" + .' | ds-index
+    assert_equal "$(ds-show a.html)" 'äääääÜber größer als'
+}
+
+@test "a document that is not in the index gives status 1, and the others are still printed" {
+    record one word | ds-index
+    run -1 --separate-stderr ds-show absent one
+    assert_output word
+    # shellcheck disable=SC2154  # run sets it
+    assert_equal "$stderr" 'ds-show: absent is not in the index; ds-why tells the reason'
+    run -2 ds-show --format html one
+}
