@@ -56,7 +56,10 @@ public:
     size_t size() const { return body_.size(); }
     std::string_view view() const { return body_.view(); }
     std::string_view since(size_t start) const { return body_.since(start); }
-    void reserve(size_t bytes) { body_.reserve(bytes); }
+    void reserve(size_t bytes) {
+        body_.reserve(bytes);
+        blocks_.reserve(bytes / 48);
+    }
     // Whether the next text will start a block. White space is dropped until then.
     bool is_between_blocks() const { return next_ && !in_code_; }
 

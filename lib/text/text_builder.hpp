@@ -13,7 +13,12 @@ public:
 
     // Ends the current word.
     void separate() {
-        if (size_ > 0 && buffer_[size_ - 1] != ' ') {
+        if (size_ == 0 || buffer_[size_ - 1] == ' ') {
+            return;
+        }
+        if (size_ < buffer_.size()) {
+            buffer_[size_++] = ' ';
+        } else {
             append(" ");
         }
     }

@@ -29,7 +29,7 @@ constexpr auto groups = std::to_array<Group>({
     {Role::plain, Layout::block, "form search ", Mark::header},
     {Role::plain, Layout::word, "noindex ", Mark::unwanted},
     {Role::plain, Layout::word, "button select ", Mark::trimming},
-    {Role::plain, Layout::word, "label optgroup option picture q sup "},
+    {Role::plain, Layout::word, "label optgroup picture q sup "},
     {Role::plain, Layout::empty, "col param source track "},
     {Role::plain, Layout::marker, "wbr "},
     {Role::anchor, Layout::phrase, "a "},
@@ -38,7 +38,7 @@ constexpr auto groups = std::to_array<Group>({
     {Role::base, Layout::empty, "base "},
     {Role::cell, Layout::block, "td th "},
     {Role::code, Layout::block, "pre "},
-    {Role::definition, Layout::block, "dd dt "},
+    {Role::entry, Layout::block, "dd dt option "},
     {Role::embedded, Layout::empty, "embed frame "},
     {Role::foreign, Layout::word, "math svg "},
     {Role::heading, Layout::block, "h1 h2 h3 h4 h5 h6 "},
@@ -70,25 +70,13 @@ constexpr auto groups = std::to_array<Group>({
 // hash to the upper half.
 constexpr size_t slots = element_ids / 2;
 
-// A number in base 37 is unique for each name of up to twelve letters and digits. No known name is
-// longer.
-constexpr uint64_t key_of(std::string_view name) {
-    uint64_t key = 0;
-    for (const char c : name) {
-        key = key * 37 + static_cast<uint64_t>(c >= 'a' ? c - 'a' + 11 : (c - '0' + 1) & 63);
-    }
-    return key;
-}
-
 constexpr size_t slot_of(uint64_t key) {
     return (key * 0x9E3779B97F4A7C15 >> 40) % slots;
 }
 
 struct Entry {
     uint64_t key = 0;
-    Role role = Role::plain;
-    Layout layout = Layout::block;
-    Mark mark = Mark::none;
+    Element element{};
 };
 
 constexpr auto table = [] {
@@ -96,11 +84,12 @@ constexpr auto table = [] {
     for (const Group& group : groups) {
         for (std::string_view rest = group.names; !rest.empty();) {
             const std::string_view name = rest.substr(0, rest.find(' '));
-            size_t slot = slot_of(key_of(name));
+            size_t slot = slot_of(name_key(name));
             while (entries[slot].key != 0) {
                 slot = (slot + 1) % slots;
             }
-            entries[slot] = {key_of(name), group.role, group.layout, group.mark};
+            entries[slot] = {name_key(name),
+                             {static_cast<uint16_t>(slot), group.role, group.layout, group.mark}};
             rest.remove_prefix(name.size() + 1);
         }
     }
@@ -109,12 +98,10 @@ constexpr auto table = [] {
 
 }  // namespace
 
-Element find_element(std::string_view name) {
-    const uint64_t key = key_of(name);
+Element find_element(uint64_t key) {
     for (size_t slot = slot_of(key); table[slot].key != 0; slot = (slot + 1) % slots) {
         if (table[slot].key == key) {
-            return {static_cast<uint16_t>(slot), table[slot].role, table[slot].layout,
-                    table[slot].mark};
+            return table[slot].element;
         }
     }
     return {static_cast<uint16_t>(slots + slot_of(key)), Role::unknown, Layout::word, Mark::none};

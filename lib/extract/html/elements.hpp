@@ -18,9 +18,9 @@ enum class Role : uint8_t {
     base,
     cell,
     code,
-    definition,  // dd, dt
-    embedded,    // embed, frame
-    foreign,     // svg, math
+    entry,     // dd, dt, option
+    embedded,  // embed, frame
+    foreign,   // svg, math
     heading,
     iframe,
     image,
@@ -55,7 +55,8 @@ enum class Layout : uint8_t {
     marker,  // has no content or end tag, and does not separate words: wbr
 };
 
-struct Element {
+// The alignment lets an element be passed in one register.
+struct alignas(8) Element {
     uint16_t id;  // different unknown names may have the same id
     Role role;
     Layout layout;
@@ -64,8 +65,8 @@ struct Element {
 
 constexpr size_t element_ids = 1024;
 
-// `name` is in lower case.
-Element find_element(std::string_view name);
+// `key` is the name_key() of a name in lower case.
+Element find_element(uint64_t key);
 
 // A simplified stack of open elements, which tells where an element ends. Its total time is linear
 // in the number of tags.

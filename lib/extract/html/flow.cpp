@@ -6,6 +6,7 @@ namespace ds::html {
 namespace {
 
 constexpr size_t longest_id = 500;
+constexpr uint64_t details_key = name_key("details");
 // How many open elements are searched for one that a start tag ends, or for the tabs around one.
 constexpr size_t nearby_frames = 4;
 // A word that has grown this long from several elements is probably several words.
@@ -18,7 +19,7 @@ size_t Flow::depth_ended_by(Element element) const {
     size_t depth = 0;
     for (size_t i = frames_.size(); i-- > 0 && frames_.size() - i <= nearby_frames;) {
         const Role open = frames_[i].role;
-        const bool is_sibling = open == role && (role == Role::item || role == Role::definition ||
+        const bool is_sibling = open == role && (role == Role::item || role == Role::entry ||
                                                  role == Role::cell || role == Role::row);
         if (is_sibling) {
             return frames_[i].depth;
@@ -40,8 +41,8 @@ Mark Flow::mark_of(Element element, const Traits& traits, const Hints& hints) {
                element.mark != Mark::article) {
         // Manuals make ids of their headings, so such an id says nothing about the element.
         const bool id_tells =
-            element.role != Role::definition && !hints.is_section && element.mark != Mark::section;
-        mark = std::max({mark, hints.mark, id_tells ? hints_.read(traits.id).mark : Mark::none});
+            element.role != Role::entry && !hints.is_section && element.mark != Mark::section;
+        mark = std::max({mark, hints.mark, id_tells ? hints_of(traits.id).mark : Mark::none});
     }
     if (hints.is_aid) {
         mark = std::max(mark, Mark::trimming);
@@ -49,7 +50,7 @@ Mark Flow::mark_of(Element element, const Traits& traits, const Hints& hints) {
     if (traits.is_hidden) {
         const auto nearby = std::span(frames_).last(std::min(frames_.size(), nearby_frames));
         const bool unfolds = hints.unfolds || equals_nocase(traits.role, "tabpanel") ||
-                             hints_.read(traits.id).unfolds ||
+                             hints_of(traits.id).unfolds ||
                              std::ranges::any_of(nearby, &Frame::unfolds);
         mark = unfolds ? mark : std::max(mark, Mark::hidden);
     }
@@ -57,7 +58,7 @@ Mark Flow::mark_of(Element element, const Traits& traits, const Hints& hints) {
 }
 
 void Flow::start(Element element, const Tokenizer& tag, size_t depth) {
-    const Traits traits = tag.attributes().empty() ? Traits() : Traits(tag.attributes());
+    const Traits traits(tag.attributes());
     Prose& prose = text_.prose();
     if (element.layout == Layout::phrase) {
         start_phrase(element, traits);
@@ -70,21 +71,38 @@ void Flow::start(Element element, const Tokenizer& tag, size_t depth) {
     }
 
     if (depth != 0) {
-        const Hints hints = code_depth_ == 0 ? hints_.read(traits.classes) : Hints();
-        Mark mark = tag.attributes().empty() && heading_depth_ == 0
-                        ? element.mark
-                        : mark_of(element, traits, hints);
+        const Hints hints =
+            code_depth_ == 0 && !traits.classes.empty() ? hints_of(traits.classes) : Hints();
+        const bool is_unmarked =
+            traits.is_plain() && !hints.is_aid &&
+            (element.layout == Layout::phrase ||
+             (element.mark == Mark::none && hints.mark == Mark::none && traits.id.empty()));
+        Mark mark = is_unmarked ? Mark::none : mark_of(element, traits, hints);
         mark = content_.is_used() && content_.selects(tag, depth) ? Mark::chosen : mark;
         mark = ignored_.is_used() && ignored_.selects(tag, depth) ? Mark::ignored : mark;
         if (element.layout == Layout::block || mark != Mark::none) {
-            const BoxId outer = text_.box();
-            frames_.push_back({depth, element.role, hints.unfolds || tag.data() == "details",
-                               text_.open_box(mark), outer});
-            open_block(element, tag, depth);
+            open_frame(element, tag, depth, mark, hints);
         }
     }
-    if (!tag.attributes().empty()) {
+    if (!traits.id.empty() || element.role == Role::anchor) {
         note_id(element, traits, tag);
+    }
+}
+
+void Flow::open_frame(Element element, const Tokenizer& tag, size_t depth, Mark mark,
+                      const Hints& hints) {
+    const BoxId outer = text_.box();
+    if (mark != Mark::none || landmark_depth_ == 0) {
+        text_.open_box(mark);
+    } else {
+        text_.return_to(outer);
+    }
+    if (landmark_depth_ == 0 && (mark == Mark::navigation || mark == Mark::main)) {
+        landmark_depth_ = depth;
+    }
+    frames_.push_back({depth, element.role, hints.unfolds || tag.key() == details_key, outer});
+    if (element.role != Role::plain) {
+        open_block(element, tag, depth);
     }
 }
 
@@ -157,10 +175,11 @@ void Flow::open_block(Element element, const Tokenizer& tag, size_t depth) {
 void Flow::close_frame(bool at_end) {
     const Frame frame = frames_.back();
     frames_.pop_back();
-    text_.return_to(frame.outer_box);
-    if (at_end) {
-        text_.doubt(frame.box);
+    if (at_end && text_.box() != frame.outer_box) {
+        text_.doubt(text_.box());
     }
+    text_.return_to(frame.outer_box);
+    landmark_depth_ = frame.depth == landmark_depth_ ? 0 : landmark_depth_;
 
     Prose& prose = text_.prose();
     if (frame.depth == heading_depth_ || frame.depth == code_depth_) {
@@ -173,18 +192,6 @@ void Flow::close_frame(bool at_end) {
         prose.close_table();
     } else if (frame.role == Role::cell || (frame.role == Role::item && code_depth_ == 0)) {
         prose.close();
-    }
-}
-
-void Flow::end(Element element, size_t depth) {
-    close_down_to(depth);
-    if (element.layout == Layout::phrase) {
-        after_phrase_ = true;
-        seam_ = element.role == Role::subscript ? Seam::doubtful : seam_;
-    } else if (element.layout == Layout::block) {
-        text_.prose().paragraph();
-    } else if (element.layout != Layout::marker) {
-        text_.prose().separate();
     }
 }
 

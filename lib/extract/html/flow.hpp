@@ -22,7 +22,18 @@ public:
     // `depth` is the element's own, or 0 if it has no content. The tokenizer is at the start tag.
     void start(Element element, const Tokenizer& tag, size_t depth);
     // Handles an end tag, after which `depth` elements are open.
-    void end(Element element, size_t depth);
+    void end(Element element, size_t depth) {
+        close_down_to(depth);
+        if (element.layout == Layout::phrase) {
+            after_phrase_ = true;
+            seam_ = element.role == Role::subscript ? Seam::doubtful : seam_;
+        } else if (element.layout == Layout::block) {
+            text_.prose().paragraph();
+        } else if (element.layout != Layout::marker) {
+            text_.prose().separate();
+        }
+    }
+
     // Ends the elements that are deeper than `depth`. `at_end` is true at the end of the page.
     void close_down_to(size_t depth, bool at_end = false) {
         while (!frames_.empty() && frames_.back().depth > depth) {
@@ -39,12 +50,11 @@ public:
     }
 
 private:
-    // An open element that has a box.
+    // An open block, or another open element that has a mark.
     struct Frame {
         size_t depth;
         Role role;
         bool unfolds;
-        BoxId box;
         BoxId outer_box;
     };
 
@@ -58,6 +68,8 @@ private:
     };
 
     Mark mark_of(Element element, const Traits& traits, const Hints& hints);
+    void open_frame(Element element, const Tokenizer& tag, size_t depth, Mark mark,
+                    const Hints& hints);
     void start_phrase(Element element, const Traits& traits);
     void open_block(Element element, const Tokenizer& tag, size_t depth);
     void close_frame(bool at_end);
@@ -67,12 +79,13 @@ private:
     PageText text_;
     Selection content_;
     Selection ignored_;
-    HintReader hints_;
     std::vector<Frame> frames_;
     size_t heading_depth_ = 0;
     size_t heading_start_ = 0;
     bool heading_has_id_ = false;
     size_t code_depth_ = 0;
+    // The depth of the outermost nav or main element. Within it, unmarked elements need no boxes.
+    size_t landmark_depth_ = 0;
 
     Phrase phrase_;              // the last that has started
     bool after_phrase_ = false;  // no text has come since a phrase ended

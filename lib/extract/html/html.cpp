@@ -17,6 +17,8 @@ using html::TokenKind;
 
 constexpr size_t longest_link_text = 200;
 
+constexpr uint64_t body_key = html::name_key("body");
+
 enum class Dialect { html, xhtml };
 
 // A stretch of the page that lasts as long as the element that began it is open.
@@ -35,16 +37,18 @@ bool is_permalink_sign(std::string_view text) {
 class Extractor {
 public:
     Extractor(std::string_view text, Dialect dialect, const PageRules& rules)
-        : tokens_(text), dialect_(dialect), divided_(rules.divided), flow_(rules) {}
+        : tokens_(text), dialect_(dialect), divided_(rules.divided), flow_(rules) {
+        flow_.text().reserve_for(text.size());
+    }
 
     Content run() {
         for (TokenKind kind = tokens_.next(); kind != TokenKind::end; kind = tokens_.next()) {
             if (kind == TokenKind::text) {
                 add_text(tokens_.data());
             } else if (kind == TokenKind::start_tag) {
-                start(html::find_element(tokens_.data()));
+                start(html::find_element(tokens_.key()));
             } else if (kind == TokenKind::end_tag) {
-                end(html::find_element(tokens_.data()));
+                end(html::find_element(tokens_.key()));
             } else if (const auto starts = html::starts_unwanted_text(tokens_.data())) {
                 flow_.text().set_unwanted(*starts);
             }
@@ -82,7 +86,9 @@ private:
             element.layout != Layout::empty && element.layout != Layout::marker && !closes_itself;
         if (has_content) {
             open_.open(element);
-            begin_regions(element);
+            if (element.role != Role::plain) {
+                begin_regions(element);
+            }
         }
         if (is_shown()) {
             flow_.start(element, tokens_, has_content ? open_.depth() : 0);
@@ -96,7 +102,7 @@ private:
         // Any heading's end tag closes any heading.
         if (element.role == Role::heading && flow_.heading_depth() != 0 && !template_) {
             open_.close_down_to(flow_.heading_depth() - 1);
-        } else if (element.layout == Layout::block && is_one_of(tokens_.data(), {"body", "html"})) {
+        } else if (tokens_.key() == body_key || element.role == Role::root) {
             // A browser keeps everything open here, in case more text follows.
             return flow_.text().prose().paragraph();
         } else {
@@ -202,10 +208,10 @@ private:
             return read_anchor(has_content);
         case Role::embedded:
         case Role::iframe:
-            add_link("src");
+            add_link(tokens_.find("src"));
             break;
         case Role::object:
-            add_link("data");
+            add_link(tokens_.find("data"));
             break;
         case Role::image:
             return read_description();
@@ -229,7 +235,7 @@ private:
         case Role::meta:
             // Ignore http-equiv within <noscript>. Sites use it to redirect browsers without
             // scripts away from pages that are perfectly readable.
-            if (!open_.has(html::find_element("noscript")) ||
+            if (!open_.has(html::find_element(html::name_key("noscript"))) ||
                 tokens_.find("http-equiv") == nullptr) {
                 html::read_meta_element(tokens_, content_);
             }
@@ -241,12 +247,13 @@ private:
 
     void read_anchor(bool has_content) {
         ++links_seen_;
-        if (add_link("href") && has_content) {
+        const html::Attribute* href = tokens_.find("href");
+        if (add_link(href) && has_content) {
             anchor_link_ = content_.links.size() - 1;
             begin(anchor_);
         } else if (!has_content) {
             read_description();
-        } else if (tokens_.find("href") != nullptr) {
+        } else if (href != nullptr) {
             begin(inner_link_);
         }
     }
@@ -257,8 +264,7 @@ private:
         }
     }
 
-    bool add_link(std::string_view attribute) {
-        const html::Attribute* href = tokens_.find(attribute);
+    bool add_link(const html::Attribute* href) {
         if (href == nullptr || href->raw_value.starts_with('#')) {
             return false;
         }

@@ -1,6 +1,6 @@
 #include "extract/html/marks.hpp"
 
-#include "base/bytes.hpp"
+#include "base/hash.hpp"
 #include "base/strings.hpp"
 
 namespace ds::html {
@@ -130,50 +130,38 @@ bool hides(std::string_view style) {
 
 }  // namespace
 
-Traits::Traits(std::span<const Attribute> attributes) {
-    // Of two attributes with one name the first counts, so it is read last.
-    for (size_t i = attributes.size(); i-- > 0;) {
-        const auto& [name, value] = attributes[i];
-        const auto is = [name = name](std::string_view wanted) {
-            return name.size() == wanted.size() && (name == wanted || equals_nocase(name, wanted));
-        };
-        if (is("class")) {
-            classes = value;
-        } else if (is("id")) {
-            id = value;
-        } else if (is("role")) {
-            role = trim(value);
-        } else if (is("style")) {
-            is_hidden |= hides(value);
-        } else if (is("hidden")) {
-            is_hidden |= !equals_nocase(value, "until-found");
-        } else if (is("data-nosnippet") || is("data-pagefind-ignore")) {
-            stated = Mark::unwanted;
-        } else if (is("data-pagefind-body")) {
-            stated = std::max(stated, Mark::page_body);
-        }
+void Traits::read_rare(const Attribute& attribute) {
+    if (attribute.is_named("role")) {
+        role = trim(attribute.raw_value);
+    } else if (attribute.is_named("style")) {
+        is_hidden |= hides(attribute.raw_value);
+    } else if (attribute.is_named("hidden")) {
+        is_hidden |= !equals_nocase(attribute.raw_value, "until-found");
+    } else if (attribute.is_named("data-nosnippet") || attribute.is_named("data-pagefind-ignore")) {
+        stated = Mark::unwanted;
+    } else if (attribute.is_named("data-pagefind-body")) {
+        stated = std::max(stated, Mark::page_body);
     }
 }
 
-Hints HintReader::read(std::string_view names) {
-    if (names.size() < 2) {
-        return {};
-    }
-    const size_t key = names.size() * 31 + load<uint16_t>(names.data()) * size_t{7} +
-                       load<uint16_t>(names.end() - 2) * size_t{131} +
-                       static_cast<unsigned char>(names[names.size() / 2]);
-    auto& [known, hints] = cache_[(key ^ key >> 7) % cache_.size()];
-    if (known != names) {
-        known = names;
-        hints = {};
+Hints hints_of(std::string_view names) {
+    struct Known {
+        uint64_t hash = 0;
+        Hints hints;
+    };
+    thread_local std::array<Known, 2048> cache;
+    const uint64_t hash = hash64(names);
+    Known& known = cache[hash % cache.size()];
+    if (known.hash != hash) {
+        known = {hash};
         while (!names.empty()) {
             const auto end =
                 static_cast<size_t>(std::ranges::find_if(names, is_space) - names.begin());
-            merge(hints, hints_of_name(names.substr(0, end)));
+            merge(known.hints, hints_of_name(names.substr(0, end)));
             names.remove_prefix(std::min(end + 1, names.size()));
         }
     }
-    return hints;
+    return known.hints;
 }
 
 Mark mark_of_role(std::string_view role) {

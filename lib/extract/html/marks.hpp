@@ -1,7 +1,6 @@
 // Reads what an element's attributes say about whether its text is main content.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "extract/html/tokenizer.hpp"
@@ -35,8 +34,23 @@ struct Traits {
     bool is_hidden = false;
     Mark stated = Mark::none;  // by an attribute that is meant for search engines
 
-    Traits() = default;
-    explicit Traits(std::span<const Attribute> attributes);
+    // Of two attributes with one name the first counts, so it is read last.
+    [[gnu::always_inline]] explicit Traits(std::span<const Attribute> attributes) {
+        for (size_t i = attributes.size(); i-- > 0;) {
+            if (attributes[i].is_named("class")) {
+                classes = attributes[i].raw_value;
+            } else if (attributes[i].is_named("id")) {
+                id = attributes[i].raw_value;
+            } else if (!attributes[i].is_named("href")) {
+                read_rare(attributes[i]);
+            }
+        }
+    }
+
+    bool is_plain() const { return role.empty() && !is_hidden && stated == Mark::none; }
+
+private:
+    void read_rare(const Attribute& attribute);
 };
 
 // What the words of a class or an id say.
@@ -47,14 +61,8 @@ struct Hints {
     bool is_aid = false;      // a label such as "edit" or "skip to content", even within a line
 };
 
-class HintReader {
-public:
-    // `names` must outlive the reader. A page repeats a few classes, so the results are cached.
-    Hints read(std::string_view names);
-
-private:
-    std::array<std::pair<std::string_view, Hints>, 128> cache_;
-};
+// A site repeats a few classes on all its pages, so each thread caches the results.
+Hints hints_of(std::string_view names);
 
 Mark mark_of_role(std::string_view role);
 

@@ -36,14 +36,15 @@ public:
         for (const Run& run : page_.runs_) {
             const size_t end = std::min<size_t>(begin + run.size, all_.text.size());
             if (run.is_margin) {
-                margin.append(std::string_view(all_.text).substr(begin, end - begin));
                 pass_over(end);
             } else {
-                margin.separate();
+                copy_margin(begin, margin);
                 keep(run, begin, end);
+                margin_start_ = end;
             }
             begin = end;
         }
+        copy_margin(begin, margin);
         all_.text.resize(trim(std::string_view(all_.text).substr(0, kept_)).size());
         all_.blocks.resize(kept_blocks_);
         std::erase_if(content_.anchors,
@@ -52,6 +53,13 @@ public:
     }
 
 private:
+    void copy_margin(size_t end, TextBuilder& margin) const {
+        if (margin_start_ < end) {
+            margin.separate();
+            margin.append(std::string_view(all_.text).substr(margin_start_, end - margin_start_));
+        }
+    }
+
     void pass_over(size_t end) {
         for (; block_ < all_.blocks.size() && all_.blocks[block_].at < end; ++block_) {
             headless_ = all_.blocks[block_];
@@ -113,7 +121,8 @@ private:
     const PageText& page_;
     Content& content_;
     StructuredText all_;
-    size_t kept_ = 0;  // the bytes of the body so far
+    size_t kept_ = 0;          // the bytes of the body so far
+    size_t margin_start_ = 0;  // of the margin runs that are yet to be copied
     size_t kept_blocks_ = 0;
     size_t block_ = 0;  // the next to look at
     size_t anchor_ = 0;
@@ -121,12 +130,18 @@ private:
     std::optional<Block> headless_;
 };
 
-BoxId PageText::open_box(Mark mark) {
+// These shares are typical of manuals, which have much text for their size.
+void PageText::reserve_for(size_t page_bytes) {
+    const size_t bytes = std::min(page_bytes, size_t{1} << 20);
+    prose_.reserve(bytes / 3);
+    runs_.reserve(bytes / 128);
+}
+
+void PageText::open_box(Mark mark) {
     if (boxes_.size() < most_boxes) {
         boxes_.push_back({box_, mark});
         return_to(static_cast<BoxId>(boxes_.size() - 1));
     }
-    return box_;
 }
 
 void PageText::doubt(BoxId box) {
@@ -139,13 +154,19 @@ void PageText::set_unwanted(bool unwanted) {
     needs_run_ = true;
 }
 
-// A run also takes the spaces that were put in since the text before it.
+// A space that stands before the next text belongs to the next run.
+void PageText::end_run(size_t end) {
+    if (!runs_.empty()) {
+        end -= end > run_start_ + 1 && prose_.view()[end - 1] == ' ' ? 1 : 0;
+        runs_.back().size = static_cast<uint32_t>(end - std::exchange(run_start_, end));
+    }
+}
+
 void PageText::count(size_t before, size_t link) {
     if (std::exchange(needs_run_, false) && runs_.size() < 2 * most_boxes) {
-        run_start_ += runs_.empty() ? 0 : runs_.back().size;
+        end_run(before);
         runs_.push_back({.box = box_, .is_title = in_title_, .is_unwanted = unwanted_});
     }
-    runs_.back().size = static_cast<uint32_t>(prose_.size() - run_start_);
     if (link != 0) {
         runs_.back().link_size += static_cast<uint32_t>(prose_.size() - before);
         runs_.back().links += std::exchange(last_link_, link) != link ? 1 : 0;
@@ -157,6 +178,7 @@ void PageText::add_description(std::string_view raw_value) {
 }
 
 void PageText::move_to(Content& content, bool divided) {
+    end_run(prose_.size());
     if (divided) {
         find_margin(boxes_, runs_);
     }

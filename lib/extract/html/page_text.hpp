@@ -10,9 +10,10 @@ class PageText {
 public:
     Prose& prose() { return prose_; }
 
-    // Returns the new box, which becomes the current one. Beyond a million boxes, returns the
-    // current one.
-    BoxId open_box(Mark mark);
+    void reserve_for(size_t page_bytes);
+
+    // The new box becomes the current one. Beyond a million boxes, this does nothing.
+    void open_box(Mark mark);
     // Makes an enclosing box the current one again.
     void return_to(BoxId box) {
         box_ = box;
@@ -29,7 +30,7 @@ public:
     void add(std::string_view text, size_t link) {
         const size_t before = prose_.size();
         prose_.add(text);
-        if (prose_.size() > before) {
+        if (prose_.size() > before && (needs_run_ || link != 0)) {
             count(before, link);
         }
     }
@@ -50,6 +51,7 @@ private:
     };
     class Divider;
 
+    void end_run(size_t end);
     void count(size_t before, size_t link);
 
     Prose prose_;

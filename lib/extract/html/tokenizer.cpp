@@ -1,7 +1,5 @@
 #include "extract/html/tokenizer.hpp"
 
-#include "base/scan.hpp"
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "extract/html/reference.hpp"
 
@@ -46,16 +44,10 @@ std::string Attribute::name() const {
 }
 
 std::string Attribute::value() const {
-    return with_replacements<'&', '\r', '\0'>(raw_value);
-}
-
-const Attribute* Tokenizer::find(std::string_view name) const {
-    for (const Attribute& attribute : attributes_) {
-        if (equals_nocase(attribute.raw_name, name)) {
-            return &attribute;
-        }
+    if (find_any<'&', '\r', '\0'>(raw_value, 0) == raw_value.size()) {
+        return std::string(raw_value);
     }
-    return nullptr;
+    return with_replacements<'&', '\r', '\0'>(raw_value);
 }
 
 std::optional<std::string> Tokenizer::attribute(std::string_view name) const {
@@ -69,7 +61,7 @@ void Tokenizer::enter(State state, std::string_view element) {
     element_end_ = state == State::data ? at_ : find_element_end();
 }
 
-TokenKind Tokenizer::next() {
+TokenKind Tokenizer::next_of_any_kind() {
     while (at_ < input_.size()) {
         if (const auto kind = state_ == State::data ? next_in_data() : next_in_element()) {
             return *kind;
@@ -106,12 +98,6 @@ std::optional<TokenKind> Tokenizer::next_in_element() {
         end = find_any<'\r', '\0'>(inside, at_);
     }
     return end == at_ ? replaced_character() : text_up_to(end);
-}
-
-TokenKind Tokenizer::text_up_to(size_t end) {
-    data_ = {input_.data() + at_, end - at_};
-    at_ = end;
-    return TokenKind::text;
 }
 
 TokenKind Tokenizer::replaced_character() {
@@ -203,26 +189,19 @@ TokenKind Tokenizer::comment(size_t start) {
     return TokenKind::comment;
 }
 
-TokenKind Tokenizer::tag(size_t start, TokenKind kind) {
-    size_t at = start;
-    bool plain = true;
-    for (; at < input_.size(); ++at) {
-        const char c = input_[at];
-        if (c < 'a' || c > 'z') {
-            if (ends_name(c)) {
-                break;
-            }
-            plain = plain && !is_upper(c) && c != '\0';
+TokenKind Tokenizer::rest_of_tag(size_t start, size_t at, TokenKind kind) {
+    if (at < input_.size() && !ends_name(input_[at])) {
+        bool plain = true;
+        for (; at < input_.size() && !ends_name(input_[at]); ++at) {
+            plain = plain && !is_upper(input_[at]) && input_[at] != '\0';
         }
+        data_ = {input_.data() + start, at - start};
+        if (!plain) {
+            scratch_ = lowered(cleaned(data_));
+            data_ = scratch_;
+        }
+        key_ = name_key(data_);
     }
-    data_ = {input_.data() + start, at - start};
-    if (!plain) {
-        scratch_ = lowered(cleaned(data_));
-        data_ = scratch_;
-    }
-
-    attributes_.clear();
-    self_closing_ = false;
     while (at < input_.size()) {
         const char c = input_[at];
         if (c == '>') {
@@ -236,7 +215,7 @@ TokenKind Tokenizer::tag(size_t start, TokenKind kind) {
     return TokenKind::end;
 }
 
-size_t Tokenizer::read_attribute(size_t at) {
+[[gnu::always_inline]] inline size_t Tokenizer::read_attribute(size_t at) {
     const size_t size = input_.size();
     const size_t name = at;
     do {
@@ -244,6 +223,12 @@ size_t Tokenizer::read_attribute(size_t at) {
     } while (at < size && input_[at] != '=' && !ends_name(input_[at]));
     Attribute& attribute = attributes_.emplace_back();
     attribute.raw_name = {input_.data() + name, at - name};
+
+    if (at + 1 < size && input_[at] == '=' && input_[at + 1] == '"') {
+        const size_t end = find_any<'"'>(input_, at + 2);
+        attribute.raw_value = {input_.data() + at + 2, end - at - 2};
+        return end + 1;
+    }
 
     at = skip_spaces(at);
     if (at == size || input_[at] != '=') {

@@ -134,7 +134,7 @@ private:
         if (kind != html::TokenKind::start_tag && kind != html::TokenKind::end_tag) {
             return;
         }
-        const html::Element element = html::find_element(tag.data());
+        const html::Element element = html::find_element(tag.key());
         if (element.role == html::Role::unknown ||
             is_one_of(tag.data(), {"title", "script", "style", "textarea", "iframe"})) {
             prose.add(piece);
