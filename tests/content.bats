@@ -114,20 +114,21 @@ sentences() {
 }
 
 @test "a link leads to the nearest id of any element, with a text fragment if that is far away" {
-    put a.html "<p>$(sentences 20)<dl><dt id=term>Osprey<dd>A bird.</dl><p>$(sentences 20)<p>The well-known heron, a wader."
+    put a.html "<p>$(sentences 20)<dl><dt id=term>Osprey<dd>A bird.</dl><p>$(sentences 20)<p>The well-known heron, a wader.<ul><li>Owls<li>Kites</ul>"
     index a.html
+    assert_equal "$(ds-query kites | jq -r .link)" "file://$PWD/a.html#term:~:text=Owls-,Kites"
     assert_equal "$(ds-query osprey | jq -r .link)" "file://$PWD/a.html#term"
     assert_equal "$(ds-query heron | jq -r .link)" "file://$PWD/a.html#term:~:text=The%20well%2Dknown%20heron%2C%20a%20wader."
 }
 
 @test "labels side by side, a word in two styles, descriptions of images and embedded files are all found" {
     put site/index.html '<span class=tag>finance</span><span class=tag>legal</span> <b>W</b>ord <i>hand</i><b>book</b>
-        CO<sub>2</sub> <img alt="evacuation route"><object data=plan.svg></object><embed src=menu.txt>'
+        CO<sub>2</sub> 1<sup>st</sup> 10<sup>3</sup> <ruby>漢<rt>kan</ruby> <img alt="evacuation route"><object data=plan.svg></object><embed src=menu.txt>'
     put site/plan.svg '<svg><title>Floor</title><style>.fill{}</style><text><tspan y="1">fire</tspan><tspan y="9">exit</tspan></text></svg>'
     put site/menu.txt soup
     start_nginx
     ds-run "$URL/"
-    assert_count 'finance legal word handbook book co2 "evacuation route"' 1
+    assert_count 'finance legal word handbook book co2 1st -103 kan "evacuation route"' 1
     assert_hits 'title:floor "fire exit" -fill' plan.svg
     assert_hits soup menu.txt
 }

@@ -82,3 +82,18 @@ if (a) {
     assert_equal "$stderr" 'ds-show: absent is not in the index; ds-why tells the reason'
     run -2 ds-show --format html one
 }
+
+@test "a cell that spans rows keeps the columns right, and code does not end a list" {
+    put a.html '<table><tr><td rowspan=2>a<td>b<tr><td>c</table><ol><li>one<pre>make</pre><li>two</ol>'
+    index a.html
+    run -0 ds-show --format text a.html
+    assert_output $'a\tb\n\tc\n\n1. one\n\n   make\n2. two'
+}
+
+@test "Markdown keeps its footnotes and neighbouring links, and its front matter is only searched" {
+    put a.md $'---\ntags: heron\n---\n[alpha](x)[beta](y)\n\n[^1]: Footnote'
+    put b.md $'---\nFirst **part**\n\n---\nSecond'
+    index a.md b.md
+    assert_hits 'heron beta footnote' a.md
+    assert_equal "$(ds-show --format text a.md b.md | xargs)" 'alphabeta [^1]: Footnote --- First part Second'
+}

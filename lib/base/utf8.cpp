@@ -63,7 +63,9 @@ std::string printable(std::string_view text) {
         if (code == '\n' || code == '\t' || code == '\r') {
             result += ' ';
         } else {
-            const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+            // The last two make the text after them run in the other direction.
+            const bool control =
+                code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x202D || code == 0x202E;
             append_code_point(result, control ? replacement_character : code);
         }
     }

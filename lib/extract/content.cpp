@@ -3,9 +3,8 @@
 #include "text/text_builder.hpp"
 
 namespace ds {
-namespace {
 
-bool is_made_up(std::string_view title) {
+bool is_made_up_title(std::string_view title) {
     constexpr size_t longest = 40;
     if (starts_with_nocase(title, "Microsoft Word - ") ||
         starts_with_nocase(title, "Microsoft PowerPoint - ")) {
@@ -41,8 +40,6 @@ bool is_made_up(std::string_view title) {
                              "insert title here"});
 }
 
-}  // namespace
-
 void Content::add(std::string_view section, std::string_view text) {
     if (std::string value = collapse_spaces(text); !value.empty()) {
         add_value(fields, section, std::move(value));
@@ -51,11 +48,11 @@ void Content::add(std::string_view section, std::string_view text) {
 
 void Content::mend_title() {
     const auto title = std::ranges::find(fields, "title", &Field::name);
-    if (title == fields.end() || !is_made_up(title->values.front())) {
+    if (title == fields.end() || !is_made_up_title(title->values.front())) {
         return;
     }
     if (const std::string_view heading = first_value(fields, "headings");
-        heading.empty() || is_made_up(heading)) {
+        heading.empty() || is_made_up_title(heading)) {
         fields.erase(title);
     } else {
         title->values = {std::string(heading)};

@@ -57,6 +57,8 @@ struct Content {
     void mend_title();
 };
 
+bool is_made_up_title(std::string_view title);
+
 // Thrown if a body cannot be read. The document is then indexed by its name only.
 class Unreadable : public Error {
 public:

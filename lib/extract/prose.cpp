@@ -10,6 +10,7 @@ namespace {
 constexpr size_t longest_listed_heading = 1000;
 constexpr size_t deepest_heading = 6;
 constexpr size_t tab_width = 4;
+constexpr size_t widest_with_spans = 32;
 
 // A heading of this length that meets a new paragraph has probably lost its end.
 constexpr size_t long_heading = 300;
@@ -219,18 +220,37 @@ void Prose::close_list() {
 
 void Prose::row() {
     if (!tables_.empty()) {
-        tables_.back() = {tables_.back().next_cell == BlockKind::table ? BlockKind::table
-                                                                       : BlockKind::row};
+        Table& table = tables_.back();
+        table.next_cell = table.next_cell == BlockKind::table ? BlockKind::table : BlockKind::row;
+        table.column = 0;
+        table.cell_start.reset();
+        ++table.row;
     }
     close();
 }
 
-void Prose::cell(size_t columns) {
+void Prose::cell(size_t columns, size_t rows) {
     close();
+    if (tables_.empty()) {
+        return;
+    }
+    Table& table = tables_.back();
+    while (table.column < table.free_from.size() && table.free_from[table.column] > table.row) {
+        ++table.column;
+    }
+    next_ = {.kind = BlockKind::cell, .level = block_level(table.column)};
+    table.cell_start.reset();
+    widen_cell(columns);
+    if (rows > 1 && table.column <= widest_with_spans) {
+        table.free_from.resize(std::max(table.free_from.size(), table.column));
+        std::ranges::fill(std::span(table.free_from).first(table.column).subspan(next_->level),
+                          table.row + block_level(rows));
+    }
+}
+
+void Prose::widen_cell(size_t columns) {
     if (!tables_.empty()) {
-        next_ = {.kind = BlockKind::cell, .level = block_level(tables_.back().column)};
         tables_.back().column += block_level(columns);
-        tables_.back().cell_start.reset();
     }
 }
 

@@ -50,7 +50,9 @@ public:
 
     void open_table() { tables_.emplace_back(); }
     void row();
-    void cell(size_t columns = 1);
+    void cell(size_t columns = 1, size_t rows = 1);
+    // Makes the current cell span more columns.
+    void widen_cell(size_t columns);
     void close_table();
 
     size_t size() const { return body_.size(); }
@@ -71,6 +73,8 @@ private:
         BlockKind next_cell = BlockKind::table;
         size_t column = 0;  // of the next cell
         std::optional<size_t> cell_start;
+        size_t row = 0;
+        std::vector<size_t> free_from;  // by column, the first row that no cell above reaches into
     };
 
     void add_at_edge(std::string_view text);

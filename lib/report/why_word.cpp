@@ -149,8 +149,9 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
     const std::string blob = ledger.document(page);
     Document document = unpack_document(from_blob(blob, buffer));
     const UrlWords in_url = url_words(document, page.url, ledger.subject_of(page.source));
-    document.passages.push_back({"url.file", in_url.name});
-    document.passages.push_back({"url.path", in_url.folders});
+    const std::string name = with_seams_at_numbers(in_url.name);
+    const std::string folders = with_seams_at_numbers(in_url.folders);
+    document.passages.insert(document.passages.end(), {{"url.file", name}, {"url.path", folders}});
     for (const std::string& word : words) {
         parts.push_back(describe_word(word, document, manifest.settings));
     }

@@ -57,6 +57,24 @@ std::string on_one_line(std::string_view text) {
     return collapse_spaces(replaced(text, "\u00A0", " "));
 }
 
+// A browser finds a quotation only if it is made of whole words within one block. In a script
+// without spaces, the ends of the sentence are the only known ends of words.
+std::string words_around(const BodyLayout& layout, size_t at) {
+    const std::string_view text = layout.text();
+    const Span block = layout.block_at(at);
+    size_t first = cut_near(text, at - std::min(at - block.begin, quoted_bytes), at);
+    size_t last = cut_near(text, std::min(block.end, at + 2 * quoted_bytes), at);
+    first = at - block.begin <= quoted_bytes ? block.begin : first;
+    last = block.end - at <= 2 * quoted_bytes ? block.end : last;
+    if (first > block.begin && text[first] != ' ' && text[first - 1] != ' ') {
+        first = std::max(block.begin, layout.sentence_start(at, snippet_bytes).value_or(first));
+    }
+    if (last < block.end && text[last] != ' ') {
+        last = std::min(block.end, layout.sentence_end(at + 1, snippet_bytes).value_or(last));
+    }
+    return replaced(trim(text.substr(first, last - first)), doubtful_hyphen, "");
+}
+
 }  // namespace
 
 std::string excerpt(const BodyLayout& layout, Span core) {
@@ -89,14 +107,13 @@ std::string excerpt(const BodyLayout& layout, Span core) {
            (more ? " …" : "");
 }
 
-// A browser finds a quotation only if it is made of whole words within one block.
-std::string quotation(const BodyLayout& layout, Span match) {
-    const Span block = layout.block_at(match.begin);
-    const std::string_view text = block.of(layout.text());
-    const size_t at = match.begin - block.begin;
-    const size_t first = cut_near(text, at - std::min(at, quoted_bytes), at);
-    const size_t last = cut_near(text, std::min(text.size(), at + 2 * quoted_bytes), at);
-    return replaced(trim(text.substr(first, last - first)), doubtful_hyphen, "");
+Quotation quotation(const BodyLayout& layout, Span match) {
+    Quotation quoted{words_around(layout, match.begin)};
+    if (const Span block = layout.block_at(match.begin);
+        block.size() < quoted_bytes && block.begin > 1) {
+        quoted.before = words_around(layout, block.begin - 2);
+    }
+    return quoted;
 }
 
 }  // namespace ds

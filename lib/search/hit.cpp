@@ -14,13 +14,14 @@ namespace {
 std::string link_to(const std::string& url, const Snippet& snippet) {
     constexpr EncodeSet anchor_set(" \"<>`%#");
     constexpr EncodeSet quotation_set(" \"<>`%#&,-()[]\\");
-    if ((snippet.anchor.empty() && snippet.quotation.empty()) || contains(url, "#")) {
-        return url;
+    const auto& [text, before] = snippet.quotation;
+    std::string fragment = percent_encoded(snippet.anchor, anchor_set);
+    if (!text.empty()) {
+        fragment +=
+            ":~:text=" + (before.empty() ? "" : percent_encoded(before, quotation_set) + "-,") +
+            percent_encoded(text, quotation_set);
     }
-    return url + '#' + percent_encoded(snippet.anchor, anchor_set) +
-           (snippet.quotation.empty()
-                ? ""
-                : ":~:text=" + percent_encoded(snippet.quotation, quotation_set));
+    return fragment.empty() || contains(url, "#") ? url : url + '#' + fragment;
 }
 
 }  // namespace

@@ -139,12 +139,21 @@ private:
     }
 
     void code() {
-        std::string lines;
-        do {
-            lines += std::string(blocks_[next_].level, ' ') +
-                     shown(text_of_block(blocks_, next_, text_)) + '\n';
+        const size_t first = next_;
+        for (++next_; next_is(BlockKind::line);) {
             ++next_;
-        } while (next_is(BlockKind::line));
+        }
+        // Code belongs to the item before it if the list goes on afterwards.
+        const bool in_list = !items_.empty() && next_ < blocks_.size() &&
+                             blocks_[next_].level > 0 &&
+                             (next_is(BlockKind::paragraph) || next_is(BlockKind::item) ||
+                              next_is(BlockKind::numbered));
+        const std::string indent(in_list ? items_.back().indent : 0, ' ');
+        std::string lines;
+        for (size_t i = first; i < next_; ++i) {
+            lines += indent + std::string(blocks_[i].level, ' ') +
+                     shown(text_of_block(blocks_, i, text_)) + '\n';
+        }
 
         // The fence is longer than any row of backticks in the code.
         size_t longest = 2;
@@ -152,8 +161,8 @@ private:
             const size_t end = lines.find_first_not_of('`', at);
             longest = std::max(longest, end - std::exchange(at, end));
         }
-        const std::string fence = markdown_ ? std::string(longest + 1, '`') + '\n' : "";
-        begin_paragraph();
+        const std::string fence = markdown_ ? indent + std::string(longest + 1, '`') + '\n' : "";
+        in_list ? out_.push_back('\n') : begin_paragraph();
         out_ += fence + lines + fence;
     }
 

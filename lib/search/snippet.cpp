@@ -4,8 +4,6 @@
 #include <cmath>
 #include <deque>
 
-#include "search/excerpt.hpp"
-
 namespace ds {
 namespace {
 
@@ -134,7 +132,8 @@ Snippet SnippetMaker::make(const Document& document) {
     const auto merit = [](const Choice& choice) {
         const std::string_view section = choice.passage->section;
         const int preference = preference_of(section);
-        const bool is_aside = section.starts_with("meta.") || is_one_of(section, {"alt", "values"});
+        const bool is_aside =
+            section.starts_with("meta.") || is_one_of(section, {"alt", "ruby", "values"});
         return std::tuple(preference > 0 && (choice.merit > 0 || !is_aside), choice.merit,
                           preference);
     };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "record/document.hpp"
-#include "search/body_layout.hpp"
+#include "search/excerpt.hpp"
 #include "search/spotter.hpp"
 
 namespace ds {
@@ -10,9 +10,8 @@ namespace ds {
 struct Snippet {
     std::string text;  // plain, on one line
     std::vector<Span> marks;
-    std::string anchor;  // the nearest id above the passage
-    std::string
-        quotation;  // words of a web page that lead to the passage, if its anchor is far away
+    std::string anchor;   // the nearest id above the passage
+    Quotation quotation;  // only for a web page, if the anchor is far away
 };
 
 class SnippetMaker {

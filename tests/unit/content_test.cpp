@@ -55,7 +55,12 @@ TEST(MainContent, WhatIsInDoubtIsBody) {
           "one<div class=menu>two</div>", "one<section id=cookies>two</section>",
           "one<div class=has-sidebar>two</div>", "<main>one<aside>two</aside></main>",
           "one <span class=menu><a href=x>two</a></span>", "<nav>one<p>two",
-          "<footer>one two</footer>"}) {
+          "<footer>one two</footer>", "<main>one<div class=card-footer>two</div></main>",
+          "<div class=sidebar-right><h1>one</h1>two</div>",
+          "<dl><dt><button aria-expanded=false>one</button><dd hidden>two</dl>",
+          "<div class=post-header><h2><a href=x>one</a></h2></div>two",
+          "<table><tr><td>one<tr class=footer><td>two</table>",
+          "<main>one</main><section><h2>two</h2></section>"}) {
         EXPECT_EQ(divided(page), "one two|") << page;
     }
 }
@@ -63,6 +68,8 @@ TEST(MainContent, WhatIsInDoubtIsBody) {
 TEST(MainContent, AMarkDoesNotTakeThePagesProse) {
     const std::string prose = long_paragraph();
     EXPECT_EQ(divided("one<div class=cookie-policy><p>" + prose + "</div>"), "one " + prose + "|");
+    EXPECT_EQ(divided("<p>" + prose + prose + "<div id=informed-consent><h2>one</h2>" + prose),
+              prose + prose + " one " + prose + "|");
     EXPECT_EQ(divided("<main>one</main><p>" + prose), "one " + prose + "|");
 }
 
@@ -169,28 +176,36 @@ TEST(ContentHash, LeavesOutTheMarginTheStructureAndTheName) {
 TEST(NumberFormats, ACellReadsAsASpreadsheetShowsIt) {
     const Time day_zero = std::chrono::sys_days(std::chrono::year(1899) / 12 / 30);
     using Case = std::array<std::string_view, 3>;
-    for (const auto& [code, stored, shown] :
-         std::initializer_list<Case>{{"00000", "1067", "01067"},
-                                     {"0%", "0.15", "15%"},
-                                     {"0.0%", "-0.1234", "-12.3%"},
-                                     {"0.00", "1.005", "1.01"},
-                                     {"#,##0.00\\ [$€-407]", "1234567.5", "1,234,567.50 €"},
-                                     {"\"$\"#,##0;[Red](\"$\"#,##0)", "-1200", "($1,200)"},
-                                     {"0;-0;\"none\"", "0", "none"},
-                                     {"000-00-0000", "12345678", "012-34-5678"},
-                                     {"0.0,,\" M\"", "2500000", "2.5 M"},
-                                     {"0.0#", "0.5", "0.5"},
-                                     {"0.00E+00", "12345", "1.23E+04"},
-                                     {"# ?/?", "2.75", "2 3/4"},
-                                     {"General", "-3", "-3"},
-                                     {"dd.mm.yyyy", "46082", "01.03.2026"},
-                                     {"dddd, mmm d", "46082", "Sunday, Mar 1"},
-                                     {"h:mm AM/PM", "0.55", "1:12 PM"},
-                                     {"mm:ss", "0.001", "01:26"},
-                                     {"[h]:mm", "1.5", "36:00"},
-                                     {"0", "inf", "inf"}}) {
+    for (const auto& [code, stored, shown] : std::initializer_list<Case>{
+             {"00000", "1067", "01067"},
+             {"0%", "0.15", "15%"},
+             {"0.0%", "-0.1234", "-12.3%"},
+             {"0.00", "1.005", "1.01"},
+             {"#,##0.00\\ [$€-407]", "1234567.5", "1,234,567.50 €"},
+             {"\"$\"#,##0;[Red](\"$\"#,##0)", "-1200", "($1,200)"},
+             {"0;-0;\"none\"", "0", "none"},
+             {"000-00-0000", "12345678", "012-34-5678"},
+             {"0.0,,\" M\"", "2500000", "2.5 M"},
+             {"0.0#", "0.5", "0.5"},
+             {"0.00E+00", "12345", "1.23E+04"},
+             {"# ?/?", "2.75", "2 3/4"},
+             {"General", "-3", "-3"},
+             {"dd.mm.yyyy", "46082", "01.03.2026"},
+             {"dddd, mmm d", "46082", "Sunday, Mar 1"},
+             {"h:mm AM/PM", "0.55", "1:12 PM"},
+             {"mm:ss", "0.001", "01:26"},
+             {"[h]:mm", "1.5", "36:00"},
+             {"0", "inf", "inf"},
+             {"# ?/8", "2.5", "2 4/8"},
+             {"# ?\?/??", "3.14159", "3 1/7"},
+             {"0.00", "-0.001", "0.00"},
+             {"[>=1000000]0.0,,\"M\";[>=1000]0.0,\"K\";0", "1500", "1.5K"},
+             {"[<=9999999]###-####;(###) ###-####", "5551234567", "(555) 123-4567"},
+             {"mm:ss.00", "0.00071", "01:01.34"},
+             {"ggge\"年\"m\"月\"", "46082", "2026-03-01"}}) {
         EXPECT_EQ(NumberFormat(code).show(stored, day_zero).shown, shown) << code;
     }
+    EXPECT_EQ(NumberFormat("\"ID-\"@").show_text("abc"), "ID-abc");
 }
 
 }  // namespace

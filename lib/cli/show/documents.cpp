@@ -41,14 +41,16 @@ std::optional<Hit> fetch_named(const Collection& collection, std::span<const Sea
     return hit ? hit : fetch_original(collection, stores, url);
 }
 
-// JSON allows DEL and the C1 controls in a string, but a terminal may obey them.
+// JSON allows some control characters in a string, but a terminal may obey them.
 std::string without_controls(std::string_view json) {
     std::string out;
     for (size_t at = 0; at < json.size();) {
         const size_t start = at;
         const char32_t code = next_code_point(json, at);
-        out += code >= 0x7F && code < 0xA0 ? fmt::format("\\u{:04x}", uint32_t{code})
-                                           : std::string(json.substr(start, at - start));
+        out += code >= 0x7F && code != replacement_character &&
+                       printable(json.substr(start, at - start)) == replacement_utf8
+                   ? fmt::format("\\u{:04x}", uint32_t{code})
+                   : std::string(json.substr(start, at - start));
     }
     return out;
 }

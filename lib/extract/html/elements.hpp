@@ -38,7 +38,7 @@ enum class Role : uint8_t {
     row,
     script,
     shown_rawtext,
-    subscript,
+    subscript,  // also a superscript
     table,
     template_content,
     textarea,

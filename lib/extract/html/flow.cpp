@@ -12,6 +12,11 @@ constexpr size_t nearby_frames = 4;
 // A word that has grown this long from several elements is probably several words.
 constexpr size_t long_word = 40;
 
+size_t span_of(const Tokenizer& tag, std::string_view name) {
+    const Attribute* span = tag.find(name);
+    return span == nullptr ? 1 : to_number<size_t>(span->raw_value).value_or(1);
+}
+
 }  // namespace
 
 size_t Flow::depth_ended_by(Element element) const {
@@ -35,10 +40,17 @@ size_t Flow::depth_ended_by(Element element) const {
 Mark Flow::mark_of(Element element, const Traits& traits, const Hints& hints) {
     Mark mark =
         std::max(element.mark, traits.role.empty() ? Mark::none : mark_of_role(traits.role));
-    if (heading_depth_ != 0 || element.role == Role::heading) {
+    if (traits.expands) {
+        // The hidden text is a sibling of this element or of its parent.
+        for (Frame& frame : std::span(frames_).last(std::min<size_t>(frames_.size(), 2))) {
+            frame.unfolds = true;
+        }
+    }
+    const bool is_question = element.mark == Mark::trimming && (traits.expands || hints.unfolds);
+    if (heading_depth_ != 0 || element.role == Role::heading || is_question) {
         mark = element.mark == Mark::trimming ? Mark::none : mark;
     } else if (code_depth_ == 0 && element.layout != Layout::phrase && element.role != Role::root &&
-               element.mark != Mark::article) {
+               element.role != Role::row && element.mark != Mark::article) {
         // Manuals make ids of their headings, so such an id says nothing about the element.
         const bool id_tells =
             element.role != Role::entry && !hints.is_section && element.mark != Mark::section;
@@ -132,7 +144,9 @@ void Flow::mend_seam(std::string_view text) {
         return;
     }
     const bool is_long = end.size() == long_word && !contains(end, " ");
-    seam == Seam::certain || is_long ? prose.separate() : prose.mark_seam();
+    // A power of ten must not read as a larger number.
+    const bool joins_numbers = is_digit(end.back()) && is_digit(text.front());
+    seam == Seam::certain || is_long || joins_numbers ? prose.separate() : prose.mark_seam();
 }
 
 void Flow::open_block(Element element, const Tokenizer& tag, size_t depth) {
@@ -143,7 +157,7 @@ void Flow::open_block(Element element, const Tokenizer& tag, size_t depth) {
             heading_depth_ = depth;
             heading_start_ = prose.size();
             heading_has_id_ = false;
-            text_.set_in_title(tag.data() == "h1");
+            text_.set_heading_level(static_cast<uint8_t>(tag.data().back() - '0'));
             prose.open_heading(static_cast<size_t>(tag.data().back() - '0'));
         }
         break;
@@ -162,11 +176,8 @@ void Flow::open_block(Element element, const Tokenizer& tag, size_t depth) {
         return prose.open_table();
     case Role::row:
         return prose.row();
-    case Role::cell: {
-        const Attribute* columns = tag.find("colspan");
-        return prose.cell(columns == nullptr ? 1
-                                             : to_number<size_t>(columns->raw_value).value_or(1));
-    }
+    case Role::cell:
+        return prose.cell(span_of(tag, "colspan"), span_of(tag, "rowspan"));
     default:
         break;
     }
@@ -184,7 +195,7 @@ void Flow::close_frame(bool at_end) {
     Prose& prose = text_.prose();
     if (frame.depth == heading_depth_ || frame.depth == code_depth_) {
         (frame.depth == heading_depth_ ? heading_depth_ : code_depth_) = 0;
-        text_.set_in_title(false);
+        text_.set_heading_level(0);
         prose.close();
     } else if (frame.role == Role::list || frame.role == Role::numbered_list) {
         prose.close_list();

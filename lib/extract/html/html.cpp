@@ -60,12 +60,14 @@ private:
     void add_text(std::string_view text) {
         if (title_) {
             title_text_.append(text);
+        } else if (ruby_ && !unshown_) {
+            ruby_text_.append(text);
         } else if (is_shown() && !(inner_link_ && is_permalink_sign(text))) {
             flow_.add_text(text, anchor_ || inner_link_ ? links_seen_ : 0);
         }
     }
 
-    bool is_shown() const { return !unshown_ && !template_; }
+    bool is_shown() const { return !unshown_ && !template_ && !ruby_; }
 
     void start(Element element) {
         if (foreign_) {
@@ -170,7 +172,8 @@ private:
         case Role::template_content:
             return begin(template_);
         case Role::annotation:
-            return begin(unshown_);
+            ruby_text_.separate();
+            return begin(template_ ? unshown_ : ruby_);
         case Role::foreign:
             tokens_.allow_cdata(true);
             return begin(foreign_);
@@ -190,7 +193,8 @@ private:
         }
 
         deepest_region_ = 0;
-        for (Region* region : {&title_, &unshown_, &template_, &foreign_, &anchor_, &inner_link_}) {
+        for (Region* region :
+             {&title_, &unshown_, &template_, &foreign_, &anchor_, &inner_link_, &ruby_}) {
             *region = ended(*region) ? Region() : *region;
             deepest_region_ = std::max(deepest_region_, region->depth);
         }
@@ -282,6 +286,7 @@ private:
         Fields meta = std::exchange(content_.fields, {});
         content_.add("title", title_text_.view());
         flow_.text().move_to(content_, divided_);
+        content_.add("ruby", ruby_text_.view());
         std::ranges::move(meta, std::back_inserter(content_.fields));
         if (divided_) {
             content_.mend_title();
@@ -296,11 +301,13 @@ private:
     html::Flow flow_;
     Content content_;
     TextBuilder title_text_;
+    TextBuilder ruby_text_;
 
     Region title_;
     Region unshown_;
     Region template_;
     Region foreign_;
+    Region ruby_;
     Region anchor_;
     Region inner_link_;  // a link to a place in this page
     size_t deepest_region_ = 0;

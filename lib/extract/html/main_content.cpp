@@ -10,6 +10,8 @@ constexpr uint32_t shortest_prose = 80;
 // With less prose than this, a page gives no reason to doubt its marks or to guess at its core.
 constexpr uint32_t telling_prose = 400;
 constexpr uint32_t unfoldable_prose = 200;
+// The header of a post may link to the post, to its author and to its date.
+constexpr uint32_t links_of_a_post = 3;
 
 // The core is the innermost box with this share of the prose.
 constexpr double core_share = 0.8;
@@ -18,14 +20,21 @@ struct Amount {
     uint32_t text = 0;
     uint32_t links = 0;
     uint32_t prose = 0;
+    uint32_t link_count = 0;
+    bool has_title = false;  // an h1 that is not a link, which a site's name usually is
+    bool has_subheading = false;
 
     void add(const Amount& other) {
         text += other.text;
         links += other.links;
         prose += other.prose;
+        link_count += other.link_count;
+        has_title |= other.has_title;
+        has_subheading |= other.has_subheading;
     }
 
     bool is_mostly_links() const { return links > 0.5 * text; }
+    bool is_plain_section() const { return has_subheading && link_count == 0; }
 };
 
 Amount amount_of(const Run& run) {
@@ -33,7 +42,12 @@ Amount amount_of(const Run& run) {
     const uint32_t links =
         run.links <= 1 && run.link_size >= shortest_prose ? 0 : std::min(run.size, run.link_size);
     const uint32_t own = run.size - links;
-    return {run.size, links, own >= shortest_prose && own > links ? own : 0};
+    return {run.size,
+            links,
+            own >= shortest_prose && own > links ? own : 0,
+            run.links,
+            run.heading_level == 1 && run.link_size == 0,
+            run.heading_level > 1};
 }
 
 // Why a box is margin. A later reason is the firmer one.
@@ -101,13 +115,16 @@ private:
         switch (boxes_[id].mark) {
         case Mark::links:
             return guess(amount.is_mostly_links() ||
-                         (amount.links > 0 && amount.text < shortest_prose));
+                         (amount.link_count > 1 && amount.text < shortest_prose));
         case Mark::header:
-            return guess(!in_main_[id] && has_no_prose && amount.links > 0);
+            return guess(!in_main_[id] && has_no_prose &&
+                         amount.link_count > (amount.has_subheading ? links_of_a_post : 0));
         case Mark::trimming:
             return guess(has_no_prose);
         case Mark::aside:
-            return guess(!in_main_[id] || amount.links > amount.text / 4);
+            return guess(in_main_[id] || amount.has_title
+                             ? amount.links > amount.text / 4
+                             : !amount.is_plain_section() || amount.text < shortest_prose);
         case Mark::apart:
             return guess(true);
         case Mark::hidden:
@@ -159,8 +176,8 @@ private:
         return core;
     }
 
-    // Around the page's main element, all but prose is margin. Around a core that is only a guess,
-    // only links are.
+    // Around the page's main element, all but prose and sections without links is margin. Around a
+    // core that is only a guess, only links are.
     void trim_around_core() {
         const size_t main = find_main();
         const size_t core = main != 0 ? main : find_core();
@@ -172,9 +189,13 @@ private:
             spared[boxes_[id].parent] = spared[boxes_[id].parent] || spared[id];
         }
 
+        std::vector<bool> in_section(boxes_.size());
         for (size_t id = 1; id < boxes_.size(); ++id) {
             const Amount& amount = amounts_[id];
-            const bool is_trimming = amount.prose == 0 && (main != 0 || amount.is_mostly_links());
+            in_section[id] =
+                in_section[boxes_[id].parent] || (!spared[id] && amount.is_plain_section());
+            const bool is_trimming =
+                !in_section[id] && amount.prose == 0 && (main != 0 || amount.is_mostly_links());
             if (!spared[id] && (is_trimming || verdicts_[boxes_[id].parent] != Verdict::body)) {
                 verdicts_[id] = std::max(verdicts_[id], Verdict::guessed);
             }
@@ -189,7 +210,7 @@ private:
         bool any_left = false;
         for (Run& run : runs_) {
             const bool names_page =
-                run.is_title && run.link_size == 0 && verdicts_[run.box] == Verdict::guessed;
+                amount_of(run).has_title && verdicts_[run.box] == Verdict::guessed;
             run.is_margin = run.is_unwanted || (boxes_[run.box].is_margin && !names_page);
             any_left = any_left || (!run.is_margin && run.size > 1);
         }

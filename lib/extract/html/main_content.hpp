@@ -24,8 +24,8 @@ struct Run {
     uint32_t link_size = 0;  // how many of its bytes are the text of links
     uint32_t links = 0;
     BoxId box = 0;
-    bool is_title = false;     // it is in an h1
-    bool is_unwanted = false;  // it is between comments such as googleoff and googleon
+    uint8_t heading_level = 0;  // 0 outside headings
+    bool is_unwanted = false;   // it is between comments such as googleoff and googleon
     bool is_margin = false;
 };
 

@@ -14,11 +14,11 @@ struct WordGroup {
 // A word with a star also counts at the start or the end of a longer one, as in "mainmenu".
 constexpr auto word_groups = std::to_array<WordGroup>({
     {{.mark = Mark::apart},
-     "*footer footer* foot cookie* consent gdpr modal popup newsletter breadcrumb* *crumbs navbar "
-     "navheader navbox masthead topbar advert* ads adsbygoogle offcanvas pagination pager "
-     "copyright noprint"},
+     "breadcrumb* *crumbs navbar navheader navbox masthead topbar adsbygoogle offcanvas pagination "
+     "pager noprint"},
     {{.mark = Mark::aside},
-     "*sidebar sidebar* related* recommend* subscribe signup promo cta drawer"},
+     "*footer footer* foot *sidebar sidebar* cookie* consent gdpr modal popup drawer newsletter "
+     "advert* ads copyright related* recommend* subscribe signup promo cta"},
     {{.mark = Mark::trimming},
      "share sharing social* toolbar *tools ad sponsor* login signin dropdown rating btn button "
      "lastmod docinfo byline"},
@@ -135,6 +135,8 @@ void Traits::read_rare(const Attribute& attribute) {
         role = trim(attribute.raw_value);
     } else if (attribute.is_named("style")) {
         is_hidden |= hides(attribute.raw_value);
+    } else if (attribute.is_named("aria-expanded")) {
+        expands = true;
     } else if (attribute.is_named("hidden")) {
         is_hidden |= !equals_nocase(attribute.raw_value, "until-found");
     } else if (attribute.is_named("data-nosnippet") || attribute.is_named("data-pagefind-ignore")) {

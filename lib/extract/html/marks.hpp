@@ -15,7 +15,7 @@ enum class Mark : uint8_t {
     links,       // margin if it is mostly links, as a menu of a site is and a menu of dishes is not
     header,      // margin if it has no prose, unless it lies within the main content
     trimming,    // margin if it has no prose
-    aside,       // margin; within the main content, only if it is mostly links
+    aside,       // margin, unless it is plain text within the main content or under a heading
     apart,       // margin, unless it holds most of the page's prose
     hidden,      // margin, unless it has paragraphs, which a reader can probably unfold
     navigation,  // like `apart`, and even its headings are margin
@@ -32,6 +32,7 @@ struct Traits {
     std::string_view classes;
     std::string_view role;
     bool is_hidden = false;
+    bool expands = false;      // it unfolds hidden text, as a question of an accordion does
     Mark stated = Mark::none;  // by an attribute that is meant for search engines
 
     // Of two attributes with one name the first counts, so it is read last.
@@ -47,7 +48,7 @@ struct Traits {
         }
     }
 
-    bool is_plain() const { return role.empty() && !is_hidden && stated == Mark::none; }
+    bool is_plain() const { return role.empty() && !is_hidden && !expands && stated == Mark::none; }
 
 private:
     void read_rare(const Attribute& attribute);

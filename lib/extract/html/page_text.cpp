@@ -165,7 +165,7 @@ void PageText::end_run(size_t end) {
 void PageText::count(size_t before, size_t link) {
     if (std::exchange(needs_run_, false) && runs_.size() < 2 * most_boxes) {
         end_run(before);
-        runs_.push_back({.box = box_, .is_title = in_title_, .is_unwanted = unwanted_});
+        runs_.push_back({.box = box_, .heading_level = heading_level_, .is_unwanted = unwanted_});
     }
     if (link != 0) {
         runs_.back().link_size += static_cast<uint32_t>(prose_.size() - before);

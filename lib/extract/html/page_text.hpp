@@ -24,7 +24,7 @@ public:
     void doubt(BoxId box);
 
     void set_unwanted(bool unwanted);
-    void set_in_title(bool in_title) { in_title_ = in_title; }
+    void set_heading_level(uint8_t level) { heading_level_ = level; }
 
     // `link` is a number that differs from link to link, and is 0 outside links.
     void add(std::string_view text, size_t link) {
@@ -62,7 +62,7 @@ private:
     BoxId box_ = 0;
     bool needs_run_ = true;
     bool unwanted_ = false;
-    bool in_title_ = false;
+    uint8_t heading_level_ = 0;
     std::vector<Placed> anchors_;
     std::vector<Placed> descriptions_;
     std::vector<Placed> unwanted_descriptions_;

@@ -20,6 +20,8 @@ constexpr double largest_exact = 1e15;
 
 constexpr char digits_symbol = '0';
 constexpr char general_symbol = 'g';
+constexpr char condition_symbol = '<';
+constexpr char era_symbol = 'r';
 constexpr char half_day_symbol = 'a';
 constexpr char minutes_symbol = 'n';
 
@@ -27,6 +29,9 @@ constexpr char minutes_symbol = 'n';
 Piece bracketed(std::string_view inside) {
     if (is_one_of(lowered(inside), {"h", "hh", "m", "mm", "s", "ss"})) {
         return {static_cast<char>(to_lower(inside[0]) - 'a' + 'A'), std::string(inside)};
+    }
+    if (inside.find_first_of("<=>") == 0) {
+        return {condition_symbol, std::string(inside)};
     }
     return {0, std::string(inside.starts_with('$') ? cut(inside.substr(1), '-').first : "")};
 }
@@ -65,6 +70,9 @@ Piece take_piece(std::string_view& code) {
             return {symbol, take(word.size())};
         }
     }
+    if (first == 'g' || first == 'e') {
+        return {era_symbol, take(1)};
+    }
     if (contains("0#?", {&first, 1})) {
         return {digits_symbol, take(code.find_first_not_of("0#?"))};
     }
@@ -94,6 +102,12 @@ void find_minutes(Section& section) {
         }
         previous = &piece;
     }
+}
+
+bool meets(double value, std::string_view condition) {
+    const size_t end = std::min(condition.find_first_not_of("<=>"), condition.size());
+    const double limit = to_number<double>(condition.substr(end)).value_or(0);
+    return contains(condition.substr(0, end), value < limit ? "<" : value > limit ? ">" : "=");
 }
 
 std::string named(std::string_view names, unsigned index, size_t letters) {
@@ -216,19 +230,36 @@ std::string decimal_text(std::span<const Piece> pieces, double value) {
     return text;
 }
 
-std::string fraction_text(std::span<const Piece> pieces, double value) {
-    const auto slash = std::ranges::find(pieces, '/', &Piece::symbol);
-    const size_t places = std::clamp<size_t>(places_in({slash, pieces.end()}).size(), 1, 3);
-    const double part = value - std::floor(value);
-    const auto error = [&](int below) { return std::abs(part - std::round(part * below) / below); };
-    int best = 1;
-    for (int below = 2; below < std::pow(10, places); ++below) {
-        best = error(below) < error(best) - 1e-12 ? below : best;
+// Returns the denominator up to `largest` that comes nearest to `part`, which is from 0 to 1. The
+// candidates are the convergents of its continued fraction.
+double best_denominator(double part, double largest) {
+    double below = 1;
+    for (double previous = 0; part > 1e-9;) {
+        const double next = std::floor(1 / part + 1e-9) * below + previous;
+        if (next > largest) {
+            break;
+        }
+        previous = std::exchange(below, next);
+        part = 1 / part - std::floor(1 / part + 1e-9);
     }
-    const std::string fraction = fmt::format("{:.0f}/{}", std::round(part * best), best);
-    return best == 1   ? fmt::format("{:.0f}", value)
-           : value < 1 ? fraction
-                       : fmt::format("{:.0f} {}", std::floor(value), fraction);
+    return below;
+}
+
+// `after` is the code after the slash, which is places or a fixed denominator.
+std::string fraction_text(std::span<const Piece> after, double value) {
+    std::string fixed;
+    for (const Piece& piece : after) {
+        fixed += piece.text;
+    }
+    const double part = value - std::floor(value);
+    const double largest = std::pow(10, std::clamp<size_t>(places_in(after).size(), 1, 9)) - 1;
+    const double below = to_number<double>(trim(fixed)).value_or(best_denominator(part, largest));
+    const double above = std::round(part * below);
+    if (above == 0 || above == below) {
+        return fmt::format("{:.0f}", value);
+    }
+    return (value < 1 ? "" : fmt::format("{:.0f} ", std::floor(value))) +
+           fmt::format("{:.0f}/{:.0f}", above, below);
 }
 
 std::string number_text(const Section& section, double value, std::string_view typed) {
@@ -244,11 +275,11 @@ std::string number_text(const Section& section, double value, std::string_view t
         return fmt::format("{:.{}E}", value, places_in({point, e}).size());
     }
     const auto is_fraction = [](const Piece& slash, const Piece& below) {
-        return slash.symbol == '/' && below.text.starts_with('?');
+        return slash.symbol == '/' && below.text.find_first_of("?123456789") == 0;
     };
-    return std::ranges::adjacent_find(section, is_fraction) != section.end()
-               ? fraction_text(section, value)
-               : decimal_text(section, value);
+    const auto slash = std::ranges::adjacent_find(section, is_fraction);
+    return slash != section.end() ? fraction_text({slash + 1, section.end()}, value)
+                                  : decimal_text(section, value);
 }
 
 }  // namespace
@@ -304,16 +335,39 @@ NumberFormat NumberFormat::built_in(int id) {
     return NumberFormat(is_date ? "yyyy-mm-dd" : "General");
 }
 
+size_t NumberFormat::section_for(double value) const {
+    const auto condition_of = [](const Section& section) {
+        const auto found = std::ranges::find(section, condition_symbol, &Piece::symbol);
+        return found == section.end() ? std::string_view() : found->text;
+    };
+    if (condition_of(sections_[0]).empty()) {
+        return value < 0 && sections_.size() > 1 ? 1 : value == 0 && sections_.size() > 2 ? 2 : 0;
+    }
+    size_t which = 0;
+    while (which + 1 < sections_.size() && !condition_of(sections_[which]).empty() &&
+           !meets(value, condition_of(sections_[which]))) {
+        ++which;
+    }
+    return which;
+}
+
+std::string NumberFormat::show_text(std::string_view text) const {
+    const Section& last = sections_.back();
+    return std::ranges::count(last, "@", &Piece::text) == 1 ? number_text(last, 0, text)
+                                                            : std::string(text);
+}
+
 ShownNumber NumberFormat::show(std::string_view stored, Time day_zero) const {
     const double value = to_number<double>(stored).value_or(NAN);
     // Excel shows 15 digits but stores 17, so that 19.99 is 19.989999999999998 in the file.
     const std::string typed = contains(stored, ".") && !std::isnan(value)
                                   ? fmt::format("{:.15g}", value)
                                   : std::string(stored);
-    const size_t which = value < 0 && sections_.size() > 1    ? 1
-                         : value == 0 && sections_.size() > 2 ? 2
-                                                              : 0;
-    const Section& section = sections_[which];
+    const size_t which = section_for(value);
+    Section section = sections_[which];
+    const bool has_condition = std::erase_if(section, [](const Piece& piece) {
+                                   return piece.symbol == condition_symbol;
+                               }) > 0;
     const bool is_date = has_any(section, "ymdhnsHMS");
     if (std::isnan(value) || std::abs(value) >= (is_date ? days_until_year_10000 : largest_exact) ||
         (is_date && value < 0)) {
@@ -321,16 +375,26 @@ ShownNumber NumberFormat::show(std::string_view stored, Time day_zero) const {
     }
     if (!is_date) {
         const std::string_view size = std::string_view(typed).substr(value < 0 ? 1 : 0);
-        return {(value < 0 && which == 0 ? "-" : "") + number_text(section, std::abs(value), size),
-                typed};
+        const std::string text = number_text(section, std::abs(value), size);
+        const bool is_signed = value < 0 && (which != 1 || has_condition) &&
+                               text.find_first_of("123456789") != text.npos;
+        return {(is_signed ? "-" : "") + text, typed};
     }
 
-    const Seconds elapsed(std::llround(value * Seconds(std::chrono::days(1)).count()));
+    const double seconds = value * Seconds(std::chrono::days(1)).count();
+    const Seconds elapsed(has_any(section, "0") ? std::llround(seconds * 1000) / 1000
+                                                : std::llround(seconds));
     ShownNumber number{"",
                        has_any(section, "HMS") ? typed : plain_date(day_zero + elapsed, elapsed)};
+    if (has_any(section, {&era_symbol, 1})) {
+        return {number.plain, number.plain};
+    }
     const bool has_half_days = has_any(section, {&half_day_symbol, 1});
     for (const Piece& piece : section) {
-        number.shown += date_piece(piece, day_zero + elapsed, elapsed, has_half_days);
+        number.shown += piece.symbol == digits_symbol
+                            ? fmt::format("{:03}", std::llround(seconds * 1000) % 1000)
+                                  .substr(0, piece.text.size())
+                            : date_piece(piece, day_zero + elapsed, elapsed, has_half_days);
     }
     return number;
 }

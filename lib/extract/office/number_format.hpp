@@ -23,6 +23,8 @@ public:
     // A date is stored as the number of days since `day_zero`.
     ShownNumber show(std::string_view stored, Time day_zero) const;
 
+    std::string show_text(std::string_view text) const;
+
     // A piece of a code: literal text, or a run of one symbol such as "000", "mm" or "%".
     struct Piece {
         char symbol = 0;  // 0 for literal text; a capital for elapsed time, as in [h]
@@ -31,6 +33,8 @@ public:
     using Section = std::vector<Piece>;
 
 private:
+    size_t section_for(double value) const;
+
     std::vector<Section> sections_;  // for positive numbers, negative numbers and zero
 };
 

@@ -4,6 +4,7 @@
 #include "extract/office/relations.hpp"
 #include "extract/office/runs.hpp"
 #include "extract/office/sheets.hpp"
+#include "record/document.hpp"
 
 namespace ds {
 namespace {
@@ -25,6 +26,7 @@ public:
             prose_.move_to(content_);
         }
         content_.add("values", sheets_.plain_values());
+        content_.add(margin_section, sheets_.page_margins());
         return std::move(content_);
     }
 

@@ -73,6 +73,8 @@ void RunReader::start_property(std::string_view name) {
         style_ = styles_.style(attribute("val"));
     } else if (name == "numId") {
         style_.list = attribute("val");
+    } else if (name == "gridSpan") {
+        prose_.widen_cell(std::max<size_t>(to_number<size_t>(attribute("val")).value_or(1), 1) - 1);
     } else if (name == "ilvl") {
         style_.list_level = to_number<size_t>(attribute("val")).value_or(0);
     } else if (name == "pPr" && !attribute("lvl").empty()) {

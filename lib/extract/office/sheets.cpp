@@ -12,23 +12,37 @@ size_t column_in(std::string_view reference) {
     return column;
 }
 
+// In a printed header, & starts a code: a letter, a font in quotes, a size, or K and a colour.
+std::string without_codes(std::string_view header) {
+    std::string text;
+    while (!header.empty()) {
+        const auto [before, code] = cut(header, '&');
+        text.append(before) += code.starts_with('&') ? '&' : ' ';
+        const size_t size =
+            code.starts_with('K') ? 7 : std::max<size_t>(code.find_first_not_of("0123456789"), 1);
+        header = code.starts_with('"') ? cut(code.substr(1), '"').second
+                                       : code.substr(std::min(size, code.size()));
+    }
+    return text;
+}
+
 }  // namespace
 
 void SheetReader::start(std::string_view name) {
-    const auto format = [&] { return to_number<int>(attribute("numFmtId")).value_or(0); };
+    const auto format_id = [&] { return to_number<int>(attribute("numFmtId")).value_or(0); };
     if (name == "c") {
         start_cell();
     } else if (name == "row") {
         prose_.row();
         next_column_ = 0;
-    } else if (name == "si") {
+    } else if (name == "si" || element(1) == "headerFooter") {
         value_.clear();
     } else if (name == "rPh") {
         skip();
     } else if (name == "numFmt" && element(1) == "numFmts") {
-        formats_.insert_or_assign(format(), NumberFormat(attribute("formatCode")));
+        formats_.insert_or_assign(format_id(), NumberFormat(attribute("formatCode")));
     } else if (name == "xf" && element(1) == "cellXfs") {
-        style_formats_.push_back(format());
+        style_formats_.push_back(format_id());
     }
 }
 
@@ -51,7 +65,7 @@ void SheetReader::start_cell() {
 }
 
 void SheetReader::text(std::string_view piece) {
-    if (element() == "v" || element() == "t") {
+    if (element() == "v" || element() == "t" || element(1) == "headerFooter") {
         value_ += piece;
     }
 }
@@ -59,6 +73,8 @@ void SheetReader::text(std::string_view piece) {
 void SheetReader::end(std::string_view name) {
     if (name == "si") {
         strings_.push_back(value_);
+    } else if (element(1) == "headerFooter") {
+        page_margins_.append(without_codes(value_) + " ");
     }
     if (name != "c" || value_.empty()) {
         return;
@@ -68,22 +84,25 @@ void SheetReader::end(std::string_view name) {
     } else if (type_ == CellType::truth) {
         prose_.add(value_ == "0" ? "FALSE" : "TRUE");
     } else if (type_ == CellType::text) {
-        prose_.add(value_);
+        prose_.add(format().show_text(value_));
     } else if (const size_t index = to_number<size_t>(value_).value_or(SIZE_MAX);
                index < strings_.size()) {
         // Each use counts against the allowance, because many cells can refer to one long string.
         allowance_.take(strings_[index].size());
-        prose_.add(strings_[index]);
+        prose_.add(format().show_text(strings_[index]));
     }
 }
 
-void SheetReader::add_number() {
+const NumberFormat& SheetReader::format() {
     const int id = style_ < style_formats_.size() ? style_formats_[style_] : 0;
-    auto format = formats_.find(id);
-    if (format == formats_.end()) {
-        format = formats_.emplace(id, NumberFormat::built_in(id)).first;
-    }
-    const ShownNumber number = format->second.show(value_, day_zero_);
+    const auto known = formats_.find(id);
+    return (known != formats_.end() ? known
+                                    : formats_.emplace(id, NumberFormat::built_in(id)).first)
+        ->second;
+}
+
+void SheetReader::add_number() {
+    const ShownNumber number = format().show(value_, day_zero_);
     prose_.add(number.shown);
     if (trim(number.shown) != number.plain) {
         allowance_.take(number.shown.size());

@@ -21,6 +21,8 @@ public:
 
     // Returns the plain form of the numbers that are shown in another form.
     std::string_view plain_values() const { return plain_values_.view(); }
+    // Returns the text that is printed at the top and the bottom of each page.
+    std::string_view page_margins() const { return page_margins_.view(); }
 
 private:
     enum class CellType { number, shared, truth, text };
@@ -30,6 +32,7 @@ private:
     void end(std::string_view name) override;
     void start_cell();
     void add_number();
+    const NumberFormat& format();
 
     Prose& prose_;
     Allowance& allowance_;
@@ -38,6 +41,7 @@ private:
     std::vector<int> style_formats_;
     std::vector<std::string> strings_;
     TextBuilder plain_values_;
+    TextBuilder page_margins_;
 
     std::string value_;
     CellType type_ = CellType::text;

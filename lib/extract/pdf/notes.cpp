@@ -41,7 +41,8 @@ std::string title_in_xmp(std::string_view xmp) {
 
 PdfNotes read_notes_and_title(const Conversion& conversion, Content& content) {
     // Any object may be hidden in a compressed stream of objects.
-    const bool lacks_title = find_field(content.fields, "title") == nullptr;
+    const std::string_view title = first_value(content.fields, "title");
+    const bool lacks_title = title.empty() || is_made_up_title(title);
     if (!contains(conversion.bytes, "/ObjStm") && !contains(conversion.bytes, "/Annots") &&
         !(lacks_title && contains(conversion.bytes, "/Metadata"))) {
         return {};
@@ -64,8 +65,10 @@ PdfNotes read_notes_and_title(const Conversion& conversion, Content& content) {
         const auto [number, text] = cut(entry, ' ');
         if (const size_t page = to_number<size_t>(number).value_or(0); page > 0) {
             notes.emplace(page, valid_utf8(text));
-        } else if (lacks_title) {
-            content.add("title", title_in_xmp(text));
+        } else if (const std::string better = lacks_title ? title_in_xmp(text) : "";
+                   !trim(better).empty()) {
+            std::erase_if(content.fields, [](const Field& field) { return field.name == "title"; });
+            content.add("title", better);
         }
     }
     return notes;

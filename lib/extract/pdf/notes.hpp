@@ -7,7 +7,7 @@
 
 namespace ds {
 
-// Gives the content a title if it has none, or a warning if the notes cannot be read.
+// Gives the content a title if it has no real one, or a warning if the notes cannot be read.
 PdfNotes read_notes_and_title(const Conversion& conversion, Content& content);
 
 }  // namespace ds

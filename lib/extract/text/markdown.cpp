@@ -15,16 +15,22 @@ DS_LAZY("libmd4c.so.0", md_, parse);
 }  // namespace md4c
 namespace {
 
+// MD4C knows no footnotes, and would take "[^1]: word" for the definition of a link and drop it.
+// This invisible character before such a line prevents that.
+constexpr std::string_view footnote_guard = "\u2060";
+
 // Removes the YAML block between two "---" lines from the start of `text`, and returns the YAML.
 std::string_view take_front_matter(std::string_view& text) {
     const size_t first_end = std::min(text.find_first_of("\r\n"), text.size());
     const size_t end = trim(text.substr(0, first_end)) == "---"
                            ? std::min(text.find("\n---", first_end), text.find("\r---", first_end))
                            : text.npos;
-    if (end == text.npos) {
+    const std::string_view matter = text.substr(first_end, end - first_end);
+    // The first line may also be a rule across the page.
+    const std::string_view first_word = trim(matter).substr(0, trim(matter).find_first_of(" \r\n"));
+    if (end == text.npos || !first_word.ends_with(':')) {
         return {};
     }
-    const std::string_view matter = text.substr(first_end, end - first_end);
     text.remove_prefix(std::min(text.find_first_of("\r\n", end + 1), text.size()));
     return matter;
 }
@@ -47,7 +53,7 @@ public:
     void read(std::string_view text) {
         // MD4C passes its callbacks untyped pointers, of which the last is always this reader.
         static constexpr MD_PARSER parser{
-            .flags = MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_TASKLISTS,
+            .flags = MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH,
             .enter_block =
                 [](MD_BLOCKTYPE type, void* detail, void* self) {
                     const auto* heading =
@@ -61,8 +67,16 @@ public:
                     static_cast<MarkdownReader*>(self)->leave(type);
                     return 0;
                 },
-            .enter_span = [](MD_SPANTYPE, void*, void*) { return 0; },
-            .leave_span = [](MD_SPANTYPE, void*, void*) { return 0; },
+            .enter_span =
+                [](MD_SPANTYPE, void*, void* self) {
+                    static_cast<MarkdownReader*>(self)->enter_span();
+                    return 0;
+                },
+            .leave_span =
+                [](MD_SPANTYPE, void*, void* self) {
+                    static_cast<MarkdownReader*>(self)->leave_span();
+                    return 0;
+                },
             .text =
                 [](MD_TEXTTYPE type, const MD_CHAR* piece, MD_SIZE size, void* self) {
                     static_cast<MarkdownReader*>(self)->add(type, {piece, size});
@@ -113,6 +127,15 @@ private:
         prose.close();
     }
 
+    // Two links or images without a space between them may be two words.
+    void enter_span() {
+        if (span_end_ == prose.size()) {
+            prose.mark_seam();
+        }
+    }
+
+    void leave_span() { span_end_ = prose.size(); }
+
     void add(MD_TEXTTYPE type, std::string_view piece) {
         if (markup_) {
             *markup_ += piece;
@@ -123,7 +146,7 @@ private:
         } else if (type == MD_TEXT_HTML) {
             add_tag(piece);
         } else {
-            prose.add(piece);
+            prose.add(piece.substr(piece.starts_with(footnote_guard) ? footnote_guard.size() : 0));
         }
     }
 
@@ -142,9 +165,12 @@ private:
             prose.separate();
             prose.add(tag.attribute("alt").value_or(""));
             prose.separate();
+        } else {
+            kind == html::TokenKind::start_tag ? enter_span() : leave_span();
         }
     }
 
+    size_t span_end_ = 0;
     std::optional<std::string> markup_;  // collects a block of HTML
 };
 
@@ -153,8 +179,7 @@ private:
 Content extract_markdown(std::string_view text) {
     const std::string_view front_matter = take_front_matter(text);
     MarkdownReader reader;
-    reader.read(text);
-    reader.prose.add_lines(front_matter);
+    reader.read(replaced(text, "\n[^", fmt::format("\n{}[^", footnote_guard)));
 
     Content rest;
     reader.prose.move_to(rest);
@@ -162,6 +187,7 @@ Content extract_markdown(std::string_view text) {
     const std::string_view title = title_in(front_matter);
     content.add("title", title.empty() ? first_value(rest.fields, "headings") : title);
     std::ranges::move(rest.fields, std::back_inserter(content.fields));
+    content.add("meta.front-matter", front_matter);
     return content;
 }
 

@@ -15,12 +15,19 @@ private:
         if (is_one_of(name, {"style", "script", "metadata"})) {
             skip();
         } else if (name == "tspan") {
-            // A piece of text with a place of its own is another line.
-            if (!attribute("y").empty() || !attribute("dy").empty()) {
-                prose.line();
-            }
+            start_piece();
         } else if (!is_one_of(name, {"a", "b", "i", "span", "font", "textPath"})) {
             prose.paragraph();
+        }
+    }
+
+    // A piece of text with a place of its own may start a line or a word, or only adjust a letter.
+    void start_piece() {
+        const std::string_view y = attribute("y");
+        if (!is_one_of(attribute("dy"), {"", "0"}) || (!y.empty() && std::exchange(y_, y) != y)) {
+            prose.line();
+        } else if (!attribute("x").empty() || !attribute("dx").empty()) {
+            prose.mark_seam();
         }
     }
 
@@ -31,6 +38,8 @@ private:
             prose.add(piece);
         }
     }
+
+    std::string y_;
 };
 
 }  // namespace

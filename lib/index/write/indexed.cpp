@@ -4,6 +4,7 @@
 
 #include "base/utf8.hpp"
 #include "index/format/labels.hpp"
+#include "text/script.hpp"
 #include "url/percent.hpp"
 
 namespace ds {
@@ -46,6 +47,23 @@ Language encode_labels(const Document& document, std::string_view url, const Pro
     const Language language = settings.stemming ? language_for(code) : Language::none;
     Labels{language, {site_of(url), document.type, code, provenance.source}}.encode(out);
     return language;
+}
+
+std::string with_seams_at_numbers(std::string_view name) {
+    // Shorter runs of letters are mostly parts of codes, as in Q3 or 4f2a.
+    constexpr size_t shortest_word = 3;
+    const auto is_word = [&](size_t at) {
+        const std::string_view letters = name.substr(at, shortest_word);
+        return letters.size() == shortest_word &&
+               std::ranges::all_of(letters, [](char c) { return is_alpha(c) || !is_ascii(c); });
+    };
+    std::string text;
+    for (size_t at = 0; at < name.size(); ++at) {
+        const bool is_seam = is_digit(name[at]) ? at >= shortest_word && is_word(at - shortest_word)
+                                                : at > 0 && is_digit(name[at - 1]) && is_word(at);
+        text.append(is_seam ? doubtful_hyphen : "") += name[at];
+    }
+    return text;
 }
 
 UrlWords url_words(const Document& document, std::string_view url, std::string_view source) {

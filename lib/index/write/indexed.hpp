@@ -31,12 +31,20 @@ struct UrlWords {
 // Leaves out what the document has as a section of its own, such as the name of a download.
 UrlWords url_words(const Document& document, std::string_view url, std::string_view source);
 
+// Lets a search find a name such as Budget2026 both whole and by its word and its number.
+std::string with_seams_at_numbers(std::string_view name);
+
 // `source` is as in Provenance.
 template <class Visit>
 void each_indexed_passage(const Document& document, std::string_view url, std::string_view source,
                           const IndexSettings& settings, Visit visit) {
     const auto offer = [&](const Passage& passage) {
-        if (!passage.text.empty() && settings.number_of(passage.section) != 0U) {
+        if (passage.text.empty() || settings.number_of(passage.section) == 0U) {
+            return;
+        }
+        if (passage.section == "url.file" || passage.section == "url.path") {
+            visit(Passage{passage.section, with_seams_at_numbers(passage.text)});
+        } else {
             visit(passage);
         }
     };
