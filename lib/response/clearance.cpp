@@ -13,6 +13,7 @@ Record as_request(Record record) {
             .follow = record.follow,
             .ticket = std::move(record.ticket),
             .depth = record.depth,
+            .folders = record.folders,
             .via = std::move(record.via),
             .kind = record.kind,
             .lang = record.status ? "" : std::move(record.lang),

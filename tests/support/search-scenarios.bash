@@ -134,7 +134,7 @@ knows_margins_names_and_blocks() {
     assert_hits 'team august' share/team/rotas/holiday-rota.txt
     assert_hits 'share OR work'
     assert_hits 'sphinx OR cant*'
-    assert_hits 'margin:"canteen menu" margin:sph* free' share/parking.html
+    assert_hits 'margin:"canteen menus" margin:sph* free' share/parking.html
     assert_equal "$(ds-query margin:sphinx | jq -r .snippet)" 'Canteen menus Built with Sphinx'
     assert_equal "$(ds-query parking | jq -r .snippet)" 'Parking is free. Cars Bicycles'
     assert_equal "$(ds-show share/parking.html)" $'# Parking\n\nParking is free.\n\n- Cars\n- Bicycles'
