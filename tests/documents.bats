@@ -262,10 +262,11 @@ pack() {
     put package/xl/workbook.xml '<workbook><sheet name="May" r:id="worksheet2"/><sheet name="June" r:id="worksheet1"/></workbook>'
     put package/xl/SharedStrings.xml '<sst><si><t>shared</t></si></sst>'
     put package/xl/a.xml '<worksheet><row><c t="s"><v>0</v></c></row></worksheet>'
-    put package/xl/b.xml '<worksheet><row><c t="b"><v>1</v></c></row></worksheet>'
+    put package/xl/b.xml '<worksheet><row><c t="b"><v>1</v></c></row>
+        <headerFooter><oddHeader>&amp;C&amp;"Arial"&amp;12R&amp;&amp;D &amp;P&amp;Über</oddHeader></headerFooter></worksheet>'
     put package/xl/comments/comment1.xml '<comments><comment><text><t>remark</t></text></comment></comments>'
     pack a.xlsx
-    assert_equal "$(parse a.xlsx | jq -r .fields.body)" 'May TRUE June shared remark'
+    assert_equal "$(parse a.xlsx | jq -c '.fields | [.body, .margin]')" '["May TRUE June shared remark","R&D Über"]'
 
     relate package/_rels/.rels officeDocument=ppt/presentation.xml core-properties=core.xml
     relate package/ppt/_rels/presentation.xml.rels slide=s.xml

@@ -1,4 +1,5 @@
 #include "extract/office/sheets.hpp"
+#include "base/scan.hpp"
 
 namespace ds {
 namespace {
@@ -21,7 +22,7 @@ std::string without_codes(std::string_view header) {
         const size_t size =
             code.starts_with('K') ? 7 : std::max<size_t>(code.find_first_not_of("0123456789"), 1);
         header = code.starts_with('"') ? cut(code.substr(1), '"').second
-                                       : code.substr(std::min(size, code.size()));
+                                       : code.substr(find_non_ascii(code.substr(0, size), 0));
     }
     return text;
 }
