@@ -23,30 +23,38 @@ std::string listed(const Words& words) {
     return join(shown, ", ");
 }
 
-std::string describe_word(const std::string& word, const Document& document,
-                          const IndexSettings& settings) {
-    Analyser analyser;
-    const Language language =
-        settings.stemming ? language_for(language_code_of(document)) : Language::none;
-    const Analysis wanted = analyser.analyse(word, language);
+// Where a document has a word.
+struct Sightings {
     Words forms;
     Words sections;
     Words unindexed;
     bool in_margin = false;
-    Words longer;
+    Words longer;  // words of which it is only a part
+
+    void add(std::string_view spelling, std::string_view section, bool indexed) {
+        if (indexed && section == margin_section) {
+            in_margin = true;
+            return;
+        }
+        forms.insert(fold_case(spelling));
+        (indexed ? sections : unindexed).emplace(section);
+    }
+};
+
+Sightings look_for(const std::string& word, const Document& document,
+                   const IndexSettings& settings) {
+    Analyser analyser;
+    const Language language =
+        settings.stemming ? language_for(language_code_of(document)) : Language::none;
+    const Analysis wanted = analyser.analyse(word, language);
+    Sightings seen;
     for (const Passage& passage : document.passages) {
-        const bool indexed = settings.number_of(passage.section) != 0U;
         const auto take = [&](std::string_view spelling) {
             const Analysis found = analyser.analyse(spelling, language);
             if (found.stem == wanted.stem || found.word == wanted.word) {
-                if (indexed && passage.section == margin_section) {
-                    in_margin = true;
-                    return;
-                }
-                forms.insert(fold_case(spelling));
-                (indexed ? sections : unindexed).emplace(passage.section);
+                seen.add(spelling, passage.section, settings.number_of(passage.section) != 0U);
             } else if (contains(found.word, wanted.word)) {
-                longer.insert(fold_case(spelling));
+                seen.longer.insert(fold_case(spelling));
             }
         };
         for (WordScanner scanner(passage.text); scanner.next();) {
@@ -56,24 +64,28 @@ std::string describe_word(const std::string& word, const Document& document,
             }
         }
     }
-    if (!sections.empty()) {
-        return fmt::format("\"{}\" is in {}{}", word, listed(sections),
-                           forms == Words{word} ? "" : ", as " + listed(forms));
+    return seen;
+}
+
+std::string describe_word(const std::string& word, const Sightings& seen) {
+    if (!seen.sections.empty()) {
+        return fmt::format("\"{}\" is in {}{}", word, listed(seen.sections),
+                           seen.forms == Words{word} ? "" : ", as " + listed(seen.forms));
     }
-    if (in_margin) {
+    if (seen.in_margin) {
         return fmt::format(
             "\"{0}\" is only in the margin, which is the text around the main content; "
             "margin:{0} finds it there, and a Content line can make it main content",
             word);
     }
-    if (!unindexed.empty()) {
+    if (!seen.unindexed.empty()) {
         return fmt::format(
             "\"{}\" is only in {}, which is not indexed because its Section line has the number 0",
-            word, listed(unindexed));
+            word, listed(seen.unindexed));
     }
-    if (!longer.empty()) {
+    if (!seen.longer.empty()) {
         return fmt::format("\"{}\" is not in its text as a whole word, only as part of {}", word,
-                           listed(longer));
+                           listed(seen.longer));
     }
     return fmt::format("\"{}\" is not in its text", word);
 }
@@ -153,7 +165,7 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
     const std::string folders = with_seams_at_numbers(in_url.folders);
     document.passages.insert(document.passages.end(), {{"url.file", name}, {"url.path", folders}});
     for (const std::string& word : words) {
-        parts.push_back(describe_word(word, document, manifest.settings));
+        parts.push_back(describe_word(word, look_for(word, document, manifest.settings)));
     }
     if (!found && !what_is_missing(page).empty()) {
         parts.emplace_back(what_is_missing(page));

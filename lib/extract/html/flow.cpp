@@ -17,6 +17,13 @@ size_t span_of(const Tokenizer& tag, std::string_view name) {
     return span == nullptr ? 1 : to_number<size_t>(span->raw_value).value_or(1);
 }
 
+// Recognises most of the elements that have no mark, more quickly than mark_of() would.
+bool is_unmarked(Element element, const Traits& traits, const Hints& hints) {
+    return traits.is_plain() && !hints.is_aid &&
+           (element.layout == Layout::phrase ||
+            (element.mark == Mark::none && hints.mark == Mark::none && traits.id.empty()));
+}
+
 }  // namespace
 
 size_t Flow::depth_ended_by(Element element) const {
@@ -85,11 +92,8 @@ void Flow::start(Element element, const Tokenizer& tag, size_t depth) {
     if (depth != 0) {
         const Hints hints =
             code_depth_ == 0 && !traits.classes.empty() ? hints_of(traits.classes) : Hints();
-        const bool is_unmarked =
-            traits.is_plain() && !hints.is_aid &&
-            (element.layout == Layout::phrase ||
-             (element.mark == Mark::none && hints.mark == Mark::none && traits.id.empty()));
-        Mark mark = is_unmarked ? Mark::none : mark_of(element, traits, hints);
+        Mark mark =
+            is_unmarked(element, traits, hints) ? Mark::none : mark_of(element, traits, hints);
         mark = content_.is_used() && content_.selects(tag, depth) ? Mark::chosen : mark;
         mark = ignored_.is_used() && ignored_.selects(tag, depth) ? Mark::ignored : mark;
         if (element.layout == Layout::block || mark != Mark::none) {
