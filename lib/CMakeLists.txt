@@ -87,7 +87,8 @@ ds_library(archie USES base config extract ledger media process scope source tex
 
 ds_library(crawl USES base config guard ingest ledger media record scope url)
 ds_library(bridge GLUE USES base config guard ingest ledger media process source url)
-ds_library(serve GLUE USES archie base index media search search/opensearch url LINKS ${DS_MICROHTTPD})
+ds_library(serve GLUE USES archie base index media search search/opensearch text url
+           LINKS ${DS_MICROHTTPD})
 
 ds_library(sweep GLUE USES config crawl guard media scope)
 ds_library(report GLUE USES base config crawl guard ingest ledger record scope search/opensearch text url)
@@ -98,7 +99,7 @@ ds_library(dump GLUE USES archie base config extract index ingest ledger query r
 ds_library(cli GLUE USES base config record EXCEPT fetch run search show APART stage.cpp)
 ds_library(cli/fetch GLUE USES cli crawl ledger response)
 ds_library(cli/run GLUE USES base cli config crawl filter ledger process supervise)
-ds_library(cli/search GLUE USES base cli config query search)
+ds_library(cli/search GLUE USES base cli config query search text)
 ds_library(cli/show GLUE USES base cli cli/search ledger record search url)
 
 # Plug-ins written for the Sun ONE robot include its headers by these names.

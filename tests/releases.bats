@@ -66,9 +66,9 @@ read_all() {
     cp -r "$OLDEST/store" .ds
     read_all >before
     run -0 ds-index -v </dev/null
-    assert_output --partial 'ledger.db now has format 2'
+    assert_output --partial 'ledger.db now has format 3'
     read_all | cmp - before
-    assert_equal "$(ledger 'PRAGMA user_version')" 2
+    assert_equal "$(ledger 'PRAGMA user_version')" 3
 
     ds-index -d new </dev/null
     tables="SELECT s.type, s.name, c.name, c.pk FROM sqlite_schema s LEFT JOIN pragma_table_info(s.name) c ORDER BY 2, c.cid"

@@ -25,6 +25,7 @@ Exit query_tool(const Context& context, const QueryOptions& options,
     if (!options.batch && context.arguments.empty()) {
         fail("give a query, or --batch to read queries from standard input");
     }
+    require_exclusive({options.loose, options.strict}, "--loose and --strict");
     require_exclusive({options.count_only, options.facets, options.explain},
                       "--count, --facets and --explain");
 
@@ -41,6 +42,11 @@ int main(int argc, char** argv) {
     line.number("-n", options.count, "Show N hits (default: 10; 0 for all)");
     line.number("--offset", options.offset, "Skip the first N hits");
     line.flag("--any", options.any, "Match any of the words, not all");
+    line.flag("--loose", options.loose, "Allow typos and missing words (default on a terminal)");
+    line.flag("--strict", options.strict, "Require every word as typed (default in a pipe)");
+    line.option("--prefer-lang", "CODES", options.languages,
+                "In a loose search, show translations in these languages");
+    line.number("--passages", options.passages, "Add the N best passages to each hit");
     line.option("--sort", "score|date|oldest", options.sort,
                 "Show the best, newest or oldest hits first");
     options.ranking.add_to(line);

@@ -29,6 +29,7 @@ void read_state(const JsonValue& state, Page& page) {
     page.born = state["first_run"].integer();
     page.canonical = state["canonical"].string();
     page.duplicate_of = state["duplicate_of"].string();
+    page.role = read_name(state["copy_role"], copy_role_names);
     page.failure = read_reason(state["failure"]);
     page.failure_status =
         state["failure_status"] ? std::optional(state["failure_status"].integer()) : std::nullopt;

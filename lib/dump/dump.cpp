@@ -128,6 +128,7 @@ private:
         write_date(json, "indexed", page.indexed);
         json.optional("first_run", page.born == 0 ? std::nullopt : std::optional(page.born));
         json.optional("canonical", page.canonical).optional("duplicate_of", page.duplicate_of);
+        json.optional("copy_role", copy_role_names[page.role]);
         write_reason(json, "failure", page.failure);
         json.optional("failure_status", page.failure_status);
         write_date(json, "failing_since", page.failing_since);

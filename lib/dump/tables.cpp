@@ -48,7 +48,7 @@ std::string number_or_null(std::optional<int64_t> number) {
 std::map<std::string, size_t> words_of(const Page& page, const Document& document,
                                        std::string_view source, const IndexSettings& settings) {
     std::map<std::string, size_t> counts;
-    each_indexed_passage(document, page.url, source, settings, [&](const Passage& passage) {
+    each_indexed_passage(document, page.url, {source}, settings, [&](const Passage& passage) {
         for (WordScanner scanner(default_weight(passage.section) > 0 ? passage.text : "");
              scanner.next();) {
             ++counts[std::string(utf8_prefix(fold_case(scanner.spelling()), longest_word_column))];

@@ -14,6 +14,7 @@ struct RawLink {
     std::string href;  // not yet resolved
     LinkRel rel = LinkRel::plain;
     std::string text;
+    bool in_margin = false;
 };
 
 // An xml:base attribute, which applies to the links within its element.

@@ -35,8 +35,9 @@ void combine(Link& link, RawLink& raw) {
     if (rank_of(raw.rel) > rank_of(link.rel)) {
         link.rel = raw.rel;
     }
-    if (link.text.empty()) {
+    if (link.text.empty() || (link.in_margin && !raw.in_margin && !raw.text.empty())) {
         link.text = std::move(raw.text);
+        link.in_margin = raw.in_margin;
     }
 }
 

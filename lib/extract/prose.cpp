@@ -115,7 +115,7 @@ void Prose::start_block(Block block) {
         }
     } else if (!in_code_ && continues_cell()) {
         block = {.kind = BlockKind::line};
-    } else if (block.kind == BlockKind::paragraph) {
+    } else if (block.kind == BlockKind::paragraph || block.kind == BlockKind::term) {
         block.level = block_level(lists_.size());
     }
     block.at = static_cast<uint32_t>(body_.size());
@@ -189,6 +189,18 @@ void Prose::open_heading(size_t level) {
     next_ = {.kind = BlockKind::heading,
              .level = block_level(std::clamp<size_t>(level, 1, deepest_heading))};
     heading_start_ = body_.size();
+}
+
+void Prose::term() {
+    if (!in_code_ && next_ && next_->kind == BlockKind::paragraph) {
+        next_->kind = BlockKind::term;
+    }
+}
+
+void Prose::close_term() {
+    if (next_ && next_->kind == BlockKind::term) {
+        next_->kind = BlockKind::paragraph;
+    }
 }
 
 void Prose::open_code() {

@@ -39,6 +39,9 @@ public:
 
     void open_heading(size_t level);
     void open_code();
+    // Makes the next paragraph the term of a definition list.
+    void term();
+    void close_term();
     void item(bool numbered, size_t depth);
     // Ends a heading, a piece of code, an item or a cell.
     void close();

@@ -51,8 +51,8 @@ Outcome put(RunLog& log, const FeedEntry& entry, const std::string& url, const R
     }
     Update update = plan_update(old, record, now());
     const Outcome outcome = stage(log, old, update, record, birth_mark(log, entry.source));
-    if (!old.duplicate_of.empty()) {
-        log.ledger().fold(log.ledger().find(url), {});
+    if (!old.duplicate_of.empty() || old.role != CopyRole::alone) {
+        log.ledger().fold(log.ledger().find(url), {}, CopyRole::alone);
     }
     return outcome;
 }

@@ -13,7 +13,7 @@ constexpr size_t most_named = 10;
 Findings read_documents(Ledger& ledger, const Store& store) {
     Findings findings;
     ledger.each_page([&](const Page& page) {
-        findings.shown.at(seed_of(page.url)) += page.is_shown() ? 1 : 0;
+        findings.shown.at(seed_of(page.url)) += page.is_indexed() ? 1 : 0;
         if (!ledger.is_intact(page)) {
             findings.damaged.push_back(page);
             if (findings.damaged.size() <= most_named) {

@@ -2,6 +2,7 @@
 
 #include "base/log.hpp"
 #include "ingest/damage.hpp"
+#include "ledger/link_text.hpp"
 #include "search/engine.hpp"
 #include "search/opensearch/sink.hpp"
 
@@ -102,7 +103,7 @@ void require_own_indexes(const Ledger& ledger, const Store& store, const Config&
 
 IndexFeed::IndexFeed(Ledger& ledger, const Store& store, const Config& config, Start start,
                      std::optional<Manifest> model)
-    : ledger_(ledger), store_(store), start_(start) {
+    : ledger_(ledger), store_(store), start_(start), last_seen_(ledger.last_change()) {
     const std::vector<IndexAddress> addresses = written_indexes(store, config);
     memory_budget_ = std::max(config.index_memory / addresses.size(),
                               std::min(config.index_memory, least_index_memory));
@@ -201,6 +202,7 @@ bool IndexFeed::feed_chunk(Target& target) {
         ledger_.sync();
     }
     target.fed = changes->back().number;
+    last_seen_ = std::max(last_seen_, target.fed);
     size_t bytes = 0;
     for (const Change& change : *changes) {
         bytes += change.blob.size();
@@ -210,7 +212,7 @@ bool IndexFeed::feed_chunk(Target& target) {
         for (Change& change : *changes) {
             if (!change.damaged && target.share.has(change.url)) {
                 target.sink->apply(change.number, std::move(change.url), std::move(change.blob),
-                                   {change.source, change.modified});
+                                   {change.source, change.modified, std::move(change.relatedness)});
             }
         }
         *target.backlog_bytes -= bytes;
@@ -218,7 +220,12 @@ bool IndexFeed::feed_chunk(Target& target) {
     return true;
 }
 
+// While links arrive, the documents wait for publish(). Most of them would otherwise be indexed
+// twice: at once, and again with the text of the links to them.
 void IndexFeed::catch_up() {
+    if (LinkText(ledger_).is_behind()) {
+        return;
+    }
     each_target([&](Target& target) {
         while (target.worker->has_room() && *target.backlog_bytes < most_backlog_bytes &&
                feed_chunk(target)) {
@@ -227,6 +234,7 @@ void IndexFeed::catch_up() {
 }
 
 IndexFeed& IndexFeed::publish() {
+    LinkText(ledger_).settle(last_seen_);
     for (Target& target : targets_) {
         if (!target.worker && Clock::now() - target.outage_time > pause_after_outage) {
             attempt(target, [&](Target& one) { open(one); });
@@ -264,9 +272,10 @@ IndexFeed& IndexFeed::publish() {
 }
 
 bool IndexFeed::is_published() const {
-    return std::ranges::all_of(targets_, [](const Target& target) {
-        return !target.worker || target.published == target.fed;
-    });
+    return !LinkText(ledger_).is_behind() &&
+           std::ranges::all_of(targets_, [](const Target& target) {
+               return !target.worker || target.published == target.fed;
+           });
 }
 
 void IndexFeed::require_current() const {

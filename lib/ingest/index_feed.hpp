@@ -65,6 +65,7 @@ private:
     Ledger& ledger_;
     Store store_;
     Start start_;
+    uint64_t last_seen_;  // no index has been given a later change
     size_t memory_budget_;
     Manifest model_;
     size_t damaged_ = 0;

@@ -13,7 +13,7 @@ DocumentRow DocumentRow::read(Statement& row) {
 uint64_t DocumentRow::right_checksum() const {
     const std::array<uint64_t, 6> parts{
         change,
-        shown ? 1U : 0U,
+        shown,
         hash64(url),
         static_cast<uint64_t>(source),
         static_cast<uint64_t>(to_unix(modified.value_or(Time::min()))),

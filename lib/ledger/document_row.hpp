@@ -8,7 +8,7 @@ namespace ds {
 
 struct DocumentRow {
     uint64_t change = 0;
-    bool shown = false;
+    uint8_t shown = 0;  // 0 if no index holds the document, or else 1 plus its CopyRole
     std::string_view url;
     SourceId source = 0;
     std::optional<Time> modified;

@@ -9,6 +9,7 @@
 #include "base/log.hpp"
 #include "base/store.hpp"
 #include "ledger/document_row.hpp"
+#include "ledger/link_text.hpp"
 #include "ledger/migration.hpp"
 #include "ledger/page_columns.hpp"
 #include "ledger/schema.hpp"
@@ -235,11 +236,12 @@ void Ledger::each_troubled_page(const std::function<void(const Page&)>& visit) {
 
 void Ledger::each_document(const std::function<void(const DocumentSummary&)>& visit) {
     Statement row = database_.query(
-        "SELECT id, source, hash, duplicate_of != '', canonical != '', failure NOT NULL"
+        "SELECT id, source, hash, duplicate_of != '', canonical != '', failure NOT NULL, details"
         " FROM page WHERE hash");
     for (DocumentSummary one; row.step();) {
         read_all(row, one.page, one.source, one.hash, one.is_duplicate, one.has_canonical,
                  one.has_failure);
+        one.role = role_in_details(row.take<std::string_view>());
         visit(one);
     }
 }
@@ -283,6 +285,7 @@ void Ledger::save(Page& page) {
                     page_columns().substr(std::string_view("id, url, ").size()),
                     page_parameters().substr(std::string_view("?, ?, ?").size()));
     if (page.change != 0 && page.labels != labels_of(page)) {
+        note_citing(page, {});
         rewrite_document(page);
     }
     Statement statement = database_.query((page.id == 0 ? insert : update).c_str());
@@ -295,9 +298,9 @@ void Ledger::write_document(Page& page, std::string_view blob, bool intact) {
     if (page.change != 0) {
         database_.run("DELETE FROM document WHERE change = ?", page.change);
     }
-    const DocumentRow d{++last_change_, !blob.empty() && page.is_shown(),
-                        page.url,       page.source,
-                        page.modified,  blob};
+    const auto shown = static_cast<uint8_t>(
+        !blob.empty() && page.is_indexed() ? 1 + static_cast<uint8_t>(page.role) : 0);
+    const DocumentRow d{++last_change_, shown, page.url, page.source, page.modified, blob};
     database_.run("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?, ?)", d.change, d.shown, d.url,
                   d.source, d.modified, Blob{blob},
                   intact ? d.right_checksum() : ~d.right_checksum());
@@ -319,9 +322,25 @@ void Ledger::rewrite_document(Page& page) {
     write_document(page, blob, intact || blob.empty());
 }
 
+void Ledger::note_citing(const Page& page, std::string_view new_links) {
+    const std::string old_links =
+        page.id == 0
+            ? ""
+            : database_.value<std::string>("SELECT links FROM outlink WHERE page = ?", page.id);
+    const bool cited = cites_anything(old_links);
+    if (cited || cites_anything(new_links)) {
+        database_.run("INSERT OR IGNORE INTO relink VALUES (?, ?)", page.url,
+                      Blob{cited ? std::string_view(old_links) : ""});
+    }
+}
+
 void Ledger::apply(Update& update) {
     Page& page = update.page;
-    if (!update.document.empty() || (page.change != 0 && !page.has_document())) {
+    const bool writes = !update.document.empty() || (page.change != 0 && !page.has_document());
+    if (update.links || (writes && page.links_hash != 0)) {
+        note_citing(page, update.links ? std::string_view(*update.links) : "");
+    }
+    if (writes) {
         write_document(page, update.document);
     }
     save(page);
@@ -330,14 +349,18 @@ void Ledger::apply(Update& update) {
     }
 }
 
-void Ledger::fold(Page page, const std::string& original) {
-    if (std::exchange(page.duplicate_of, original).empty() != original.empty()) {
+void Ledger::fold(Page page, const std::string& original, CopyRole role) {
+    const bool was_duplicate = !std::exchange(page.duplicate_of, original).empty();
+    if (std::exchange(page.role, role) != role || was_duplicate == original.empty()) {
         rewrite_document(page);
     }
     save(page);
 }
 
 void Ledger::erase(const Page& page) {
+    if (page.links_hash != 0) {
+        note_citing(page, {});
+    }
     if (page.change != 0) {
         Page gone = page;
         write_document(gone, {});
@@ -364,15 +387,25 @@ std::vector<Change> Ledger::changes_after(uint64_t watermark, size_t bytes) {
         return known->second;
     };
 
+    LinkText link_text(*this);
+    const bool has_links = !link_text.is_empty();
     std::vector<Change> changes;
     Statement row =
         database_.query("SELECT * FROM document WHERE change > ? ORDER BY change", watermark);
     for (size_t taken = 0; taken < bytes && row.step();) {
         const DocumentRow d = DocumentRow::read(row);
-        const bool damaged = d.checksum ? d.fails_checksum()
-                                        : d.shown && !fits_page(d.blob, find(std::string(d.url)));
-        changes.push_back({d.change, std::string(d.url), std::string(d.shown ? d.blob : ""),
+        const bool damaged = d.checksum
+                                 ? d.fails_checksum()
+                                 : d.shown != 0 && !fits_page(d.blob, find(std::string(d.url)));
+        changes.push_back({d.change, std::string(d.url), std::string(d.shown != 0 ? d.blob : ""),
                            name_of(d.source), d.modified, damaged});
+        Relatedness& relatedness = changes.back().relatedness;
+        if (d.shown > 1 && !damaged) {
+            relatedness = {static_cast<CopyRole>(d.shown - 1), find(std::string(d.url)).hash};
+        }
+        if (d.shown != 0 && has_links) {
+            relatedness.citations = link_text.citations_of(d.url);
+        }
         taken += sizeof(Change) + changes.back().url.size() + changes.back().blob.size();
     }
     return changes;

@@ -28,6 +28,7 @@ struct Change {
     std::string source;  // the subject of the source's name, such as a Server's URL
     std::optional<Time> modified;
     bool damaged = false;  // if true, only `number` can be trusted
+    Relatedness relatedness;
 };
 
 // Throws if the store has an index but no ledger. An empty ledger beside that index would invite a
@@ -93,7 +94,7 @@ public:
     void save(Page& page);
     void apply(Update& update);
     // Marks the document as a duplicate of `original`, or shows it again if `original` is empty.
-    void fold(Page page, const std::string& original);
+    void fold(Page page, const std::string& original, CopyRole role);
     void erase(const Page& page);
 
     uint64_t last_change();
@@ -113,12 +114,14 @@ public:
         bool is_duplicate = false;
         bool has_canonical = false;
         bool has_failure = false;
+        CopyRole role = CopyRole::alone;
     };
     void each_document(const std::function<void(const DocumentSummary&)>& visit);
 
 private:
     // These classes manage their own tables. No other code uses SQL.
     friend class FeedLog;
+    friend class LinkText;
     friend class RunLog;
     friend class RunNotes;
     friend class SiteLog;
@@ -127,6 +130,8 @@ private:
     void upgrade();
     void write_document(Page& page, std::string_view blob, bool intact = true);
     void rewrite_document(Page& page);
+    // Tells LinkText that the page's links, or whether they count, are about to change.
+    void note_citing(const Page& page, std::string_view new_links);
 
     Path file_;
     Database database_;

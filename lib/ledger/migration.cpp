@@ -9,6 +9,9 @@ namespace {
 
 // Also defines the SQL functions that the changes call.
 std::span<const TableChange> changes_since(Database& database, int64_t format) {
+    if (format == 2) {
+        return {};
+    }
     if (format != 1) {
         fail("there is no ledger format {}", format);
     }
@@ -69,6 +72,7 @@ bool migrate(Database& database) {
                 : std::string(change.in_place));
     }
     create_missing_tables(database, "main");
+    database.script("INSERT INTO relink SELECT url, NULL FROM page JOIN outlink ON id = page");
     database.script(
         fmt::format("{} PRAGMA user_version = {}; COMMIT", ledger_indexes(), ledger_format));
     return true;

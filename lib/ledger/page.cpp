@@ -18,6 +18,7 @@ void drop_document(Page& page) {
     page.born = 0;
     page.canonical.clear();
     page.duplicate_of.clear();
+    page.role = CopyRole::alone;
 }
 
 Page after_keep(Page page, const Record& outcome, Time time, Seconds hold_bad) {
@@ -92,6 +93,7 @@ Page next_state(Page page, const Record& outcome, uint64_t hash, Time time, Seco
     if (std::exchange(page.hash, hash) != hash) {
         page.indexed = time;
         page.duplicate_of.clear();
+        page.role = CopyRole::alone;
     }
     return page;
 }

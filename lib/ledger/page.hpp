@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/record.hpp"
+#include "record/relatedness.hpp"
 
 namespace ds {
 
@@ -51,6 +52,7 @@ struct Page {
     int64_t born = 0;  // the run that first stored a document for this page
     std::string canonical;
     std::string duplicate_of;
+    CopyRole role = CopyRole::alone;
 
     bool operator==(const Page&) const = default;
 
@@ -63,6 +65,11 @@ struct Page {
     bool is_troubled() const { return failure || reason || !warnings.empty(); }
 
     bool is_shown() const { return has_document() && duplicate_of.empty() && !is_hidden(); }
+
+    // An index holds the copies too. It lacks a page that differs from its canonical page.
+    bool is_indexed() const {
+        return has_document() && (duplicate_of.empty() || role == CopyRole::copy) && !is_hidden();
+    }
 
     // Whether the last attempt was refused for lack of permission.
     bool is_denied() const {

@@ -1,6 +1,6 @@
 #include "ledger/page_columns.hpp"
 
-#include "base/bytes.hpp"
+#include "base/utf8.hpp"
 
 namespace ds {
 namespace {
@@ -62,8 +62,9 @@ Page read_page(Statement& row) {
 }
 
 // Each URL is stored as the length of the prefix that it shares with the previous URL, and the
-// rest.
+// rest. Only the texts that count for the link's target are kept.
 std::string pack_links(const std::vector<Link>& links) {
+    constexpr size_t longest_text = 200;
     std::string bytes;
     std::string_view previous;
     for (const Link& link : links) {
@@ -71,7 +72,12 @@ std::string pack_links(const std::vector<Link>& links) {
         const auto shared = common_prefix(url, previous);
         put_varint(bytes, shared);
         put_string(bytes, url.substr(shared));
-        put_string(bytes, link.rel_name());
+        if (link.text.empty() || link.in_margin || link.rel == LinkRel::nofollow) {
+            put_string(bytes, link.rel_name());
+        } else {
+            put_string(bytes, (std::string(link.rel_name()) += before_link_text)
+                                  .append(utf8_prefix(link.text, longest_text)));
+        }
         previous = url;
     }
     return bytes;
@@ -79,12 +85,10 @@ std::string pack_links(const std::vector<Link>& links) {
 
 std::vector<Link> unpack_links(std::string_view bytes) {
     std::vector<Link> links;
-    std::string url;
-    for (ByteReader reader(bytes); !reader.done();) {
-        url.resize(std::min(reader.varint(), url.size()));
-        url += reader.string();
-        links.emplace_back(Link{url}).set_rel(reader.string());
-    }
+    each_packed_link(bytes, [&](const PackedLink& link) {
+        links.emplace_back(Link{.url = std::string(link.url), .text = std::string(link.text)})
+            .set_rel(link.rel);
+    });
     return links;
 }
 

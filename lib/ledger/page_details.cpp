@@ -5,7 +5,7 @@
 namespace ds {
 namespace {
 
-enum class DetailTag : uint64_t {};
+enum class DetailTag : uint64_t { role = 20 };
 
 // Calls `visit` with each detail's tag and member, until it returns true. A new detail is one more
 // line here, with a tag that has never been used.
@@ -31,7 +31,8 @@ bool any_detail(Visit visit) {
            visit(DetailTag{16}, &Page::failure_status) ||
            visit(DetailTag{17}, &Page::failing_since) ||
            visit(DetailTag{18}, &Page::indexed) ||
-           visit(DetailTag{19}, &Page::bytes_hash);
+           visit(DetailTag{19}, &Page::bytes_hash) ||
+           visit(DetailTag::role, &Page::role);
     // clang-format on
 }
 
@@ -41,6 +42,7 @@ struct DetailWriter {
     void put(DetailTag tag, std::integral auto number) {
         out.number(tag, static_cast<uint64_t>(number));
     }
+    void put(DetailTag tag, CopyRole role) { put(tag, static_cast<uint8_t>(role)); }
     void put(DetailTag tag, Time time) { put(tag, to_unix(time)); }
     void put(DetailTag tag, const std::string& text) { out.bytes(tag, text); }
     void put(DetailTag tag, const Reason& reason) { put(tag, pack_reason(reason)); }
@@ -65,6 +67,9 @@ struct DetailReader : TaggedReader<DetailTag> {
     template <std::integral Number>
     void get(Number& value) const {
         value = static_cast<Number>(number());
+    }
+    void get(CopyRole& role) const {
+        role = static_cast<CopyRole>(number() % copy_role_names.words.size());
     }
     void get(Time& time) const { time = from_unix(static_cast<int64_t>(number())); }
     void get(std::string& text) const { text = bytes(); }
@@ -107,6 +112,16 @@ void unpack_details(std::string_view bytes, Page& page) {
             in.pass_over();
         }
     }
+}
+
+CopyRole role_in_details(std::string_view bytes) {
+    CopyRole role = CopyRole::alone;
+    for (DetailReader in(bytes); in.next();) {
+        if (in.tag() == DetailTag::role) {
+            in.get(role);
+        }
+    }
+    return role;
 }
 
 std::string pack_reason(const std::optional<Reason>& reason) {

@@ -13,6 +13,11 @@ std::span<const Table> ledger_tables() {
         {"ledger", "(id, pruned_through)"},
         {"page", page + ", UNIQUE (url))"},
         {"outlink", "(page INTEGER PRIMARY KEY, links)"},
+        // The links, inverted. The target and the origin are hashes of URLs.
+        {"inlink", "(target, origin, redirects, text, PRIMARY KEY (target, origin)) WITHOUT ROWID"},
+        // The pages whose rows in "inlink" are out of date, with the links that those rows are
+        // from.
+        {"relink", "(url PRIMARY KEY, links)"},
         // A row without content is a deletion that an index may not have yet.
         {"document",
          "(change INTEGER PRIMARY KEY, shown, url, source, modified, content, checksum)"},

@@ -8,7 +8,7 @@
 namespace ds {
 
 constexpr int64_t ledger_application_id = 0x64736C67;  // "dslg"
-constexpr int64_t ledger_format = 2;
+constexpr int64_t ledger_format = 3;
 
 struct Table {
     std::string_view name;

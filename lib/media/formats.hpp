@@ -11,7 +11,7 @@ namespace ds {
 
 // Increase this number whenever a parser extracts more from the same body than before. The next run
 // then reads every document again.
-constexpr uint32_t parser_version = 3;
+constexpr uint32_t parser_version = 4;
 
 // The types that parsers and fetchers give to what they make.
 namespace media {

@@ -100,7 +100,8 @@ bool has_small_letter(std::string_view text) {
 class Parser {
 public:
     Parser(std::string_view text, const QuerySyntax& syntax)
-        : rest_(text),
+        : whole_(text),
+          rest_(text),
           syntax_(syntax),
           shouts_(!has_small_letter(text) && split(text, " ").size() > 3) {}
 
@@ -148,14 +149,18 @@ private:
             (negated ? limits.excluded : limits.wanted[name]).push_back(std::move(*part));
             return;
         }
+        const size_t begin = offset_of(rest_);
         Queries found = terms(take_section(name) ? name : section, depth, negated || required);
+        const Span place{begin, offset_of(rest_)};
         for (Query& term : found) {
             term.stress = required ? Query::Stress::required : term.stress;
+            term.place = term.place.size() == 0 ? place : term.place;
         }
-        if (negated) {
-            append(excluded, combine(Kind::all, std::move(found)));
-        } else {
+        if (!negated) {
             std::ranges::move(found, std::back_inserter(wanted));
+        } else if (Part part = combine(Kind::all, std::move(found))) {
+            part->place = place;
+            excluded.push_back(std::move(*part));
         }
     }
 
@@ -257,6 +262,7 @@ private:
         for (Query& term : found) {
             count_words(term.typed().size());
             term.section = section;
+            term.place = {offset_of(text) + term.place.begin, offset_of(text) + term.place.end};
             term.stress =
                 capitals || section != syntax_.section ? Query::Stress::literal : term.stress;
         }
@@ -283,12 +289,17 @@ private:
             return {{Kind::words, {std::move(wording)}, section, Query::Stress::literal}};
         }
 
-        Queries parts{{Kind::prefix, {{{{wording.words.back().text}}}}, section}};
+        const Wording start{{{wording.words.back().text}}, 1, WordEnd::open};
+        Queries parts{{Kind::words, {start}, section, Query::Stress::literal}};
         wording.words.pop_back();
         if (!wording.words.empty()) {
             parts.push_back({Kind::words, {std::move(wording)}, section});
         }
         return {*combine(Kind::all, std::move(parts))};
+    }
+
+    size_t offset_of(std::string_view text) const {
+        return text.empty() ? whole_.size() : static_cast<size_t>(text.data() - whole_.data());
     }
 
     void count_words(size_t count) {
@@ -335,6 +346,7 @@ private:
         return present;
     }
 
+    std::string_view whole_;
     std::string_view rest_;
     const QuerySyntax& syntax_;
     bool shouts_;

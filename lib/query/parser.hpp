@@ -28,7 +28,7 @@ constexpr size_t most_query_prefixes = 32;
 constexpr size_t deepest_query = 32;
 
 // Stray quotes, brackets and operators are tolerated. Throws only if one of the maximums above is
-// exceeded.
+// exceeded. The places of the terms refer to with_plain_marks(text).
 Query parse_query(std::string_view text, const QuerySyntax& syntax);
 
 // Replaces the typographic quotes, colons, brackets and spaces that keyboards and word processors

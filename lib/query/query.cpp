@@ -15,6 +15,10 @@ std::string Wording::text() const {
     return text;
 }
 
+Query all_of(std::vector<Query> parts) {
+    return {.kind = Query::Kind::all, .children = std::move(parts)};
+}
+
 bool names_section(std::string_view name, std::string_view section) {
     return name == section || name == section.substr(section.rfind('.') + 1) ||
            (name == "author" && section == "mp3.artist");

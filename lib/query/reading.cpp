@@ -1,5 +1,7 @@
 #include "query/reading.hpp"
 
+#include "base/utf8.hpp"
+#include "query/definition.hpp"
 #include "text/script.hpp"
 
 namespace ds {
@@ -11,6 +13,12 @@ using Kind = Query::Kind;
 // for a word that has its stop word beside it.
 constexpr double near_share = 0.3;
 constexpr double stop_word_share = 0.3;
+// The bonus for defining the query's words, as a multiple of their idf.
+constexpr double definition_share = 1;
+
+// The share of the score for a compound that starts with the word.
+constexpr double compound_share = 0.6;
+constexpr size_t shortest_compound_start = 5;
 
 // If all terms must match, stop words are dropped only from rows of at least this many terms. In a
 // query of two words, such as "vitamin a" or "for loop", both words matter.
@@ -18,7 +26,7 @@ constexpr size_t shortest_sentence = 3;
 
 bool is_dispensable(const Query& term, const Query& row, Language language) {
     if (term.kind != Kind::words || term.stress != Query::Stress::none) {
-        return false;
+        return term.stress == Query::Stress::common;
     }
     const bool in_sentence = row.kind == Kind::any || row.children.size() >= shortest_sentence ||
                              stands_alone(kind_of(term.typed().front().text));
@@ -26,7 +34,8 @@ bool is_dispensable(const Query& term, const Query& row, Language language) {
 }
 
 bool are_neighbours(const Query& left, const Query& right) {
-    return left.kind == Kind::words && right.kind == Kind::words && left.section == right.section;
+    return left.kind == Kind::words && right.kind == Kind::words && left.section == right.section &&
+           !left.is_prefix() && !right.is_prefix();
 }
 
 Query near(const Query& left, const Query& right) {
@@ -39,12 +48,49 @@ Query side_by_side(const Query& left, const Query& right) {
     return {Kind::words, {std::move(both)}, left.section, Query::Stress::incidental};
 }
 
+// Returns the terms as one name, or nothing unless all of them are plain words.
+std::optional<Wording> name_from(std::span<const Query> terms) {
+    Wording name{.share = definition_share};
+    for (const Query& term : terms) {
+        if (!term.is_in_passage() || term.is_prefix()) {
+            return std::nullopt;
+        }
+        std::ranges::copy(term.typed(), std::back_inserter(name.words));
+    }
+    return name.words.size() > most_words_in_name ? std::nullopt : std::optional(std::move(name));
+}
+
+// `kept` is `typed` without its stop words.
+void add_definition(std::span<const Query> kept, std::span<const Query> typed,
+                    std::vector<Query>& bonuses) {
+    if (auto name = name_from(kept)) {
+        Query bonus{Kind::definition, {std::move(*name)}};
+        if (auto whole = typed.size() > kept.size() ? name_from(typed) : std::nullopt) {
+            bonus.wordings.push_back(std::move(*whole));
+        }
+        bonuses.push_back(std::move(bonus));
+    }
+}
+
+// A word is also found as the start of a compound, as Reisekosten is in Reisekostenabrechnung.
+void add_compound(Query& term, Language language) {
+    const std::vector<Word>& words = term.typed();
+    const WordEnd word_end = makes_compounds(language) ? WordEnd::compound : WordEnd::long_compound;
+    if (words.size() == 1 && !term.quoted && term.wordings.front().word_end == WordEnd::inflected &&
+        language != Language::none && !is_digit(words[0].text.back()) &&
+        count_code_points(words[0].text) >=
+            std::max(shortest_compound_start, least_rest(word_end))) {
+        term.wordings.push_back({words, compound_share, word_end});
+    }
+}
+
 // Among alternatives, required terms decide the match and the others only add to its score.
 void mind_required(Query& row) {
     const auto optional = std::ranges::stable_partition(
         row.children, [](const Query& term) { return term.stress == Query::Stress::required; });
     if (optional.size() < row.children.size()) {
         row.kind = Kind::all;
+        row.needs_half = false;
         std::ranges::move(optional, std::back_inserter(row.bonuses));
         row.children.erase(optional.begin(), optional.end());
     }
@@ -74,22 +120,33 @@ void read_row(Query& row, Language language) {
         }
         kept.push_back(terms[i]);
     }
+    add_definition(kept, terms, row.bonuses);
     row.children = std::move(kept);
 
     if (row.kind == Kind::any) {
         mind_required(row);
+    }
+    row.has_passage = std::ranges::count_if(row.children, &Query::is_in_passage) > 1;
+}
+
+void read_part(Query& part, Language language, bool is_in_row) {
+    for (Query& child : part.children) {
+        read_part(child, language, part.typed_in_a_row);
+    }
+    if (part.typed_in_a_row) {
+        read_row(part, language);
+    } else if (part.kind == Kind::words) {
+        add_compound(part, language);
+        if (!is_in_row) {
+            add_definition({&part, 1}, {}, part.bonuses);
+        }
     }
 }
 
 }  // namespace
 
 Query read_in(Language language, Query query) {
-    for (Query& child : query.children) {
-        child = read_in(language, std::move(child));
-    }
-    if (query.typed_in_a_row) {
-        read_row(query, language);
-    }
+    read_part(query, language, false);
     return query;
 }
 

@@ -6,8 +6,8 @@
 
 namespace ds {
 
-// Returns the query with its stop words made optional, and with bonuses for neighbouring terms that
-// are close together in a document.
+// Returns the query with its stop words made optional, and with bonuses for a document that has its
+// terms close together or defines them.
 Query read_in(Language language, Query query);
 
 }  // namespace ds

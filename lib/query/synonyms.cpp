@@ -90,7 +90,7 @@ Relation relation_on(std::string line, Mode mode) {
 }
 
 bool takes_synonyms(const Query& term) {
-    return term.kind == Kind::words && !term.quoted;
+    return term.kind == Kind::words && !term.quoted && !term.is_prefix();
 }
 
 }  // namespace

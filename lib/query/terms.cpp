@@ -1,6 +1,8 @@
 #include "query/terms.hpp"
 
 #include "base/utf8.hpp"
+#include "query/korean.hpp"
+#include "text/aliases.hpp"
 #include "text/fold.hpp"
 #include "text/language.hpp"
 #include "text/words.hpp"
@@ -12,6 +14,8 @@ namespace {
 // matched without its 's, elided article, hyphen or Korean particle.
 constexpr double parts_share = 0.75;
 constexpr double trimmed_share = 0.9;
+// The first letters of a Hebrew word only may be a prefix, so a match without them counts less.
+constexpr double unprefixed_share = 0.6;
 
 struct Piece {
     Word word;
@@ -19,6 +23,7 @@ struct Piece {
     Character kind;
     std::string_view gap;  // the text between the previous piece and this one
     std::vector<Word> parts;
+    bool is_glued = false;  // the gap may as well be left out
 };
 
 using Pieces = std::span<const Piece>;
@@ -29,6 +34,9 @@ std::vector<Piece> pieces_of(std::string_view text) {
         const Span span = scanner.span();
         Piece piece{{fold_case(scanner.spelling())}, span, kind_of(scanner.spelling())};
         piece.gap = pieces.empty() ? "" : Span{pieces.back().span.end, span.begin}.of(text);
+        piece.is_glued =
+            piece.gap == "_" ||
+            (!piece.gap.empty() && is_inner_mark(text, {pieces.back().span.end, span.begin}));
         if (scanner.joined()) {
             const bool numbers =
                 piece.gap == "." && is_digit(text[span.begin - 2]) && is_digit(text[span.begin]);
@@ -66,7 +74,7 @@ void add_parts(Pieces pieces, std::vector<Wording>& wordings) {
     }
 }
 
-// Adds a simpler wording: user for user's, école for l'école, and email for e-mail.
+// Adds a simpler wording: user for user's, and école for l'école.
 void add_plainer(Pieces pieces, std::vector<Wording>& wordings) {
     if (pieces.size() < 2) {
         return;
@@ -82,85 +90,47 @@ void add_plainer(Pieces pieces, std::vector<Wording>& wordings) {
                is_one_of(first, {"c", "d", "j", "l", "m", "n", "s", "t", "qu", "un", "all", "dall",
                                  "dell", "nell", "sull"})) {
         wordings.push_back(wording_from(pieces.subspan(1), trimmed_share));
-    } else if (pieces.size() == 2 && pieces[1].gap == "-" && !is_digit(first.back())) {
-        wordings.push_back({{{first + last}}, trimmed_share});
     }
 }
 
-// Many Korean particles come in pairs: one follows a final consonant, the other a vowel.
-enum class Follows { anything, consonant, vowel };
-
-struct Particle {
-    std::string_view text;
-    Follows follows = Follows::anything;
-    // In syllables. It is 2 if the particle is also the last syllable of many two-syllable nouns.
-    size_t shortest_noun = 1;
-};
-
-constexpr auto particles = std::to_array<Particle>({
-    {"은", Follows::consonant},
-    {"는", Follows::vowel},
-    {"을", Follows::consonant},
-    {"를", Follows::vowel},
-    {"이", Follows::consonant, 2},
-    {"가", Follows::vowel, 2},
-    {"과", Follows::consonant, 2},
-    {"와", Follows::vowel, 2},
-    {"으로", Follows::consonant},
-    {"로", Follows::anything, 2},
-    {"의", Follows::anything, 2},
-    {"도", Follows::anything, 2},
-    {"만", Follows::anything, 2},
-    {"이나", Follows::consonant},
-    {"나", Follows::vowel, 2},
-    {"이란", Follows::consonant},
-    {"란", Follows::vowel, 2},
-    {"이랑", Follows::consonant},
-    {"랑", Follows::vowel, 2},
-    {"들", Follows::anything, 2},
-    {"에"},
-    {"에서"},
-    {"에게"},
-    {"한테"},
-    {"께서"},
-    {"부터"},
-    {"까지"},
-    {"보다"},
-    {"처럼"},
-    {"마다"},
-    {"입니다"},
-});
-
-bool can_follow(const Particle& particle, std::string_view syllable) {
-    constexpr char32_t first_syllable = 0xAC00;
-    constexpr char32_t finals = 28;
-    size_t at = 0;
-    const bool open = (next_code_point(syllable, at) - first_syllable) % finals == 0;
-    return particle.follows == Follows::anything || open == (particle.follows == Follows::vowel);
-}
-
-// Returns the noun without its longest particle, or unchanged if it has no particle.
-Pieces without_particle(Pieces pieces) {
-    const std::string text = wording_from(pieces).text();
-    size_t kept = pieces.size();
-    for (const Particle& particle : particles) {
-        const size_t length = count_code_points(particle.text);
-        if (text.ends_with(particle.text) && pieces.size() >= length + particle.shortest_noun &&
-            can_follow(particle, pieces[pieces.size() - length - 1].word.text)) {
-            kept = std::min(kept, pieces.size() - length);
+// Adds the wordings that match what Aliases finds in documents, and that find a document which has
+// only the alias.
+void add_aliases(Pieces pieces, std::vector<Wording>& wordings) {
+    Wording other = wording_from(pieces, trimmed_share);
+    std::string glued;
+    for (Word& word : other.words) {
+        glued += word.text;
+        if (std::string plain = transliterated(word.text); !plain.empty()) {
+            word.text = std::move(plain);
         }
     }
-    return pieces.first(kept);
+    if (other.words != wordings.front().words) {
+        wordings.push_back(std::move(other));
+    }
+    if (pieces.size() == 1) {
+        for (const size_t prefix : hebrew_prefixes(glued)) {
+            wordings.push_back({{{glued.substr(prefix)}}, unprefixed_share});
+        }
+    } else if (glued.size() <= longest_word &&
+               std::ranges::all_of(pieces.subspan(1), &Piece::is_glued)) {
+        wordings.push_back({{{std::move(glued)}}, trimmed_share});
+    }
 }
 
-// Adds wordings for a Korean noun without its particles. Particles need not be removed from
-// documents, because a noun is found within any longer word.
-void add_bare_nouns(Pieces pieces, std::vector<Wording>& wordings) {
-    double share = 1;
-    for (Pieces noun = without_particle(pieces); noun.size() < pieces.size();
-         noun = without_particle(pieces)) {
-        wordings.push_back(wording_from(noun, share *= trimmed_share));
-        pieces = noun;
+// Adds wordings for a Korean noun without its particles, and for a Japanese loan word without the
+// long vowel at its end. Documents need no such wordings, since any run of characters is found.
+void add_shorter(Pieces pieces, std::vector<Wording>& wordings) {
+    constexpr size_t shortest_long_loan = 4;
+    if (pieces.size() >= shortest_long_loan && pieces.back().word.text == "ー") {
+        wordings.push_back(wording_from(pieces.first(pieces.size() - 1), trimmed_share));
+    }
+    for (double share = 1; pieces.back().kind == Character::hangul;) {
+        const size_t ending = korean_ending(wording_from(pieces).text());
+        if (ending == 0 || ending >= pieces.size()) {
+            break;
+        }
+        pieces = pieces.first(pieces.size() - ending);
+        wordings.push_back(wording_from(pieces, share *= trimmed_share));
     }
 }
 
@@ -168,9 +138,9 @@ Query term_from(Pieces pieces) {
     Query term{.kind = Query::Kind::words, .wordings = {wording_from(pieces)}};
     add_parts(pieces, term.wordings);
     add_plainer(pieces, term.wordings);
-    if (pieces.back().kind == Character::hangul) {
-        add_bare_nouns(pieces, term.wordings);
-    }
+    add_aliases(pieces, term.wordings);
+    add_shorter(pieces, term.wordings);
+    term.place = {pieces.front().span.begin, pieces.back().span.end};
     return term;
 }
 
@@ -232,6 +202,12 @@ std::vector<Query> terms_of(std::string_view text, bool loosely) {
         const bool spaceless = run.size() > 2 && is_chinese_or_japanese(run.back().kind);
         for (const Pieces word : spaceless ? dictionary_words(run, text) : std::vector{run}) {
             terms.push_back(term_from(word));
+        }
+        // Among alternatives the halves of e-mail are terms of their own, and email matches the
+        // second.
+        if (begin > 0 && loosely && pieces[begin].is_glued) {
+            terms.back().wordings.push_back(
+                {{{pieces[begin - 1].word.text + pieces[begin].word.text}}, trimmed_share});
         }
         begin = end;
     }

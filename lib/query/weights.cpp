@@ -42,12 +42,15 @@ double default_weight(std::string_view section) {
     if (is_one_of(section, {"headings", "meta.description", "meta.keywords"})) {
         return 1.5;
     }
+    if (section == "linktext") {
+        return 2;
+    }
     if (section == "url.path") {
         return 0.3;
     }
     const bool technical =
-        is_one_of(section, {"margin", "meta.viewport", "meta.generator", "meta.robots",
-                            "meta.googlebot", "meta.referrer", "meta.theme-color",
+        is_one_of(section, {"margin", "page.defines", "meta.viewport", "meta.generator",
+                            "meta.robots", "meta.googlebot", "meta.referrer", "meta.theme-color",
                             "meta.color-scheme", "meta.format-detection", "meta.og:type",
                             "meta.og:url", "meta.og:locale", "meta.twitter:card"}) ||
         (section.starts_with("meta.") &&

@@ -25,9 +25,10 @@ enum class BlockKind : uint8_t {
     code,       // the first line of a piece of code; its level is its indentation
     line,       // a further line of the block before it; in code, its level is its indentation
     contents,   // a paragraph or item that is only a link, as in a table of contents
+    term,       // the term of a definition list; its level is as for a paragraph
 };
 inline constexpr auto block_kind_names =
-    names_for<BlockKind>("p", "h", "li", "ol", "table", "tr", "td", "pre", "br", "toc");
+    names_for<BlockKind>("p", "h", "li", "ol", "table", "tr", "td", "pre", "br", "toc", "dt");
 
 constexpr bool is_cell(BlockKind kind) {
     return kind == BlockKind::table || kind == BlockKind::row || kind == BlockKind::cell;

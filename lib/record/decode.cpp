@@ -119,6 +119,8 @@ std::vector<Link> decode_links(const Member& member) {
                             link.set_rel(value.view());
                         } else if (key == "etag") {
                             link.etag = value.view();
+                        } else if (key == "margin") {
+                            link.in_margin = value.boolean();
                         } else {
                             link.unknown.push_back(value.unknown());
                         }

@@ -1,6 +1,7 @@
 #include "record/document.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/hash.hpp"
 #include "base/tagged.hpp"
@@ -18,6 +19,18 @@ TaggedReader<DocumentTag> extra_of(const Document& document, DocumentTag tag) {
     return TaggedReader<DocumentTag>("");
 }
 
+// The page itself is part of the set, so a template that names the same home pages on every page
+// relates none of them.
+uint64_t hash_of_alternates(const Record& record) {
+    std::set<std::string_view> urls;
+    for (const Link& link : record.links ? std::span(*record.links) : std::span<const Link>()) {
+        if (link.rel == LinkRel::alternate) {
+            urls.insert({link.url, record.url});
+        }
+    }
+    return urls.size() < 2 ? 0 : hash64_of_pieces(std::vector(urls.begin(), urls.end()));
+}
+
 std::string pack_extras(const Record& record) {
     std::string bytes;
     TaggedWriter<DocumentTag> out(bytes);
@@ -26,6 +39,9 @@ std::string pack_extras(const Record& record) {
     }
     if (record.folders > 0) {
         out.number(DocumentTag::folders, static_cast<uint64_t>(*record.folders));
+    }
+    if (const uint64_t alternates = hash_of_alternates(record); alternates != 0) {
+        out.number(DocumentTag::alternates, alternates);
     }
     return bytes;
 }
@@ -64,6 +80,10 @@ Blocks Document::blocks() const {
 
 size_t Document::folders() const {
     return extra_of(*this, DocumentTag::folders).number();
+}
+
+uint64_t Document::alternates() const {
+    return extra_of(*this, DocumentTag::alternates).number();
 }
 
 void Document::copy_to(Record& record) const {

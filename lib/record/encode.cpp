@@ -97,6 +97,9 @@ void write_links(JsonWriter& json, const std::vector<Link>& links) {
         json.optional("rel", link.rel_name())
             .optional("text", link.text)
             .optional("etag", link.etag);
+        if (link.in_margin) {
+            json.member("margin", true);
+        }
         write_unknown(json, link.unknown);
         json.end_object();
     }

@@ -110,7 +110,8 @@ struct Link {
     std::string text;
     std::string etag;  // the target's present validator, where a listing knows it
     std::vector<Unknown> unknown;
-    std::string other_rel;  // the word, if `rel` is `other`
+    std::string other_rel;   // the word, if `rel` is `other`
+    bool in_margin = false;  // the text is from the page's margin, and not from its main content
 
     bool operator==(const Link&) const = default;
 

@@ -6,8 +6,8 @@
 #include "base/error.hpp"
 #include "ingest/index_feed.hpp"
 #include "search/opensearch/engine.hpp"
+#include "text/aliases.hpp"
 #include "text/fold.hpp"
-#include "text/words.hpp"
 
 namespace ds {
 namespace {
@@ -48,6 +48,7 @@ Sightings look_for(const std::string& word, const Document& document,
         settings.stemming ? language_for(language_code_of(document)) : Language::none;
     const Analysis wanted = analyser.analyse(word, language);
     Sightings seen;
+    Aliases aliases;
     for (const Passage& passage : document.passages) {
         const auto take = [&](std::string_view spelling) {
             const Analysis found = analyser.analyse(spelling, language);
@@ -59,9 +60,7 @@ Sightings look_for(const std::string& word, const Document& document,
         };
         for (WordScanner scanner(passage.text); scanner.next();) {
             take(scanner.spelling());
-            for (const Span part : scanner.parts_and_runs()) {
-                take(scanner.spelling(part));
-            }
+            aliases.each(scanner, [&](std::string_view alias, Span /*span*/) { take(alias); });
         }
     }
     return seen;
@@ -107,7 +106,7 @@ std::string describe_rank(const Engine& engine, const Query& query, std::string_
         ++rank;
         place = hit.url == url ? fmt::format("at rank {}", rank) : place;
     });
-    return fmt::format("found, {} of {}", place, search->count(every_match));
+    return fmt::format("found, {} of {}", place, search->total());
 }
 
 std::string_view what_is_missing(const Page& page) {

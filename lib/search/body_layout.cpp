@@ -89,6 +89,11 @@ Fitness BodyLayout::fitness_at(size_t at) const {
                                         : Fitness::prose;
 }
 
+bool BodyLayout::is_heading_at(size_t at) const {
+    const auto next = block_after(at);
+    return next != blocks_.begin() && std::prev(next)->kind == BlockKind::heading;
+}
+
 size_t BodyLayout::opening() const {
     auto block = std::ranges::lower_bound(blocks_, title_end_, {}, &Block::at);
     std::optional<size_t> first_prose;

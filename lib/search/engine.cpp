@@ -4,10 +4,31 @@
 
 #include "base/deadline.hpp"
 #include "search/federation.hpp"
+#include "search/folding.hpp"
 #include "search/searcher.hpp"
 #include "search/workers.hpp"
 
 namespace ds {
+
+void Search::each_hit(const HitVisitor& visit) {
+    constexpr size_t finished_at_once = 200;
+    if (!may_fold()) {
+        return each_ranked(options_.offset, options_.count, Finish::yes, visit);
+    }
+    std::vector<Hit> hits = folded_hits(*this, options_);
+    for (std::span<Hit> rest = hits; !rest.empty();) {
+        const std::span<Hit> some = rest.first(std::min(rest.size(), finished_at_once));
+        finish(some);
+        for (Hit& hit : some) {
+            if (options_.explain && hit.borrowed) {
+                hit.explanation.push_back(*hit.borrowed);
+            }
+            Hit taken = std::move(hit);
+            visit(taken);
+        }
+        rest = rest.subspan(some.size());
+    }
+}
 
 // While documents are redistributed, a seed may be in no index or in two for a moment.
 std::string Engine::flaw() const {
@@ -47,7 +68,17 @@ bool Engine::has_section(std::string_view name) const {
     return found;
 }
 
-Query Engine::parse(std::string_view text, const SearchOptions& options) const {
+const std::string& Engine::main_language() const {
+    const std::lock_guard lock(mutex_);
+    if (!main_language_) {
+        const SearchOptions plain;
+        const std::vector<FacetCount> languages = search(all_of({}), plain)->tally()[Facet::lang];
+        main_language_ = languages.empty() ? "" : languages.front().value;
+    }
+    return *main_language_;
+}
+
+Query Engine::parse_text(std::string_view text, const SearchOptions& options) const {
     if (options.explain && embedded() == nullptr) {
         fail("only the scores of embedded indexes can be explained");
     }
@@ -55,9 +86,11 @@ Query Engine::parse(std::string_view text, const SearchOptions& options) const {
         const SearchOptions plain;
         return search({.kind = Query::Kind::limit, .limit = limit}, plain)->count(1) > 0;
     };
-    Query query =
-        parse_query(text, {options.any, options.section,
-                           [&](std::string_view name) { return has_section(name); }, has_label});
+    return parse_query(text, {options.any, options.section,
+                              [&](std::string_view name) { return has_section(name); }, has_label});
+}
+
+Query Engine::completed(Query query, const SearchOptions& options) const {
     synonyms().widen(query);
     if (options.limits.empty()) {
         return query;

@@ -2,28 +2,52 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 #include "query/parser.hpp"
 #include "search/hit.hpp"
 #include "search/places.hpp"
+#include "search/word_list.hpp"
 
 namespace ds {
+
+constexpr uint64_t every_match = std::numeric_limits<uint64_t>::max();
+
+// A hit that is not finished has its URL, score, labels and keys, but no text.
+enum class Finish { no, yes };
+using HitVisitor = std::function<void(Hit&)>;
 
 // One query. Its engine and its options must outlive it.
 class Search {
 public:
-    Search() = default;
+    explicit Search(const SearchOptions& options) : options_(options) {}
     Search(const Search&) = delete;
     Search& operator=(const Search&) = delete;
     virtual ~Search() = default;
 
+    // For these three, a document with its copies and translations is one hit.
+    uint64_t total() { return may_fold() ? tally().total : count(every_match); }
+    virtual Tally tally() = 0;
+    void each_hit(const HitVisitor& visit);
+
+    // The other functions deal with single documents.
+
     // Returns the number of matches. Counting may stop at `most`.
     virtual uint64_t count(uint64_t most) = 0;
-    virtual Tally tally() = 0;
-    virtual void each_hit(const std::function<void(Hit&)>& visit) = 0;
-};
+    // Returns false if no document has a key of a kind that the options fold by.
+    virtual bool may_fold() const = 0;
+    virtual void each_ranked(size_t offset, size_t count, Finish finish,
+                             const HitVisitor& visit) = 0;
+    // Returns the documents that have one of the keys, whether or not they match.
+    virtual std::vector<Hit> relatives(std::span<const uint64_t> keys) = 0;
+    virtual void finish(std::span<Hit> hits) = 0;
 
-constexpr uint64_t every_match = std::numeric_limits<uint64_t>::max();
+protected:
+    const SearchOptions& options() const { return options_; }
+
+private:
+    const SearchOptions& options_;
+};
 
 // Threads may share an engine. Rather than give a partial answer, it throws an Error with exit
 // status 75.
@@ -47,7 +71,10 @@ public:
     virtual std::unique_ptr<Search> search(const Query& query,
                                            const SearchOptions& options) const = 0;
 
-    // Returns null unless all indexes are embedded. Explanations and suggestions need the snapshot.
+    // Returns up to most_known_words words, the likeliest first.
+    virtual std::vector<KnownWord> words(const WordPattern& pattern) const = 0;
+
+    // Returns null unless all indexes are embedded. Explanations need the snapshot.
     virtual const Snapshot* embedded() const { return nullptr; }
 
     // Throws Overwritten if the engine's files have changed since it opened them. Call this after a
@@ -60,7 +87,19 @@ public:
 
     // Whether a query can name this section.
     bool has_section(std::string_view name) const;
-    Query parse(std::string_view text, const SearchOptions& options) const;
+    // Returns the code of the language that most documents have, or an empty string.
+    const std::string& main_language() const;
+
+    Query parse(std::string_view text, const SearchOptions& options) const {
+        return completed(parse_text(text, options), options);
+    }
+    // The two steps of parse(). The second adds the synonyms, and the limits of the options.
+    Query parse_text(std::string_view text, const SearchOptions& options) const;
+    Query completed(Query query, const SearchOptions& options) const;
+
+private:
+    mutable std::mutex mutex_;
+    mutable std::optional<std::string> main_language_;
 };
 
 // Calls `read` and passes on its result or exception. Throws Overwritten instead if the engine's

@@ -7,12 +7,14 @@ class FederatedSearch : public Search {
 public:
     FederatedSearch(std::span<const FederationMember> members, const Query& query,
                     const SearchOptions& options)
-        : members_(members), offset_(options.offset), options_(options) {
-        options_.offset = 0;
-        options_.count += std::min(offset_, every_match - options_.count);
+        : Search(options), members_(members) {
         for (const FederationMember& member : members) {
-            searches_.push_back(member.engine->search(query, options_));
+            searches_.push_back(member.engine->search(query, options));
         }
+    }
+
+    bool may_fold() const override {
+        return std::ranges::any_of(searches_, [](const auto& one) { return one->may_fold(); });
     }
 
     uint64_t count(uint64_t most) override {
@@ -24,42 +26,66 @@ public:
     }
 
     Tally tally() override {
-        uint64_t total = 0;
-        FacetSums sums;
+        Tallier tallier;
         for (const auto& search : searches_) {
             const Tally part = search->tally();
-            total += part.total;
+            tallier.add_total(part.total);
             for (size_t facet = 0; facet < facet_count; ++facet) {
                 for (const auto& [value, count] : part.facets[facet]) {
-                    sums[facet][value] += count;
+                    tallier.add_value(facet, value, count);
                 }
             }
         }
-        return make_tally(total, sums);
+        return tallier.finish();
     }
 
-    void each_hit(const std::function<void(Hit&)>& visit) override {
+    void each_ranked(size_t offset, size_t count, Finish finish, const HitVisitor& visit) override {
+        const size_t end = count + std::min(offset, every_match - count);
         std::vector<Hit> hits;
         for (size_t i = 0; i < searches_.size(); ++i) {
-            searches_[i]->each_hit([&](Hit& hit) {
+            searches_[i]->each_ranked(0, end, finish, [&](Hit& hit) {
                 hit.index += members_[i].first_index;
                 hits.push_back(std::move(hit));
             });
         }
         std::ranges::stable_sort(hits, [&](const Hit& a, const Hit& b) {
-            const int64_t first = precedence_of(a.modified, options_.order);
-            const int64_t second = precedence_of(b.modified, options_.order);
+            const int64_t first = precedence_of(a.modified, options().order);
+            const int64_t second = precedence_of(b.modified, options().order);
             return std::tie(second, b.score, a.url) < std::tie(first, a.score, b.url);
         });
-        for (size_t i = offset_; i < std::min(hits.size(), options_.count); ++i) {
+        for (size_t i = offset; i < std::min(hits.size(), end); ++i) {
             visit(hits[i]);
+        }
+    }
+
+    std::vector<Hit> relatives(std::span<const uint64_t> keys) override {
+        std::vector<Hit> hits;
+        for (size_t i = 0; i < searches_.size(); ++i) {
+            for (Hit& hit : searches_[i]->relatives(keys)) {
+                hit.index += members_[i].first_index;
+                hits.push_back(std::move(hit));
+            }
+        }
+        return hits;
+    }
+
+    // Each member finishes the runs of hits that are its own.
+    void finish(std::span<Hit> hits) override {
+        const auto member_of = [&](const Hit& hit) {
+            return std::ranges::upper_bound(members_, hit.index, {},
+                                            &FederationMember::first_index) -
+                   members_.begin() - 1;
+        };
+        while (!hits.empty()) {
+            const auto end = std::ranges::find_if(
+                hits, [&](const Hit& hit) { return member_of(hit) != member_of(hits.front()); });
+            searches_[member_of(hits.front())]->finish({hits.begin(), end});
+            hits = {end, hits.end()};
         }
     }
 
 private:
     std::span<const FederationMember> members_;
-    size_t offset_;
-    SearchOptions options_;  // for the members
     std::vector<std::unique_ptr<Search>> searches_;
 };
 
@@ -99,6 +125,16 @@ public:
     std::unique_ptr<Search> search(const Query& query,
                                    const SearchOptions& options) const override {
         return std::make_unique<FederatedSearch>(members_, query, options);
+    }
+
+    std::vector<KnownWord> words(const WordPattern& pattern) const override {
+        std::vector<KnownWord> all;
+        for (const FederationMember& member : members_) {
+            std::ranges::move(member.engine->words(pattern), std::back_inserter(all));
+        }
+        all = likeliest_words(pattern, std::move(all));
+        all.resize(std::min(all.size(), most_known_words));
+        return all;
     }
 
     void require_unchanged() const override {

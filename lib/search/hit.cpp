@@ -11,11 +11,11 @@ namespace ds {
 namespace {
 
 // A browser that does not find a text fragment goes to the anchor before it.
-std::string link_to(const std::string& url, const Snippet& snippet) {
+std::string link_to(const std::string& url, const Landing& landing) {
     constexpr EncodeSet anchor_set(" \"<>`%#");
     constexpr EncodeSet quotation_set(" \"<>`%#&,-()[]\\");
-    const auto& [text, before] = snippet.quotation;
-    std::string fragment = percent_encoded(snippet.anchor, anchor_set);
+    const auto& [text, before] = landing.quotation;
+    std::string fragment = percent_encoded(landing.anchor, anchor_set);
     if (!text.empty()) {
         fragment +=
             ":~:text=" + (before.empty() ? "" : percent_encoded(before, quotation_set) + "-,") +
@@ -24,7 +24,28 @@ std::string link_to(const std::string& url, const Snippet& snippet) {
     return fragment.empty() || contains(url, "#") ? url : url + '#' + fragment;
 }
 
+void inspect(const Query& part, const std::function<bool(const Query&)>& has,
+             TermFindings& findings) {
+    if (part.kind == Query::Kind::definition) {
+        findings.defines = findings.defines || has(part);
+    } else if (!part.label.empty() && !has(part)) {
+        findings.missing.push_back(part.label);
+    }
+    // A document that has one alternative does not lack the others.
+    if (part.kind != Query::Kind::any || part.typed_in_a_row) {
+        std::ranges::for_each(part.children,
+                              [&](const Query& one) { inspect(one, has, findings); });
+    }
+    std::ranges::for_each(part.bonuses, [&](const Query& one) { inspect(one, has, findings); });
+}
+
 }  // namespace
+
+TermFindings findings_for(const Query& reading, const std::function<bool(const Query&)>& has) {
+    TermFindings findings;
+    inspect(reading, has, findings);
+    return findings;
+}
 
 void give_title(Hit& hit, std::string_view title) {
     hit.title = collapse_spaces(title);
@@ -40,12 +61,22 @@ void HitFinisher::finish(Hit& hit, std::string_view blob) {
         hit.document = options_.documents ? packed : "";
         const Document document = unpack_document(packed);
         give_title(hit, shown_title(document));
-        if (const Language language = hit.labels.language; options_.snippets) {
-            hit.snippet = makers_.try_emplace(language, reading_(language), language, rarity_)
-                              .first->second.make(document);
+        const Language language = hit.labels.language;
+        const auto sought = [&]() -> Sought& {
+            return sought_.try_emplace(language, reading_(language), language, rarity_)
+                .first->second;
+        };
+        if (options_.snippets) {
+            hit.snippet = make_snippet(document, sought(), hit.findings);
+        }
+        if (options_.passages > 0) {
+            hit.passages = best_passages(document, sought(), options_.passages);
         }
     }
-    hit.link = link_to(hit.url, hit.snippet);
+    hit.link = link_to(hit.url, hit.snippet.landing);
+    for (BestPassage& passage : hit.passages) {
+        passage.link = link_to(hit.url, passage.landing);
+    }
 }
 
 }  // namespace ds

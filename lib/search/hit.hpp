@@ -2,9 +2,15 @@
 #pragma once
 
 #include "index/match/explain.hpp"
-#include "search/snippet.hpp"
+#include "index/match/tally.hpp"
+#include "search/passages.hpp"
 
 namespace ds {
+
+struct OtherLanguage {
+    std::string url;
+    std::string_view language;
+};
 
 struct Hit {
     std::string url;
@@ -18,6 +24,18 @@ struct Hit {
     std::string document;     // for unpack_document(); empty unless the options ask for it
     size_t index = 0;         // which of the engine's indexes the hit is from
     std::string_view domain;  // empty if there is only the default domain
+    TermFindings findings;
+    std::vector<BestPassage> passages;
+
+    KinKeys kin{};
+    bool matches = true;  // false for a relative that the query does not find
+    std::vector<std::string> copies;
+    std::vector<OtherLanguage> translations;
+    std::optional<ScorePart> borrowed;  // what a better copy or translation adds to the score
+
+    // Where the engine finds the document again, in an index folder or on a cluster.
+    Ranked ranked{};
+    std::string cluster_id;
 };
 
 struct SearchOptions {
@@ -32,19 +50,30 @@ struct SearchOptions {
     bool titles = true;
     bool explain = false;
     bool documents = false;  // gives each hit its whole stored document
+    size_t passages = 0;
+    bool loose = false;
+    std::vector<std::string> languages;  // the codes of those that the reader prefers, in order
+
+    // A strict search makes one hit only of the identical documents of one source.
+    Kinships kinships() const {
+        return loose ? Kinships().set() : Kinships().set(static_cast<size_t>(Kinship::copy));
+    }
+    bool needs_text() const { return snippets || documents || passages > 0; }
 };
+
+// Looks at the terms of a query that has been through read_in(). `has` tells whether the document
+// matches a term.
+TermFindings findings_for(const Query& reading, const std::function<bool(const Query&)>& has);
 
 void give_title(Hit& hit, std::string_view title);
 
-// Gives the hits of one search their titles, snippets and links.
+// Gives the hits of one search their titles, snippets, passages and links.
 class HitFinisher {
 public:
     using Reading = std::function<const Query&(Language)>;
 
-    HitFinisher(const SearchOptions& options, Reading reading, SnippetMaker::Rarity rarity)
+    HitFinisher(const SearchOptions& options, Reading reading, Rarity rarity)
         : options_(options), reading_(std::move(reading)), rarity_(std::move(rarity)) {}
-
-    bool needs_text() const { return options_.titles || options_.snippets || options_.documents; }
 
     // `blob` is the stored document. If it is empty, the hit gets only its link.
     void finish(Hit& hit, std::string_view blob);
@@ -52,8 +81,8 @@ public:
 private:
     const SearchOptions& options_;
     Reading reading_;
-    SnippetMaker::Rarity rarity_;
-    std::map<Language, SnippetMaker> makers_;
+    Rarity rarity_;
+    std::map<Language, Sought> sought_;
     std::string buffer_;
 };
 

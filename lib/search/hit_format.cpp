@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/utf8.hpp"
 
 namespace ds {
@@ -23,11 +25,65 @@ void write_explanation(std::span<const ScorePart> parts, JsonWriter& json) {
     json.end_array();
 }
 
+void write_strings(std::span<const std::string> texts, JsonWriter& json) {
+    json.begin_array();
+    std::ranges::for_each(texts, [&](const std::string& text) { json.value(text); });
+    json.end_array();
+}
+
+void write_passages(std::span<const BestPassage> passages, JsonWriter& json) {
+    json.begin_array();
+    for (const BestPassage& passage : passages) {
+        json.begin_object().member("text", passage.text).member("heading", passage.heading);
+        json.optional("link", passage.link).member("score", passage.score).end_object();
+    }
+    json.end_array();
+}
+
+void write_relatives(const Hit& hit, JsonWriter& json) {
+    if (!hit.copies.empty()) {
+        write_strings(hit.copies, json.key("copies"));
+    }
+    if (!hit.translations.empty()) {
+        json.key("translations").begin_array();
+        for (const OtherLanguage& other : hit.translations) {
+            json.begin_object().member("url", other.url).optional("lang", other.language);
+            json.end_object();
+        }
+        json.end_array();
+    }
+}
+
+// Adds a line each for the missing words, the copies and the translations, and then the passages.
+void format_details(const Hit& hit, std::string& out) {
+    constexpr size_t most_shown_copies = 3;
+    const auto line = [&](std::string_view label, std::span<const std::string> values) {
+        if (!values.empty()) {
+            out += fmt::format("    {}: {}\n", label, printable(join(values, ", ")));
+        }
+    };
+    line("Missing", hit.findings.missing);
+    std::vector<std::string> copies = hit.copies;
+    if (copies.size() > most_shown_copies) {
+        copies.resize(most_shown_copies);
+        copies.emplace_back("and others");
+    }
+    line("Copies", copies);
+    line("Other languages", other_languages(hit));
+    for (const BestPassage& passage : hit.passages) {
+        out += fmt::format("\n    {}\n", printable(passage.link));
+        for (const std::string_view text : split(passage.text, "\r\n")) {
+            out += fmt::format("    | {}\n", printable(replaced(text, "\t", "  ")));
+        }
+    }
+}
+
 void format_explanation(const Hit& hit, std::string& out) {
     out += fmt::format("    {:7.3f}  score\n", hit.score);
     for (const ScorePart& part : hit.explanation) {
-        out += fmt::format("    {:7.3f}  {} \"{}\": idf {:.2f}", part.score,
-                           score_part_names[part.kind], printable(part.text), part.idf);
+        out += fmt::format("    {:7.3f}  {} \"{}\"", part.score, score_part_names[part.kind],
+                           printable(part.text));
+        out += part.idf > 0 ? fmt::format(": idf {:.2f}", part.idf) : "";
         out += part.share < 1 ? fmt::format(", share {:.2f}", part.share) : "";
         for (const SectionShare& section : part.sections) {
             out +=
@@ -68,6 +124,7 @@ void format_text(const Hit& hit, size_t rank, const HitStyle& style, std::string
         }
         out += printable(text.substr(done)) + "\n";
     }
+    format_details(hit, out);
     if (style.explain) {
         format_explanation(hit, out);
     }
@@ -94,6 +151,16 @@ void format_soif(const Hit& hit, const HitStyle& style, std::string& out) {
 
 }  // namespace
 
+std::vector<std::string> other_languages(const Hit& hit) {
+    std::set<std::string> languages;
+    for (const OtherLanguage& other : hit.translations) {
+        if (!other.language.empty() && other.language != hit.labels[Facet::lang]) {
+            languages.emplace(other.language);
+        }
+    }
+    return {languages.begin(), languages.end()};
+}
+
 void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json) {
     json.begin_object().optional("query", style.query);
     json.member("url", hit.url).member("score", hit.score).member("title", hit.title);
@@ -113,6 +180,13 @@ void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json) {
     json.optional("domain", hit.domain);
     if (hit.modified) {
         json.member("modified", format_rfc3339(*hit.modified));
+    }
+    if (style.loose) {
+        write_strings(hit.findings.missing, json.key("missing"));
+    }
+    write_relatives(hit, json);
+    if (style.passages) {
+        write_passages(hit.passages, json.key("passages"));
     }
     if (style.explain) {
         write_explanation(hit.explanation, json.key("explain"));

@@ -15,8 +15,13 @@ struct HitStyle {
     bool snippets = true;
     bool explain = false;
     bool colour = false;
+    bool loose = false;
+    bool passages = false;
     std::optional<size_t> query;  // the query's line number in a batch
 };
+
+// Returns the codes of the other languages that the hit exists in.
+std::vector<std::string> other_languages(const Hit& hit);
 
 void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json);
 

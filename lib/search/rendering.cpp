@@ -146,8 +146,8 @@ private:
         // Code belongs to the item before it if the list goes on afterwards.
         const bool in_list = !items_.empty() && next_ < blocks_.size() &&
                              blocks_[next_].level > 0 &&
-                             (next_is(BlockKind::paragraph) || next_is(BlockKind::item) ||
-                              next_is(BlockKind::numbered));
+                             (next_is(BlockKind::paragraph) || next_is(BlockKind::term) ||
+                              next_is(BlockKind::item) || next_is(BlockKind::numbered));
         const std::string indent(in_list ? items_.back().indent : 0, ' ');
         std::string lines;
         for (size_t i = first; i < next_; ++i) {

@@ -17,6 +17,9 @@ public:
     const Synonyms& synonyms() const override { return synonyms_; }
     std::vector<Portion> portions() const override { return snapshot_.portions(); }
     std::unique_ptr<Search> search(const Query& query, const SearchOptions& options) const override;
+    std::vector<KnownWord> words(const WordPattern& pattern) const override {
+        return words_in(snapshot_, pattern);
+    }
     const Snapshot* embedded() const override { return &snapshot_; }
     void require_unchanged() const override { snapshot_.require_unchanged(); }
 

@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include "search/completion.hpp"
+#include "search/loose.hpp"
 #include "search/suggest.hpp"
 
 namespace ds {
@@ -34,9 +36,11 @@ bool is_unchanged(const Engine& engine) {
     }
 }
 
-Query parse_or_refuse(const Engine& engine, std::string_view text, const SearchOptions& options) {
+LooseQuery parse_or_refuse(const Engine& engine, std::string_view text,
+                           const SearchOptions& options) {
     try {
-        return engine.parse(text, options);
+        return options.loose ? loosen(engine, text, options)
+                             : LooseQuery{engine.parse(text, options)};
     } catch (const Damaged&) {
         throw;
     } catch (const Error& error) {
@@ -50,10 +54,14 @@ Query parse_or_refuse(const Engine& engine, std::string_view text, const SearchO
 }  // namespace
 
 Answers::Answers(const Collection& collection, std::string_view text, const SearchOptions& options)
-    : collection_(collection),
-      text_(text),
-      options_(options),
-      query_(parse_or_refuse(collection.engine(), text, options)) {}
+    : collection_(collection), text_(text), options_(options) {
+    LooseQuery parsed = parse_or_refuse(collection.engine(), text, options);
+    query_ = std::move(parsed.query);
+    loosening_ = std::move(parsed.loosening);
+    if (!parsed.language.empty()) {
+        options_.languages.push_back(std::move(parsed.language));
+    }
+}
 
 Search& Answers::search() {
     if (!search_) {
@@ -65,6 +73,7 @@ Search& Answers::search() {
 void Answers::each_hit(const std::function<void(Hit&)>& visit) {
     search().each_hit([&](Hit& hit) {
         collection_.name_domain(hit);
+        some_lack_words_ = some_lack_words_ || !hit.findings.missing.empty();
         visit(hit);
     });
 }

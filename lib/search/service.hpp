@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "search/engine.hpp"
+#include "search/loosening.hpp"
 
 namespace ds {
 
@@ -16,15 +17,19 @@ public:
 
 class Collection;
 
-// One query and its answers. The collection and the options must outlive it.
+// One query and its answers. The collection must outlive it.
 class Answers {
 public:
     // Throws BadQuery.
     Answers(const Collection& collection, std::string_view text, const SearchOptions& options);
 
-    uint64_t count() { return search().count(every_match); }
+    uint64_t count() { return search().total(); }
     Tally tally() { return search().tally(); }
     void each_hit(const std::function<void(Hit&)>& visit);
+
+    // Tells what a loose search did. Call these after each_hit(), since they depend on the hits.
+    const Loosening& loosening() const { return loosening_; }
+    bool some_lack_words() const { return some_lack_words_; }
 
     // For a query without matches, returns a similar query that has some.
     std::optional<std::string> did_you_mean() const;
@@ -34,8 +39,10 @@ private:
 
     const Collection& collection_;
     std::string text_;
-    const SearchOptions& options_;
+    SearchOptions options_;
     Query query_;
+    Loosening loosening_;
+    bool some_lack_words_ = false;
     std::unique_ptr<Search> search_;
 };
 

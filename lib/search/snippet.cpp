@@ -1,8 +1,10 @@
 #include "search/snippet.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
+
+#include "base/utf8.hpp"
+#include "index/write/definitions.hpp"
 
 namespace ds {
 namespace {
@@ -44,27 +46,39 @@ int preference_of(std::string_view section) {
     return section == "title" || section == "headings" ? 0 : 1;
 }
 
-}  // namespace
-
-SnippetMaker::SnippetMaker(const Query& query, Language language, const Rarity& rarity)
-    : spotter_(language) {
-    collect(query, rarity);
-}
-
-void SnippetMaker::collect(const Query& query, const Rarity& rarity) {
-    for (const std::vector<Query>* parts : {&query.children, &query.bonuses}) {
-        std::ranges::for_each(*parts, [&](const Query& part) { collect(part, rarity); });
+class SnippetMaker {
+public:
+    SnippetMaker(Sought& sought, const TermFindings& findings)
+        : sought_(sought), merits_(sought.merits), defines_(findings.defines) {
+        for (size_t term = 0; term < merits_.size(); ++term) {
+            const bool is_missing = std::ranges::count(findings.missing, sought.labels[term]) > 0;
+            full_merit_ += is_missing ? 0 : merits_[term];
+        }
     }
-    if (query.kind == Query::Kind::words || query.kind == Query::Kind::prefix) {
-        spotter_.add(query);
-        names_margin_ = names_margin_ || query.section == margin_section;
-        // A pair of a stop word and its neighbour is marked, but does not affect the choice of
-        // passage.
-        const bool sought = query.stress != Query::Stress::incidental;
-        merits_.push_back(sought ? static_cast<Merit>(std::ceil(1000 * rarity(query))) : 0);
-        full_merit_ += merits_.back();
-    }
-}
+
+    Snippet make(const Document& document);
+
+private:
+    using Merit = Sought::Merit;
+
+    struct Choice {
+        const Passage* passage = nullptr;
+        Span span;
+        // The merits of the terms that it shows, weighed by the fitness of its place.
+        Merit merit = 0;
+        bool has_all_terms = false;
+    };
+
+    Choice best_in(const Passage& passage, const BodyLayout& layout);
+    Choice best_of_all(const Document& document, const BodyLayout& body_layout);
+    std::optional<size_t> definition_in(const Document& document, const BodyLayout& layout) const;
+    std::vector<Span> marks_in(std::string_view text, std::string_view section);
+
+    Sought& sought_;
+    std::span<const Merit> merits_;
+    Merit full_merit_ = 0;
+    bool defines_;
+};
 
 SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage, const BodyLayout& layout) {
     Choice best{&passage};
@@ -96,21 +110,21 @@ SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage, const BodyLay
         const Merit worth = merit * tenths_for(layout.fitness_at(match.span.begin));
         if (worth > best.merit ||
             (worth == best.merit && window.size() > 1 && span.size() < best.span.size())) {
-            best = {&passage, span, worth, merit == full_merit_};
-            if (worth == full_merit_ * tenths_for(Fitness::prose) && span.size() < tight_size) {
+            best = {&passage, span, worth, merit >= full_merit_};
+            if (worth >= full_merit_ * tenths_for(Fitness::prose) && span.size() < tight_size) {
                 return false;
             }
         }
         return span.end - best.span.end <
                (best.has_all_terms ? contented_patience_bytes : patience_bytes);
     };
-    spotter_.each_match(passage.text, passage.section, take);
+    sought_.spotter.each_match(passage.text, passage.section, take);
     return best;
 }
 
 std::vector<Span> SnippetMaker::marks_in(std::string_view text, std::string_view section) {
     std::vector<Span> marks;
-    spotter_.each_match(text, section, [&](const Spotter::Match& match) {
+    sought_.spotter.each_match(text, section, [&](const Spotter::Match& match) {
         Span mark = match.span;
         while (!marks.empty() && marks.back().end >= mark.begin) {
             mark.begin = std::min(mark.begin, marks.back().begin);
@@ -122,12 +136,23 @@ std::vector<Span> SnippetMaker::marks_in(std::string_view text, std::string_view
     return marks;
 }
 
-Snippet SnippetMaker::make(const Document& document) {
-    const std::string_view body = document.first("body");
-    const BodyLayout body_layout(body, blocks_fitting(document.blocks(), body),
-                                 document.first("title"));
-    const auto is_body = [&](const Passage& passage) { return passage.text.data() == body.data(); };
+// A page that defines the name in its title is about it as a whole, and has no such place.
+std::optional<size_t> SnippetMaker::definition_in(const Document& document,
+                                                  const BodyLayout& layout) const {
+    std::optional<size_t> first;
+    each_definition(document, [&](const std::string& key, size_t at) {
+        if (std::ranges::count(sought_.names, key) > 0) {
+            first = std::min(at, first.value_or(at));
+        }
+    });
+    const bool is_place = first && *first > 0 && *first < layout.text().size() &&
+                          !is_continuation(layout.text()[*first]) &&
+                          layout.fitness_at(*first) != Fitness::title;
+    return is_place ? first : std::nullopt;
+}
 
+SnippetMaker::Choice SnippetMaker::best_of_all(const Document& document,
+                                               const BodyLayout& body_layout) {
     Choice best;
     const auto merit = [](const Choice& choice) {
         const std::string_view section = choice.passage->section;
@@ -138,38 +163,54 @@ Snippet SnippetMaker::make(const Document& document) {
                           preference);
     };
     for (const Passage& passage : document.passages) {
-        if (passage.section == margin_section && !names_margin_) {
+        if (passage.section == margin_section && !sought_.names_margin) {
             continue;
         }
-        const Choice choice = is_body(passage) ? best_in(passage, body_layout)
-                                               : best_in(passage, BodyLayout(passage.text));
+        const bool is_body = passage.text.data() == body_layout.text().data();
+        const Choice choice =
+            is_body ? best_in(passage, body_layout) : best_in(passage, BodyLayout(passage.text));
         if (best.passage == nullptr || merit(choice) > merit(best)) {
             best = choice;
         }
     }
-    if (best.passage == nullptr) {
-        return {};
-    }
+    return best;
+}
 
+Snippet SnippetMaker::make(const Document& document) {
+    const std::string_view body = document.first("body");
+    const BodyLayout layout(body, blocks_fitting(document.blocks(), body), document.first("title"));
     Snippet snippet;
-    if (!is_body(*best.passage)) {
+    std::string_view section = "body";
+    if (const auto at = defines_ ? definition_in(document, layout) : std::nullopt) {
+        snippet = {excerpt(layout, {*at, *at}), {}, landing_at(document, layout, *at)};
+    } else if (const Choice best = best_of_all(document, layout); best.passage == nullptr) {
+        return {};
+    } else if (best.passage->text.data() != body.data()) {
         snippet.text = excerpt(BodyLayout(best.passage->text), best.span);
-    } else if (best.merit == 0 || body_layout.fitness_at(best.span.begin) == Fitness::title) {
-        const size_t opening = body_layout.opening();
-        snippet.text = excerpt(body_layout, {opening, opening});
-        snippet.anchor = best.merit == 0 ? "" : document.anchor_above(best.span.begin).id;
+        section = best.passage->section;
+    } else if (best.merit == 0 || layout.fitness_at(best.span.begin) == Fitness::title) {
+        const size_t opening = layout.opening();
+        snippet.text = excerpt(layout, {opening, opening});
+        snippet.landing.anchor = best.merit == 0 ? "" : document.anchor_above(best.span.begin).id;
     } else {
-        snippet.text = excerpt(body_layout, best.span);
-        Anchor anchor = document.anchor_above(best.span.begin);
-        if (best.span.begin - anchor.at > screenful_bytes &&
-            is_one_of(document.type, {"text/html", "application/xhtml+xml"})) {
-            snippet.quotation = quotation(body_layout, best.span);
-        }
-        snippet.anchor = std::move(anchor.id);
+        snippet = {excerpt(layout, best.span), {}, landing_at(document, layout, best.span.begin)};
     }
-    snippet.marks = marks_in(snippet.text, best.passage->section);
+    snippet.marks = marks_in(snippet.text, section);
     remove_doubtful_hyphens(snippet);
     return snippet;
+}
+
+}  // namespace
+
+Landing landing_at(const Document& document, const BodyLayout& layout, size_t at) {
+    Anchor anchor = document.anchor_above(at);
+    const bool is_far = at - anchor.at > screenful_bytes &&
+                        is_one_of(document.type, {"text/html", "application/xhtml+xml"});
+    return {std::move(anchor.id), is_far ? quotation(layout, {at, at}) : Quotation()};
+}
+
+Snippet make_snippet(const Document& document, Sought& sought, const TermFindings& findings) {
+    return SnippetMaker(sought, findings).make(document);
 }
 
 }  // namespace ds

@@ -3,45 +3,31 @@
 
 #include "record/document.hpp"
 #include "search/excerpt.hpp"
-#include "search/spotter.hpp"
+#include "search/sought.hpp"
 
 namespace ds {
+
+// How a link leads to a place in a document.
+struct Landing {
+    std::string anchor;   // the nearest id above the place
+    Quotation quotation;  // only for a web page, if the anchor is far away
+};
+
+// `at` is a place in the body, which `layout` describes.
+Landing landing_at(const Document& document, const BodyLayout& layout, size_t at);
 
 struct Snippet {
     std::string text;  // plain, on one line
     std::vector<Span> marks;
-    std::string anchor;   // the nearest id above the passage
-    Quotation quotation;  // only for a web page, if the anchor is far away
+    Landing landing;
 };
 
-class SnippetMaker {
-public:
-    using Rarity = std::function<double(const Query& term)>;
-
-    // Serves the documents of one language. `query` is the query as read in that language.
-    SnippetMaker(const Query& query, Language language, const Rarity& rarity);
-
-    Snippet make(const Document& document);
-
-private:
-    using Merit = uint64_t;
-
-    struct Choice {
-        const Passage* passage = nullptr;
-        Span span;
-        Merit merit =
-            0;  // the merits of the terms that it shows, weighed by the fitness of its place
-        bool has_all_terms = false;
-    };
-
-    void collect(const Query& query, const Rarity& rarity);
-    Choice best_in(const Passage& passage, const BodyLayout& layout);
-    std::vector<Span> marks_in(std::string_view text, std::string_view section);
-
-    Spotter spotter_;
-    std::vector<Merit> merits_;  // by term
-    Merit full_merit_ = 0;
-    bool names_margin_ = false;
+// What the index knows about one document and the query.
+struct TermFindings {
+    std::vector<std::string> missing;  // the labels of the terms that the document lacks
+    bool defines = false;              // the document defines the query's words
 };
+
+Snippet make_snippet(const Document& document, Sought& sought, const TermFindings& findings);
 
 }  // namespace ds

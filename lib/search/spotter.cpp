@@ -1,14 +1,17 @@
 #include "search/spotter.hpp"
 
 #include "base/deadline.hpp"
+#include "base/utf8.hpp"
 #include "text/fold.hpp"
+#include "text/inflection.hpp"
 
 namespace ds {
 
 void Spotter::add(const Query& term) {
     for (const Wording& wording : term.wordings) {
         Pattern pattern{term_count_, term.section};
-        if (term.kind == Query::Kind::prefix) {
+        if (wording.word_end != WordEnd::inflected) {
+            pattern.word_end = wording.word_end;
             pattern.prefix = fold_accents(wording.words.front().text);
             expect_start(pattern.prefix);
         } else {
@@ -22,17 +25,21 @@ void Spotter::add(const Query& term) {
 }
 
 Spotter::WordId Spotter::id_for(const std::string& word) {
-    Analysis analysis = analyser_.analyse(word, language_);
-    const auto same = std::ranges::find(words_, analysis.stem, &Analysis::stem);
+    Forms forms{analyser_.stems(word, language_), {fold_accents(word)}};
+    const std::string& stem = forms.stems.front();
+    const auto same =
+        std::ranges::find(words_, stem, [](const Forms& one) { return one.stems[0]; });
     if (same != words_.end()) {
         return static_cast<WordId>(same - words_.begin());
     }
     // Stemming is slow, so words are first filtered by their start. In English, all but the last
-    // two letters of a stem are the start of the word.
-    const size_t kept = std::max<size_t>(analysis.stem.size(), 3) - 2;
-    expect_start(
-        std::string_view(analysis.stem).substr(0, stems_with_accents(language_) ? 0 : kept));
-    words_.push_back(std::move(analysis));
+    // two letters of a stem are the start of the word. Other stemmers may change any letter.
+    const size_t kept = stems_with_accents(language_) ? 0 : std::max<size_t>(stem.size(), 3) - 2;
+    expect_start(std::string_view(stem).substr(0, kept));
+    if (stems_with_accents(language_)) {
+        forms.spellings = kindred_spellings(forms.spellings.front(), language_);
+    }
+    words_.push_back(std::move(forms));
     return words_.size() - 1;
 }
 
@@ -62,10 +69,9 @@ const Spotter::Known* Spotter::recognise(std::string_view spelling) {
     auto known = known_.find(spelling);
     if (known == known_.end()) {
         Analysis analysis = analyser_.analyse(spelling, language_);
-        const auto same = std::ranges::find_if(words_, [&](const Analysis& word) {
-            return word.stem == analysis.stem || word.word == analysis.word ||
-                   (stems_with_accents(language_) &&
-                    (word.word + 's' == analysis.word || word.word == analysis.word + 's'));
+        const auto same = std::ranges::find_if(words_, [&](const Forms& word) {
+            return std::ranges::count(word.stems, analysis.stem) > 0 ||
+                   std::ranges::count(word.spellings, analysis.word) > 0;
         });
         const WordId id =
             same == words_.end() ? no_word : static_cast<WordId>(same - words_.begin());
@@ -100,7 +106,10 @@ void Spotter::take(const Token& token, std::span<const Pattern* const> patterns)
     for (const Pattern* pattern : patterns) {
         if (!pattern->steps.empty()) {
             advance({pattern, 0, token.span.begin});
-        } else if (token.word->folded.starts_with(pattern->prefix)) {
+        } else if (const std::string& folded = token.word->folded;
+                   folded.starts_with(pattern->prefix) &&
+                   admits_rest(pattern->word_end,
+                               count_code_points(folded.substr(pattern->prefix.size())))) {
             found_.push_back({pattern->term, token.span});
         }
     }
@@ -127,9 +136,8 @@ void Spotter::each_match(std::string_view text, std::string_view section,
             }
         };
         offer(scanner.spelling(), scanner.span(), false);
-        for (const Span part : scanner.parts_and_runs()) {
-            offer(scanner.spelling(part), part, true);
-        }
+        aliases_.each(scanner,
+                      [&](std::string_view alias, Span span) { offer(alias, span, true); });
         if (!found_.empty()) {
             std::ranges::sort(found_, {}, [](const Match& match) { return match.span.end; });
             if (!std::ranges::all_of(found_, std::cref(visit))) {

@@ -6,8 +6,8 @@
 #include <functional>
 
 #include "query/query.hpp"
+#include "text/aliases.hpp"
 #include "text/analyser.hpp"
-#include "text/words.hpp"
 
 namespace ds {
 
@@ -42,6 +42,13 @@ private:
         std::string section;
         std::vector<Step> steps;
         std::string prefix;
+        WordEnd word_end = WordEnd::inflected;
+    };
+
+    // What a word of a document must be to count as a word of the query.
+    struct Forms {
+        std::vector<std::string> stems;
+        std::vector<std::string> spellings;
     };
 
     struct Known {
@@ -72,7 +79,8 @@ private:
 
     Language language_;
     Analyser analyser_;
-    std::vector<Analysis> words_;
+    Aliases aliases_;
+    std::vector<Forms> words_;
     std::vector<Pattern> patterns_;
     size_t term_count_ = 0;
 

@@ -13,10 +13,16 @@ std::string results_json(std::string_view query, const SearchOptions& options,
     json.begin_object().member("query", query).member("total", results.tally.total);
     json.member("offset", options.offset).optional("did_you_mean", results.did_you_mean);
     json.optional("warning", results.collection->engine().flaw());
+    if (options.loose) {
+        results.loosening.write(json.key("loose"), results.some_lack_words);
+    }
 
     json.key("hits").begin_array();
     for (const Hit& hit : results.hits) {
-        write_hit(hit, {.explain = options.explain}, json);
+        write_hit(
+            hit,
+            {.explain = options.explain, .loose = options.loose, .passages = options.passages > 0},
+            json);
     }
     json.end_array().key("facets").begin_object();
     for (const Facet facet : all_facets) {

@@ -74,6 +74,7 @@ void answer_cgi(const WebHandler& handler) {
                  .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),
                  .root = script_root(),
                  .origin = script_origin(),
+                 .languages = std::string(meta_variable("HTTP_ACCEPT_LANGUAGE")),
                  .parameter = cgi_parameter,
                  .has_hung_up = is_output_closed});
 

@@ -160,6 +160,7 @@ WebResponse Daemon::respond(MHD_Connection& connection, std::string_view method,
     return handler_({.method = std::string(method),
                      .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),
                      .origin = origin,
+                     .languages = looked_up(connection, MHD_HEADER_KIND, "Accept-Language"),
                      .parameter =
                          [&](std::string_view name) {
                              return looked_up(connection, MHD_GET_ARGUMENT_KIND, name);

@@ -22,9 +22,10 @@ enum class HttpStatus : unsigned {
 
 struct WebRequest {
     std::string method;
-    std::string path;    // relative to the root, without a leading slash
-    std::string root;    // the prefix for links to the root; empty or ending in a slash
-    std::string origin;  // scheme and host, as the visitor gave them
+    std::string path;       // relative to the root, without a leading slash
+    std::string root;       // the prefix for links to the root; empty or ending in a slash
+    std::string origin;     // scheme and host, as the visitor gave them
+    std::string languages;  // the header Accept-Language
 
     // Returns the parameter's decoded value, or an empty string if it is absent.
     std::function<std::string(std::string_view name)> parameter;

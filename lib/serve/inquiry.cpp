@@ -1,15 +1,16 @@
 #include "serve/inquiry.hpp"
 
 #include "base/utf8.hpp"
+#include "text/language.hpp"
 #include "url/percent.hpp"
 #include "url/url.hpp"
 
 namespace ds {
 namespace {
 
-constexpr auto parameter_names =
-    std::to_array<std::string_view>({"q", "domain", "in", "any", "sort", "site", "type", "lang",
-                                     "source", "n", "page", "offset", "wf", "weight", "explain"});
+constexpr auto parameter_names = std::to_array<std::string_view>(
+    {"q", "domain", "in", "any", "sort", "site", "type", "lang", "source", "n", "page", "offset",
+     "wf", "weight", "explain", "loose", "passages", "prefer-lang"});
 
 constexpr size_t longest_weights = 1024;
 
@@ -26,7 +27,7 @@ bool flag_from(const Parameters& parameters, std::string_view name) {
     return !is_one_of(parameters[name], {"", "0", "false", "no"});
 }
 
-SearchOptions read_options(const Parameters& parameters, const Weights& weights) {
+SearchOptions read_options(const Parameters& parameters, const SearchOptions& defaults) {
     const auto order =
         parameters["sort"].empty() ? Order::score : order_names.find(parameters["sort"]);
     if (!order) {
@@ -36,9 +37,14 @@ SearchOptions read_options(const Parameters& parameters, const Weights& weights)
         .count = number_from(parameters, "n", 1, most_hits_a_page, SearchOptions().count),
         .any = flag_from(parameters, "any"),
         .section = lowered(parameters["in"]),
-        .weights = weights,
+        .weights = defaults.weights,
         .order = *order,
-        .explain = flag_from(parameters, "explain")};
+        .explain = flag_from(parameters, "explain"),
+        .passages = number_from(parameters, "passages", 0, most_passages, 0),
+        .loose = parameters["loose"].empty() ? defaults.loose : flag_from(parameters, "loose"),
+        .languages = parameters["prefer-lang"].empty()
+                         ? defaults.languages
+                         : preferred_languages(parameters["prefer-lang"])};
     const size_t page = number_from(parameters, "page", 1, deepest_offset / options.count + 1, 1);
     options.offset =
         number_from(parameters, "offset", 0, deepest_offset, (page - 1) * options.count);
@@ -98,9 +104,9 @@ std::string Parameters::link() const {
     return text.empty() ? "?" : text;
 }
 
-SearchOptions options_from(const Parameters& parameters, const Weights& weights) {
+SearchOptions options_from(const Parameters& parameters, const SearchOptions& defaults) {
     try {
-        return read_options(parameters, weights);
+        return read_options(parameters, defaults);
     } catch (const Error& error) {
         throw WebError(HttpStatus::bad_request, error.what());
     }
@@ -116,10 +122,13 @@ Results search(std::shared_ptr<const Collection> collection, std::string_view qu
     answers.each_hit([&](Hit& hit) {
         if (!traits_of(hit.url).is_network) {
             hit.link.clear();
+            std::ranges::for_each(hit.passages, [](BestPassage& one) { one.link.clear(); });
         }
         hit.domain = {};  // the request already names the domain
         results.hits.push_back(std::move(hit));
     });
+    results.loosening = answers.loosening();
+    results.some_lack_words = answers.some_lack_words();
     results.collection = std::move(collection);
     return results;
 }

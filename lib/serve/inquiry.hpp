@@ -28,14 +28,17 @@ private:
     std::map<std::string_view, std::string> values_;
 };
 
-// Throws a WebError if a value is invalid. `weights` are the server's defaults.
-SearchOptions options_from(const Parameters& parameters, const Weights& weights);
+// Throws a WebError if a value is invalid. `defaults` gives the weights, the reader's languages
+// and whether the search is loose, unless parameters do.
+SearchOptions options_from(const Parameters& parameters, const SearchOptions& defaults);
 
 struct Results {
     std::shared_ptr<const Collection> collection;  // the hits refer to it
     std::vector<Hit> hits;                         // `link` is empty unless a browser may follow it
     Tally tally;
     std::optional<std::string> did_you_mean;
+    Loosening loosening;
+    bool some_lack_words = false;
 };
 
 // Throws BadQuery.

@@ -6,6 +6,7 @@
 
 #include "base/utf8.hpp"
 #include "media/formats.hpp"
+#include "search/hit_format.hpp"
 #include "serve/api.hpp"
 #include "serve/assets.hpp"
 #include "url/percent.hpp"
@@ -78,6 +79,9 @@ List hit_list(const PageView& view) {
             {"type", text(type_name(hit.labels[Facet::type]))},
             {"lang", text(hit.labels[Facet::lang])},
             {"date", text(hit.modified ? cut(format_rfc3339(*hit.modified), 'T').first : "")},
+            {"missing", text(join(hit.findings.missing, ", "))},
+            {"copies", text(hit.copies.empty() ? "" : std::to_string(hit.copies.size()))},
+            {"languages", text(join(other_languages(hit), ", "))},
         });
     }
     return hits;
@@ -169,7 +173,7 @@ void add_form(const PageView& view, Object& page) {
     }
     // A new query starts without the facets of the last.
     List kept;
-    for (const std::string_view name : {"n", "wf", "weight"}) {
+    for (const std::string_view name : {"n", "wf", "weight", "prefer-lang"}) {
         if (!view.parameters[name].empty() && view.error.empty()) {
             kept.emplace_back(Object{{"name", text(name)}, {"value", text(view.parameters[name])}});
         }
@@ -215,7 +219,29 @@ void add_results(const PageView& view, Object& page) {
         {"did_you_mean", text(results.did_you_mean.value_or(""))},
         {"did_you_mean_href", text(now.with("q", results.did_you_mean.value_or("")).link())},
         {"unlimited_href", text(limited ? unlimited.link() : "")},
-        {"any_href", text(several_words && !view.options.any ? now.with("any", "1").link() : "")},
+        {"any_href", text(several_words && !view.options.any && !view.options.loose
+                              ? now.with("any", "1").link()
+                              : "")},
+    });
+}
+
+void add_loosening(const PageView& view, Object& page) {
+    const Results& results = *view.results;
+    const Loosening& loosening = results.loosening;
+    List statements;
+    for (std::string statement : loosening.statements(results.some_lack_words)) {
+        statement.front() = static_cast<char>(std::toupper(statement.front()));
+        statements.emplace_back(Object{{"text", text(statement)}});
+    }
+    const auto link_if = [&](bool wanted, std::string_view name, std::string_view value) {
+        return text(wanted ? view.parameters.with(name, value).link() : "");
+    };
+    page.insert({
+        {"statements", statements},
+        {"has_statements", !statements.empty()},
+        {"strict_href", link_if(loosening.is_loosened(results.some_lack_words), "loose", "0")},
+        {"loose_href", link_if(!view.options.loose, "loose", "")},
+        {"unexcluded_href", link_if(!loosening.unexcluded.empty(), "q", loosening.unexcluded)},
     });
 }
 
@@ -259,6 +285,7 @@ std::string SearchPage::render(const PageView& view) const {
     add_form(view, page);
     if (view.results) {
         add_results(view, page);
+        add_loosening(view, page);
     }
     std::string out;
     template_->render(Data(page), [&](const std::string& piece) { out += piece; });

@@ -5,6 +5,7 @@
 #include "serve/api.hpp"
 #include "serve/assets.hpp"
 #include "serve/file_search.hpp"
+#include "text/language.hpp"
 
 namespace ds {
 namespace {
@@ -130,11 +131,19 @@ WebResponse SearchSite::in_turn(const WebRequest& request) const {
                        : file_search_json(request, store, turn.position());
     } else {
         response = path.empty()           ? page(request)
-                   : path == "api/search" ? api_search(Parameters(request))
+                   : path == "api/search" ? api_search(request)
                                           : api_suggest(Parameters(request));
     }
+    response.headers.emplace_back("Vary", "Accept-Language");
     response.headers.emplace_back("Queue-Position", std::to_string(turn.position()));
     return response;
+}
+
+// The page is for people, and the API for scripts.
+SearchOptions SearchSite::defaults_for(const WebRequest& request) const {
+    return {.weights = settings_.weights,
+            .loose = request.path.empty(),
+            .languages = preferred_languages(request.languages)};
 }
 
 WebResponse SearchSite::page(const WebRequest& request) const {
@@ -145,7 +154,7 @@ WebResponse SearchSite::page(const WebRequest& request) const {
         return catalog_.service(parameters["domain"])
             .consult([&](const auto& collection) -> WebResponse {
                 view.collection = collection;
-                view.options = options_from(parameters, settings_.weights);
+                view.options = options_from(parameters, defaults_for(request));
                 if (!trim(parameters["q"]).empty()) {
                     view.results = search(collection, parameters["q"], view.options);
                 }
@@ -159,8 +168,9 @@ WebResponse SearchSite::page(const WebRequest& request) const {
     }
 }
 
-WebResponse SearchSite::api_search(const Parameters& parameters) const {
-    const SearchOptions options = options_from(parameters, settings_.weights);
+WebResponse SearchSite::api_search(const WebRequest& request) const {
+    const Parameters parameters(request);
+    const SearchOptions options = options_from(parameters, defaults_for(request));
     return catalog_.service(parameters["domain"])
         .consult([&](const auto& collection) -> WebResponse {
             const Results results = search(collection, parameters["q"], options);
@@ -171,8 +181,8 @@ WebResponse SearchSite::api_search(const Parameters& parameters) const {
 WebResponse SearchSite::api_suggest(const Parameters& parameters) const {
     return catalog_.service(parameters["domain"])
         .consult([&](const auto& collection) -> WebResponse {
-            const std::vector<std::string> queries =
-                collection->complete(parameters["q"], options_from(parameters, settings_.weights));
+            const std::vector<std::string> queries = collection->complete(
+                parameters["q"], options_from(parameters, {.weights = settings_.weights}));
             return {.type = "application/x-suggestions+json",
                     .body = completions_json(parameters["q"], queries)};
         });

@@ -32,8 +32,9 @@ public:
 private:
     WebResponse route(const WebRequest& request) const;
     WebResponse in_turn(const WebRequest& request) const;
+    SearchOptions defaults_for(const WebRequest& request) const;
     WebResponse page(const WebRequest& request) const;
-    WebResponse api_search(const Parameters& parameters) const;
+    WebResponse api_search(const WebRequest& request) const;
     WebResponse api_suggest(const Parameters& parameters) const;
 
     Catalog& catalog_;

@@ -14,6 +14,7 @@ struct Candidate {
     std::string url;
     std::string canonical;
     std::string duplicate_of;
+    CopyRole role;
     bool may_fold;
 };
 
@@ -36,19 +37,20 @@ std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
     struct Entry {
         uint64_t hash;
         PageId id;
-        bool marked;  // by a canonical link, by a failure, or as a duplicate
+        bool marked;  // by a canonical link, by a failure, or by its role among copies
     };
     std::vector<Entry> entries;
     ledger.each_document([&](const Ledger::DocumentSummary& document) {
         const Source* source = scope.source(document.source);
         const bool folded = document.is_duplicate;
+        const bool related = folded || document.role != CopyRole::alone;
         const Entry entry{document.hash, document.page,
-                          document.has_canonical || document.has_failure || folded};
+                          document.has_canonical || document.has_failure || related};
         // A hidden document is not counted, and its copies must not be folded into it.
         if (entry.marked && ledger.find(entry.id).is_hidden()) {
             return;
         }
-        if (may_fold(source) || (folded && source != nullptr)) {
+        if (may_fold(source) || (related && source != nullptr)) {
             entries.push_back(entry);
         } else {
             ++(folded ? count.folded : count.shown);
@@ -63,7 +65,7 @@ std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
             (i + 1 < entries.size() && entries[i + 1].hash == hash)) {
             const Page page = ledger.find(entries[i].id);
             candidates.push_back({page.id, page.source, hash, page.url, page.canonical,
-                                  page.duplicate_of, may_fold(page, scope)});
+                                  page.duplicate_of, page.role, may_fold(page, scope)});
         } else {
             ++count.shown;
         }
@@ -88,6 +90,33 @@ std::string original_of(Ledger& ledger, const Candidate& candidate) {
         url = target.canonical;
     }
     return {};
+}
+
+// `originals` has an element for each candidate, which is empty unless the candidate is a
+// duplicate.
+std::vector<CopyRole> roles_of(std::span<const Candidate> candidates,
+                               std::span<const std::string> originals) {
+    std::unordered_map<std::string_view, size_t> shown;
+    std::unordered_map<uint64_t, size_t> shown_with_hash;
+    for (size_t i = 0; i < candidates.size(); ++i) {
+        if (originals[i].empty() && candidates[i].may_fold) {
+            shown[candidates[i].url] = i;
+            ++shown_with_hash[candidates[i].hash];
+        }
+    }
+    std::vector<CopyRole> roles(candidates.size());
+    for (const auto& [url, i] : shown) {
+        roles[i] = shown_with_hash[candidates[i].hash] > 1 ? CopyRole::twin : CopyRole::alone;
+    }
+    for (size_t i = 0; i < candidates.size(); ++i) {
+        const auto original = shown.find(originals[i]);
+        if (original != shown.end() && candidates[original->second].hash == candidates[i].hash &&
+            candidates[original->second].source == candidates[i].source) {
+            roles[i] = CopyRole::copy;
+            roles[original->second] = CopyRole::original;
+        }
+    }
+    return roles;
 }
 
 }  // namespace
@@ -123,8 +152,12 @@ DocumentCount fold_duplicates(Ledger& ledger, const RunScope& scope) {
             twin->second != &candidates[i]) {
             originals[i] = twin->second->url;
         }
-        if (originals[i] != candidates[i].duplicate_of) {
-            ledger.fold(ledger.find(candidates[i].id), originals[i]);
+    }
+
+    const std::vector<CopyRole> roles = roles_of(candidates, originals);
+    for (size_t i = 0; i < candidates.size(); ++i) {
+        if (originals[i] != candidates[i].duplicate_of || roles[i] != candidates[i].role) {
+            ledger.fold(ledger.find(candidates[i].id), originals[i], roles[i]);
         }
         ++(originals[i].empty() ? count.shown : count.folded);
     }

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/utf8.hpp"
 #include "text/fold.hpp"
+#include "text/inflection.hpp"
 
 namespace ds {
 namespace {
@@ -64,6 +65,19 @@ Analysis Analyser::analyse(std::string_view spelling, Language language) {
         analysis.stem = analysis.word;
     }
     return analysis;
+}
+
+std::vector<std::string> Analyser::stems(std::string_view spelling, Language language) {
+    constexpr size_t shortest_guessed_stem = 3;
+    Analysis typed = analyse(spelling, language);
+    std::vector<std::string> all{std::move(typed.stem)};
+    for (const std::string& accented : accented_spellings(typed.word, language)) {
+        if (std::string other = analyse(accented, language).stem;
+            other.size() >= shortest_guessed_stem && std::ranges::count(all, other) == 0) {
+            all.push_back(std::move(other));
+        }
+    }
+    return all;
 }
 
 std::string_view Analyser::stem(std::string_view word, std::string_view algorithm) {

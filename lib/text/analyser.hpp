@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/owner.hpp"
 #include "text/language.hpp"
@@ -29,6 +30,10 @@ constexpr bool stems_with_accents(Language language) {
 class Analyser {
 public:
     Analysis analyse(std::string_view spelling, Language language);
+
+    // Returns the stem of a word of a query, followed by the other stems that the word has if its
+    // accents were left out.
+    std::vector<std::string> stems(std::string_view spelling, Language language);
 
 private:
     std::string_view stem(std::string_view word, std::string_view algorithm);

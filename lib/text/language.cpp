@@ -82,17 +82,6 @@ constexpr auto tongues = std::to_array<Tongue>({
     {"yi", "yid", Language::yiddish, ""},
 });
 
-bool is_listed(std::string_view word, std::string_view list) {
-    for (size_t at = list.find(word); !word.empty() && at != std::string_view::npos;
-         at = list.find(word, at + 1)) {
-        const size_t end = at + word.size();
-        if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // A hash table of the stop words that have two to eight bytes. Each word has a mask of owners, with
 // a bit for every entry of `tongues` that lists the word.
 class Evidence {
@@ -165,6 +154,17 @@ private:
 
 }  // namespace
 
+bool is_listed(std::string_view word, std::string_view list) {
+    for (size_t at = list.find(word); !word.empty() && at != std::string_view::npos;
+         at = list.find(word, at + 1)) {
+        const size_t end = at + word.size();
+        if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) {
+            return true;
+        }
+    }
+    return false;
+}
+
 std::string language_code(std::string_view tag) {
     tag = trim(tag);
     const std::string code = lowered({tag.begin(), std::ranges::find_if_not(tag, is_alpha)});
@@ -176,6 +176,25 @@ std::string language_code(std::string_view tag) {
     }
     return (code.size() == 2 || code.size() == 3) && !is_one_of(code, {"und", "mul", "zxx"}) ? code
                                                                                              : "";
+}
+
+std::vector<std::string> preferred_languages(std::string_view list) {
+    constexpr size_t longest_list = 256;
+    std::vector<std::pair<double, std::string>> weighed;
+    for (const std::string_view item : split(list.substr(0, longest_list), ",")) {
+        const double quality = to_number<double>(trim(cut(item, '=').second)).value_or(1);
+        if (std::string code = language_code(item); !code.empty() && quality > 0) {
+            weighed.emplace_back(-quality, std::move(code));
+        }
+    }
+    std::ranges::stable_sort(weighed, {}, [](const auto& entry) { return entry.first; });
+    std::vector<std::string> codes;
+    for (auto& [quality, code] : weighed) {
+        if (std::ranges::count(codes, code) == 0) {
+            codes.push_back(std::move(code));
+        }
+    }
+    return codes;
 }
 
 std::string_view guess_language_code(std::string_view text) {
@@ -214,6 +233,11 @@ std::string_view guess_language_code(std::string_view text) {
 Language language_for(std::string_view code) {
     const auto* tongue = std::ranges::find(tongues, code, &Tongue::code);
     return tongue == tongues.end() ? Language::english : tongue->language;
+}
+
+bool is_stop_word_of(std::string_view code, std::string_view word) {
+    const auto* tongue = std::ranges::find(tongues, code, &Tongue::code);
+    return tongue != tongues.end() && is_listed(word, tongue->stop_words);
 }
 
 bool is_stop_word(std::string_view word, Language language) {

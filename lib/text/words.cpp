@@ -42,6 +42,25 @@ bool starts_part(Case before, std::string_view word, size_t after) {
             next_case(word, after) == Case::small);
 }
 
+// Returns the length of the longest number in a code such as ZT9020 or 250GB, whose letters and
+// numbers are typed apart as well. Returns 0 for other words, and for hexadecimal numbers.
+size_t longest_number_in_code(std::string_view word) {
+    constexpr size_t most_seams = 3;
+    size_t seams = 0;
+    size_t longest = 0;
+    for (size_t at = 0, digits = 0; at < word.size(); ++at) {
+        seams += at > 0 && is_digit(word[at]) != is_digit(word[at - 1]) ? 1 : 0;
+        digits = is_digit(word[at]) ? digits + 1 : 0;
+        longest = std::max(longest, digits);
+    }
+    return seams == 0 || seams > most_seams || word.starts_with("0x") ? 0 : longest;
+}
+
+// A soft hyphen or a non-joiner marks where the parts of a long word meet.
+bool is_seam(std::string_view character) {
+    return character.size() > 1 && is_one_of(character, {doubtful_hyphen, "\u00AD", "\u200C"});
+}
+
 }  // namespace
 
 ByteClasses scalar::classify(std::string_view text, char* lower) {
@@ -117,7 +136,7 @@ bool WordScanner::next_slowly() {
         starts_ = starts & bits_below(usable);
         ends_ = ~word & word << 1;
         humps_ = (classes.capital & (classes.small << 1 | (word << 1 & classes.small >> 1))) |
-                 (classes.digit & letter << 1);
+                 (classes.digit & letter << 1) | (letter & classes.digit << 1);
         if (starts_ != 0) {
             take_from_stretch();
             return true;
@@ -203,14 +222,18 @@ std::span<const Span> WordScanner::find_parts() {
     if (word.size() > longest_word) {
         return parts_;
     }
+    const size_t number = longest_number_in_code(word);
+    const auto is_code_seam = [&](size_t at) {
+        return number >= 2 && is_digit(word[at]) != is_digit(word[at - 1]);
+    };
     size_t begin = 0;
     Case before = Case::none;
     for (size_t at = 0; at < word.size();) {
         const size_t here = at;
         const Case current = next_case(word, at);
-        if (word.substr(here, at - here) == doubtful_hyphen && here > begin && at < word.size()) {
+        if (is_seam(word.substr(here, at - here)) && here > begin && at < word.size()) {
             parts_.push_back({span_.begin + std::exchange(begin, at), span_.begin + here});
-        } else if (here > begin && (here == digits ||
+        } else if (here > begin && (here == digits || is_code_seam(here) ||
                                     (current == Case::capital && starts_part(before, word, at)))) {
             parts_.push_back({span_.begin + std::exchange(begin, here), span_.begin + here});
         }
@@ -224,7 +247,7 @@ std::span<const Span> WordScanner::find_parts() {
     // because they mean nothing on their own.
     if (digits == 1 && to_lower(word.front()) == 'v') {
         parts_.erase(parts_.begin());
-    } else if (!starts_version && 2 * word.size() < 5 * parts_.size()) {
+    } else if (!starts_version && number < 3 && 2 * word.size() < 5 * parts_.size()) {
         parts_.clear();
     }
     return parts_;
@@ -236,7 +259,8 @@ std::span<const Span> WordScanner::find_runs() {
         parts_.push_back({parts_[i - 1].begin, parts_[i].end});
     }
     const size_t letters = span_.of(text_).find_last_not_of("0123456789") + 1;
-    if (count > 1 && letters < span_.size() && span_.begin + letters > parts_[count - 1].begin) {
+    if (count > 1 && letters < span_.size() &&
+        (count > 3 || span_.begin + letters > parts_[count - 1].begin)) {
         parts_.push_back({span_.begin, span_.begin + letters});
     }
     return parts_;

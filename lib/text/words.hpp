@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/strings.hpp"
 #include "text/script.hpp"
 
 namespace ds {
@@ -64,6 +65,17 @@ public:
     // is valid until the next call of next().
     std::string_view spelling() const { return spelling_; }
     Span span() const { return span_; }
+    std::string_view text() const { return text_; }
+
+    // Rules out, quickly, most words for which Aliases would find nothing.
+    bool may_have_aliases() const {
+        if (spelling_.data() == copy_.data()) {
+            return humped_;
+        }
+        const char before = text_[previous_end_];
+        return span_.begin - previous_end_ == 1 ? before != ' ' && before != '_'
+                                                : !is_ascii(before);
+    }
 
     // Returns true if the current word is joined to the previous word, as in max_size, 1.2, a@b,
     // std::map or 図書.
@@ -79,7 +91,7 @@ public:
                               text_[previous_end_ + 1] == first;
     }
 
-    // Returns the spans of the current word's parts, as in getUserName or the python3 of
+    // Returns the spans of the current word's parts, as in getUserName, ZT9020 or the python3 of
     // python3.11. Most words have no parts.
     std::span<const Span> parts() { return humped_ ? find_parts() : std::span<const Span>(); }
     // Like parts(), but adds runs of parts that people type as one word, such as username in

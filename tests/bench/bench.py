@@ -22,6 +22,13 @@ from harness import Report, in_turns, measure, megabytes, output_of, run_once
 from webserver import nginx
 
 QUERIES = ["write ahead log", "memory", '"page table"', "socket OR pipe", "interrupt handler"]
+QUESTIONS = [
+    "how do I get the current working directory",
+    "how can I restore a database from a dump",
+    "what does swappiness do",
+    "why is my query not using the index",
+    "how do I find memory leaks in the kernel",
+]
 
 SWISH_CONFIG = """\
 IndexContents HTML2 .html
@@ -142,6 +149,15 @@ def bench_query(report: Report) -> None:
     report.target("times as fast as quest", quest / ours, least=1.3)
     report.target("without snippets", quest / bare, least=2)
 
+    print("DOCS, the same with snippets (ms: strict, loose)")
+    tools = ["ds-query -q -d files --strict", "ds-query -q -d files --loose"]
+    for name, queries in (("keywords", QUERIES), ("questions", QUESTIONS)):
+        rows = [in_turns([f"{tool} {shlex.quote(query)}" for tool in tools], 10, 20) for query in queries]
+        for query, row in zip(queries, rows):
+            print(f"  {query:50}" + "".join(f"{seconds * 1000:7.2f}" for seconds in row))
+        strict, loose = (statistics.mean(column) for column in zip(*rows))
+        report.target(f"{name}, times as long when loose", loose / strict, most=2)
+
 
 def bench_rerun(report: Report) -> None:
     require_indexes(report)
@@ -228,9 +244,12 @@ def bench_sql(report: Report) -> None:
 
 
 def bench_relevance(report: Report) -> None:
-    relevance.cranfield(report)
+    for collection in relevance.COLLECTIONS:
+        relevance.judged_collection(report, collection)
+    relevance.plain_questions(report)
     require_indexes(report)
-    relevance.known_items()
+    relevance.known_titles(report)
+    relevance.held_out_links(report)
 
 
 def bench_serve(report: Report) -> None:

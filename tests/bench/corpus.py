@@ -1,4 +1,4 @@
-"""Builds the two benchmark collections, DOCS and ROWS."""
+"""Builds the benchmark collections: DOCS, ROWS, and the manuals that the questions ask about."""
 
 import html
 import json
@@ -9,18 +9,24 @@ from pathlib import Path
 from urllib.parse import quote
 
 MANUALS = ["python3.11", "postgresql-doc-15", "linux-doc-6.1"]
+# For each manual that questions.tsv asks about, its folder and the folder of its English pages.
+ASKED_MANUALS = {
+    "apache": ("apache2-doc/manual", "en"),
+    "handbook": ("debian-handbook/html", "en-US"),
+    "kernel": ("linux-doc-6.1/html", "."),
+}
 ROW_COUNT = 200_000
 ROW_BYTES = 300
 
 
-def build_docs(folder: Path) -> None:
-    """Copies the HTML files of three of Debian's manuals."""
+def copy_pages(manuals: dict[str, str], folder: Path) -> None:
+    """Copies the HTML files of Debian's manuals, each into a folder of the given name."""
     if folder.exists():
         return
     draft = folder.with_suffix(".tmp")
     shutil.rmtree(draft, ignore_errors=True)
-    for manual in MANUALS:
-        root = Path("/usr/share/doc") / manual / "html"
+    for manual, place in manuals.items():
+        root = Path("/usr/share/doc") / place
         pages = [page for page in root.rglob("*.html") if page.is_file()]
         if not pages:
             raise SystemExit(f"{root} has no pages; dpkg may be set to leave out /usr/share/doc")
@@ -29,6 +35,14 @@ def build_docs(folder: Path) -> None:
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(page, target)
     draft.rename(folder)
+
+
+def build_docs(folder: Path) -> None:
+    copy_pages({manual: f"{manual}/html" for manual in MANUALS}, folder)
+
+
+def build_manuals(folder: Path) -> None:
+    copy_pages({name: place for name, (place, _) in ASKED_MANUALS.items()}, folder)
 
 
 def start_page(docs: Path) -> str:

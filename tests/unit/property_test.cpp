@@ -230,7 +230,7 @@ TEST_P(Histories, AnyHistoryEqualsAFreshBuild) {
         Plan in_old = old.plan(query, {});
         Plan in_fresh = fresh.plan(query, {});
         ASSERT_EQ(count_matches(in_old), expected.size()) << query;
-        ASSERT_EQ(tally_matches(in_old).facets, tally_matches(in_fresh).facets) << query;
+        ASSERT_EQ(tally_matches(in_old, {}).facets, tally_matches(in_fresh, {}).facets) << query;
     }
 }
 

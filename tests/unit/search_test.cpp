@@ -1,4 +1,5 @@
 #include "base/deadline.hpp"
+#include "search/completion.hpp"
 #include "search/suggest.hpp"
 #include "search/workers.hpp"
 #include "search_fixture.hpp"
@@ -230,7 +231,7 @@ TEST_F(Limits, FacetsCountLiveMatches) {
     searcher();
     remove(home);
     Plan plan = searcher().plan("word", {});
-    const Tally tally = tally_matches(plan);
+    const Tally tally = tally_matches(plan, {});
     EXPECT_EQ(tally.total, 2);
     EXPECT_THAT(tally[Facet::site], ElementsAre(FacetCount{"wiki.example.org", 1}));
     EXPECT_THAT(tally[Facet::type],

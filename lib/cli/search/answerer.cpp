@@ -7,6 +7,7 @@
 #include "cli/search/searched.hpp"
 #include "search/hit_format.hpp"
 #include "search/service.hpp"
+#include "text/language.hpp"
 
 namespace ds {
 namespace {
@@ -24,7 +25,9 @@ HitStyle style_for(const QueryOptions& options) {
     return {.format = *format,
             .snippets = !options.no_snippet && *format != HitFormat::url,
             .explain = options.explain,
-            .colour = terminal && (no_colour == nullptr || *no_colour == '\0')};
+            .colour = terminal && (no_colour == nullptr || *no_colour == '\0'),
+            .loose = options.loose || (terminal && !options.strict),
+            .passages = options.passages > 0U};
 }
 
 SearchOptions search_for(const QueryOptions& options, const HitStyle& style) {
@@ -39,7 +42,16 @@ SearchOptions search_for(const QueryOptions& options, const HitStyle& style) {
                          .order = *order,
                          .snippets = style.snippets,
                          .titles = style.format != HitFormat::url,
-                         .explain = options.explain};
+                         .explain = options.explain,
+                         .passages = options.passages.value_or(0),
+                         .loose = style.loose,
+                         .languages = preferred_languages(options.languages)};
+    if (search.passages > most_passages) {
+        fail("--passages must be at most {}", most_passages);
+    }
+    if (search.languages.empty() && !options.languages.empty()) {
+        fail("--prefer-lang must be a language code such as de, not \"{}\"", options.languages);
+    }
     search.count = search.count == 0 ? std::numeric_limits<size_t>::max() : search.count;
     return search;
 }
@@ -83,6 +95,7 @@ private:
     void answer(std::string_view query) {
         Answers answers(*collection_, query, search_);
         print(answers);
+        state_loosening(answers);
         if (matched_ || options_.count_only || verbosity() == Verbosity::quiet) {
             return;
         }
@@ -95,6 +108,19 @@ private:
             warn("nothing matched; did you mean: {}", *other);
         } else if (wants_summary()) {
             warn("nothing matched");
+        }
+    }
+
+    // On a terminal this comes before the hits, which are still in the buffer.
+    void state_loosening(const Answers& answers) {
+        const Loosening& loosening = answers.loosening();
+        std::vector<std::string> statements = loosening.statements(answers.some_lack_words());
+        if (loosening.is_loosened(answers.some_lack_words())) {
+            statements.front() += " (--strict searches only for what you typed)";
+        }
+        for (const std::string& statement : statements) {
+            collection_->engine().require_unchanged();
+            warn("{}{}", style_.query ? fmt::format("line {}: ", *style_.query) : "", statement);
         }
     }
 
@@ -156,6 +182,7 @@ private:
                 style_.query = line.number;
                 Answers answers(*collection_, line.text, search_);
                 print(answers);
+                state_loosening(answers);
             }
             return true;
         } catch (const BadQuery& error) {

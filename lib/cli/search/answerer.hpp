@@ -9,7 +9,10 @@ namespace ds {
 struct QueryOptions {
     std::optional<size_t> count;
     std::optional<size_t> offset;
+    std::optional<size_t> passages;
     bool any = false;
+    bool loose = false;
+    bool strict = false;
     bool count_only = false;
     bool batch = false;
     bool no_snippet = false;
@@ -17,6 +20,7 @@ struct QueryOptions {
     bool explain = false;
     std::string format;
     std::string sort;
+    std::string languages;
     RankingOptions ranking;
 };
 

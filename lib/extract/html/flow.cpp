@@ -176,6 +176,8 @@ void Flow::open_block(Element element, const Tokenizer& tag, size_t depth) {
         return prose.open_list(element.role == Role::numbered_list);
     case Role::item:
         return prose.item();
+    case Role::entry:
+        return tag.data() == "dt" ? prose.term() : void();
     case Role::table:
         return prose.open_table();
     case Role::row:
@@ -207,6 +209,8 @@ void Flow::close_frame(bool at_end) {
         prose.close_table();
     } else if (frame.role == Role::cell || (frame.role == Role::item && code_depth_ == 0)) {
         prose.close();
+    } else if (frame.role == Role::entry) {
+        prose.close_term();
     }
 }
 

@@ -203,6 +203,9 @@ private:
     void end_anchor() {
         content_.links[anchor_link_].text =
             trim(utf8_prefix(flow_.text().prose().since(anchor_.start), longest_link_text));
+        if (!content_.links[anchor_link_].text.empty()) {
+            flow_.text().end_link(anchor_link_);
+        }
         anchor_ = {};
     }
 

@@ -16,9 +16,10 @@ std::string decoded(std::string_view raw_value) {
 // Marks the paragraph or item that starts with this run, if the run is little but a link.
 void note_contents(Block& block, const Run& run) {
     const bool may_be = block.kind == BlockKind::paragraph || block.kind == BlockKind::item ||
-                        block.kind == BlockKind::numbered;
+                        block.kind == BlockKind::numbered || block.kind == BlockKind::term;
     if (may_be && run.link_size > run.size * 3 / 4) {
-        block.level = block.kind == BlockKind::paragraph ? 0 : block.level;
+        const bool is_item = block.kind == BlockKind::item || block.kind == BlockKind::numbered;
+        block.level = is_item ? block.level : 0;
         block.kind = BlockKind::contents;
     }
 }
@@ -181,6 +182,9 @@ void PageText::move_to(Content& content, bool divided) {
     end_run(prose_.size());
     if (divided) {
         find_margin(boxes_, runs_);
+    }
+    for (const auto& [link, run] : link_runs_) {
+        content.links[link].in_margin = run < runs_.size() && runs_[run].is_margin;
     }
     TextBuilder margin;
     Divider(*this, content).divide(margin).move_to(content);

@@ -37,6 +37,8 @@ public:
 
     // `id` is as the page has it, and must outlive this object.
     void add_anchor(std::string_view id, size_t at) { anchors_.push_back({at, box_, id}); }
+    // Notes that the last text was that of the page's link with this index.
+    void end_link(size_t index) { link_runs_.emplace_back(index, runs_.size() - 1); }
     // An image's description goes into the section "alt", or into the margin with its box.
     void add_description(std::string_view raw_value);
 
@@ -63,6 +65,7 @@ private:
     bool needs_run_ = true;
     bool unwanted_ = false;
     uint8_t heading_level_ = 0;
+    std::vector<std::pair<size_t, size_t>> link_runs_;
     std::vector<Placed> anchors_;
     std::vector<Placed> descriptions_;
     std::vector<Placed> unwanted_descriptions_;

@@ -48,6 +48,25 @@ inline double inverse_document_frequency(uint64_t matching, uint64_t all) {
                       (static_cast<double>(matching) + 0.5));
 }
 
+// How the live documents use a term.
+struct TermUse {
+    uint64_t docs = 0;
+    uint64_t repeats = 0;  // see repeats_in()
+};
+
+// Returns how much a term says about a document: its inverse document frequency, raised if the
+// documents that have the term tend to repeat it. A text repeats what it is about, such as "quota",
+// but has a word such as "show" only in passing, although the two may be equally rare.
+inline double term_weight(TermUse use, uint64_t all) {
+    // A term of a few documents is assumed to be in this many more, once in each.
+    constexpr double prior_docs = 3;
+    constexpr double exponent = 0.75;
+    const double occurrences =
+        1 + static_cast<double>(use.repeats) / (static_cast<double>(use.docs) + prior_docs);
+    return inverse_document_frequency(std::min(use.docs, all), all) *
+           std::pow(occurrences, exponent);
+}
+
 // Turns a frequency into a score. The score never falls as the frequency rises, even after
 // rounding.
 class Saturation {
@@ -61,6 +80,8 @@ public:
         return 1 +
                static_cast<Score>(limit_ - limit_ * half / (half + static_cast<double>(frequency)));
     }
+
+    Score limit() const { return 1 + static_cast<Score>(limit_); }
 
     // Returns a lower bound for the frequency that a match needs to score at least `need`.
     Frequency least_for(Score need) const {

@@ -9,6 +9,8 @@ namespace ds {
 namespace {
 
 constexpr size_t terms_per_block = 32;
+// From this format on, the lowest bit of a term's count of documents says that its repeats follow.
+constexpr uint32_t first_format_with_repeats = 3;
 
 // A key consists of its block's offset and size, as varints, and then the block's first term.
 std::string_view first_term(std::string_view key) {
@@ -37,7 +39,10 @@ void DictionaryWriter::add(std::string_view term, const TermInfo& info) {
     const size_t shared = common_prefix(term, previous_);
     put_varint(block_, shared);
     put_string(block_, term.substr(shared));
-    put_varint(block_, info.docs);
+    put_varint(block_, uint64_t{info.docs} << 1 | (info.repeats > 0 ? 1 : 0));
+    if (info.repeats > 0) {
+        put_varint(block_, info.repeats);
+    }
     put_varint(block_, info.positions_size);
     put_varint(block_, info.postings_size);
     previous_ = term;
@@ -116,7 +121,10 @@ void TermCursor::open_block() {
     }
 
     const Spelling spelling{block_.varint(), block_.string()};
-    info_.docs = block_.varint32();
+    const uint64_t docs = block_.varint();
+    const bool is_flagged = file_->format() >= first_format_with_repeats;
+    info_.docs = static_cast<uint32_t>(is_flagged ? docs >> 1 : docs);
+    info_.repeats = is_flagged && docs % 2 != 0 ? block_.varint() : 0;
     info_.positions_size = block_.varint();
     info_.postings_size = block_.varint();
     return spelling;

@@ -10,7 +10,7 @@
 namespace ds {
 
 // The format of the segments and manifests that ds writes. It reads all earlier formats too.
-constexpr uint32_t index_format = 2;
+constexpr uint32_t index_format = 3;
 
 // A document's number in its segment. Numbers follow the order of the URLs.
 using DocId = uint32_t;

@@ -16,6 +16,9 @@ void Labels::encode(std::string& out) const {
     for (const std::string_view value : values) {
         put_string(out, value);
     }
+    put_fixed(out, role);
+    put_fixed(out, citation_level);
+    put_fixed(out, has_language_code);
 }
 
 Labels Labels::decode(std::string_view bytes) {
@@ -26,6 +29,12 @@ Labels Labels::decode(std::string_view bytes) {
     }
     for (std::string_view& value : labels.values) {
         value = reader.string();
+    }
+    // The labels of earlier releases end here.
+    if (!reader.done()) {
+        labels.role = reader.fixed<CopyRole>();
+        labels.citation_level = std::min(reader.fixed<uint8_t>(), Citations::highest_level);
+        labels.has_language_code = reader.fixed<uint8_t>() != 0;
     }
     return labels;
 }

@@ -5,15 +5,20 @@
 #include <array>
 
 #include "base/strings.hpp"
+#include "index/format/kin.hpp"
 #include "index/format/string_table.hpp"
 #include "index/format/terms.hpp"
 #include "query/limit.hpp"
+#include "record/relatedness.hpp"
 
 namespace ds {
 
 struct Labels {
     Language language = Language::none;  // the language in which the words were stemmed
     std::array<std::string_view, facet_count> values;
+    CopyRole role = CopyRole::alone;
+    uint8_t citation_level = 0;      // see Citations
+    bool has_language_code = false;  // in its URL
 
     std::string_view operator[](Facet facet) const { return values[static_cast<size_t>(facet)]; }
 
@@ -26,6 +31,7 @@ using LabelsId = uint32_t;
 struct DocFacts {
     std::string_view labels;  // from Labels::encode()
     std::optional<Time> modified;
+    KinKeys kin{};
 };
 
 struct LabelsLayout {
@@ -49,7 +55,7 @@ public:
     // The result is always less than size().
     LabelsId id_of(DocId doc) const;
     std::optional<Time> modified(DocId doc) const;
-    DocFacts facts(DocId doc) const { return {table_[id_of(doc)], modified(doc)}; }
+    std::string_view encoded(DocId doc) const { return table_[id_of(doc)]; }
 
     LanguageMask languages() const { return static_cast<LanguageMask>(layout_.languages); }
 

@@ -81,23 +81,32 @@ SectionTotals LiveSegment::totals(SectionId section) const {
     return totals;
 }
 
-uint32_t LiveSegment::docs_with(const TermInfo& term) const {
-    uint32_t count = term.docs;
-    if (count == 0 || entry_.deleted.empty()) {
-        return count;
+TermUse LiveSegment::use_of(const TermInfo& term) const {
+    TermUse use{term.docs, term.repeats};
+    if (term.docs == 0 || entry_.deleted.empty()) {
+        return use;
     }
 
     PostingsCursor cursor = segment_->postings(term);
+    const auto subtract = [&] {
+        --use.docs;
+        use.repeats -=
+            use.repeats == 0 ? 0 : std::min<uint64_t>(use.repeats, repeats_in(cursor.counts()));
+    };
     if (term.docs < entry_.deleted.size()) {
         for (DocId doc = cursor.doc(); doc != no_doc; doc = cursor.next()) {
-            count -= is_live(doc) ? 0 : 1;
+            if (!is_live(doc)) {
+                subtract();
+            }
         }
     } else {
         for (const DocId doc : entry_.deleted) {
-            count -= cursor.advance(doc) == doc ? 1 : 0;
+            if (cursor.advance(doc) == doc) {
+                subtract();
+            }
         }
     }
-    return count;
+    return use;
 }
 
 }  // namespace ds

@@ -32,7 +32,7 @@ public:
     // These two functions leave out deleted documents, so that scores do not depend on the index's
     // history.
     SectionTotals totals(SectionId section) const;
-    uint32_t docs_with(const TermInfo& term) const;
+    TermUse use_of(const TermInfo& term) const;
 
 private:
     void mark(DocId doc);

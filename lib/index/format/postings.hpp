@@ -5,7 +5,9 @@
 // counts in sections other than section 0. A list of one block has no skip table.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 
 #include "base/bytes.hpp"
 #include "index/format/format.hpp"
@@ -19,12 +21,24 @@ struct TermInfo {
     uint64_t offset = 0;
     uint64_t positions_size = 0;
     uint64_t postings_size = 0;
+    uint64_t repeats = 0;  // the sum of repeats_in() over its documents; 0 for a form
 };
 
 struct SectionCount {
     SectionId section;
     uint32_t count;
 };
+
+// Returns how many times a document has a term again after the first time. A document that is full
+// of the term does not count for more than a few others.
+inline uint32_t repeats_in(std::span<const SectionCount> counts) {
+    constexpr uint64_t most_occurrences = 12;
+    uint64_t occurrences = 0;
+    for (const SectionCount& entry : counts) {
+        occurrences += entry.count;
+    }
+    return static_cast<uint32_t>(std::clamp<uint64_t>(occurrences, 1, most_occurrences) - 1);
+}
 
 // A head is the term's count in section 0, shifted left past these two flags.
 constexpr uint32_t head_plain = 1;  // the stem itself occurs as a word

@@ -5,8 +5,8 @@
 namespace ds {
 namespace {
 
-enum class RootTag : uint64_t { urls, titles, stored, labels, dictionary, section };
-enum class SectionTag : uint64_t { name, totals, weight, norms };
+enum class RootTag : uint64_t { urls, titles, stored, labels, dictionary, section, kin };
+enum class SectionTag : uint64_t { name, totals, weight, norms, longest };
 
 std::string encode_section(const SectionInfo& section) {
     std::string bytes;
@@ -15,6 +15,7 @@ std::string encode_section(const SectionInfo& section) {
     out.fixed(SectionTag::totals, section.totals);
     out.fixed(SectionTag::weight, section.weight);
     out.fixed(SectionTag::norms, section.norms);
+    out.fixed(SectionTag::longest, section.longest);
     return bytes;
 }
 
@@ -30,6 +31,9 @@ SectionInfo decode_section(std::string_view bytes) {
             break;
         case SectionTag::weight:
             section.weight = in.fixed<double>();
+            break;
+        case SectionTag::longest:
+            section.longest = in.fixed<Norm>();
             break;
         case SectionTag::norms:
             section.norms = in.fixed<ByteRange>();
@@ -64,6 +68,7 @@ std::string SegmentRoot::encode() const {
     out.fixed(RootTag::stored, stored);
     out.fixed(RootTag::labels, labels);
     out.fixed(RootTag::dictionary, dictionary);
+    out.fixed(RootTag::kin, kin);
     for (const SectionInfo& section : sections) {
         out.bytes(RootTag::section, encode_section(section));
     }
@@ -91,6 +96,9 @@ SegmentRoot SegmentRoot::decode(std::string_view bytes, uint32_t format) {
             break;
         case RootTag::dictionary:
             root.dictionary = in.fixed<ByteRange>();
+            break;
+        case RootTag::kin:
+            root.kin = in.fixed<KinLayout>();
             break;
         case RootTag::section:
             root.sections.push_back(decode_section(in.bytes()));

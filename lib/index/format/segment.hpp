@@ -17,6 +17,7 @@ struct SectionInfo {
     SectionTotals totals;
     double weight = 1;  // the weight that the score bounds of blocks assume
     ByteRange norms;
+    Norm longest = std::numeric_limits<Norm>::max();  // no document has a higher norm
 };
 
 // Where the parts of a segment lie.
@@ -27,6 +28,7 @@ struct SegmentRoot {
     LabelsLayout labels;
     ByteRange dictionary;
     std::vector<SectionInfo> sections;
+    KinLayout kin{};
 
     std::string encode() const;
     static SegmentRoot decode(std::string_view bytes, uint32_t format);
@@ -48,6 +50,10 @@ public:
     DocId lower_bound(std::string_view url, DocId low) const;
 
     const LabelsReader& labels() const { return labels_; }
+    KinReader kin() const { return {file_, root_.kin}; }
+    DocFacts facts(DocId doc) const {
+        return {labels_.encoded(doc), labels_.modified(doc), kin().keys_of(doc)};
+    }
     StoredReader stored() const { return {file_, root_.stored}; }
     Norms norms(SectionId section) const {
         return {file_.read(checked_at(root_.sections, section).norms), doc_count()};

@@ -18,7 +18,7 @@ struct SectionRule {
 
 // Increase this whenever an index would take other text from the same documents. The next writer
 // then rebuilds the index, which can be searched until then.
-constexpr uint32_t contents_version = 2;
+constexpr uint32_t contents_version = 3;
 
 struct IndexSettings {
     uint32_t analyser = analyser_version;

@@ -14,6 +14,7 @@ namespace ds {
 
 // Bit i stands for the language with number i.
 using LanguageMask = uint32_t;
+constexpr LanguageMask all_languages = ~LanguageMask{0};
 
 constexpr LanguageMask mask_of(Language language) {
     return LanguageMask{1} << static_cast<unsigned>(language);
@@ -28,9 +29,18 @@ void each_language(LanguageMask mask, Visit visit) {
 
 // The words of margins have terms of their own. A word in every page's menu therefore neither
 // counts as common, nor slows a search down, nor is offered as a completion.
-enum class TermSpace : uint8_t { main = 0, margin = 0x40 };
+// So do the names that a document defines, which are not words of its text.
+enum class TermSpace : uint8_t { main = 0, margin = 0x40, definitions = 0x80 };
+
+// The sections that an index adds to a document: the words of links to it, and the names that it
+// defines.
+constexpr std::string_view link_section = "linktext";
+constexpr std::string_view definition_section = "page.defines";
 
 constexpr TermSpace space_of(std::string_view section) {
+    if (section == definition_section) {
+        return TermSpace::definitions;
+    }
     return section == margin_section ? TermSpace::margin : TermSpace::main;
 }
 
@@ -41,6 +51,10 @@ struct TermSet {
 
     unsigned mark() const { return static_cast<unsigned>(language) | static_cast<unsigned>(space); }
 };
+
+constexpr Language stemming_in(TermSet set) {
+    return set.space == TermSpace::definitions ? Language::none : set.language;
+}
 
 std::string stem_term(TermSet set, std::string_view stem);
 std::string form_term(TermSet set, const Analysis& analysis);

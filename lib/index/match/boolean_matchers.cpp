@@ -115,8 +115,8 @@ private:
 // children find.
 class AnyMatcher : public SumMatcher {
 public:
-    AnyMatcher(std::vector<MatcherPtr> alternatives, uint64_t cost)
-        : SumMatcher(std::move(alternatives), cost) {}
+    AnyMatcher(std::vector<MatcherPtr> alternatives, uint64_t cost, size_t least)
+        : SumMatcher(std::move(alternatives), cost), least_(least) {}
 
     Window window(DocId from) override {
         const Window sum = sum_windows(from);
@@ -125,17 +125,22 @@ public:
     }
 
     bool matches() override {
+        size_t found = 0;
         return std::ranges::any_of(children(), [&](const Child& child) {
-            return child.matcher->is_on(candidate()) && child.matcher->matches();
+            return child.matcher->is_on(candidate()) && child.matcher->matches() &&
+                   ++found == least_;
         });
     }
 
     Score score() override {
         Score sum = 0;
+        size_t found = 0;
         for (const Child& child : children()) {
-            sum += child.matcher->is_on(candidate()) ? child.matcher->score() : 0;
+            const Score score = child.matcher->is_on(candidate()) ? child.matcher->score() : 0;
+            sum += score;
+            found += score > 0 ? 1 : 0;
         }
-        return sum;
+        return found < least_ ? 0 : sum;
     }
 
 private:
@@ -173,6 +178,8 @@ private:
         }
         return best >= need;
     }
+
+    size_t least_;
 };
 
 // The first child is required, and the others are bonuses.
@@ -280,8 +287,8 @@ private:
     std::vector<Child> children_;
 };
 
-template <class Union>
-MatcherPtr match_union(std::vector<MatcherPtr> alternatives) {
+template <class Union, class... Arguments>
+MatcherPtr match_union(std::vector<MatcherPtr> alternatives, Arguments... arguments) {
     if (alternatives.size() <= 1) {
         return alternatives.empty() ? nullptr : std::move(alternatives.front());
     }
@@ -289,7 +296,7 @@ MatcherPtr match_union(std::vector<MatcherPtr> alternatives) {
     for (const MatcherPtr& matcher : alternatives) {
         cost += matcher->cost();
     }
-    return std::make_unique<Union>(std::move(alternatives), cost);
+    return std::make_unique<Union>(std::move(alternatives), cost, arguments...);
 }
 
 }  // namespace
@@ -303,8 +310,9 @@ MatcherPtr match_all(std::vector<MatcherPtr> required, std::vector<MatcherPtr> e
     return std::make_unique<AllMatcher>(std::move(required), std::move(excluded), cost);
 }
 
-MatcherPtr match_any(std::vector<MatcherPtr> alternatives) {
-    return match_union<AnyMatcher>(std::move(alternatives));
+MatcherPtr match_any(std::vector<MatcherPtr> alternatives, size_t least) {
+    return alternatives.size() < least ? nullptr
+                                       : match_union<AnyMatcher>(std::move(alternatives), least);
 }
 
 MatcherPtr match_best(std::vector<MatcherPtr> alternatives) {

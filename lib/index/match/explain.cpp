@@ -1,47 +1,79 @@
 #include "index/match/explain.hpp"
 
+#include "index/match/prior_matcher.hpp"
+
 namespace ds {
 namespace {
 
 ScorePart::Kind part_kind(const Query& term, const Wording& wording) {
-    if (term.kind == Query::Kind::words) {
-        return wording.words.size() == 1 ? ScorePart::Kind::word : ScorePart::Kind::phrase;
+    if (term.kind != Query::Kind::words) {
+        return term.kind == Query::Kind::near ? ScorePart::Kind::near : ScorePart::Kind::definition;
     }
-    return term.kind == Query::Kind::near ? ScorePart::Kind::near : ScorePart::Kind::prefix;
+    if (wording.word_end != WordEnd::inflected) {
+        return ScorePart::Kind::prefix;
+    }
+    return wording.words.size() == 1 ? ScorePart::Kind::word : ScorePart::Kind::phrase;
 }
 
 class Explainer {
 public:
     Explainer(Plan& plan, const Ranked& hit)
         : plan_(plan), hit_(hit), partition_{hit.segment_index, hit.labels().language} {
-        add(plan.reading(partition_.language));
+        const Score own = add(plan.reading(partition_.language), 1);
+        const uint8_t level = hit.labels().citation_level;
+        if (hit.score > own && level > 0) {
+            const unsigned fewest = 1U << (level - 1);
+            parts_.push_back({ScorePart::Kind::links, fmt::format("{} or more", fewest),
+                              points(hit.score - own), 0, prior_share(level)});
+        }
     }
 
     std::vector<ScorePart> take() { return std::move(parts_); }
 
 private:
-    void add(const Query& part) {
-        const MatcherPtr matcher = plan_.matcher(part, partition_);
-        const Score score = matcher ? matcher->score_at(hit_.doc) : 0;
+    Score score_by(const MatcherPtr& matcher) const {
+        return matcher ? matcher->score_at(hit_.doc) : 0;
+    }
+
+    // Returns the part's score. Only the given share of it is listed for a term.
+    Score add(const Query& part, double share) {
+        const Score score = score_by(plan_.matcher(part, partition_));
         if (score == 0) {
-            return;
+            return 0;
         }
         if (!part.wordings.empty()) {
-            add_term(part, score);
+            add_term(part, share);
         } else if (part.kind == Query::Kind::limit && part.limit.kind == Limit::Kind::page) {
             parts_.push_back({ScorePart::Kind::page, part.limit.values.front(), points(score)});
         }
-        for (const std::vector<Query>* parts : {&part.children, &part.bonuses}) {
-            std::ranges::for_each(*parts, [&](const Query& child) { add(child); });
+        add_children(part);
+        std::ranges::for_each(part.bonuses, [&](const Query& bonus) { add(bonus, 1); });
+        return score;
+    }
+
+    void add_children(const Query& group) {
+        const auto scorer = plan_.passage_scorer(group, partition_.segment);
+        const bool has_passage = scorer && scorer->is_long(hit_.doc);
+        double listed = 0;
+        for (const Query& child : group.children) {
+            const double share = has_passage && child.is_in_passage() ? 1 - passage_share : 1;
+            listed += share * points(add(child, share));
+        }
+        if (has_passage) {
+            const Score score = score_by(plan_.without_bonuses(group, partition_, Scoring::full));
+            parts_.push_back({ScorePart::Kind::passage, counted(passage_words, "word"),
+                              points(score) - listed, 0, passage_share});
         }
     }
 
-    void add_term(const Query& term, Score score) {
+    void add_term(const Query& term, double share) {
+        const Score score = score_by(plan_.without_bonuses(term, partition_, Scoring::full));
         for (const Leaf& leaf : plan_.leaves().make(term, partition_)) {
             if (leaf.matcher->score_at(hit_.doc) == score) {
                 const Evidence evidence = leaf.matcher->evidence();
                 parts_.push_back({part_kind(term, *leaf.wording), leaf.wording->text(),
-                                  points(score), leaf.idf, leaf.wording->share * evidence.share,
+                                  share * points(score), leaf.idf,
+                                  share * leaf.wording->share * evidence.share,
                                   sections_of(evidence, plan_.leaves().weighting(term.section))});
                 return;
             }

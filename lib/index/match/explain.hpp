@@ -14,7 +14,18 @@ struct SectionShare {
 };
 
 struct ScorePart {
-    enum class Kind { word, phrase, prefix, near, page };
+    enum class Kind {
+        word,
+        phrase,
+        prefix,
+        near,
+        page,
+        passage,
+        definition,
+        links,
+        copy,
+        translation
+    };
 
     Kind kind;
     std::string text;  // the text that matched; for a synonym, this is not the typed text
@@ -25,7 +36,8 @@ struct ScorePart {
 };
 
 inline constexpr auto score_part_names =
-    names_for<ScorePart::Kind>("word", "phrase", "prefix", "near", "page");
+    names_for<ScorePart::Kind>("word", "phrase", "prefix", "near", "page", "passage", "definition",
+                               "links", "copy", "translation");
 
 // Returns the parts of the hit's score. Their scores add up to the hit's score.
 std::vector<ScorePart> explain(Plan& plan, const Ranked& hit);

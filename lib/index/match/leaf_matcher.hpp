@@ -13,10 +13,32 @@ struct Evidence {
     double share = 1;  // below 1 for other forms of the words, or other punctuation between them
 };
 
+// How a candidate's occurrences are divided between its body and its other sections.
+struct BodyUse {
+    Frequency elsewhere;
+    uint32_t count = 0;  // in the body
+    double share = 1;    // as in Evidence
+};
+
 class LeafMatcher : public Matcher {
 public:
     Score ceiling() override { return saturation_.score(frequency_); }
     virtual Evidence evidence() = 0;
+
+    // No score is higher than this.
+    Score limit() const { return saturation_.limit(); }
+
+    // body_bound() reads no positions, and may give too much. body_use() is exact, and gives the
+    // positions in the body too. A matcher without positions counts everything as elsewhere.
+    virtual BodyUse body_bound(SectionId /*body*/) { return {frequency_}; }
+    virtual BodyUse body_use(SectionId body, std::vector<Position>& /*positions*/) {
+        return body_bound(body);
+    }
+
+    // Returns the score that the candidate would have with this many occurrences in its body.
+    Score score_with(const BodyUse& use, uint32_t count, Frequency occurrence) const {
+        return share_of(score_of(use.elsewhere + count * occurrence), use.share);
+    }
 
 protected:
     LeafMatcher(uint64_t cost, double idf) : Matcher(cost), saturation_(idf) {}
@@ -80,6 +102,26 @@ public:
 
     PostingsCursor& cursor() { return cursor_; }
     Frequency frequency() { return weighting_->frequency(cursor_); }
+
+    BodyUse body_use(SectionId body) {
+        BodyUse use{0};
+        for (const SectionCount& entry : cursor_.counts()) {
+            if (entry.section == body) {
+                use.count = entry.count;
+            } else {
+                use.elsewhere += weighting_->frequency(entry, cursor_.doc());
+            }
+        }
+        return use;
+    }
+
+    // The current document must have the word in this section.
+    void read_positions(SectionId section, std::vector<Position>& out) {
+        const auto counts = cursor_.counts();
+        const auto entry = std::ranges::lower_bound(counts, section, {}, &SectionCount::section);
+        decode_positions(
+            checked_at(cursor_.positions(), static_cast<size_t>(entry - counts.begin())), out);
+    }
 
     // Returns true if the current document has the word as it was typed, not only another form.
     bool is_exact() {

@@ -1,7 +1,9 @@
 #include "index/match/leaves.hpp"
 
 #include "base/deadline.hpp"
+#include "base/utf8.hpp"
 #include "index/match/position_matchers.hpp"
+#include "query/definition.hpp"
 #include "text/fold.hpp"
 
 namespace ds {
@@ -9,6 +11,10 @@ namespace {
 
 // A reading of a phrase chooses one stem for each word. At most this many readings are matched.
 constexpr size_t most_readings = 16;
+
+bool is_compound(const Wording& wording) {
+    return least_rest(wording.word_end) > 0;
+}
 
 }  // namespace
 
@@ -24,18 +30,50 @@ Leaves::Restriction& Leaves::restriction(const std::string& section) {
     return restrictions_.try_emplace(section, lexicon_.snapshot(), weights_, section).first->second;
 }
 
-std::vector<Leaf> Leaves::make(const Query& term, Partition partition) {
-    const double rarity = idf(term);
+// A name that most documents define, such as "Summary", says little about any of them.
+std::vector<Leaf> Leaves::make_definition(const Query& term, Partition partition) {
+    const Snapshot& snapshot = lexicon_.snapshot();
     std::vector<Leaf> leaves;
-    if (term.kind == Query::Kind::prefix) {
-        if (const auto& docs = gather(term).by_partition[partition]; !docs.empty()) {
-            leaves.push_back({match_gathered(docs, rarity), term.wordings.data(), rarity});
-        }
+    if (!snapshot.sections().contains(definition_section) || !counts("headings")) {
         return leaves;
     }
+    for (const Wording& wording : term.wordings) {
+        const std::string key = definition_key(wording.text());
+        const WordEntry* entry = key.empty() ? nullptr : &definition_lexicon_.look_up(key);
+        if (entry == nullptr || !entry->senses.contains(partition.language)) {
+            continue;
+        }
+        const TermInfo& info = entry->senses.at(partition.language)[0].stems[partition.segment];
+        if (info.docs > 0) {
+            const double rarity = idf_of(term, term.wordings.front()) *
+                                  definition_lexicon_.idf(key) /
+                                  inverse_document_frequency(1, snapshot.doc_count());
+            leaves.push_back({match_presence(snapshot.segments()[partition.segment].segment(), info,
+                                             rarity * wording.share),
+                              &wording, rarity});
+        }
+    }
+    return leaves;
+}
 
+std::vector<Leaf> Leaves::make(const Query& term, Partition partition) {
+    if (term.kind == Query::Kind::definition) {
+        return make_definition(term, partition);
+    }
+    double rarity = idf(term);
+    std::vector<Leaf> leaves;
     SegmentWeighting& weighting = restriction(term.section).by_segment[partition.segment];
     for (const Wording& wording : term.wordings) {
+        if (wording.word_end != WordEnd::inflected) {
+            Gathered& gathered = gather(
+                term, wording, is_compound(wording) ? mask_of(partition.language) : all_languages);
+            if (const auto& docs = gathered.by_partition[partition]; !docs.empty()) {
+                rarity = rarity > 0 ? rarity
+                                    : term_weight(gathered.use, lexicon_.snapshot().doc_count());
+                leaves.push_back({match_gathered(docs, rarity * wording.share), &wording, rarity});
+            }
+            continue;
+        }
         const double worth = rarity * wording.share;
         for (const std::vector<WordTerms>& terms : readings(term, wording, partition)) {
             if (terms.size() == 1) {
@@ -51,26 +89,35 @@ std::vector<Leaf> Leaves::make(const Query& term, Partition partition) {
     return leaves;
 }
 
-double Leaves::idf(const Query& term) {
-    if (term.kind == Query::Kind::prefix) {
-        return inverse_document_frequency(gather(term).docs, lexicon_.snapshot().doc_count());
+// Returns 0 if the wording does not occur. Compounds are left out, since each language has its own.
+double Leaves::idf_of(const Query& term, const Wording& wording) {
+    if (wording.word_end != WordEnd::inflected) {
+        const TermUse use =
+            is_compound(wording) ? TermUse() : gather(term, wording, all_languages).use;
+        return use.docs == 0 ? 0 : term_weight(use, lexicon_.snapshot().doc_count());
     }
     Lexicon& lexicon = lexicon_for(term);
+    double sum = 0;
+    for (const Word& word : wording.words) {
+        if (lexicon.look_up(word.text).docs == 0) {
+            return 0;
+        }
+        sum += lexicon.idf(word.text);
+    }
+    return sum;
+}
+
+double Leaves::idf(const Query& term) {
     if (term.kind == Query::Kind::near) {
+        Lexicon& lexicon = lexicon_for(term);
         return std::min(lexicon.idf(term.typed()[0].text), lexicon.idf(term.typed()[1].text));
     }
-
-    std::optional<double> least;
+    double least = 0;
     for (const Wording& wording : term.wordings) {
-        double sum = 0;
-        bool occurs = true;
-        for (const Word& word : wording.words) {
-            sum += lexicon.idf(word.text);
-            occurs = occurs && lexicon.look_up(word.text).docs > 0;
-        }
-        least = occurs ? std::min(sum, least.value_or(sum)) : least;
+        const double own = idf_of(term, wording);
+        least = least == 0 || (own > 0 && own < least) ? own : least;
     }
-    return least.value_or(0);
+    return least;
 }
 
 std::vector<std::vector<WordTerms>> Leaves::readings(const Query& term, const Wording& wording,
@@ -103,9 +150,11 @@ std::vector<std::vector<WordTerms>> Leaves::readings(const Query& term, const Wo
     return all;
 }
 
-Leaves::Gathered& Leaves::gather(const Query& prefix) {
-    const std::string start = fold_accents(prefix.typed().front().text);
-    const auto [known, is_new] = prefixes_.try_emplace({prefix.section, start});
+Leaves::Gathered& Leaves::gather(const Query& prefix, const Wording& wording,
+                                 LanguageMask languages) {
+    const std::string start = fold_accents(wording.words.front().text);
+    const auto [known, is_new] =
+        prefixes_.try_emplace({prefix.section, start, wording.word_end, languages});
     Gathered& gathered = known->second;
     if (!is_new) {
         return gathered;
@@ -114,6 +163,7 @@ Leaves::Gathered& Leaves::gather(const Query& prefix) {
     const auto segments = lexicon_.snapshot().segments();
     Restriction& weights = restriction(prefix.section);
     std::vector<Frequency> frequencies;
+    std::vector<uint8_t> repeats;  // of the document's most frequent word
     Partition partition{};
     const auto put_away = [&] {
         count_work(frequencies.size());
@@ -121,23 +171,30 @@ Leaves::Gathered& Leaves::gather(const Query& prefix) {
         for (DocId doc = 0; doc < frequencies.size(); ++doc) {
             if (frequencies[doc] > 0 && segments[partition.segment].is_live(doc)) {
                 docs.push_back({doc, frequencies[doc]});
-                ++gathered.docs;
+                gathered.use = {gathered.use.docs + 1, gathered.use.repeats + repeats[doc]};
             }
         }
         frequencies.clear();
+        repeats.clear();
     };
 
-    lexicon_for(prefix).each_term(start, [&](const WordTerm& term) {
+    lexicon_for(prefix).each_term(start, languages, [&](const WordTerm& term) {
+        if (!admits_rest(wording.word_end, count_code_points(term.word.substr(start.size())))) {
+            return;
+        }
         if (const Partition next{term.segment, term.language}; next != partition) {
             put_away();
             partition = next;
         }
         const Segment& segment = segments[term.segment].segment();
         frequencies.resize(segment.doc_count());
+        repeats.resize(segment.doc_count());
         for (PostingsCursor cursor = segment.postings(term.info); cursor.doc() != no_doc;
              cursor.next()) {
             if (term.is_form || cursor.plain()) {
                 frequencies[cursor.doc()] += weights.by_segment[term.segment].frequency(cursor);
+                repeats[cursor.doc()] = std::max(repeats[cursor.doc()],
+                                                 static_cast<uint8_t>(repeats_in(cursor.counts())));
             }
         }
     });

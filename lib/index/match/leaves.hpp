@@ -31,10 +31,11 @@ public:
     Leaves(const Snapshot& snapshot, Weights weights)
         : lexicon_(snapshot),
           margin_lexicon_(snapshot, TermSpace::margin),
+          definition_lexicon_(snapshot, TermSpace::definitions),
           weights_(std::move(weights)) {}
 
-    // Returns the ways in which a term of kind words, prefix or near can match. A document's score
-    // for the term is the highest score among these leaves.
+    // Returns the ways in which a term of kind words, near or definition can match. A document's
+    // score for the term is the highest score among these leaves.
     std::vector<Leaf> make(const Query& term, Partition partition);
 
     // Returns the term's inverse document frequency. All wordings of a term use the idf of the most
@@ -42,6 +43,10 @@ public:
     double idf(const Query& term);
 
     Weighting& weighting(const std::string& section) { return restriction(section).weighting; }
+    // Whether the section has a weight in this search.
+    bool counts(std::string_view section) const {
+        return section_weight(section, lexicon_.snapshot().manifest().settings, weights_, "") > 0;
+    }
 
 private:
     struct Restriction {
@@ -54,7 +59,7 @@ private:
     // The documents that match a prefix. All words that start with the prefix count as one word.
     struct Gathered {
         std::map<Partition, std::vector<DocFrequency>> by_partition;
-        uint64_t docs = 0;
+        TermUse use;
     };
 
     Lexicon& lexicon_for(const Query& term) {
@@ -63,13 +68,16 @@ private:
     Restriction& restriction(const std::string& section);
     std::vector<std::vector<WordTerms>> readings(const Query& term, const Wording& wording,
                                                  Partition partition);
-    Gathered& gather(const Query& prefix);
+    Gathered& gather(const Query& prefix, const Wording& wording, LanguageMask languages);
+    double idf_of(const Query& term, const Wording& wording);
+    std::vector<Leaf> make_definition(const Query& term, Partition partition);
 
     Lexicon lexicon_;
     Lexicon margin_lexicon_;
+    Lexicon definition_lexicon_;
     Weights weights_;
     std::map<std::string, Restriction> restrictions_;
-    std::map<std::pair<std::string, std::string>, Gathered> prefixes_;
+    std::map<std::tuple<std::string, std::string, WordEnd, LanguageMask>, Gathered> prefixes_;
 };
 
 }  // namespace ds

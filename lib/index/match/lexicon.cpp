@@ -2,6 +2,9 @@
 
 #include <set>
 
+#include "text/fold.hpp"
+#include "text/inflection.hpp"
+
 namespace ds {
 namespace {
 
@@ -32,25 +35,21 @@ bool has_plain(const LiveSegment& live, TermSet set, std::string_view word) {
 
 }  // namespace
 
-std::vector<std::string> kindred_spellings(std::string_view word) {
-    constexpr size_t shortest_inflected = 6;
-    std::vector<std::string> spellings{std::string(word)};
-    if (word.size() >= shortest_inflected && word.ends_with('s')) {
-        spellings.emplace_back(word.substr(0, word.size() - 1));
-    } else if (word.size() >= shortest_inflected) {
-        spellings.push_back(spellings.front() + "s");
-    }
-    return spellings;
-}
-
 const WordEntry& Lexicon::look_up(const std::string& word) {
     const auto [known, is_new] = entries_.try_emplace(word);
     WordEntry& entry = known->second;
-    each_language(is_new ? snapshot_.languages() : 0, [&](Language language) {
-        const Analysis typed = analyser_.analyse(word, language);
-        std::vector<std::string> stems = other_stems(language, typed);
-        std::erase(stems, typed.stem);
-        stems.insert(stems.begin(), typed.stem);
+    if (!is_new) {
+        return entry;
+    }
+    uint64_t repeats = 0;
+    each_language(snapshot_.languages(), [&](Language language) {
+        std::vector<std::string> stems = analyser_.stems(word, stemming_in({language, space_}));
+        const Analysis typed{fold_accents(word), stems.front()};
+        for (std::string& other : other_stems(language, typed)) {
+            if (std::ranges::count(stems, other) == 0) {
+                stems.push_back(std::move(other));
+            }
+        }
 
         for (std::string& stem : stems) {
             Sense sense{{typed.word, std::move(stem)}};
@@ -58,7 +57,9 @@ const WordEntry& Lexicon::look_up(const std::string& word) {
             for (const LiveSegment& live : snapshot_.segments()) {
                 sense.stems.push_back(
                     find_term(live, language, stem_term({language, space_}, sense.analysis.stem)));
-                docs += live.docs_with(sense.stems.back());
+                const TermUse use = live.use_of(sense.stems.back());
+                docs += use.docs;
+                repeats += use.repeats;
                 if (sense.analysis.stem != typed.word) {
                     sense.forms.push_back(
                         sense.stems.back().docs == 0
@@ -73,6 +74,7 @@ const WordEntry& Lexicon::look_up(const std::string& word) {
             }
         }
     });
+    entry.weight = term_weight({entry.docs, repeats}, snapshot_.doc_count());
     return entry;
 }
 
@@ -81,35 +83,44 @@ const WordEntry& Lexicon::look_up(const std::string& word) {
 std::vector<std::string> Lexicon::other_stems(Language language, const Analysis& typed) const {
     const std::string& word = typed.word;
     std::set<std::string> stems;
-    const std::vector<std::string> spellings = kindred_spellings(word);
+    if (!stems_with_accents(stemming_in({language, space_}))) {
+        return {};
+    }
+    const std::vector<std::string> spellings = kindred_spellings(word, language);
     for (const LiveSegment& live : snapshot_.segments()) {
-        if (!stems_with_accents(language) || !speaks(live, language)) {
+        if (!speaks(live, language)) {
             continue;
         }
         for (const std::string& spelling : spellings) {
             each_term_starting(live, forms_of({language, space_}, spelling),
                                [&](std::string_view term, const TermInfo& info) {
-                                   if (live.docs_with(info) > 0) {
+                                   if (live.use_of(info).docs > 0) {
                                        stems.insert(stem_in(term));
                                    }
                                });
         }
-        if (word != typed.stem && has_plain(live, {language, space_}, word)) {
-            stems.emplace(word);
+        for (const std::string& spelling : spellings) {
+            // A regular plural is left to the stemmer.
+            const bool is_regular = spelling + 's' == word || spelling == word + 's';
+            if (!is_regular && spelling != typed.stem &&
+                has_plain(live, {language, space_}, spelling)) {
+                stems.emplace(spelling);
+            }
         }
     }
     return {stems.begin(), stems.end()};
 }
 
 double Lexicon::idf(const std::string& word) {
-    return inverse_document_frequency(look_up(word).docs, snapshot_.doc_count());
+    return look_up(word).weight;
 }
 
-void Lexicon::each_term(std::string_view prefix,
+void Lexicon::each_term(std::string_view prefix, LanguageMask languages,
                         const std::function<void(const WordTerm&)>& visit) const {
     const auto segments = snapshot_.segments();
     for (size_t i = 0; i < segments.size(); ++i) {
-        each_language(segments[i].segment().labels().languages(), [&](Language language) {
+        each_language(segments[i].segment().labels().languages() & languages, [&](Language
+                                                                                      language) {
             const auto pass_on = [&](std::string_view term, const TermInfo& info) {
                 visit({i, language, word_in(term), is_form_term(term), info});
             };
@@ -125,7 +136,7 @@ bool Lexicon::is_spelled(std::string_view word) const {
         each_language(found ? 0 : live.segment().labels().languages(), [&](Language language) {
             each_term_starting(live, forms_of({language, space_}, word),
                                [&](std::string_view, const TermInfo& info) {
-                                   found = found || live.docs_with(info) > 0;
+                                   found = found || live.use_of(info).docs > 0;
                                });
             found = found || has_plain(live, {language, space_}, word);
         });

@@ -19,6 +19,7 @@ struct Sense {
 struct WordEntry {
     std::map<Language, std::vector<Sense>> senses;
     uint64_t docs = 0;
+    double weight = 0;  // see term_weight()
 };
 
 // A dictionary term that may be a word of some document. A form always is. A stem is a word only in
@@ -30,9 +31,6 @@ struct WordTerm {
     bool is_form;
     const TermInfo& info;
 };
-
-// Returns the folded word and, for a longer word, a guess at its plural or singular.
-std::vector<std::string> kindred_spellings(std::string_view word);
 
 class Lexicon {
 public:
@@ -47,7 +45,7 @@ public:
 
     // Visits each term that starts with `prefix`, which must be folded. Also visits terms that
     // occur only in deleted documents.
-    void each_term(std::string_view prefix,
+    void each_term(std::string_view prefix, LanguageMask languages,
                    const std::function<void(const WordTerm&)>& visit) const;
 
     // Returns true if a live document has exactly this folded word.

@@ -77,8 +77,9 @@ using MatcherPtr = std::unique_ptr<Matcher>;
 MatcherPtr match_all(std::vector<MatcherPtr> required, std::vector<MatcherPtr> excluded);
 
 // match_any() adds up the scores of the alternatives that match, and match_best() takes the
-// highest. Both return null if there are no alternatives.
-MatcherPtr match_any(std::vector<MatcherPtr> alternatives);
+// highest. Both return null if there are too few alternatives. With match_any(), at least `least`
+// of them must match.
+MatcherPtr match_any(std::vector<MatcherPtr> alternatives, size_t least = 1);
 MatcherPtr match_best(std::vector<MatcherPtr> alternatives);
 
 // Matches the same documents as `required`. A bonus that matches too only adds to the score.

@@ -67,12 +67,6 @@ protected:
         }
     }
 
-    // `section` must be one that each_shared_section() visits.
-    void read_positions(size_t word, SectionId section, std::vector<Position>& out) {
-        PostingsCursor& cursor = words_[word].cursor();
-        decode_positions(checked_at(cursor.positions(), place_of(section, cursor.counts())), out);
-    }
-
 private:
     static uint32_t docs_of(const WordTerms& word) { return word.stem.docs; }
 
@@ -124,7 +118,32 @@ public:
         return found;
     }
 
+    BodyUse body_bound(SectionId body) override {
+        BodyUse use{0};
+        each_shared_section([&](SectionCount least) { add_to(use, least, body); });
+        return use;
+    }
+
+    BodyUse body_use(SectionId body, std::vector<Position>& positions) override {
+        BodyUse use{0};
+        use.share = each_count([&](SectionCount entry) {
+            add_to(use, entry, body);
+            if (entry.section == body) {
+                std::ranges::transform(trails_, std::back_inserter(positions), &Trail::end);
+            }
+        });
+        return use;
+    }
+
 private:
+    void add_to(BodyUse& use, SectionCount entry, SectionId body) {
+        if (entry.section == body) {
+            use.count = entry.count;
+        } else {
+            use.elsewhere += frequency(entry);
+        }
+    }
+
     // How a word of the phrase follows the previous word.
     struct Step {
         Join join;
@@ -157,14 +176,14 @@ private:
     }
 
     void follow_trails(SectionId section) {
-        read_positions(0, section, positions_);
+        words()[0].read_positions(section, positions_);
         trails_.clear();
         for (const Position position : positions_) {
             const bool inside = minds_edges_ && (position & joined_to_previous) != 0;
             trails_.push_back({position, inside ? inside_share : 1});
         }
         for (size_t i = 0; i < steps_.size() && !trails_.empty(); ++i) {
-            read_positions(i + 1, section, positions_);
+            words()[i + 1].read_positions(section, positions_);
             take(steps_[i]);
         }
     }
@@ -235,8 +254,8 @@ private:
     // Adds up 1 / distance for each pair of neighbouring occurrences of the two words. If the words
     // are in reverse order, their distance counts as one more.
     Measure measure(SectionId section) {
-        read_positions(0, section, firsts_);
-        read_positions(1, section, seconds_);
+        words()[0].read_positions(section, firsts_);
+        words()[1].read_positions(section, seconds_);
         Measure sum;
         const auto add = [&](uint32_t distance) {
             if (distance <= farthest_near) {

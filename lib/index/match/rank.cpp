@@ -64,15 +64,6 @@ private:
     std::vector<Entry> heap_;  // the worst entry is at the front
 };
 
-// Stops when `visit` returns false.
-template <class Visit>
-void each_candidate(const LiveSegment& live, Matcher& matcher, Visit visit) {
-    DocId doc = matcher.next(0, last_doc, 0);
-    while (doc != no_doc && (!live.is_live(doc) || visit(doc))) {
-        doc = matcher.next(doc + 1, last_doc, 0);
-    }
-}
-
 void rank_all(const LiveSegment& live, size_t index, Matcher& matcher, Order order, TopList& top) {
     each_candidate(live, matcher, [&](DocId doc) {
         Ranked hit{0, &live.segment(), index, doc};
@@ -107,16 +98,6 @@ void rank_by_bounds(const LiveSegment& live, size_t index, Matcher& matcher, Top
     }
 }
 
-template <class Visit>
-void each_matcher(Plan& plan, Visit visit) {
-    const auto segments = plan.snapshot().segments();
-    for (size_t i = 0; i < segments.size(); ++i) {
-        if (const MatcherPtr matcher = plan.matcher(i)) {
-            visit(segments[i], i, *matcher);
-        }
-    }
-}
-
 }  // namespace
 
 int64_t precedence_of(std::optional<Time> modified, Order order) {
@@ -131,59 +112,16 @@ std::vector<Ranked> rank(Plan& plan, size_t count, Order order, Pruning pruning)
         return {};
     }
     TopList top(count);
-    each_matcher(plan, [&](const LiveSegment& live, size_t index, Matcher& matcher) {
-        if (order == Order::score && pruning == Pruning::by_bounds) {
-            rank_by_bounds(live, index, matcher, top);
-        } else {
-            rank_all(live, index, matcher, order, top);
+    const auto segments = plan.snapshot().segments();
+    for (size_t i = 0; i < segments.size(); ++i) {
+        const MatcherPtr matcher = plan.matcher(i);
+        if (matcher && order == Order::score && pruning == Pruning::by_bounds) {
+            rank_by_bounds(segments[i], i, *matcher, top);
+        } else if (matcher) {
+            rank_all(segments[i], i, *matcher, order, top);
         }
-    });
-    return top.take();
-}
-
-uint64_t count_matches(Plan& plan, uint64_t most) {
-    uint64_t count = 0;
-    each_matcher(plan, [&](const LiveSegment& live, size_t, Matcher& matcher) {
-        each_candidate(live, matcher, [&](DocId) {
-            count += count < most && matcher.matches() ? 1 : 0;
-            return count < most;
-        });
-    });
-    return count;
-}
-
-Tally make_tally(uint64_t total, const FacetSums& sums) {
-    Tally tally{total};
-    for (size_t facet = 0; facet < facet_count; ++facet) {
-        for (const auto& [value, count] : sums[facet]) {
-            if (!value.empty()) {
-                tally.facets[facet].push_back({value, count});
-            }
-        }
-        std::ranges::stable_sort(tally.facets[facet], std::greater(), &FacetCount::count);
     }
-    return tally;
-}
-
-Tally tally_matches(Plan& plan) {
-    uint64_t total = 0;
-    FacetSums sums;
-    each_matcher(plan, [&](const LiveSegment& live, size_t, Matcher& matcher) {
-        const LabelsReader& labels = live.segment().labels();
-        std::vector<uint32_t> counts(labels.size());
-        each_candidate(live, matcher, [&](DocId doc) {
-            counts[labels.id_of(doc)] += matcher.matches() ? 1 : 0;
-            return true;
-        });
-        for (LabelsId id = 0; id < counts.size(); ++id) {
-            count_work(1);
-            total += counts[id];
-            for (size_t facet = 0; facet < facet_count && counts[id] > 0; ++facet) {
-                sums[facet][std::string(labels[id].values[facet])] += counts[id];
-            }
-        }
-    });
-    return make_tally(total, sums);
+    return top.take();
 }
 
 }  // namespace ds

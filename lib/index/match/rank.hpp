@@ -1,4 +1,4 @@
-// Finds the best documents for a query, or counts its matches.
+// Finds the best documents for a query.
 #pragma once
 
 #include "index/match/plan.hpp"
@@ -32,28 +32,5 @@ enum class Pruning { by_bounds, none };
 // scores by URL.
 std::vector<Ranked> rank(Plan& plan, size_t count, Order order = Order::score,
                          Pruning pruning = Pruning::by_bounds);
-
-uint64_t count_matches(Plan& plan, uint64_t most = std::numeric_limits<uint64_t>::max());
-
-struct FacetCount {
-    std::string value;
-    uint64_t count;
-
-    bool operator==(const FacetCount&) const = default;
-};
-
-struct Tally {
-    uint64_t total = 0;
-    std::array<std::vector<FacetCount>, facet_count> facets;  // the commonest value first
-
-    const std::vector<FacetCount>& operator[](Facet facet) const {
-        return facets[static_cast<size_t>(facet)];
-    }
-};
-
-using FacetSums = std::array<std::map<std::string, uint64_t, std::less<>>, facet_count>;
-
-Tally make_tally(uint64_t total, const FacetSums& sums);
-Tally tally_matches(Plan& plan);
 
 }  // namespace ds

@@ -25,6 +25,17 @@ public:
         return {{counts.begin(), counts.end()}, share()};
     }
 
+    BodyUse body_bound(SectionId body) override { return postings_.body_use(body); }
+
+    BodyUse body_use(SectionId body, std::vector<Position>& positions) override {
+        BodyUse use = postings_.body_use(body);
+        if (use.count > 0) {
+            postings_.read_positions(body, positions);
+        }
+        return {use.elsewhere, std::min(use.count, static_cast<uint32_t>(positions.size())),
+                share()};
+    }
+
 private:
     double share() { return postings_.is_exact() ? 1 : other_form_share; }
 
@@ -71,7 +82,36 @@ private:
     Frequency highest_ = 0;
 };
 
+class PresenceMatcher : public LeafMatcher {
+public:
+    PresenceMatcher(const Segment& segment, const TermInfo& term, double points)
+        : LeafMatcher(term.docs, points),
+          cursor_(segment.postings(term)),
+          score_(1 + static_cast<Score>(points * score_unit)) {}
+
+    Window window(DocId from) override {
+        const DocId next = cursor_.advance(from);
+        return next > from ? Window{next - 1, 0} : Window{from, score_};
+    }
+
+    Score ceiling() override { return score_; }
+    Score score() override { return score_; }
+    Evidence evidence() override { return {}; }
+
+private:
+    DocId find(DocId from, DocId /*last*/, Score /*need*/) override {
+        return cursor_.advance(from);
+    }
+
+    PostingsCursor cursor_;
+    Score score_;
+};
+
 }  // namespace
+
+LeafPtr match_presence(const Segment& segment, const TermInfo& term, double points) {
+    return std::make_unique<PresenceMatcher>(segment, term, points);
+}
 
 LeafPtr match_word(SegmentWeighting& weighting, const WordTerms& terms, double idf) {
     return std::make_unique<WordMatcher>(weighting, terms, idf);

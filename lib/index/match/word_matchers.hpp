@@ -7,6 +7,9 @@ namespace ds {
 
 LeafPtr match_word(SegmentWeighting& weighting, const WordTerms& terms, double idf);
 
+// Gives every document that has the term the same score.
+LeafPtr match_presence(const Segment& segment, const TermInfo& term, double points);
+
 struct DocFrequency {
     DocId doc;
     Frequency frequency;

@@ -31,16 +31,18 @@ bool Batch::add(std::string& url, std::string& blob, const Provenance& provenanc
         return true;
     }
 
-    Document document = unpack_document(from_blob(blob, buffer_));
+    const std::string_view packed = from_blob(blob, buffer_);
+    Document document = unpack_document(packed);
+    const Description description(document, packed, url, provenance, settings_);
     encoded_labels_.clear();
-    const Language language = encode_labels(document, url, provenance, settings_, encoded_labels_);
-    const bool fits = add_passages(document, url, provenance.source, language);
+    description.labels.encode(encoded_labels_);
+    const bool fits = add_passages(document, url, provenance, description.labels.language);
     if (fits) {
         const bool was_cut = cut_to_stored_lengths(document, settings_);
         // The document may point into the blob, so copy the title before the blob is moved.
         const std::string title(shown_title(document));
         finish_entry(std::move(url), was_cut ? to_blob(pack_document(document)) : std::move(blob),
-                     {encoded_labels_, provenance.modified}, title);
+                     {encoded_labels_, provenance.modified, description.kin}, title);
     }
     if (buffer_.size() > largest_kept_buffer) {
         buffer_.clear();
@@ -50,12 +52,12 @@ bool Batch::add(std::string& url, std::string& blob, const Provenance& provenanc
 }
 
 // The words of a document that does not fit stay in the vocabulary, without occurrences.
-bool Batch::add_passages(const Document& document, std::string_view url, std::string_view source,
-                         Language language) {
+bool Batch::add_passages(const Document& document, std::string_view url,
+                         const Provenance& provenance, Language language) {
     const size_t first_token = tokens_.size();
     const size_t limit = memory_to_write() + document_room_;
     bool fits = true;
-    each_indexed_passage(document, url, source, settings_, [&](const Passage& passage) {
+    each_indexed_passage(document, url, provenance, settings_, [&](const Passage& passage) {
         WordScanner scanner(passage.text);
         for (bool more = fits && scanner.next(); more && fits;) {
             more = add_words(scanner, passage.section, language);
@@ -78,10 +80,9 @@ bool Batch::add_words(WordScanner& scanner, std::string_view section, Language l
         const size_t word = tokens_.size();
         tokens_.push_back(vocabulary_.add(scanner.spelling(), set) << word_shift |
                           joined * joined_to_previous);
-        for (const Span part : scanner.parts_and_runs()) {
-            tokens_.push_back(vocabulary_.add(scanner.spelling(part), set) << word_shift |
-                              part_flag | both_joins);
-        }
+        aliases_.each(scanner, [&](std::string_view alias, Span /*span*/) {
+            tokens_.push_back(vocabulary_.add(alias, set) << word_shift | part_flag | both_joins);
+        });
         more = scanner.next();
         joined = more && scanner.joined() ? 1 : 0;
         tokens_[word] |= joined * joined_to_next;

@@ -11,7 +11,7 @@
 #include "index/write/indexed.hpp"
 #include "index/write/vocabulary.hpp"
 #include "record/document.hpp"
-#include "text/words.hpp"
+#include "text/aliases.hpp"
 
 namespace ds {
 
@@ -81,7 +81,7 @@ public:
     std::span<const std::string> section_names() const { return section_names_; }
 
 private:
-    bool add_passages(const Document& document, std::string_view url, std::string_view source,
+    bool add_passages(const Document& document, std::string_view url, const Provenance& provenance,
                       Language language);
     size_t first_open_run() const { return entries_.empty() ? 0 : entries_.back().end_run; }
     std::string_view keep(std::string_view labels);
@@ -90,6 +90,7 @@ private:
     const IndexSettings& settings_;
     size_t document_room_;
     Vocabulary vocabulary_;
+    Aliases aliases_;
     std::vector<Entry> entries_;
     std::vector<Run> runs_;
     std::vector<Token> tokens_;

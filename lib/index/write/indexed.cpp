@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "base/hash.hpp"
 #include "base/utf8.hpp"
-#include "index/format/labels.hpp"
+#include "index/write/language_in_url.hpp"
 #include "text/script.hpp"
 #include "url/percent.hpp"
 
@@ -41,12 +42,33 @@ std::string language_code_of(const Document& document) {
     return code;
 }
 
-Language encode_labels(const Document& document, std::string_view url, const Provenance& provenance,
-                       const IndexSettings& settings, std::string& out) {
-    const std::string code = language_code_of(document);
-    const Language language = settings.stemming ? language_for(code) : Language::none;
-    Labels{language, {site_of(url), document.type, code, provenance.source}}.encode(out);
-    return language;
+Description::Description(const Document& document, std::string_view packed, std::string_view url,
+                         const Provenance& provenance, const IndexSettings& settings)
+    : language_code(language_code_of(document)) {
+    const auto& [role, text_hash, citations] = provenance.relatedness;
+    labels = {settings.stemming ? language_for(language_code) : Language::none,
+              {site_of(url), document.type, language_code, provenance.source},
+              role,
+              settings.number_of(link_section) == 0U ? uint8_t{0} : citations.level};
+
+    const auto relate = [&](Kinship kinship, uint64_t hash) {
+        kin[static_cast<size_t>(kinship)] = hash == 0 ? 0 : key_for(kinship, hash);
+    };
+    relate(Kinship::text, text_hash);
+    relate(Kinship::alternates, document.alternates());
+    if (role == CopyRole::original || role == CopyRole::copy) {
+        relate(Kinship::copy, text_hash ^ hash64(provenance.source));
+    }
+    if (!traits_of(url).has_file_names) {
+        return;
+    }
+    const std::string address = without_language(url, language_code, !document.lang.empty());
+    labels.has_language_code = address != url;
+    relate(Kinship::address, hash64(address));
+    // Only a run looks for copies, so the documents from other pipes are compared here.
+    if (provenance.source.empty() && !document.first("body").empty()) {
+        relate(Kinship::text, content_hash(packed));
+    }
 }
 
 std::string with_seams_at_numbers(std::string_view name) {

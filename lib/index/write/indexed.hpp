@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/time.hpp"
+#include "index/format/labels.hpp"
 #include "index/format/settings.hpp"
+#include "index/write/definitions.hpp"
 #include "record/document.hpp"
 #include "url/identity.hpp"
 
@@ -12,14 +14,26 @@ namespace ds {
 struct Provenance {
     std::string_view source;
     std::optional<Time> modified;
+    Relatedness relatedness;
 };
 
 // Returns the code of the document's declared or guessed language, or an empty string.
 std::string language_code_of(const Document& document);
 
-// Appends the document's labels to `out`, and returns the language in which to stem it.
-Language encode_labels(const Document& document, std::string_view url, const Provenance& provenance,
-                       const IndexSettings& settings, std::string& out);
+// What an index keeps about a document besides its text. `labels` refers to `language_code`, to the
+// document, and to the arguments of the constructor.
+struct Description {
+    // `packed` is the document before it was unpacked.
+    Description(const Document& document, std::string_view packed, std::string_view url,
+                const Provenance& provenance, const IndexSettings& settings);
+    Description(const Description&) = delete;
+    Description& operator=(const Description&) = delete;
+    ~Description() = default;
+
+    std::string language_code;
+    Labels labels;
+    KinKeys kin{};
+};
 
 // The words that an index takes from a document's URL. They are not part of the document, so that
 // copies count as duplicates and a renamed file counts as moved.
@@ -34,10 +48,10 @@ UrlWords url_words(const Document& document, std::string_view url, std::string_v
 // Lets a search find a name such as Budget2026 both whole and by its word and its number.
 std::string with_seams_at_numbers(std::string_view name);
 
-// `source` is as in Provenance.
 template <class Visit>
-void each_indexed_passage(const Document& document, std::string_view url, std::string_view source,
-                          const IndexSettings& settings, Visit visit) {
+void each_indexed_passage(const Document& document, std::string_view url,
+                          const Provenance& provenance, const IndexSettings& settings,
+                          Visit visit) {
     const auto offer = [&](const Passage& passage) {
         if (passage.text.empty() || settings.number_of(passage.section) == 0U) {
             return;
@@ -49,9 +63,21 @@ void each_indexed_passage(const Document& document, std::string_view url, std::s
         }
     };
     std::ranges::for_each(document.passages, offer);
-    const UrlWords words = url_words(document, url, source);
+    const UrlWords words = url_words(document, url, provenance.source);
     offer({"url.file", words.name});
     offer({"url.path", words.folders});
+
+    // A document's own section of the same name takes the place of these two.
+    const std::vector<std::string>& link_texts = provenance.relatedness.citations.texts;
+    if (!link_texts.empty() && document.first(link_section).empty()) {
+        std::ranges::for_each(link_texts, [&](const std::string& text) {
+            offer({link_section, text});
+        });
+    }
+    if (const std::string keys = definition_keys(document);
+        !keys.empty() && document.first(definition_section).empty()) {
+        offer({definition_section, keys});
+    }
 }
 
 // Cuts each section to the length that its rule allows. Returns whether anything was cut.

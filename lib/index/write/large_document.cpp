@@ -240,14 +240,18 @@ void write_large_document(std::string_view url, std::string blob, const Provenan
     PieceWriter pieces(settings, piece_budget, path);
     {
         std::string text;
-        const Document document = unpack_document(from_blob(blob, text));
+        const std::string_view packed = from_blob(blob, text);
+        const Document document = unpack_document(packed);
+        const Description description(document, packed, url, provenance, settings);
+        const Language language = description.labels.language;
         std::string labels;
-        const Language language = encode_labels(document, url, provenance, settings, labels);
-        writer = start_segment(url, document, blob, {labels, provenance.modified}, settings, path);
+        description.labels.encode(labels);
+        writer = start_segment(url, document, blob, {labels, provenance.modified, description.kin},
+                               settings, path);
         if (is_compressed(blob)) {
             std::string().swap(blob);
         }
-        each_indexed_passage(document, url, provenance.source, settings,
+        each_indexed_passage(document, url, provenance, settings,
                              [&](const Passage& passage) { pieces.add(passage, language); });
     }
     PieceJoiner(pieces.finish(), *writer).write();

@@ -65,7 +65,7 @@ public:
                 return have_read(inputs_[origins_[doc].input].stored.blob(origins_[doc].doc));
             },
             [&](DocId doc) {
-                return inputs_[origins_[doc].input].segment->labels().facts(origins_[doc].doc);
+                return inputs_[origins_[doc].input].segment->facts(origins_[doc].doc);
             });
         write_sections(writer);
         write_terms(writer);

@@ -20,6 +20,7 @@ void PostingsWriter::add(DocId doc, bool plain, std::span<const SectionCount> co
     }
     block_positions_ = positions_.size();
 
+    term_.repeats += repeats_in(counts);
     uint32_t head = plain ? head_plain : 0;
     if (counts.front().section == 0) {
         head |= counts.front().count << head_count_shift;

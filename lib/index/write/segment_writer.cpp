@@ -23,18 +23,21 @@ SegmentWriter::SegmentWriter(const Path& path, DocId doc_count, const Text& url,
     }
     root_.stored = stored.finish();
     root_.labels = write_labels(file_, doc_count, facts);
+    root_.kin = write_kin(file_, doc_count, [&](DocId doc) { return facts(doc).kin; });
 }
 
 void SegmentWriter::add_section(std::string_view name, std::span<const DocNorm> norms) {
     SectionTotals totals{norms.size()};
+    Norm longest = 0;
     for (const DocNorm& entry : norms) {
         totals.words += length_of(entry.second);
+        longest = std::max(longest, entry.second);
     }
 
     // A section that does not count by default still needs a bound for queries that name it.
     const double weight = std::max(default_weight(name), 1.0);
     const std::string& bytes = norms_.emplace_back(encode_norms(norms, doc_count_));
-    root_.sections.push_back({std::string(name), totals, weight, file_.append(bytes)});
+    root_.sections.push_back({std::string(name), totals, weight, file_.append(bytes), longest});
     bases_.push_back({Norms(bytes, doc_count_), weight, totals.average()});
 }
 
@@ -43,7 +46,8 @@ PostingsWriter& SegmentWriter::postings() {
 }
 
 void SegmentWriter::finish_term(std::string_view term) {
-    const TermInfo info = postings().finish_term();
+    TermInfo info = postings().finish_term();
+    info.repeats = is_form_term(term) ? 0 : info.repeats;
     if (info.docs > 0) {
         dictionary_.add(term, info);
     }

@@ -19,7 +19,7 @@ size_t Vocabulary::memory() const {
 
 WordId Vocabulary::insert(std::string_view spelling, TermSet set) {
     const auto id = static_cast<WordId>(entries_.size());
-    const Analysis analysis = analyser_.analyse(spelling, set.language);
+    const Analysis analysis = analyser_.analyse(spelling, stemming_in(set));
     const std::string stem = ds::stem_term(set, analysis.stem);
     const std::string form = analysis.word == analysis.stem ? "" : ds::form_term(set, analysis);
     entries_.push_back({text_.size() & ((uint64_t{1} << 48) - 1), static_cast<uint8_t>(stem.size()),

@@ -3,12 +3,13 @@
 #include "base/compress.hpp"
 #include "base/log.hpp"
 #include "base/utf8.hpp"
+#include "index/match/prior_matcher.hpp"
 #include "text/words.hpp"
 
 namespace ds {
 namespace {
 
-constexpr size_t most_known_words = 100'000;
+constexpr size_t most_cached_words = 100'000;
 // A phrase that runs through the parts of an identifier may extend this many words to either side.
 constexpr size_t words_around = 8;
 constexpr size_t longest_ending = 64;
@@ -74,6 +75,35 @@ StringSet limits_for(const std::string& url,
     return limits;
 }
 
+void write_kin(JsonWriter& json, const Description& description) {
+    const auto key = [&](Kinship kinship) {
+        return description.kin.at(static_cast<size_t>(kinship));
+    };
+    std::vector<std::string> keys;
+    std::vector<std::string> kinds;
+    for (const uint64_t one : description.kin) {
+        if (one != 0) {
+            keys.push_back(std::to_string(one));
+            kinds.emplace_back(kinship_names[kinship_of(one)]);
+        }
+    }
+    write_list(json, "kin", keys);
+    write_list(json, "kinships", kinds);
+
+    // An estimate of the number of hits can use only one key of each document.
+    const Labels& labels = description.labels;
+    const std::array ranked{key(Kinship::alternates),
+                            labels.has_language_code ? key(Kinship::address) : 0,
+                            key(Kinship::text), key(Kinship::address)};
+    if (const auto* first = std::ranges::find_if(ranked, std::identity()); first != ranked.end()) {
+        json.member("loose_group", std::to_string(*first));
+    }
+    json.optional("strict_group",
+                  key(Kinship::copy) == 0 ? "" : std::to_string(key(Kinship::copy)));
+    json.optional("role", copy_role_names[labels.role]).member("coded", labels.has_language_code);
+    json.member("prior", 1 + prior_share(labels.citation_level));
+}
+
 // Cuts the text to most_cluster_text, keeping short sections first. Returns whether anything was
 // cut.
 bool cut_to_cluster_size(Document& document) {
@@ -100,13 +130,15 @@ std::string sense_keyword(Language language, std::string_view word, std::string_
 }
 
 const Analysis& DocumentEncoder::analyse(std::string_view spelling) {
-    StringMap<Analysis>& known = known_[language_];
+    StringMap<Analysis>& known = known_[stemming_in({language_, space_})];
     auto found = known.find(spelling);
     if (found == known.end()) {
-        if (known.size() >= most_known_words) {
+        if (known.size() >= most_cached_words) {
             known.clear();
         }
-        found = known.emplace(spelling, analyser_.analyse(spelling, language_)).first;
+        found =
+            known.emplace(spelling, analyser_.analyse(spelling, stemming_in({language_, space_})))
+                .first;
     }
     return found->second;
 }
@@ -126,12 +158,15 @@ void DocumentEncoder::add(std::string_view text, const std::string& tag, Text& z
         std::string in_a_row = tag + whole.stem;
         put(whole.stem, scanner.joined());
         zone.words.insert(tag + whole.word);
-        if (stems_with_accents(language_)) {
+        if (space_ == TermSpace::main) {
+            vocabulary_.insert(whole.word);
+        }
+        if (stems_with_accents(stemming_in({language_, space_}))) {
             senses_.insert(sense_keyword(language_, whole.word, whole.stem));
         }
-        for (const Span part : scanner.parts_and_runs()) {
-            put(analyse(scanner.spelling(part)).stem, true);
-        }
+        aliases_.each(scanner, [&](std::string_view alias, Span /*span*/) {
+            put(analyse(alias).stem, true);
+        });
 
         const std::span<const Span> parts = scanner.parts();
         in_a_row.resize(parts.empty() ? in_a_row.size() : 0);
@@ -145,6 +180,7 @@ void DocumentEncoder::add(std::string_view text, const std::string& tag, Text& z
 void DocumentEncoder::add(const Passage& passage) {
     const auto text_of = [&](Zone zone) -> Text& { return zones_.at(static_cast<size_t>(zone)); };
     const Zone zone = zone_of(passage.section);
+    space_ = space_of(passage.section);
     add(passage.text, tag_of(passage.section), text_of(zone));
     if (is_in_other(passage.section)) {
         add(passage.text, "", text_of(Zone::other));
@@ -171,13 +207,15 @@ void DocumentEncoder::write_text(JsonWriter& json) const {
     }
     write_list(json, "sections", sections_);
     write_list(json, "senses", senses_);
+    write_list(json, "vocabulary", vocabulary_);
 }
 
 void DocumentEncoder::encode(const std::string& url, std::string_view blob,
                              const Provenance& provenance, JsonWriter& json) {
-    Document document = unpack_document(from_blob(blob, buffer_));
-    const std::string code = language_code_of(document);
-    language_ = settings_.stemming ? language_for(code) : Language::none;
+    const std::string_view packed = from_blob(blob, buffer_);
+    Document document = unpack_document(packed);
+    const Description description(document, packed, url, provenance, settings_);
+    language_ = description.labels.language;
     const bool too_long = cut_to_cluster_size(document);
     if (too_long) {
         warn("{}: a cluster takes only {} MiB of a document's text", url, most_cluster_text >> 20);
@@ -186,18 +224,19 @@ void DocumentEncoder::encode(const std::string& url, std::string_view blob,
     zones_ = {};
     sections_ = {};
     senses_ = {};
-    each_indexed_passage(document, url, provenance.source, settings_,
+    vocabulary_ = {};
+    each_indexed_passage(document, url, provenance, settings_,
                          [&](const Passage& passage) { add(passage); });
     write_text(json);
 
     json.member("url", url).member("key", as_keyword(url));
     json.member("stemmed", language_names[language_]);
-    const std::array<std::string_view, facet_count> labels{site_of(url), document.type, code,
-                                                           provenance.source};
+    const auto& labels = description.labels.values;
     for (size_t facet = 0; facet < facet_count; ++facet) {
         json.optional(facet_names.words.at(facet), as_keyword(labels.at(facet)));
     }
     write_list(json, "limits", limits_for(url, labels));
+    write_kin(json, description);
     if (provenance.modified) {
         json.member("modified", to_unix(*provenance.modified));
     }

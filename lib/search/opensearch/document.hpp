@@ -6,6 +6,7 @@
 #include "base/json_writer.hpp"
 #include "index/write/indexed.hpp"
 #include "search/opensearch/schema.hpp"
+#include "text/aliases.hpp"
 
 namespace ds {
 
@@ -35,6 +36,7 @@ private:
 
     IndexSettings settings_;
     Analyser analyser_;
+    Aliases aliases_;
     std::map<Language, StringMap<Analysis>> known_;
     std::string buffer_;
 
@@ -43,6 +45,8 @@ private:
     std::array<Text, zone_count> zones_;
     StringSet sections_;
     StringSet senses_;
+    StringSet vocabulary_;
+    TermSpace space_ = TermSpace::main;  // of the current section
 };
 
 // Returns a value for the field "senses", which records the stems that a word has in the documents.

@@ -4,6 +4,7 @@
 #include "search/searcher.hpp"
 #include "search/workers.hpp"
 #include "text/fold.hpp"
+#include "text/inflection.hpp"
 
 namespace ds {
 namespace {
@@ -12,17 +13,17 @@ constexpr size_t most_sections = 10'000;
 // The number of documents that are sampled in each shard for each word.
 constexpr size_t sampled_documents = 500;
 
-void collect_spellings(const Query& query, std::set<std::string>& spellings) {
+void collect_spellings(const Query& query, Language language, std::set<std::string>& spellings) {
     for (const Wording& wording : query.wordings) {
         for (const Word& word : wording.words) {
-            for (std::string& spelling : kindred_spellings(fold_accents(word.text))) {
+            for (std::string& spelling : kindred_spellings(fold_accents(word.text), language)) {
                 spellings.insert(std::move(spelling));
             }
         }
     }
     for (const auto* parts : {&query.children, &query.excluded}) {
         for (const Query& part : *parts) {
-            collect_spellings(part, spellings);
+            collect_spellings(part, language, spellings);
         }
     }
 }
@@ -97,6 +98,8 @@ Outline read_outline(ClusterClient& client) {
     const ClusterReply totals = search_whole(
         client, "/_search",
         fmt::format(R"("size":0,"aggs":{{"languages":{{"terms":{{"field":"stemmed","size":100}}}},
+            "kinships":{{"terms":{{"field":"kinships"}}}},
+            "coded":{{"filter":{{"term":{{"coded":true}}}}}},
             "workers":{{"terms":{{"field":"worker","size":4096}},
                         "aggs":{{"done":{{"max":{{"field":"watermark"}}}}}}}},
             "sections":{{"terms":{{"field":"sections","size":{}}}}}}})",
@@ -118,6 +121,15 @@ Outline read_outline(ClusterClient& client) {
         outline.doc_count += count;
     }
 
+    // Every page has a key for its address, which matters only if some address has a code.
+    for (const auto& [kind, count] : buckets_of(aggregations["kinships"])) {
+        const auto kinship = kinship_names.find(kind);
+        if (kinship &&
+            (kinship != Kinship::address || aggregations["coded"]["doc_count"].integer() > 0)) {
+            outline.kinships.set(static_cast<size_t>(*kinship));
+        }
+    }
+
     const auto is_filling = [](const JsonValue& worker) {
         return worker["done"]["value"].number() < 0;
     };
@@ -131,8 +143,10 @@ Outline read_outline(ClusterClient& client) {
 StemTable::StemTable(ClusterClient& client, std::span<const Language> languages,
                      const Query& query) {
     std::set<std::string> spellings;
-    if (std::ranges::any_of(languages, stems_with_accents)) {
-        collect_spellings(query, spellings);
+    for (const Language language : languages) {
+        if (stems_with_accents(language)) {
+            collect_spellings(query, language, spellings);
+        }
     }
     if (spellings.empty()) {
         return;
@@ -157,15 +171,16 @@ StemTable::StemTable(ClusterClient& client, std::span<const Language> languages,
 }
 
 std::vector<std::string> StemTable::stems(const std::string& word, Language language) {
-    const Analysis typed = analyser_.analyse(word, language);
-    std::set<std::string> stems{typed.stem};
-    for (const std::string& spelling : kindred_spellings(typed.word)) {
+    const std::string typed = fold_accents(word);
+    const std::vector<std::string> guessed = analyser_.stems(word, language);
+    std::set<std::string> stems(guessed.begin(), guessed.end());
+    for (const std::string& spelling : kindred_spellings(typed, language)) {
         const std::string start = sense_keyword(language, spelling, "");
         for (auto sense = senses_.lower_bound(start);
              sense != senses_.end() && sense->first.starts_with(start); ++sense) {
-            // Another spelling that is its own stem is not a form of the typed word.
+            // A regular plural that is its own stem is left to the stemmer.
             if (const std::string stem = sense->first.substr(start.size());
-                stem != spelling || spelling == typed.word) {
+                stem != spelling || (spelling + 's' != typed && spelling != typed + 's')) {
                 stems.insert(stem);
             }
         }

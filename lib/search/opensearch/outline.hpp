@@ -19,6 +19,7 @@ struct Outline {
     Engine::SectionCounts sections;
     Manifest manifest;  // the manifest of one of the workers
     Portion portion;
+    Kinships kinships;  // the kinds of key that relate some documents
 };
 
 // Returns the N of each worker KofN that has documents. `workers` is a terms aggregation.

@@ -58,17 +58,20 @@ void write_mappings(JsonWriter& json, const ClusterAddress& address) {
     for (const std::string_view zone : zone_names.words) {
         json.value(zone);
     }
-    json.value("key").value("sections").value("limits").value("senses").end_array().end_object();
+    json.value("key").value("sections").value("limits").value("senses");
+    json.value("vocabulary").end_array().end_object();
 
     json.key("properties").begin_object();
     for (const std::string_view zone : zone_names.words) {
         json.key(zone).raw(zone_mapping);
     }
     for (const char* name :
-         {"key", "worker", "stemmed", "sections", "senses", "site", "type", "lang", "source"}) {
+         {"key", "worker", "stemmed", "sections", "senses", "site", "type", "lang", "source",
+          "vocabulary", "kin", "kinships", "strict_group", "loose_group", "role"}) {
         json.key(name).raw(R"({"type": "keyword"})");
     }
     json.key("limits").raw(R"({"type": "keyword", "doc_values": false})");
+    json.key("coded").raw(R"({"type": "boolean"})").key("prior").raw(R"({"type": "float"})");
     json.key("url").raw(R"({"type": "text", "index": false})");
     for (const char* name : {"generation", "modified", "watermark"}) {
         json.key(name).raw(R"({"type": "long"})");
@@ -133,7 +136,7 @@ void require_own_domain(ClusterClient& client) {
     }
 }
 
-// A login that may not change the mapping leaves the index as it is.
+// The name of the domain is only a safeguard, so a login that may not add it goes on without it.
 void update_mapping(ClusterClient& client) {
     const ClusterReply reply = read_meta(client);
     const JsonValue meta = meta_in(reply);
@@ -146,7 +149,13 @@ void update_mapping(ClusterClient& client) {
     std::string body;
     JsonWriter json(body);
     write_mappings(json, address);
-    client.ask("PUT", "/_mapping", body);
+    if (const ClusterReply put = client.ask("PUT", "/_mapping", body);
+        !put.is_success() && meta["ds_format"].integer() < cluster_format) {
+        fail(
+            "{} needs new fields, but its mapping cannot be changed ({}); run ds once with a login "
+            "that may change it",
+            address.name, describe_cluster_error(put.json["error"]));
+    }
 }
 
 void create_index(ClusterClient& client) {

@@ -9,7 +9,7 @@
 namespace ds {
 
 // The format that ds writes. It searches an index of an earlier format as it is.
-constexpr int64_t cluster_format = 2;
+constexpr int64_t cluster_format = 3;
 
 // A cluster allows only a limited number of fields. So every section except title, headings and
 // body goes into `named`, with a tag before each word, and also into `other` unless it counts for

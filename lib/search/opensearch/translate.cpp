@@ -1,5 +1,6 @@
 #include "search/opensearch/translate.hpp"
 
+#include "query/definition.hpp"
 #include "text/fold.hpp"
 
 namespace ds {
@@ -11,6 +12,7 @@ constexpr std::string_view no_match = R"({"match_none":{}})";
 // The share of their scores that the zones other than a word's best zone add.
 constexpr double further_zone_share = 0.5;
 constexpr double exact_form_boost = 0.3;
+constexpr double definition_boost = 1.5;
 constexpr double page_boost = 1000;
 constexpr size_t near_slop = 8;
 
@@ -80,7 +82,11 @@ private:
     Clauses each(std::span<const Query> queries) const {
         Clauses clauses;
         for (const Query& query : queries) {
-            clauses.push_back(whole(query));
+            if (query.kind == Query::Kind::definition
+                    ? translation_.has_definitions
+                    : !translation_.is_lean || query.kind != Query::Kind::near) {
+                clauses.push_back(whole(query));
+            }
         }
         return clauses;
     }
@@ -91,9 +97,10 @@ private:
             return fmt::format(R"({{"bool":{{"must":[{}],"must_not":[{}]}}}})",
                                join(each(query.children), ","), join(each(query.excluded), ","));
         case Query::Kind::any:
-            return query.children.empty() ? std::string(no_match)
-                                          : fmt::format(R"({{"bool":{{"should":[{}]}}}})",
-                                                        join(each(query.children), ","));
+            return query.children.empty()
+                       ? std::string(no_match)
+                       : fmt::format(R"({{"bool":{{"should":[{}],"minimum_should_match":{}}}}})",
+                                     join(each(query.children), ","), query.least_children());
         case Query::Kind::limit:
             return fmt::format(R"({{"constant_score":{{"filter":{},"boost":{}}}}})",
                                best_of(limit_ways(query.limit), 0),
@@ -101,10 +108,29 @@ private:
         default:
             Clauses wordings;
             for (const Wording& wording : query.wordings) {
-                wordings.push_back(term(query, wording));
+                wordings.push_back(query.kind == Query::Kind::definition ? definition(wording)
+                                                                         : term(query, wording));
             }
             return best_of(wordings, 0);
         }
+    }
+
+    static std::string definition(const Wording& wording) {
+        const SearchedZone zone{Zone::named, tag_of(definition_section), 1};
+        return on_field("term", zone.field(Layer::words), zone.tag + definition_key(wording.text()),
+                        definition_boost * wording.share);
+    }
+
+    // A word has no stars, question marks or backslashes that would need escapes.
+    static std::string start(const std::string& word, WordEnd word_end, const SearchedZone& zone,
+                             double boost) {
+        const std::string field = zone.field(Layer::words);
+        if (least_rest(word_end) > 0) {
+            return on_field("wildcard", field,
+                            zone.tag + word + std::string(least_rest(word_end), '?') + '*', boost);
+        }
+        return on_field(word_end == WordEnd::open ? "prefix" : "term", field, zone.tag + word,
+                        boost);
     }
 
     std::string term(const Query& query, const Wording& wording) const {
@@ -118,12 +144,11 @@ private:
             // A query may have only a limited number of clauses, so the minor zones get no bonus
             // clauses.
             const bool is_minor = zone.zone != Zone::title && zone.zone != Zone::body;
-            if (query.kind == Query::Kind::prefix) {
-                zones.push_back(
-                    on_field("prefix", zone.field(Layer::words), zone.tag + typed, boost));
+            if (wording.word_end != WordEnd::inflected) {
+                zones.push_back(start(typed, wording.word_end, zone, boost));
             } else if (wording.words.size() == 1) {
                 zones.push_back(word(wording.words.front(), zone, boost));
-                if (!is_minor) {
+                if (!is_minor && !translation_.is_lean) {
                     exact.push_back(on_field("term", zone.field(Layer::words), typed,
                                              boost * exact_form_boost));
                 }
@@ -153,10 +178,10 @@ private:
         Clauses steps;
         for (const Word& word : wording.words) {
             const bool tied = word.join == Join::tight && !steps.empty() && layer == Layer::stems;
-            const std::string start = tied ? zone.tag + tied_mark : zone.tag;
+            const std::string lead = tied ? zone.tag + tied_mark : zone.tag;
             Clauses stems;
             for (const std::string& stem : translation_.stems(word.text)) {
-                stems.push_back(on_field("span_term", zone.field(layer), start + stem));
+                stems.push_back(on_field("span_term", zone.field(layer), lead + stem));
             }
             steps.push_back(stems.size() == 1 ? stems.front()
                                               : fmt::format(R"({{"span_or":{{"clauses":[{}]}}}})",

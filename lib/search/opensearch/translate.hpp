@@ -26,6 +26,8 @@ struct Translation {
     // Returns at least one stem for a word that has been through fold_case().
     std::function<std::vector<std::string>(const std::string& word)> stems;
     std::function<std::vector<SearchedZone>(std::string_view restriction)> zones;
+    bool has_definitions = false;
+    bool is_lean = false;  // leaves out what only refines the order, to save clauses
 };
 
 std::string translate(const Query& query, const Translation& translation);

@@ -1,0 +1,188 @@
+#include "ledger/link_text.hpp"
+
+#include <bit>
+
+#include "base/compress.hpp"
+#include "base/hash.hpp"
+#include "ledger/page_columns.hpp"
+
+namespace ds {
+namespace {
+
+constexpr size_t most_texts = 48;
+constexpr size_t most_repeats = 4;
+constexpr size_t most_redirects = 3;
+constexpr size_t links_at_once = 200'000;
+
+bool is_citation(LinkRel rel, std::string_view text) {
+    return !text.empty() || rel == LinkRel::redirect;
+}
+
+std::vector<Link> citations_in(std::string_view blob) {
+    std::string buffer;
+    std::vector<Link> links;
+    try {
+        each_packed_link(blob.empty() ? "" : from_blob(blob, buffer), [&](const PackedLink& link) {
+            const LinkRel rel =
+                link.rel == link_rel_names[LinkRel::redirect] ? LinkRel::redirect : LinkRel::plain;
+            if (is_citation(rel, link.text)) {
+                links.push_back({std::string(link.url), rel, std::string(link.text)});
+            }
+        });
+    } catch (const Damaged&) {
+        // Damaged links are reported by "ds-index --check", and cite nothing until then.
+        links.clear();
+    }
+    return links;
+}
+
+// One row of the table "inlink". The text of a redirect is the URL that redirects.
+struct Inlink {
+    int64_t target;
+    int64_t origin;
+    bool redirects;
+    std::string text;
+};
+
+int64_t key_of(std::string_view url) {
+    return static_cast<int64_t>(hash64(url));
+}
+
+}  // namespace
+
+bool cites_anything(std::string_view links_blob) {
+    return !citations_in(links_blob).empty();
+}
+
+bool LinkText::is_empty() {
+    return !database_.value<bool>("SELECT 1 FROM inlink LIMIT 1");
+}
+
+bool LinkText::is_behind() {
+    return database_.value<bool>("SELECT 1 FROM relink LIMIT 1");
+}
+
+// A link to a URL that redirects counts for the document at the end of the redirect.
+void LinkText::count_texts(std::string_view url, size_t redirects, StringMap<uint64_t>& counts) {
+    std::vector<std::string> redirecting;
+    for (Statement row =
+             database_.query("SELECT redirects, text FROM inlink WHERE target = ?", key_of(url));
+         row.step();) {
+        if (row.take<bool>()) {
+            redirecting.push_back(row.take<std::string>());
+        } else {
+            ++counts[row.take<std::string>()];
+        }
+    }
+    for (const std::string& other : redirecting) {
+        if (redirects < most_redirects) {
+            count_texts(other, redirects + 1, counts);
+        }
+    }
+}
+
+// Counts are rounded to powers of two, so that most new links change nothing in the index.
+Citations LinkText::citations_of(std::string_view url) {
+    StringMap<uint64_t> counts;
+    count_texts(url, 0, counts);
+
+    uint64_t total = 0;
+    std::vector<std::pair<int, std::string_view>> texts;
+    for (const auto& [text, count] : counts) {
+        total += count;
+        texts.emplace_back(-static_cast<int>(std::min<size_t>(std::bit_width(count), most_repeats)),
+                           text);
+    }
+    std::ranges::sort(texts);
+    texts.resize(std::min(texts.size(), most_texts));
+
+    Citations citations{
+        .level = std::min(static_cast<uint8_t>(std::bit_width(total)), Citations::highest_level)};
+    for (const auto& [negated_repeats, text] : texts) {
+        citations.texts.insert(citations.texts.end(), -negated_repeats, std::string(text));
+    }
+    return citations;
+}
+
+void LinkText::note_target(const std::string& url, uint64_t last_seen, Targets& targets) {
+    const auto [target, is_new] = targets.try_emplace(url);
+    if (!is_new || last_seen == 0) {
+        return;
+    }
+    const Page page = ledger_.find(url);
+    if (page.is_indexed() && page.change <= last_seen) {
+        target->second = {page.id, citations_of(url)};
+    }
+    // The page's links as they were last inverted tell whether it redirects.
+    const auto inverted = database_.value<std::string>(
+        "SELECT links FROM relink WHERE url = ?1 UNION ALL "
+        "SELECT links FROM outlink WHERE page = ?2",
+        url, page.has_document() ? 0 : page.id);
+    for (const Link& link : citations_in(inverted)) {
+        if (link.rel == LinkRel::redirect) {
+            note_target(link.url, last_seen, targets);
+        }
+    }
+}
+
+// Returns false if there was nothing to do.
+bool LinkText::settle_some(uint64_t last_seen) {
+    Targets targets;
+    std::vector<Inlink> gone;
+    std::vector<Inlink> added;
+    std::optional<std::string> last;
+    for (Statement row = database_.query("SELECT url, links FROM relink ORDER BY url");
+         gone.size() + added.size() < links_at_once && row.step();) {
+        const std::string& url = last.emplace(row.take<std::string>());
+        for (const Link& link : citations_in(row.take<std::string_view>())) {
+            note_target(link.url, last_seen, targets);
+            gone.push_back({key_of(link.url), key_of(url)});
+        }
+        const Page page = ledger_.find(url);
+        const auto links =
+            database_.value<std::string>("SELECT links FROM outlink WHERE page = ?", page.id);
+        for (Link& link : citations_in(links)) {
+            const bool redirects = link.rel == LinkRel::redirect;
+            const bool counts =
+                redirects ? !page.has_document() : page.has_document() && !page.is_hidden();
+            if (counts && link.url != url) {
+                note_target(link.url, last_seen, targets);
+                added.push_back({key_of(link.url), key_of(url), redirects,
+                                 redirects ? url : std::move(link.text)});
+            }
+        }
+    }
+    if (!last) {
+        return false;
+    }
+
+    database_.run("DELETE FROM relink WHERE url <= ?", *last);
+    for (const Inlink& link : gone) {
+        database_.run("DELETE FROM inlink WHERE target = ? AND origin = ?", link.target,
+                      link.origin);
+    }
+    std::ranges::stable_sort(
+        added, {}, [](const Inlink& link) { return std::pair(link.target, link.origin); });
+    for (const Inlink& link : added) {
+        database_.run("INSERT OR IGNORE INTO inlink VALUES (?, ?, ?, ?)", link.target, link.origin,
+                      link.redirects, link.text);
+    }
+    for (const auto& [url, target] : targets) {
+        if (target.page != 0 && citations_of(url) != target.before) {
+            Page page = ledger_.find(target.page);
+            ledger_.rewrite_document(page);
+            ledger_.save(page);
+        }
+    }
+    return true;
+}
+
+void LinkText::settle(uint64_t last_seen) {
+    for (bool more = is_behind(); more;) {
+        ledger_.begin();
+        more = settle_some(last_seen);
+        ledger_.commit();
+    }
+}
+
+}  // namespace ds

@@ -1,0 +1,49 @@
+// Decides what to search for in place of a word that no document has, or that is probably a typo.
+#pragma once
+
+#include "search/spelling.hpp"
+
+namespace ds {
+
+struct Repair {
+    enum class Kind {
+        none,
+        start,       // search for the words that start with it
+        end,         // search for the compounds in `others`
+        correction,  // `text` replaces it; `others` has the typed word if some document has that
+        split,       // `text` is the same with spaces in it
+    };
+
+    Kind kind = Kind::none;
+    std::string text;
+    std::vector<std::string> others;
+};
+
+class Repairer {
+public:
+    // `languages` are those that the reader is known to read. `context` holds the query's terms
+    // that documents have.
+    Repairer(const Probe& probe, std::vector<std::string> languages, std::vector<Query> context)
+        : probe_(probe), languages_(std::move(languages)), context_(std::move(context)) {}
+
+    // `typed` is the term as it stands in the query.
+    Repair for_unknown(const Query& term, std::string_view typed) const;
+
+    // A rare word may be a typo that happens to be a word of another language.
+    Repair for_rare(const Query& term, uint64_t docs) const;
+
+private:
+    Repair for_word(const Query& term, const std::string& word) const;
+    Repair for_joined(const Query& term, std::string_view typed) const;
+    Repair for_characters(const Query& term, std::string_view typed) const;
+    std::optional<Respelling> best_respelling(const std::string& word) const;
+    bool fits_context(const Query& query) const;
+
+    const Probe& probe_;
+    std::vector<std::string> languages_;
+    std::vector<Query> context_;
+};
+
+constexpr size_t shortest_start = 3;
+
+}  // namespace ds
