@@ -14,8 +14,12 @@ constexpr size_t most_repeats = 4;
 constexpr size_t most_redirects = 3;
 constexpr size_t links_at_once = 200'000;
 
-bool is_citation(LinkRel rel, std::string_view text) {
-    return !text.empty() || rel == LinkRel::redirect;
+bool is_redirect(const PackedLink& link) {
+    return link.rel == link_rel_names[LinkRel::redirect];
+}
+
+bool is_citation(const PackedLink& link) {
+    return !link.text.empty() || is_redirect(link);
 }
 
 std::vector<Link> citations_in(std::string_view blob) {
@@ -23,10 +27,10 @@ std::vector<Link> citations_in(std::string_view blob) {
     std::vector<Link> links;
     try {
         each_packed_link(blob.empty() ? "" : from_blob(blob, buffer), [&](const PackedLink& link) {
-            const LinkRel rel =
-                link.rel == link_rel_names[LinkRel::redirect] ? LinkRel::redirect : LinkRel::plain;
-            if (is_citation(rel, link.text)) {
-                links.push_back({std::string(link.url), rel, std::string(link.text)});
+            if (is_citation(link)) {
+                links.push_back({std::string(link.url),
+                                 is_redirect(link) ? LinkRel::redirect : LinkRel::plain,
+                                 std::string(link.text)});
             }
         });
     } catch (const Damaged&) {
@@ -51,7 +55,16 @@ int64_t key_of(std::string_view url) {
 }  // namespace
 
 bool cites_anything(std::string_view links_blob) {
-    return !citations_in(links_blob).empty();
+    std::string buffer;
+    try {
+        const std::string_view bytes = links_blob.empty() ? "" : from_blob(links_blob, buffer);
+        bool found = false;
+        each_packed_link(bytes,
+                         [&](const PackedLink& link) { found = found || is_citation(link); });
+        return found;
+    } catch (const Damaged&) {
+        return false;
+    }
 }
 
 bool LinkText::is_empty() {
@@ -105,13 +118,12 @@ Citations LinkText::citations_of(std::string_view url) {
 }
 
 void LinkText::note_target(const std::string& url, uint64_t last_seen, Targets& targets) {
-    const auto [target, is_new] = targets.try_emplace(url);
-    if (!is_new || last_seen == 0) {
+    if (last_seen == 0 || !targets.try_emplace(url).second) {
         return;
     }
     const Page page = ledger_.find(url);
     if (page.is_indexed() && page.change <= last_seen) {
-        target->second = {page.id, citations_of(url)};
+        targets[url] = {page.id, citations_of(url)};
     }
     // The page's links as they were last inverted tell whether it redirects.
     const auto inverted = database_.value<std::string>(

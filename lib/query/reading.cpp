@@ -96,7 +96,7 @@ void mind_required(Query& row) {
     }
 }
 
-void read_row(Query& row, Language language) {
+void read_row(Query& row, Language language, bool is_whole) {
     const std::vector<Query>& terms = row.children;
     std::vector<bool> stops(terms.size());
     for (size_t i = 0; i < terms.size(); ++i) {
@@ -120,7 +120,9 @@ void read_row(Query& row, Language language) {
         }
         kept.push_back(terms[i]);
     }
-    add_definition(kept, terms, row.bonuses);
+    if (is_whole) {
+        add_definition(kept, terms, row.bonuses);
+    }
     row.children = std::move(kept);
 
     if (row.kind == Kind::any) {
@@ -129,15 +131,22 @@ void read_row(Query& row, Language language) {
     row.has_passage = std::ranges::count_if(row.children, &Query::is_in_passage) > 1;
 }
 
-void read_part(Query& part, Language language, bool is_in_row) {
+bool has_words(const Query& part) {
+    return !part.wordings.empty() || std::ranges::any_of(part.children, has_words);
+}
+
+// `is_whole` is true if the part has all of the query's words.
+void read_part(Query& part, Language language, bool is_whole) {
+    const bool has_one_side =
+        !part.typed_in_a_row && std::ranges::count_if(part.children, has_words) == 1;
     for (Query& child : part.children) {
-        read_part(child, language, part.typed_in_a_row);
+        read_part(child, language, is_whole && has_one_side);
     }
     if (part.typed_in_a_row) {
-        read_row(part, language);
+        read_row(part, language, is_whole);
     } else if (part.kind == Kind::words) {
         add_compound(part, language);
-        if (!is_in_row) {
+        if (is_whole) {
             add_definition({&part, 1}, {}, part.bonuses);
         }
     }
@@ -146,7 +155,7 @@ void read_part(Query& part, Language language, bool is_in_row) {
 }  // namespace
 
 Query read_in(Language language, Query query) {
-    read_part(query, language, false);
+    read_part(query, language, true);
     return query;
 }
 

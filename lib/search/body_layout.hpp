@@ -15,6 +15,7 @@ public:
     explicit BodyLayout(std::string_view text, Blocks blocks = {}, std::string_view title = {});
 
     std::string_view text() const { return text_; }
+    const Blocks& blocks() const { return blocks_; }
     Fitness fitness_at(size_t at) const;
     bool is_heading_at(size_t at) const;
 

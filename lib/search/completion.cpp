@@ -13,6 +13,7 @@ namespace {
 constexpr size_t most_completions = 8;
 constexpr size_t documents_to_scan = 12;
 constexpr size_t most_likely_endings = 12;
+constexpr size_t most_words_back = 3;
 constexpr size_t longest_completion = 96;
 
 using Offer = std::function<bool(const std::string& written)>;
@@ -91,7 +92,7 @@ void complete_joined(const Probe& probe, std::string_view typed, const Offer& of
     offer_found(found, offer);
 }
 
-// Returns the word at the start of the text that is longer than `typed` bytes, if there is one.
+// Returns the first `typed` bytes of the text, and the rest of the word in which they end.
 std::string_view word_of_characters(std::string_view text, size_t typed) {
     const Character kind = kind_of(text);
     if (kind == Character::hangul) {
@@ -107,17 +108,17 @@ std::string_view word_of_characters(std::string_view text, size_t typed) {
         }
         return word;
     }
-    const std::vector<Query> terms = terms_of(text, false);
-    for (const Query& term : terms) {
-        if (term.place.begin > typed || is_filler_anywhere(term.wordings.front().text()) ||
-            !stands_alone(kind_of(term.typed().front().text))) {
-            break;
+    size_t begin = 0;
+    for (const size_t end : word_ends(text)) {
+        const std::string_view word = text.substr(begin, end - begin);
+        if (end > typed) {
+            const bool goes_on =
+                begin < typed || (stands_alone(kind_of(word)) && !is_filler_anywhere(word));
+            return text.substr(0, goes_on ? end : typed);
         }
-        if (term.place.end > typed) {
-            return text.substr(0, term.place.end);
-        }
+        begin = end;
     }
-    return text.substr(0, typed);
+    return text;
 }
 
 void complete_characters(const Probe& probe, std::string_view typed, const Offer& offer) {
@@ -131,7 +132,9 @@ void complete_characters(const Probe& probe, std::string_view typed, const Offer
                              ++at, ++occurrences) {
                             const std::string_view word = word_of_characters(
                                 utf8_prefix(text.substr(at), longest_completion), typed.size());
-                            found[std::string(word)].add(word);
+                            if (word.size() > typed.size()) {
+                                found[std::string(word)].add(word);
+                            }
                         }
                     });
     offer_found(found, offer);
@@ -151,8 +154,13 @@ std::vector<size_t> starts_of_last_word(std::string_view text) {
     if (!stands_alone(kind_of(last.of(text)))) {
         return {joined};
     }
-    const size_t term = joined + terms_of(text.substr(joined), false).back().place.begin;
-    return term == joined ? std::vector{joined} : std::vector{joined, term};
+    std::vector<size_t> starts{joined};
+    const std::vector<size_t> ends = word_ends(text.substr(joined));
+    for (size_t i = ends.size() - std::min(ends.size(), most_words_back); i + 1 < ends.size();
+         ++i) {
+        starts.push_back(joined + ends[i]);
+    }
+    return starts;
 }
 
 }  // namespace

@@ -10,6 +10,8 @@
 namespace ds {
 namespace {
 
+constexpr size_t roomy_buffer_bytes = size_t{2} << 20;
+
 // A browser that does not find a text fragment goes to the anchor before it.
 std::string link_to(const std::string& url, const Landing& landing) {
     constexpr EncodeSet anchor_set(" \"<>`%#");
@@ -57,6 +59,9 @@ void give_title(Hit& hit, std::string_view title) {
 void HitFinisher::finish(Hit& hit, std::string_view blob) {
     count_work(blob.size());
     if (!blob.empty()) {
+        // Untouched memory is free, while a buffer that moves as it grows touches new pages each
+        // time.
+        buffer_.reserve(roomy_buffer_bytes);
         const std::string_view packed = from_blob(blob, buffer_);
         hit.document = options_.documents ? packed : "";
         const Document document = unpack_document(packed);

@@ -149,7 +149,7 @@ private:
         // A synonym or another alternative may make up for a word that no document has.
         const bool needs_none = known.size() < terms.size() && probe_.exists(query_);
 
-        const Repairer repairer(probe_, reader_languages(), std::move(known));
+        const Repairer repairer(probe_, reader_languages(), std::move(known), terms.size() == 1);
         std::vector<std::pair<const Query*, Repair>> repairs;
         std::ranges::stable_sort(doubted, {}, [](const auto& entry) { return entry.second; });
         doubted.resize(std::min(doubted.size(), most_repairs));

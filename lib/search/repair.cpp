@@ -33,8 +33,7 @@ bool Repairer::fits_context(const Query& query) const {
 }
 
 std::optional<Respelling> Repairer::best_respelling(const std::string& word) const {
-    const bool is_cautious =
-        !context_.empty() && count_code_points(word) < shortest_with_two_errors;
+    const bool is_cautious = !is_alone_ && count_code_points(word) < shortest_with_two_errors;
     for (Respelling& respelling : respellings(probe_, word)) {
         if ((respelling.errors == 1 || !is_cautious) && fits_context(respelling.query())) {
             return std::move(respelling);

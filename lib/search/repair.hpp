@@ -22,9 +22,13 @@ struct Repair {
 class Repairer {
 public:
     // `languages` are those that the reader is known to read. `context` holds the query's terms
-    // that documents have.
-    Repairer(const Probe& probe, std::vector<std::string> languages, std::vector<Query> context)
-        : probe_(probe), languages_(std::move(languages)), context_(std::move(context)) {}
+    // that documents have. `is_alone` is true if the query has only one term.
+    Repairer(const Probe& probe, std::vector<std::string> languages, std::vector<Query> context,
+             bool is_alone)
+        : probe_(probe),
+          languages_(std::move(languages)),
+          context_(std::move(context)),
+          is_alone_(is_alone) {}
 
     // `typed` is the term as it stands in the query.
     Repair for_unknown(const Query& term, std::string_view typed) const;
@@ -42,6 +46,7 @@ private:
     const Probe& probe_;
     std::vector<std::string> languages_;
     std::vector<Query> context_;
+    bool is_alone_;
 };
 
 constexpr size_t shortest_start = 3;

@@ -88,9 +88,6 @@ SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage, const BodyLay
     size_t tight_size = 0;
 
     const auto take = [&](const Spotter::Match& match) {
-        if (merits_[match.term] == 0) {
-            return true;
-        }
         // Words in the title do not make the text after them a better passage.
         const bool has_left = !window.empty() &&
                               layout.fitness_at(window.back().span.begin) == Fitness::title &&
@@ -124,7 +121,7 @@ SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage, const BodyLay
 
 std::vector<Span> SnippetMaker::marks_in(std::string_view text, std::string_view section) {
     std::vector<Span> marks;
-    sought_.spotter.each_match(text, section, [&](const Spotter::Match& match) {
+    sought_.marker().each_match(text, section, [&](const Spotter::Match& match) {
         Span mark = match.span;
         while (!marks.empty() && marks.back().end >= mark.begin) {
             mark.begin = std::min(mark.begin, marks.back().begin);
@@ -140,11 +137,9 @@ std::vector<Span> SnippetMaker::marks_in(std::string_view text, std::string_view
 std::optional<size_t> SnippetMaker::definition_in(const Document& document,
                                                   const BodyLayout& layout) const {
     std::optional<size_t> first;
-    each_definition(document, [&](const std::string& key, size_t at) {
-        if (std::ranges::count(sought_.names, key) > 0) {
-            first = std::min(at, first.value_or(at));
-        }
-    });
+    for (const std::string& name : sought_.names) {
+        first = first ? first : find_definition(document, layout.blocks(), name);
+    }
     const bool is_place = first && *first > 0 && *first < layout.text().size() &&
                           !is_continuation(layout.text()[*first]) &&
                           layout.fitness_at(*first) != Fitness::title;

@@ -1,11 +1,26 @@
 #include "search/spotter.hpp"
 
 #include "base/deadline.hpp"
+#include "base/scan.hpp"
 #include "base/utf8.hpp"
 #include "text/fold.hpp"
 #include "text/inflection.hpp"
 
 namespace ds {
+
+namespace {
+
+// Returns the start that all English words with this stem have. The stemmer changes only the end of
+// a stem, as in hoping and hope, dying and die, happy and happi, or probability and probabl.
+std::string_view certain_start(std::string_view stem) {
+    for (const std::string_view endings : {"e", "iy"}) {
+        stem.remove_suffix(stem.size() > 1 && contains(endings, stem.substr(stem.size() - 1)) ? 1
+                                                                                              : 0);
+    }
+    return stem.substr(0, stem.size() - (stem.ends_with("bl") ? 1 : 0));
+}
+
+}  // namespace
 
 void Spotter::add(const Query& term) {
     for (const Wording& wording : term.wordings) {
@@ -32,10 +47,8 @@ Spotter::WordId Spotter::id_for(const std::string& word) {
     if (same != words_.end()) {
         return static_cast<WordId>(same - words_.begin());
     }
-    // Stemming is slow, so words are first filtered by their start. In English, all but the last
-    // two letters of a stem are the start of the word. Other stemmers may change any letter.
-    const size_t kept = stems_with_accents(language_) ? 0 : std::max<size_t>(stem.size(), 3) - 2;
-    expect_start(std::string_view(stem).substr(0, kept));
+    // Stemming is slow, so words are first filtered by their start.
+    expect_start(stems_with_accents(language_) ? "" : certain_start(stem));
     if (stems_with_accents(language_)) {
         forms.spellings = kindred_spellings(forms.spellings.front(), language_);
     }
@@ -45,6 +58,7 @@ Spotter::WordId Spotter::id_for(const std::string& word) {
 
 void Spotter::expect_start(std::string_view start) {
     starts_.emplace_back(start);
+    finder_.add(start);
     if (start.empty()) {
         openings_.fill(std::bitset<128>().set());
     } else if (is_ascii(start[0]) && start.size() > 1 && is_ascii(start[1])) {
@@ -115,6 +129,21 @@ void Spotter::take(const Token& token, std::span<const Pattern* const> patterns)
     }
 }
 
+// Returns the next run of text without spaces that may have a match. If the run is near, the result
+// starts at `at`, since only a gap with a word in it may break a phrase.
+Span Spotter::stretch_to_read(std::string_view text, size_t at) const {
+    constexpr size_t shortest_skip = 24;
+    const size_t found = finder_.find(text, at);
+    count_work((found - at) / shortest_skip);
+    size_t begin = found;
+    while (begin > at && begin < text.size() && !is_space(text[begin])) {
+        --begin;
+    }
+    const std::string_view gap = Span{at, begin}.of(text);
+    const bool skips = gap.size() >= shortest_skip && std::ranges::any_of(gap, is_alnum);
+    return {skips ? begin : at, find_any<' ', '\n'>(text, found)};
+}
+
 void Spotter::each_match(std::string_view text, std::string_view section,
                          const std::function<bool(const Match&)>& visit) {
     std::vector<const Pattern*> patterns;
@@ -128,7 +157,19 @@ void Spotter::each_match(std::string_view text, std::string_view section,
     trails_.clear();
     found_.clear();
     size_t index = 0;
-    for (WordScanner scanner(text); !patterns.empty() && scanner.next(); ++index) {
+    size_t read_until = finder_.is_selective() ? 0 : text.size();
+    for (WordScanner scanner(text); !patterns.empty(); ++index) {
+        if (const size_t at = scanner.span().end; at >= read_until && at < text.size()) {
+            const Span stretch = stretch_to_read(text, at);
+            read_until = stretch.end;
+            if (stretch.begin > at) {
+                scanner.skip_to(stretch.begin);
+                ++index;
+            }
+        }
+        if (!scanner.next()) {
+            return;
+        }
         count_work(1);
         const auto offer = [&](std::string_view spelling, Span span, bool is_part) {
             if (const Known* word = may_match(spelling) ? recognise(spelling) : nullptr) {

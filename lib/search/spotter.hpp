@@ -8,6 +8,7 @@
 #include "query/query.hpp"
 #include "text/aliases.hpp"
 #include "text/analyser.hpp"
+#include "text/start_finder.hpp"
 
 namespace ds {
 
@@ -75,6 +76,7 @@ private:
     void expect_start(std::string_view start);
     bool may_match(std::string_view spelling) const;
     const Known* recognise(std::string_view spelling);
+    Span stretch_to_read(std::string_view text, size_t at) const;
     void take(const Token& token, std::span<const Pattern* const> patterns);
 
     Language language_;
@@ -89,6 +91,7 @@ private:
     // Tells by a word's first two bytes whether the word might match. This rules out most words
     // quickly.
     std::array<std::bitset<128>, 128> openings_{};
+    StartFinder finder_;
     StringMap<Known> known_;
 
     std::vector<Trail> trails_;

@@ -17,19 +17,33 @@ uint64_t letter_set(std::string_view word) {
     return set;
 }
 
-// Returns the prefixes to search in the dictionary: the word's first letter, and the starts that
+// How far a search for near words goes. Most typos are one error that leaves the start alone.
+enum class Effort { likely, thorough };
+
+// Returns the prefixes to search in the dictionary: the word's own start, and the starts that
 // correct a typing error at its beginning.
-std::vector<std::string> starts_for(std::u32string_view word) {
-    const auto spelled = [](std::initializer_list<char32_t> codes) {
-        std::string text;
+std::vector<std::string> starts_for(std::u32string_view word, Effort effort) {
+    std::vector<std::string> starts;
+    const auto add = [&](std::initializer_list<char32_t> codes) {
+        std::string& text = starts.emplace_back();
         std::ranges::for_each(codes, [&](char32_t code) { append_code_point(text, code); });
-        return text;
     };
-    std::vector<std::string> starts{spelled({word[0]}), spelled({word[1], word[0]}),
-                                    spelled({word[1], word[2]})};
-    for (char32_t first = 'a'; first <= 'z'; ++first) {
-        starts.push_back(spelled({first, word[0], word[1]}));
-        starts.push_back(spelled({first, word[1], word[2]}));
+    add({word[1], word[0], word[2]});
+    if (effort == Effort::likely) {
+        add({word[0], word[1]});
+        add({word[0], word[2], word[1]});
+        add({word[0], word[2], word[3]});
+        for (const char32_t vowel : std::u32string_view(U"aeiou")) {
+            add({word[0], vowel, word[1], word[2]});
+            add({word[0], vowel, word[2], word[3]});
+        }
+    } else {
+        add({word[0]});
+        add({word[1], word[2]});
+        for (char32_t first = 'a'; first <= 'z'; ++first) {
+            add({first, word[0], word[1]});
+            add({first, word[1], word[2]});
+        }
     }
     std::sort(starts.begin(), starts.end());
     const auto covers = [](std::string_view a, std::string_view b) { return b.starts_with(a); };
@@ -55,7 +69,8 @@ std::optional<size_t> distance_from(const WordPattern& pattern, std::string_view
     return fits ? std::optional<size_t>(0) : std::nullopt;
 }
 
-std::vector<KnownWord> candidates_in(const Lexicon& lexicon, const WordPattern& pattern) {
+std::vector<KnownWord> candidates_in(const Lexicon& lexicon, const WordPattern& pattern,
+                                     Effort effort) {
     const std::string& text = pattern.text;
     std::vector<KnownWord> words;
     const auto take = [&](const WordTerm& term) {
@@ -78,11 +93,15 @@ std::vector<KnownWord> candidates_in(const Lexicon& lexicon, const WordPattern& 
             words.insert(words.end(), {{text.substr(0, size)}, {text.substr(size)}});
         }
     } else if (most_typing_errors(text) > 0) {
-        const auto most_bits = static_cast<int>(2 * most_typing_errors(text));
+        const size_t errors = effort == Effort::likely ? 1 : most_typing_errors(text);
+        const std::u32string typed = code_points(text);
         const uint64_t letters = letter_set(text);
-        for (const std::string& start : starts_for(code_points(text))) {
+        for (const std::string& start : starts_for(typed, effort)) {
             lexicon.each_term(start, all_languages, [&](const WordTerm& term) {
-                if (std::popcount(letters ^ letter_set(term.word)) <= most_bits) {
+                if (std::cmp_less_equal(std::popcount(letters ^ letter_set(term.word)),
+                                        2 * errors) &&
+                    count_code_points(term.word) - typed.size() + errors <= 2 * errors &&
+                    edit_distance(typed, code_points(term.word)) <= errors) {
                     take(term);
                 }
             });
@@ -127,13 +146,23 @@ std::vector<KnownWord> likeliest_words(const WordPattern& pattern, std::vector<K
 }
 
 std::vector<KnownWord> words_in(const Snapshot& snapshot, const WordPattern& pattern) {
+    constexpr size_t shortest_for_likely = 6;
     const Lexicon lexicon(snapshot);
     std::vector<KnownWord> words;
-    for (KnownWord& known : likeliest_words(pattern, candidates_in(lexicon, pattern))) {
-        // The dictionary also has mere stems, and the words of deleted documents.
-        if (words.size() < most_known_words && lexicon.is_spelled(known.word)) {
-            words.push_back(std::move(known));
+    const auto search = [&](Effort effort) {
+        for (KnownWord& known : likeliest_words(pattern, candidates_in(lexicon, pattern, effort))) {
+            // The dictionary also has mere stems, and the words of deleted documents.
+            if (words.size() < most_known_words && lexicon.is_spelled(known.word)) {
+                words.push_back(std::move(known));
+            }
         }
+    };
+    if (pattern.kind == PatternKind::near &&
+        count_code_points(pattern.text) >= shortest_for_likely) {
+        search(Effort::likely);
+    }
+    if (words.empty()) {
+        search(Effort::thorough);
     }
     return words;
 }

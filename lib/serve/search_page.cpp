@@ -207,7 +207,6 @@ void add_results(const PageView& view, Object& page) {
         {"total", number(results.tally.total)},
         {"summary", text(counted(results.tally.total, "result"))},
         {"first", number(view.options.offset + 1)},
-        {"warning", text(results.collection->engine().flaw())},
         {"found", !nothing},
         {"nothing", nothing},
         {"past_end", !nothing && results.hits.empty()},
@@ -225,18 +224,23 @@ void add_results(const PageView& view, Object& page) {
     });
 }
 
-void add_loosening(const PageView& view, Object& page) {
+// A template that does not show the statements gets them as part of the warning.
+void add_loosening(const PageView& view, bool shows_statements, Object& page) {
     const Results& results = *view.results;
     const Loosening& loosening = results.loosening;
     List statements;
+    std::vector<std::string> warnings{results.collection->engine().flaw()};
     for (std::string statement : loosening.statements(results.some_lack_words)) {
+        warnings.push_back(shows_statements ? "" : statement);
         statement.front() = static_cast<char>(std::toupper(statement.front()));
         statements.emplace_back(Object{{"text", text(statement)}});
     }
+    std::erase(warnings, "");
     const auto link_if = [&](bool wanted, std::string_view name, std::string_view value) {
         return text(wanted ? view.parameters.with(name, value).link() : "");
     };
     page.insert({
+        {"warning", text(join(warnings, "; "))},
         {"statements", statements},
         {"has_statements", !statements.empty()},
         {"strict_href", link_if(loosening.is_loosened(results.some_lack_words), "loose", "0")},
@@ -262,9 +266,10 @@ struct SearchPage::Template : kainjow::mustache::mustache {
     using kainjow::mustache::mustache::mustache;
 };
 
-SearchPage::SearchPage(const Path& file)
-    : template_(std::make_unique<Template>(file.empty() ? std::string(assets::page)
-                                                        : read_template(file))) {
+SearchPage::SearchPage(const Path& file) {
+    const std::string source = file.empty() ? std::string(assets::page) : read_template(file);
+    template_ = std::make_unique<Template>(source);
+    shows_statements_ = contains(source, "statements");
     if (!template_->is_valid()) {
         fail("{}: not a Mustache template: {}", file.string(), template_->error_message());
     }
@@ -285,7 +290,7 @@ std::string SearchPage::render(const PageView& view) const {
     add_form(view, page);
     if (view.results) {
         add_results(view, page);
-        add_loosening(view, page);
+        add_loosening(view, shows_statements_, page);
     }
     std::string out;
     template_->render(Data(page), [&](const std::string& piece) { out += piece; });

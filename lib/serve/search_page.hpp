@@ -33,6 +33,7 @@ public:
 private:
     struct Template;
     std::unique_ptr<Template> template_;
+    bool shows_statements_ = false;
 };
 
 }  // namespace ds

@@ -61,6 +61,13 @@ public:
         return true;
     }
 
+    // Makes next() go on at `at`, which must be a space after the current word.
+    void skip_to(size_t at) {
+        at_ = at;
+        starts_ = 0;
+        span_ = {at, at};
+    }
+
     // Returns the current word with its ASCII letters in lower case, but not yet folded. The view
     // is valid until the next call of next().
     std::string_view spelling() const { return spelling_; }

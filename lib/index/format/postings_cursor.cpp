@@ -126,12 +126,20 @@ std::span<const std::string_view> PostingsCursor::positions() {
 
 void decode_positions(std::string_view bytes, std::vector<Position>& out) {
     count_work(bytes.size());
-    out.clear();
+    out.resize(bytes.size());
+    Position* next = out.data();
+    // Every byte is written, and only the last byte of a varint moves on, so there is no branch.
     Position position = 0;
-    for (ByteReader reader(bytes); !reader.done();) {
-        position += reader.varint32();
-        out.push_back(position);
+    unsigned shift = 0;
+    for (const char c : bytes) {
+        const auto byte = static_cast<unsigned char>(c);
+        position += static_cast<Position>(byte & 0x7F) << shift % 32;
+        *next = position;
+        const unsigned more = byte >> 7;
+        next += 1 - more;
+        shift = (shift + 7) * more;
     }
+    out.resize(static_cast<size_t>(next - out.data()));
 }
 
 }  // namespace ds

@@ -5,6 +5,9 @@
 namespace ds {
 namespace {
 
+// More occurrences in one passage add next to nothing.
+constexpr uint32_t most_counted = 8;
+
 Score mixed(Score whole, Score passage) {
     return 1 + static_cast<Score>((1 - passage_share) * static_cast<double>(whole) +
                                   passage_share * static_cast<double>(passage));
@@ -62,7 +65,8 @@ private:
         for (LeafMatcher* way : ways_) {
             if (way->is_on(candidate())) {
                 const BodyUse use = way->body_bound(scorer_.body_);
-                passage = std::max(passage, way->score_with(use, use.count, scorer_.occurrence_));
+                passage = std::max(passage, way->score_with(use, std::min(use.count, most_counted),
+                                                            scorer_.occurrence_));
             }
         }
         return mixed(whole, passage);
@@ -102,9 +106,6 @@ public:
     }
 
 private:
-    // More occurrences in one passage add next to nothing.
-    static constexpr uint32_t most_counted = 8;
-
     struct Present {
         Term* term;
         std::array<Score, most_counted + 1> scores{};  // by the number of occurrences

@@ -1,6 +1,8 @@
 #include "index/write/definitions.hpp"
 
+#include "base/bytes.hpp"
 #include "query/definition.hpp"
+#include "text/fold.hpp"
 
 namespace ds {
 namespace {
@@ -12,7 +14,7 @@ std::string_view without_number(std::string_view heading) {
     const size_t end = heading.find_first_not_of("0123456789.");
     const bool numbered = end > 0 && end != heading.npos && !is_alnum(heading[end]) &&
                           contains(heading.substr(0, end), ".");
-    return numbered ? heading.substr(end) : heading;
+    return numbered ? trim(heading.substr(end)) : heading;
 }
 
 // Returns the name without what describes it, as in "max_size (integer)" or "os — System calls".
@@ -21,55 +23,72 @@ std::string_view without_description(std::string_view text) {
                                     text.find(" — "), text.find(" – "), text.find(" - ")}));
 }
 
-}  // namespace
-
-void each_definition(const Document& document,
-                     const std::function<void(const std::string& key, size_t at)>& visit) {
+// Visits each name and its place in the body, but only if `may_start` accepts its first byte.
+template <class MayStart, class Visit>
+void each_name(const Document& document, const Blocks& blocks, MayStart may_start, Visit visit) {
     const auto offer = [&](std::string_view name, size_t at) {
-        if (const std::string key = name.size() > longest_name ? "" : definition_key(name);
-            !key.empty()) {
-            visit(key, at);
+        if (!name.empty() && name.size() <= longest_name && may_start(name.front())) {
+            visit(name, at);
         }
     };
-    const auto offer_heading = [&](std::string_view text, size_t at) {
-        text = without_number(text);
-        offer(text, at);
-        if (const std::string_view name = without_description(text); name.size() < text.size()) {
+    const auto offer_described = [&](std::string_view text, size_t at, bool whole_too) {
+        if (!text.empty() && may_start(text.front())) {
+            const std::string_view name = without_description(text.substr(0, longest_name + 1));
             offer(name, at);
+            offer(whole_too && name.size() < text.size() ? text : "", at);
         }
     };
 
     // An id that ends in a digit was numbered by a program, and names nothing.
-    for (const Anchor& anchor : document.anchors()) {
-        if (!anchor.id.empty() && !is_digit(anchor.id.back())) {
-            offer(anchor.id, anchor.at);
-            if (const size_t dot = anchor.id.rfind('.'); dot != std::string::npos) {
-                offer(std::string_view(anchor.id).substr(dot + 1), anchor.at);
-            }
+    for (ByteReader anchors(document.packed_anchors); !anchors.done();) {
+        const size_t at = anchors.varint();
+        if (const std::string_view id = anchors.string(); !id.empty() && !is_digit(id.back())) {
+            offer(id, at);
+            offer(contains(id, ".") ? id.substr(id.rfind('.') + 1) : "", at);
         }
     }
     const std::string_view body = document.first("body");
-    const Blocks blocks = blocks_fitting(document.blocks(), body);
     for (size_t i = 0; i < blocks.size(); ++i) {
         if (blocks[i].kind == BlockKind::heading) {
-            offer_heading(text_of_block(blocks, i, body), blocks[i].at);
+            offer_described(without_number(text_of_block(blocks, i, body)), blocks[i].at, true);
         } else if (blocks[i].kind == BlockKind::term) {
-            offer(without_description(text_of_block(blocks, i, body)), blocks[i].at);
+            offer_described(text_of_block(blocks, i, body), blocks[i].at, false);
         }
     }
     for (const Passage& passage : document.passages) {
         if (passage.section == (blocks.empty() ? "headings" : "title")) {
-            offer_heading(passage.text, 0);
+            offer_described(without_number(passage.text), 0, true);
         }
     }
 }
 
+}  // namespace
+
 std::string definition_keys(const Document& document) {
     std::vector<std::string> keys;
-    each_definition(document, [&](const std::string& key, size_t /*at*/) { keys.push_back(key); });
+    each_name(
+        document, blocks_fitting(document.blocks(), document.first("body")),
+        [](char /*first*/) { return true; },
+        [&](std::string_view name, size_t /*at*/) { keys.push_back(definition_key(name)); });
+    std::erase(keys, "");
     std::ranges::sort(keys);
     keys.erase(std::ranges::unique(keys).begin(), keys.end());
     return join(keys, " ");
+}
+
+std::optional<size_t> find_definition(const Document& document, const Blocks& blocks,
+                                      std::string_view name) {
+    const std::string key = definition_key(name);
+    const char initial = fold(name).c_str()[0];
+    std::optional<size_t> first;
+    each_name(
+        document, blocks, [&](char c) { return !is_alnum(c) || to_lower(c) == initial; },
+        [&](std::string_view other, size_t at) {
+            if (at < first.value_or(at + 1) && definition_key(other) == key) {
+                first = at;
+            }
+        });
+    return first;
 }
 
 }  // namespace ds

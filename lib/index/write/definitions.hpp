@@ -2,17 +2,17 @@
 // ids of places in it.
 #pragma once
 
-#include <functional>
+#include <optional>
 
 #include "record/document.hpp"
 
 namespace ds {
 
-// Visits the result of definition_key() for each name, and the name's place in the body.
-void each_definition(const Document& document,
-                     const std::function<void(const std::string& key, size_t at)>& visit);
-
-// Returns the distinct keys, separated by spaces.
+// Returns the distinct results of definition_key() for the names, separated by spaces.
 std::string definition_keys(const Document& document);
+
+// Returns the first place in the body at which the name is defined. `blocks` must fit the body.
+std::optional<size_t> find_definition(const Document& document, const Blocks& blocks,
+                                      std::string_view name);
 
 }  // namespace ds
