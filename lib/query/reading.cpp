@@ -14,7 +14,7 @@ using Kind = Query::Kind;
 constexpr double near_share = 0.3;
 constexpr double stop_word_share = 0.3;
 // The bonus for defining the query's words, as a multiple of their idf.
-constexpr double definition_share = 1;
+constexpr double definition_share = 2;
 
 // The share of the score for a compound that starts with the word.
 constexpr double compound_share = 0.6;

@@ -5,6 +5,8 @@
 #include "base/compress.hpp"
 #include "base/error.hpp"
 #include "ingest/index_feed.hpp"
+#include "ledger/link_text.hpp"
+#include "search/loose.hpp"
 #include "search/opensearch/engine.hpp"
 #include "text/aliases.hpp"
 #include "text/fold.hpp"
@@ -97,16 +99,39 @@ bool is_match(const Engine& engine, const Query& query, const std::string& url) 
            0;
 }
 
-std::string describe_rank(const Engine& engine, const Query& query, std::string_view url) {
-    const SearchOptions options{.count = deepest_rank, .snippets = false, .titles = false};
+// Returns an empty string if the search does not find the page.
+std::string describe_rank(const Engine& engine, const Query& query, const std::string& url,
+                          bool loose) {
+    if (!is_match(engine, query, url)) {
+        return {};
+    }
+    const SearchOptions options{
+        .count = deepest_rank, .snippets = false, .titles = false, .loose = loose};
     const auto search = engine.search(query, options);
     std::string place = fmt::format("below rank {}", deepest_rank);
+    std::string role;
     size_t rank = 0;
     search->each_hit([&](const Hit& hit) {
         ++rank;
-        place = hit.url == url ? fmt::format("at rank {}", rank) : place;
+        const bool is_copy = std::ranges::count(hit.copies, url) > 0;
+        if (is_copy || std::ranges::count(hit.translations, url, &OtherLanguage::url) > 0) {
+            role = fmt::format(", as a {} of {}", is_copy ? "copy" : "translation", hit.url);
+        } else if (hit.url != url) {
+            return;
+        }
+        place = fmt::format("at rank {}", rank);
     });
-    return fmt::format("found, {} of {}", place, search->total());
+    return fmt::format("{} of {}{}", place, search->total(), role);
+}
+
+std::string describe_loose_search(const Engine& engine, const std::string& text,
+                                  const std::string& url) {
+    const LooseQuery loose = loosen(engine, text, {.loose = true});
+    const std::string rank = describe_rank(engine, loose.query, url, true);
+    const std::string steps = join(loose.loosening.statements(false), "; ");
+    return rank.empty() ? ""
+                        : fmt::format("a loose search finds it, {}{}", rank,
+                                      steps.empty() ? "" : " (" + steps + ")");
 }
 
 std::string_view what_is_missing(const Page& page) {
@@ -129,7 +154,7 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
     if (page.is_hidden()) {
         return "not found, since the document is hidden while it cannot be read";
     }
-    if (!page.duplicate_of.empty()) {
+    if (!page.is_indexed()) {
         return "not found under this URL, since searches show " + page.duplicate_of +
                " in its place";
     }
@@ -150,11 +175,12 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
             words.insert(word.text);
         }
     });
-    const bool found = is_match(*engine, parsed, page.url);
+    const std::string rank = describe_rank(*engine, parsed, page.url, false);
+    const bool found = !rank.empty();
     if (!found && words.empty()) {
         return "not found, since the query has no words to search for";
     }
-    std::vector<std::string> parts{found ? describe_rank(*engine, parsed, page.url) : "not found"};
+    std::vector<std::string> parts{found ? "found, " + rank : "not found"};
 
     std::string buffer;
     const std::string blob = ledger.document(page);
@@ -163,11 +189,19 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
     const std::string name = with_seams_at_numbers(in_url.name);
     const std::string folders = with_seams_at_numbers(in_url.folders);
     document.passages.insert(document.passages.end(), {{"url.file", name}, {"url.path", folders}});
+    const Citations citations = LinkText(ledger).citations_of(page.url);
+    for (const std::string& text : citations.texts) {
+        document.passages.push_back({link_section, text});
+    }
     for (const std::string& word : words) {
         parts.push_back(describe_word(word, look_for(word, document, manifest.settings)));
     }
     if (!found && !what_is_missing(page).empty()) {
         parts.emplace_back(what_is_missing(page));
+    }
+    if (const std::string loose = found ? "" : describe_loose_search(*engine, query, page.url);
+        !loose.empty()) {
+        parts.push_back(loose);
     }
     return join(parts, "; ");
 }

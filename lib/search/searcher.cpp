@@ -13,7 +13,7 @@ public:
           finisher_(
               options,
               [this](Language language) -> const Query& { return plan_.reading(language); },
-              [this](const Query& term) { return plan_.leaves().idf(term); }) {}
+              [this](const Query& term) { return plan_.leaves().rarity(term); }) {}
 
     uint64_t count(uint64_t most) override { return count_matches(plan_, most); }
     Tally tally() override { return tally_matches(plan_, options().kinships()); }

@@ -134,7 +134,7 @@ void Spotter::take(const Token& token, std::span<const Pattern* const> patterns)
 Span Spotter::stretch_to_read(std::string_view text, size_t at) const {
     constexpr size_t shortest_skip = 24;
     const size_t found = finder_.find(text, at);
-    count_work((found - at) / shortest_skip);
+    count_work(found - at);
     size_t begin = found;
     while (begin > at && begin < text.size() && !is_space(text[begin])) {
         --begin;

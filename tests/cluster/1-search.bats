@@ -5,6 +5,7 @@ load ../support/common
 load ../support/servers
 load ../support/cluster
 load ../support/search-scenarios
+load ../support/question-scenarios
 
 @test "cluster: the query language" { use_cluster && speaks_the_query_language; }
 @test "cluster: words" { use_cluster && matches_words; }
@@ -12,6 +13,23 @@ load ../support/search-scenarios
 @test "cluster: hits" { use_cluster && gives_whole_hits; }
 @test "cluster: margins, names and ds-show" { use_cluster && knows_margins_names_and_blocks; }
 @test "cluster: changes and paging" { use_cluster && follows_changes_and_pages_through; }
+@test "cluster: words however they are typed" { use_cluster && finds_words_however_typed; }
+@test "cluster: questions" { use_cluster && answers_questions; }
+@test "cluster: statements and corrections" { use_cluster && says_what_it_did; }
+@test "cluster: completions" { use_cluster && office && serve -d "$ADDRESS" && completes_real_words; }
+@test "cluster: copies" { use_cluster && folds_copies; }
+@test "cluster: translations" { use_cluster && folds_translations; }
+@test "cluster: passages" { use_cluster && gives_passages; }
+@test "cluster: link text and definitions" { use_cluster && ranks_by_links_and_definitions; }
+
+@test "cluster: a long question in many languages stays within the limit on clauses" {
+    use_cluster
+    office
+    for language in fr it nl sv fi tr pt; do
+        in_language "$language" "$language" "reception $language"
+    done | ds-index
+    assert_first "guest reception $(printf 'organisations%s ' {a..z}{ing,es})" wifi
+}
 
 @test "queries cut from real documents find the same hits in both kinds of index" {
     ds-run -d local "$ROOT/man" "$ROOT/pipelines/sample" "$DOCUMENTS"

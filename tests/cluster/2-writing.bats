@@ -19,7 +19,7 @@ load ../support/cluster
 
     record new pager | ds-index
     assert_count pager 2
-    assert_equal "$(ask "$INDEX/_mapping" | jq '.[].mappings._meta.ds_format')" 2
+    assert_equal "$(ask "$INDEX/_mapping" | jq '.[].mappings._meta.ds_format')" 3
     assert_equal "$(ask "$INDEX/_doc/state" | jq ._source.generation)" 2
     ds-index --check
 }

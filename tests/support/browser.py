@@ -62,6 +62,8 @@ def without_scripts(browser: Chrome) -> None:
     search(browser, "leaf")
     assert texts(browser, ".notice h2") == ["Nothing matches leaf"]
     search(browser, "dialgo")
+    assert texts(browser, ".loosened bdi") == ["Showing results for: dialog"]
+    follow(browser, ".loosened a")
     follow(browser, ".suggestion a")
     assert texts(browser, ".hits h3") == ["The <dialog> element"]
 

@@ -19,6 +19,12 @@ chance = random.Random(SEED)
 clock = 1_600_000_000 + SEED * 100_000
 
 
+def anchor(file: Path, link: str) -> str:
+    """Few links have a text, so that many pages are still identical."""
+    root = "/" if file.parts[0] == "site" else "../" * (len(file.parts) - 2)
+    return f"<a href={root}{link}>{chance.choice([*WORDS, *[''] * 12])}</a> "
+
+
 def write(file: Path) -> None:
     global clock
     words = " ".join(chance.choices(WORDS, k=chance.randint(1, 3)))
@@ -29,7 +35,7 @@ def write(file: Path) -> None:
          f"<meta http-equiv=refresh content='0;url=/{chance.choice(NAMES)}'>"],
         [1, 0, 0, 0, 0] if file.name == "index.html" else [12, 1, 1, 1, 1])[0]
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(f"{head}<p>all {words}" + "".join(f"<a href=/{link}></a>" for link in links))
+    file.write_text(f"{head}<p>all {words}" + "".join(anchor(file, link) for link in links))
     clock += 1
     os.utime(file, (clock, clock))
 

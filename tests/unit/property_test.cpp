@@ -4,14 +4,17 @@
 #include <random>
 
 #include "base/compress.hpp"
+#include "base/hash.hpp"
 #include "base/scan.hpp"
 #include "base/utf8.hpp"
 #include "index/match/rank.hpp"
 #include "index/write/writer.hpp"
 #include "record/document.hpp"
 #include "record/json.hpp"
+#include "search/loose.hpp"
 #include "search/searcher.hpp"
 #include "support.hpp"
+#include "text/start_finder.hpp"
 #include "text/words.hpp"
 #include "url/identity.hpp"
 
@@ -43,6 +46,20 @@ TEST(Properties, VectorSearchesEqualTheirScalarTwins) {
             RC_ASSERT(classify(rest, lower.data()) == scalar::classify(rest, twin.data()));
             RC_ASSERT(std::equal(lower.begin(), lower.begin() + std::min<size_t>(rest.size(), 64),
                                  twin.begin()));
+        }
+    }));
+}
+
+TEST(Properties, TheSearchForStartsEqualsItsScalarTwin) {
+    EXPECT_TRUE(rc::check([] {
+        const std::string text = *text_from(
+            {"other words that go on ", "Em", "e-m", "em.a", "AIL", "x", "c++", "é", " "});
+        StartFinder finder;
+        for (const std::string_view start : {"email", "c++", "x", "é"}) {
+            finder.add(start);
+        }
+        for (size_t at = 0; at <= text.size(); ++at) {
+            RC_ASSERT(finder.find(text, at) == finder.scalar_find(text, at));
         }
     }));
 }
@@ -128,6 +145,17 @@ public:
                                  .fields = std::move(fields)}));
     }
 
+    // Gives a third of the documents link text, which depends only on the document.
+    Provenance provenance_of(const std::string& blob) const {
+        Collection others(static_cast<uint32_t>(hash64(blob)));
+        Provenance provenance;
+        if (!plain_ && others.below(3) == 0) {
+            provenance.relatedness.citations = {{others.word(), others.words(3)},
+                                                static_cast<uint8_t>(1 + others.below(8))};
+        }
+        return provenance;
+    }
+
     std::string query(size_t depth = 2) {
         constexpr std::array limits{"type:html", "url:u1", "-lang:fr", "lang:de", "the"};
         switch (below(depth == 0 ? 5 : 12)) {
@@ -162,7 +190,8 @@ public:
         auto writer = std::make_unique<IndexWriter>(folder, Manifest(), budget);
         for (size_t change = 1; change <= changes; ++change) {
             const std::string url = fmt::format("u{}", below(changes / 2));
-            writer->apply(url, documents[url] = below(5) == 0 ? "" : document());
+            const std::string& blob = documents[url] = below(5) == 0 ? "" : document();
+            writer->apply(url, blob, provenance_of(blob));
             if (below(changes / 12) == 0) {
                 writer->commit(change);
                 writer = std::make_unique<IndexWriter>(folder, read_manifest(folder), budget);
@@ -210,13 +239,33 @@ TEST_P(Histories, PrunedRankingEqualsExhaustiveRanking) {
     EXPECT_GT(full, 100);
 }
 
+TEST_P(Histories, PrunedRankingEqualsExhaustiveRankingForQuestions) {
+    Collection collection(GetParam());
+    const ScratchFolder scratch;
+    collection.write_history(scratch.path(), 4000);
+    const Searcher searcher(scratch.path());
+    const auto places = [](const std::vector<Ranked>& hits) {
+        std::vector<std::pair<std::string_view, Score>> all(hits.size());
+        std::ranges::transform(hits, all.begin(),
+                               [](const Ranked& hit) { return std::pair(hit.url(), hit.score); });
+        return all;
+    };
+    for (int round = 0; round < 60; ++round) {
+        const std::string text = collection.prose(5) + " " + collection.query(0);
+        Plan plan(*searcher.embedded(), loosen(searcher, text, {.loose = true}).query);
+        const size_t count = 1 + collection.below(20);
+        ASSERT_EQ(places(rank(plan, count)), places(rank(plan, count, Order::score, Pruning::none)))
+            << text;
+    }
+}
+
 TEST_P(Histories, AnyHistoryEqualsAFreshBuild) {
     Collection collection(GetParam());
     const ScratchFolder scratch;
     const auto documents = collection.write_history(scratch.path() / "old", 2000);
     IndexWriter writer(scratch.path() / "fresh", {}, size_t{64} << 20);
     for (const auto& [url, blob] : documents) {
-        writer.apply(url, blob);
+        writer.apply(url, blob, Collection(0).provenance_of(blob));
     }
     writer.commit(1);
 

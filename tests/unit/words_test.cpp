@@ -1,3 +1,4 @@
+#include "index/write/language_in_url.hpp"
 #include "search_fixture.hpp"
 
 namespace ds {
@@ -105,6 +106,21 @@ TEST_F(Words, SynonymsMatchButRankBelowTheWordItself) {
     EXPECT_THAT(urls("laptop"), ElementsAre("laptop", "computer"));
     expect_only("computer", {"computer"});
     expect_only("car", {"\"car\""});
+}
+
+TEST(Addresses, TranslationsShareTheirUrlWithoutTheLanguage) {
+    const auto bare = [](std::string_view url, std::string_view language) {
+        return without_language(url, language, true);
+    };
+    for (const char* url : {"http://www.a.de/de/x.html", "http://de.a.de/x.html",
+                            "http://www.a.de/x.de.html", "http://www.a.de/x.html.de",
+                            "http://www.a.de/x_de.html", "http://www.a.de/x.html?lang=de",
+                            "http://www.a.de/de-CH/x.html", "http://www.a.de/pt_BR/x.html"}) {
+        EXPECT_EQ(bare(url, "de"), "http://www.a.de/x.html") << url;
+    }
+    EXPECT_EQ(bare("http://a/x?lang=de&id=7", "de"), "http://a/x?id=7");
+    EXPECT_EQ(bare("http://a/hr/x", "en"), "http://a/hr/x");
+    EXPECT_EQ(without_language("http://a/hr/fr/x", "", false), "http://a/hr/x");
 }
 
 }  // namespace

@@ -45,12 +45,12 @@ std::vector<Leaf> Leaves::make_definition(const Query& term, Partition partition
         }
         const TermInfo& info = entry->senses.at(partition.language)[0].stems[partition.segment];
         if (info.docs > 0) {
-            const double rarity = idf_of(term, term.wordings.front()) *
-                                  definition_lexicon_.idf(key) /
-                                  inverse_document_frequency(1, snapshot.doc_count());
+            const double uniqueness =
+                definition_lexicon_.idf(key) / inverse_document_frequency(1, snapshot.doc_count());
+            const double weight = idf_of(term, term.wordings.front()) * uniqueness * uniqueness;
             leaves.push_back({match_presence(snapshot.segments()[partition.segment].segment(), info,
-                                             rarity * wording.share),
-                              &wording, rarity});
+                                             weight * wording.share),
+                              &wording, weight});
         }
     }
     return leaves;
@@ -60,7 +60,7 @@ std::vector<Leaf> Leaves::make(const Query& term, Partition partition) {
     if (term.kind == Query::Kind::definition) {
         return make_definition(term, partition);
     }
-    double rarity = idf(term);
+    double weight = idf(term);
     std::vector<Leaf> leaves;
     SegmentWeighting& weighting = restriction(term.section).by_segment[partition.segment];
     for (const Wording& wording : term.wordings) {
@@ -68,21 +68,21 @@ std::vector<Leaf> Leaves::make(const Query& term, Partition partition) {
             Gathered& gathered = gather(
                 term, wording, is_compound(wording) ? mask_of(partition.language) : all_languages);
             if (const auto& docs = gathered.by_partition[partition]; !docs.empty()) {
-                rarity = rarity > 0 ? rarity
+                weight = weight > 0 ? weight
                                     : term_weight(gathered.use, lexicon_.snapshot().doc_count());
-                leaves.push_back({match_gathered(docs, rarity * wording.share), &wording, rarity});
+                leaves.push_back({match_gathered(docs, weight * wording.share), &wording, weight});
             }
             continue;
         }
-        const double worth = rarity * wording.share;
+        const double worth = weight * wording.share;
         for (const std::vector<WordTerms>& terms : readings(term, wording, partition)) {
             if (terms.size() == 1) {
-                leaves.push_back({match_word(weighting, terms.front(), worth), &wording, rarity});
+                leaves.push_back({match_word(weighting, terms.front(), worth), &wording, weight});
             } else if (term.kind == Query::Kind::words) {
                 leaves.push_back(
-                    {match_phrase(weighting, wording.words, terms, worth), &wording, rarity});
+                    {match_phrase(weighting, wording.words, terms, worth), &wording, weight});
             } else if (terms[0].stem.offset != terms[1].stem.offset) {
-                leaves.push_back({match_near(weighting, terms, worth), &wording, rarity});
+                leaves.push_back({match_near(weighting, terms, worth), &wording, weight});
             }
         }
     }
@@ -103,6 +103,17 @@ double Leaves::idf_of(const Query& term, const Wording& wording) {
             return 0;
         }
         sum += lexicon.idf(word.text);
+    }
+    return sum;
+}
+
+double Leaves::rarity(const Query& term) {
+    double sum = 0;
+    for (const Word& word : term.typed()) {
+        const uint64_t docs = term.is_prefix()
+                                  ? gather(term, term.wordings.front(), all_languages).use.docs
+                                  : lexicon_for(term).look_up(word.text).docs;
+        sum += inverse_document_frequency(docs, lexicon_.snapshot().doc_count());
     }
     return sum;
 }

@@ -42,6 +42,9 @@ public:
     // common wording, so that a rare synonym does not outrank the typed wording.
     double idf(const Query& term);
 
+    // Returns the plain inverse document frequency of the typed words, which a cluster knows too.
+    double rarity(const Query& term);
+
     Weighting& weighting(const std::string& section) { return restriction(section).weighting; }
     // Whether the section has a weight in this search.
     bool counts(std::string_view section) const {

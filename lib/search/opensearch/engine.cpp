@@ -260,14 +260,15 @@ private:
     double rarity(const Query& term) {
         size_t terms = 0;
         each_term(query_, [&](const Query& /*term*/) { ++terms; });
-        if (terms < 2) {
+        if (terms < 2 && options().passages == 0) {
             return 1;
         }
         const WordEnd word_end = term.wordings.front().word_end;
         double sum = 0;
         for (const Word& word : term.typed()) {
-            const std::string alone =
-                in_all_languages({Query::Kind::words, {{{word}, 1, word_end}}}, {});
+            const std::string alone = in_all_languages(
+                {.kind = Query::Kind::words, .wordings = {{{word}, 1, word_end}}, .quoted = true},
+                {});
             const auto [known, is_new] = counts_.try_emplace(alone);
             const uint64_t all = connection_.outline.doc_count;
             known->second = is_new ? std::min(count_of(alone, every_match), all) : known->second;
