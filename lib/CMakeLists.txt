@@ -91,7 +91,7 @@ ds_library(serve GLUE USES archie base index media search search/opensearch text
            LINKS ${DS_MICROHTTPD})
 
 ds_library(sweep GLUE USES config crawl guard media scope)
-ds_library(report GLUE USES base config crawl guard ingest ledger record scope search/opensearch text url)
+ds_library(report GLUE USES base config crawl guard ingest ledger record scope search search/opensearch text url)
 
 ds_library(supervise GLUE USES base config crawl guard ingest ledger process response scope sweep url)
 ds_library(dump GLUE USES archie base config extract index ingest ledger query record report source text)

@@ -48,8 +48,20 @@ struct Inlink {
     std::string text;
 };
 
+constexpr std::string_view folder_page = "index.html";
+
+// A link to a folder leads to the folder's index page, so the two share their links.
+std::string_view without_folder_page(std::string_view url) {
+    const std::string_view folder = url.substr(0, url.rfind('/') + 1);
+    return url.substr(folder.size()) == folder_page ? folder : url;
+}
+
 int64_t key_of(std::string_view url) {
     return static_cast<int64_t>(hash64(url));
+}
+
+int64_t target_of(std::string_view url) {
+    return key_of(without_folder_page(url));
 }
 
 }  // namespace
@@ -79,7 +91,7 @@ bool LinkText::is_behind() {
 void LinkText::count_texts(std::string_view url, size_t redirects, StringMap<uint64_t>& counts) {
     std::vector<std::string> redirecting;
     for (Statement row =
-             database_.query("SELECT redirects, text FROM inlink WHERE target = ?", key_of(url));
+             database_.query("SELECT redirects, text FROM inlink WHERE target = ?", target_of(url));
          row.step();) {
         if (row.take<bool>()) {
             redirecting.push_back(row.take<std::string>());
@@ -121,6 +133,10 @@ void LinkText::note_target(const std::string& url, uint64_t last_seen, Targets& 
     if (last_seen == 0 || !targets.try_emplace(url).second) {
         return;
     }
+    if (const std::string_view folder = without_folder_page(url); folder.ends_with('/')) {
+        note_target(std::string(folder).append(folder == url ? folder_page : ""), last_seen,
+                    targets);
+    }
     const Page page = ledger_.find(url);
     if (page.is_indexed() && page.change <= last_seen) {
         targets[url] = {page.id, citations_of(url)};
@@ -148,7 +164,7 @@ bool LinkText::settle_some(uint64_t last_seen) {
         const std::string& url = last.emplace(row.take<std::string>());
         for (const Link& link : citations_in(row.take<std::string_view>())) {
             note_target(link.url, last_seen, targets);
-            gone.push_back({key_of(link.url), key_of(url)});
+            gone.push_back({target_of(link.url), key_of(url)});
         }
         const Page page = ledger_.find(url);
         const auto links =
@@ -157,9 +173,9 @@ bool LinkText::settle_some(uint64_t last_seen) {
             const bool redirects = link.rel == LinkRel::redirect;
             const bool counts =
                 redirects ? !page.has_document() : page.has_document() && !page.is_hidden();
-            if (counts && link.url != url) {
+            if (counts && target_of(link.url) != target_of(url)) {
                 note_target(link.url, last_seen, targets);
-                added.push_back({key_of(link.url), key_of(url), redirects,
+                added.push_back({target_of(link.url), key_of(url), redirects,
                                  redirects ? url : std::move(link.text)});
             }
         }

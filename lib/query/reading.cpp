@@ -131,6 +131,15 @@ void read_row(Query& row, Language language, bool is_whole) {
     row.has_passage = std::ranges::count_if(row.children, &Query::is_in_passage) > 1;
 }
 
+void add_compounds(Query& part, Language language) {
+    for (std::vector<Query>* parts : {&part.children, &part.excluded}) {
+        std::ranges::for_each(*parts, [&](Query& one) { add_compounds(one, language); });
+    }
+    if (part.kind == Kind::words) {
+        add_compound(part, language);
+    }
+}
+
 bool has_words(const Query& part) {
     return !part.wordings.empty() || std::ranges::any_of(part.children, has_words);
 }
@@ -144,17 +153,15 @@ void read_part(Query& part, Language language, bool is_whole) {
     }
     if (part.typed_in_a_row) {
         read_row(part, language, is_whole);
-    } else if (part.kind == Kind::words) {
-        add_compound(part, language);
-        if (is_whole) {
-            add_definition({&part, 1}, {}, part.bonuses);
-        }
+    } else if (part.kind == Kind::words && is_whole) {
+        add_definition({&part, 1}, {}, part.bonuses);
     }
 }
 
 }  // namespace
 
 Query read_in(Language language, Query query) {
+    add_compounds(query, language);
     read_part(query, language, true);
     return query;
 }

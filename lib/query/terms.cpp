@@ -35,8 +35,7 @@ std::vector<Piece> pieces_of(std::string_view text) {
         Piece piece{{fold_case(scanner.spelling())}, span, kind_of(scanner.spelling())};
         piece.gap = pieces.empty() ? "" : Span{pieces.back().span.end, span.begin}.of(text);
         piece.is_glued =
-            piece.gap == "_" ||
-            (!piece.gap.empty() && is_inner_mark(text, {pieces.back().span.end, span.begin}));
+            !piece.gap.empty() && is_inner_mark(text, {pieces.back().span.end, span.begin});
         if (scanner.joined()) {
             const bool numbers =
                 piece.gap == "." && is_digit(text[span.begin - 2]) && is_digit(text[span.begin]);
@@ -97,9 +96,7 @@ void add_plainer(Pieces pieces, std::vector<Wording>& wordings) {
 // only the alias.
 void add_aliases(Pieces pieces, std::vector<Wording>& wordings) {
     Wording other = wording_from(pieces, trimmed_share);
-    std::string glued;
     for (Word& word : other.words) {
-        glued += word.text;
         if (std::string plain = transliterated(word.text); !plain.empty()) {
             word.text = std::move(plain);
         }
@@ -107,13 +104,25 @@ void add_aliases(Pieces pieces, std::vector<Wording>& wordings) {
     if (other.words != wordings.front().words) {
         wordings.push_back(std::move(other));
     }
-    if (pieces.size() == 1) {
-        for (const size_t prefix : hebrew_prefixes(glued)) {
-            wordings.push_back({{{glued.substr(prefix)}}, unprefixed_share});
+    const std::string& first = pieces.front().word.text;
+    for (const size_t prefix :
+         pieces.size() == 1 ? hebrew_prefixes(first) : std::vector<size_t>()) {
+        wordings.push_back({{{first.substr(prefix)}}, unprefixed_share});
+    }
+
+    Wording glued{{{first}}, trimmed_share};
+    std::string written = first;
+    for (const Piece& piece : pieces.subspan(1)) {
+        if (piece.is_glued) {
+            glued.words.back().text += piece.word.text;
+        } else {
+            glued.words.push_back(piece.word);
         }
-    } else if (glued.size() <= longest_word &&
-               std::ranges::all_of(pieces.subspan(1), &Piece::is_glued)) {
-        wordings.push_back({{{std::move(glued)}}, trimmed_share});
+        written.append(piece.gap) += piece.word.text;
+    }
+    if (glued.words.size() < pieces.size() && written.size() <= longest_word &&
+        !is_range(written)) {
+        wordings.push_back(std::move(glued));
     }
 }
 

@@ -79,8 +79,7 @@ Span BodyLayout::block_at(size_t at) const {
 }
 
 Fitness BodyLayout::fitness_at(size_t at) const {
-    const auto next = block_after(at);
-    const BlockKind kind = next == blocks_.begin() ? BlockKind::paragraph : std::prev(next)->kind;
+    const BlockKind kind = kind_at(at);
     if (at < title_end_ && (blocks_.empty() || block_at(at).end >= title_end_)) {
         return Fitness::title;
     }
@@ -89,9 +88,9 @@ Fitness BodyLayout::fitness_at(size_t at) const {
                                         : Fitness::prose;
 }
 
-bool BodyLayout::is_heading_at(size_t at) const {
+BlockKind BodyLayout::kind_at(size_t at) const {
     const auto next = block_after(at);
-    return next != blocks_.begin() && std::prev(next)->kind == BlockKind::heading;
+    return next == blocks_.begin() ? BlockKind::paragraph : std::prev(next)->kind;
 }
 
 size_t BodyLayout::opening() const {

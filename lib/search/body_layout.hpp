@@ -17,7 +17,7 @@ public:
     std::string_view text() const { return text_; }
     const Blocks& blocks() const { return blocks_; }
     Fitness fitness_at(size_t at) const;
-    bool is_heading_at(size_t at) const;
+    BlockKind kind_at(size_t at) const;
 
     // Returns where a snippet starts that shows no match: at the first prose after the title.
     size_t opening() const;

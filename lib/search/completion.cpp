@@ -48,9 +48,18 @@ void complete_word(const Probe& probe, std::string_view typed, const Offer& offe
     }
 }
 
+bool ends_in_mark(std::string_view text) {
+    return text.ends_with('_') || text.ends_with('-');
+}
+
 // Returns a query whose best documents are likely to have the joined words with some ending.
 Query likely_documents(const Probe& probe, std::string_view typed) {
     Wording before = wording_of(typed);
+    if (before.words.size() < 2 || ends_in_mark(typed)) {
+        return before.words.size() < 2 && !ends_in_mark(typed)
+                   ? term_for(before.words.front().text, WordEnd::open)
+                   : Query{Query::Kind::words, {before}};
+    }
     const Word last = before.words.back();
     Query likely{Query::Kind::words, {}, "body"};
     for (const KnownWord& known :
@@ -84,7 +93,8 @@ void complete_joined(const Probe& probe, std::string_view typed, const Offer& of
                 }
                 end = scanner.span().end;
             }
-            if (end >= typed.size() && end < longest_completion) {
+            end = std::min(rest.find_first_not_of('_', end), rest.size());
+            if (end >= typed.size() + (ends_in_mark(typed) ? 1 : 0) && end < longest_completion) {
                 found[fold_case(rest.substr(0, end))].add(rest.substr(0, end));
             }
         }
@@ -148,8 +158,11 @@ std::vector<size_t> starts_of_last_word(std::string_view text) {
         joined = scanner.joined() ? joined : scanner.span().begin;
         last = scanner.span();
     }
-    if (last.size() == 0 || last.end != text.size()) {
+    if (last.size() == 0 || last.end + (ends_in_mark(text) ? 1 : 0) != text.size()) {
         return {};
+    }
+    while (joined > 0 && text[joined - 1] == '_') {
+        --joined;
     }
     if (!stands_alone(kind_of(last.of(text)))) {
         return {joined};
@@ -187,7 +200,8 @@ std::vector<std::string> completions(const Engine& engine, std::string_view text
         }
         if (stands_alone(kind_of(typed))) {
             complete_characters(probe, typed, offer);
-        } else if (wording_of(typed).words.size() > 1) {
+        } else if (wording_of(typed).words.size() > 1 || typed.starts_with('_') ||
+                   ends_in_mark(typed)) {
             complete_joined(probe, typed, offer);
         } else if (count_code_points(fold(typed)) > 1) {
             complete_word(probe, typed, offer);

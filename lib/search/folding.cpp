@@ -9,8 +9,9 @@ namespace {
 
 // Without a sign of the reader's language, English is shown if it has this share of the best score.
 constexpr double fallback_share = 0.6;
-// A loose search passes over the usual copy if it has less than this share of another's score.
-constexpr double rival_share = 0.7;
+// The usual copy is passed over if it has less than this share of another's score, as when the
+// other has the query in its name.
+constexpr double rival_share = 0.9;
 
 // The documents of one hit. The first has the hit's place in the order.
 using Members = std::vector<Hit*>;
@@ -18,6 +19,11 @@ using Members = std::vector<Hit*>;
 bool are_copies(const Hit& a, const Hit& b) {
     const auto text = static_cast<size_t>(Kinship::text);
     return a.kin[text] != 0 && a.kin[text] == b.kin[text];
+}
+
+// Of the English pages /en/x and /da/x, this is true for the first.
+bool is_in_its_folder(const Hit& hit) {
+    return hit.labels.has_language_code && names_language(hit.url, hit.labels[Facet::lang]);
 }
 
 // Returns the matching members in the first of the reader's languages that any of them has.
@@ -35,6 +41,9 @@ Members in_reader_language(Members members, const SearchOptions& options) {
             return found;
         }
     }
+    if (options.order != Order::score) {
+        return members;
+    }
     const Members english = those_in("en", fallback_share * members.front()->score);
     return english.empty() ? those_in(members.front()->labels[Facet::lang], 0) : english;
 }
@@ -43,12 +52,10 @@ const Hit& choose(const Members& members, const SearchOptions& options) {
     const Members candidates = in_reader_language(members, options);
     const double best = std::ranges::max(candidates, {}, &Hit::score)->score;
     return *std::ranges::min(candidates, {}, [&](const Hit* hit) {
-        const bool is_rival = !options.loose || hit->score >= rival_share * best;
-        const bool is_in_its_folder = options.loose && hit->labels.has_language_code &&
-                                      names_language(hit->url, hit->labels[Facet::lang]);
+        const bool is_rival = hit->score >= rival_share * best;
         const bool keeps_order =
             options.order == Order::score || hit->modified == members.front()->modified;
-        return std::tuple(!keeps_order, !is_rival, !is_in_its_folder,
+        return std::tuple(!keeps_order, !is_rival, !(options.loose && is_in_its_folder(*hit)),
                           hit->labels.role == CopyRole::copy, hit->url.size(),
                           std::string_view(hit->url));
     });
@@ -66,14 +73,20 @@ Hit fold_members(const Members& members, const SearchOptions& options) {
 
     Members others = members;
     std::erase(others, &chosen);
-    std::ranges::sort(others, {}, &Hit::url);
+    std::ranges::sort(others, {}, [](const Hit* hit) {
+        return std::pair(!is_in_its_folder(*hit), std::string_view(hit->url));
+    });
+    std::set<uint64_t> listed_texts;
     for (const Hit* other : others) {
-        if (!are_copies(*other, chosen)) {
-            shown.translations.push_back({other->url, other->labels[Facet::lang]});
-        } else if (other->url != chosen.url) {
+        const uint64_t text = other->kin[static_cast<size_t>(Kinship::text)];
+        if (are_copies(*other, chosen)) {
             shown.copies.push_back(other->url);
+        } else if (text == 0 || listed_texts.insert(text).second) {
+            shown.translations.push_back({other->url, other->labels[Facet::lang]});
         }
     }
+    std::ranges::sort(shown.copies);
+    std::erase(shown.copies, chosen.url);
     shown.copies.resize(std::min(shown.copies.size(), most_listed_relatives));
     shown.translations.resize(std::min(shown.translations.size(), most_listed_relatives));
     return shown;

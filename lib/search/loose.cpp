@@ -17,6 +17,7 @@ constexpr size_t shortest_question = 3;
 // The documents with all the words are enough if they fill two pages, or are one in `enough_among`.
 constexpr uint64_t always_enough = 20;
 constexpr uint64_t enough_among = 50;
+constexpr uint64_t plenty = 200;
 constexpr size_t most_repairs = 6;
 constexpr size_t most_checked_terms = 32;
 
@@ -52,9 +53,9 @@ public:
     LooseQuery run() {
         parse();
         repair_terms();
-        each_part(query_, [&](Query& part) { glue_neighbours(part); });
         note_exclusions();
-        if (!settle() && !retry(&Loosener::open_ends) && !retry(&Loosener::add_margins)) {
+        if (!settle() && !retry(&Loosener::open_ends) && !retry(&Loosener::add_margins) &&
+            !retry(&Loosener::open_ends_in_margins)) {
             done_ = {.excluded = std::move(done_.excluded), .unexcluded = done_.unexcluded};
         }
         return {engine_.completed(std::move(query_), options_),
@@ -95,6 +96,7 @@ private:
             if (part.typed_in_a_row && !language_.code.empty()) {
                 mark_fillers(part);
             }
+            glue_neighbours(part);
         });
     }
 
@@ -130,33 +132,32 @@ private:
 
     std::vector<std::pair<const Query*, Repair>> find_repairs() {
         const uint64_t rare = std::max(always_rare, engine_.doc_count() / rare_among);
-        std::vector<std::pair<const Query*, uint64_t>> doubted;
-        std::vector<Query> known;
         std::vector<Query*> terms = loose_terms();
         terms.resize(std::min(terms.size(), most_checked_terms));
+        Repairer repairer(probe_, reader_languages(), terms.size() == 1);
+        std::vector<std::pair<const Query*, Repair>> repairs;
+        std::vector<const Query*> unknown;
         for (const Query* term : terms) {
             if (terms.size() > 1 && is_filler_anywhere(lower(*term))) {
                 continue;
             }
             const uint64_t docs = probe_.count(*term, rare + 1);
-            if (docs <= rare) {
-                doubted.emplace_back(term, docs);
-            }
-            if (docs > 0) {
-                known.push_back(*term);
+            Repair repair = docs > 0 && docs <= rare && repairs.size() < most_repairs
+                                ? repairer.for_rare(*term, docs)
+                                : Repair();
+            if (docs == 0) {
+                unknown.push_back(term);
+            } else if (repair.kind == Repair::Kind::none) {
+                repairer.add_context(*term);
+            } else {
+                repairer.add_context(term_for(fold_case(repair.text)));
+                repairs.emplace_back(term, std::move(repair));
             }
         }
         // A synonym or another alternative may make up for a word that no document has.
-        const bool needs_none = known.size() < terms.size() && probe_.exists(query_);
-
-        const Repairer repairer(probe_, reader_languages(), std::move(known), terms.size() == 1);
-        std::vector<std::pair<const Query*, Repair>> repairs;
-        std::ranges::stable_sort(doubted, {}, [](const auto& entry) { return entry.second; });
-        doubted.resize(std::min(doubted.size(), most_repairs));
-        for (const auto& [term, docs] : doubted) {
-            if (docs > 0) {
-                repairs.emplace_back(term, repairer.for_rare(*term, docs));
-            } else if (!needs_none || options_.any) {
+        if (!unknown.empty() && (options_.any || !probe_.exists(query_))) {
+            unknown.resize(std::min(unknown.size(), most_repairs - repairs.size()));
+            for (const Query* term : unknown) {
                 repairs.emplace_back(term, repairer.for_unknown(*term, typed(*term)));
             }
         }
@@ -204,7 +205,9 @@ private:
 
     void add_start(Query& term) {
         if (std::ranges::count(term.wordings, WordEnd::open, &Wording::word_end) == 0) {
-            term.wordings.push_back({term.typed(), stand_in_share, WordEnd::open});
+            for (std::string& start : spellings_of_start(term.typed().front().text)) {
+                term.wordings.push_back({{{std::move(start)}}, stand_in_share, WordEnd::open});
+            }
             done_.starts.push_back(typed(term));
         }
     }
@@ -236,7 +239,8 @@ private:
         each_part(query_, [&](const Query& part) {
             for (const Query& excluded : part.excluded) {
                 const Span place = excluded.place;
-                if (place.size() > 0 && place.begin > 0 && text_[place.begin - 1] == '-') {
+                if (place.size() > 0 && place.begin > 0 && text_[place.begin - 1] == '-' &&
+                    probe_.exists(excluded)) {
                     const std::string words = typed(excluded);
                     done_.excluded.push_back(words);
                     undone.set(
@@ -261,22 +265,30 @@ private:
         return done_.starts.size() > before;
     }
 
+    // What is excluded must not be in the margin either.
+    void extend_to_margins(Query& part) {
+        for (std::vector<Query>* parts : {&part.children, &part.excluded}) {
+            std::ranges::for_each(*parts, [&](Query& one) { extend_to_margins(one); });
+        }
+        if (part.kind == QueryKind::words && part.section.empty() &&
+            part.stress != Stress::common) {
+            Query in_margin = part;
+            in_margin.section = margin_section;
+            const Query either{.stress = part.stress,
+                               .children = {part, std::move(in_margin)},
+                               .place = is_loose(part) ? part.place : Span(),
+                               .label = is_loose(part) ? typed(part) : ""};
+            part = either;
+            done_.margins = true;
+        }
+    }
+
     bool add_margins() {
-        each_part(query_, [&](Query& part) {
-            if (part.kind == QueryKind::words && part.section.empty() &&
-                part.stress != Stress::common) {
-                Query in_margin = part;
-                in_margin.section = margin_section;
-                const Query either{.stress = part.stress,
-                                   .children = {part, std::move(in_margin)},
-                                   .place = is_loose(part) ? part.place : Span(),
-                                   .label = is_loose(part) ? typed(part) : ""};
-                part = either;
-                done_.margins = true;
-            }
-        });
+        extend_to_margins(query_);
         return done_.margins;
     }
+
+    bool open_ends_in_margins() { return open_ends() && add_margins(); }
 
     // Keeps the change only if the query then finds something.
     bool attempt(bool (Loosener::*change)(), const std::function<bool()>& succeeds) {
@@ -294,9 +306,20 @@ private:
         return attempt(change, [&] { return settle(); });
     }
 
+    Query relaxed(bool keeps_short_rows, bool needs_half) const {
+        Query query = query_;
+        each_part(query, [&](Query& part) {
+            if (part.typed_in_a_row &&
+                (!keeps_short_rows || part.children.size() >= shortest_question)) {
+                relax(part, needs_half);
+            }
+        });
+        return query;
+    }
+
     // Decides how many of each row's terms a document needs. If enough documents have all of them,
-    // a question needs half of its terms and a shorter row needs all. Otherwise one term will do.
-    // Returns whether anything matches.
+    // a question needs half of its terms and a shorter row needs all. Half is also needed if that
+    // still finds plenty. Otherwise one term will do. Returns whether anything matches.
     bool settle() {
         bool is_question = false;
         bool has_row = false;
@@ -311,17 +334,14 @@ private:
                     [&] { return (whole = probe_.count_found(query_, enough)) > 0; });
         }
 
-        Query relaxed = query_;
-        each_part(relaxed, [&](Query& part) {
-            if (part.typed_in_a_row &&
-                (whole < enough || part.children.size() >= shortest_question)) {
-                relax(part, whole >= enough);
+        Query chosen = relaxed(whole >= enough, true);
+        if (whole < enough && !(is_question && probe_.count_found(chosen, plenty) >= plenty)) {
+            chosen = relaxed(false, false);
+            if (whole == 0 && !(has_row && probe_.finds(chosen))) {
+                return false;
             }
-        });
-        if (whole == 0 && !(has_row && probe_.finds(relaxed))) {
-            return false;
         }
-        query_ = std::move(relaxed);
+        query_ = std::move(chosen);
         done_.lacks_words = whole == 0;
         return true;
     }

@@ -68,7 +68,7 @@ private:
     }
 
     void add(Span paragraph) {
-        const bool is_heading = layout_.is_heading_at(paragraph.begin);
+        const bool is_heading = layout_.kind_at(paragraph.begin) == BlockKind::heading;
         heading_ = is_heading ? paragraph : heading_;
         for (Span piece; paragraph.size() > 0; paragraph.begin = piece.end) {
             piece = {paragraph.begin, end_of_piece(paragraph)};

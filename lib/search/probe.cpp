@@ -19,7 +19,8 @@ Probe::Probe(const Engine& engine, const SearchOptions& options)
                .limits = options.limits,
                .weights = options.weights,
                .snippets = false,
-               .titles = false} {}
+               .titles = false,
+               .loose = options.loose} {}
 
 uint64_t Probe::count(Query query, uint64_t most) const {
     engine_.synonyms().widen(query);

@@ -2,6 +2,7 @@
 
 #include "base/utf8.hpp"
 #include "query/terms.hpp"
+#include "text/aliases.hpp"
 #include "text/fold.hpp"
 #include "text/question.hpp"
 
@@ -25,6 +26,17 @@ Query in_margin(Query term) {
 
 }  // namespace
 
+std::vector<std::string> spellings_of_start(const std::string& start) {
+    constexpr size_t shortest_certain = 5;
+    std::string other = transliterated(start);
+    if (other.empty() && start.size() >= shortest_certain) {
+        other = replaced(replaced(replaced(start, "ae", "ä"), "oe", "ö"), "ue", "ü");
+    }
+    // In a short start, or at its end, these letters are more often two letters, as in "blue".
+    const bool differs = !other.empty() && other != start && is_ascii(other.back());
+    return differs ? std::vector{start, other} : std::vector{start};
+}
+
 // A guess must stand in some document together with half of the other words.
 bool Repairer::fits_context(const Query& query) const {
     return context_.empty()
@@ -44,8 +56,12 @@ std::optional<Respelling> Repairer::best_respelling(const std::string& word) con
 
 Repair Repairer::for_word(const Query& term, const std::string& word) const {
     const size_t letters = count_code_points(word);
-    Query start = term_for(word, WordEnd::open);
-    start.section = term.section;
+    const auto start_for = [&](std::string spelling) {
+        Query start = term_for(std::move(spelling), WordEnd::open);
+        start.section = term.section;
+        return start;
+    };
+    const Query start = start_for(word);
     const bool has_start = letters >= shortest_start && probe_.exists(start);
     if (!has_start && letters >= shortest_end) {
         Repair repair{RepairKind::end};
@@ -65,6 +81,11 @@ Repair Repairer::for_word(const Query& term, const std::string& word) const {
         return respelling->errors == 1 && enough > 0 && !respelling->words[0].starts_with(word) &&
                !word.starts_with(respelling->words[0]) && probe_.count(start, enough) < enough;
     };
+    const std::vector<std::string> starts = spellings_of_start(term.typed().front().text);
+    if (!has_start && !(respelling && respelling->errors == 1) && starts.size() > 1 &&
+        probe_.exists(start_for(starts.back()))) {
+        return {RepairKind::start};
+    }
     if (respelling && (!has_start || beats_start())) {
         if (auto written = respelling->written(probe_)) {
             return {RepairKind::correction, std::move(*written)};

@@ -21,14 +21,13 @@ struct Repair {
 
 class Repairer {
 public:
-    // `languages` are those that the reader is known to read. `context` holds the query's terms
-    // that documents have. `is_alone` is true if the query has only one term.
-    Repairer(const Probe& probe, std::vector<std::string> languages, std::vector<Query> context,
-             bool is_alone)
-        : probe_(probe),
-          languages_(std::move(languages)),
-          context_(std::move(context)),
-          is_alone_(is_alone) {}
+    // `languages` are those that the reader is known to read. `is_alone` is true if the query has
+    // only one term.
+    Repairer(const Probe& probe, std::vector<std::string> languages, bool is_alone)
+        : probe_(probe), languages_(std::move(languages)), is_alone_(is_alone) {}
+
+    // Adds a term of the query that documents have.
+    void add_context(Query term) { context_.push_back(std::move(term)); }
 
     // `typed` is the term as it stands in the query.
     Repair for_unknown(const Query& term, std::string_view typed) const;
@@ -50,5 +49,8 @@ private:
 };
 
 constexpr size_t shortest_start = 3;
+
+// Returns the start of a word, and the same start with its umlauts written the other way.
+std::vector<std::string> spellings_of_start(const std::string& start);
 
 }  // namespace ds

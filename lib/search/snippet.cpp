@@ -22,6 +22,9 @@ constexpr size_t contented_patience_bytes = size_t{16} << 10;
 // Terms with at most this many bytes between them count as adjacent.
 constexpr size_t adjacent_gap_bytes = 4;
 
+// Words that stand together in the term of a definition list count for more than in prose.
+constexpr uint64_t entry_tenths = 12;
+
 // A match counts for less outside prose. The title is shown anyway.
 uint64_t tenths_for(Fitness fitness) {
     constexpr std::array<uint64_t, 4> tenths{1, 4, 9, 10};
@@ -48,13 +51,7 @@ int preference_of(std::string_view section) {
 
 class SnippetMaker {
 public:
-    SnippetMaker(Sought& sought, const TermFindings& findings)
-        : sought_(sought), merits_(sought.merits), defines_(findings.defines) {
-        for (size_t term = 0; term < merits_.size(); ++term) {
-            const bool is_missing = std::ranges::count(findings.missing, sought.labels[term]) > 0;
-            full_merit_ += is_missing ? 0 : merits_[term];
-        }
-    }
+    SnippetMaker(Sought& sought, const TermFindings& findings, std::string_view title);
 
     Snippet make(const Document& document);
 
@@ -75,10 +72,28 @@ private:
     std::vector<Span> marks_in(std::string_view text, std::string_view section);
 
     Sought& sought_;
-    std::span<const Merit> merits_;
-    Merit full_merit_ = 0;
+    std::vector<Merit> merits_;
+    Merit full_merit_ = 0;  // of the terms that a passage should have
     bool defines_;
 };
+
+// The whole document is about the words in its title, so the other words choose the passage.
+SnippetMaker::SnippetMaker(Sought& sought, const TermFindings& findings, std::string_view title)
+    : sought_(sought), merits_(sought.merits), defines_(findings.defines) {
+    constexpr Merit title_discount = 8;
+    std::vector<bool> in_title(merits_.size());
+    sought.spotter.each_match(title, "title", [&](const Spotter::Match& match) {
+        in_title[match.term] = true;
+        return true;
+    });
+    const bool has_others = std::ranges::count(in_title, false) > 0;
+    for (size_t term = 0; term < merits_.size(); ++term) {
+        merits_[term] =
+            in_title[term] && has_others ? 1 + merits_[term] / title_discount : merits_[term];
+        full_merit_ +=
+            std::ranges::count(findings.missing, sought.labels[term]) > 0 ? 0 : merits_[term];
+    }
+}
 
 SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage, const BodyLayout& layout) {
     Choice best{&passage};
@@ -86,12 +101,16 @@ SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage, const BodyLay
     std::vector<size_t> counts(merits_.size());
     Merit merit = 0;
     size_t tight_size = 0;
+    Merit run_merit = 0;  // of the terms that follow one another as in the query, except the first
 
     const auto take = [&](const Spotter::Match& match) {
         // Words in the title do not make the text after them a better passage.
         const bool has_left = !window.empty() &&
                               layout.fitness_at(window.back().span.begin) == Fitness::title &&
                               layout.fitness_at(match.span.begin) != Fitness::title;
+        const bool follows = !window.empty() && window.back().term + 1 == match.term &&
+                             match.span.begin <= window.back().span.end + adjacent_gap_bytes;
+        run_merit = follows ? run_merit + merits_[match.term] : 0;
         window.push_back(match);
         merit += counts[match.term]++ == 0 ? merits_[match.term] : 0;
         tight_size += match.span.size() + adjacent_gap_bytes;
@@ -103,12 +122,15 @@ SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage, const BodyLay
             window.pop_front();
         }
 
+        const bool is_entry = run_merit > 0 && layout.kind_at(match.span.begin) == BlockKind::term;
+        const Fitness fitness = layout.fitness_at(match.span.begin);
         const Span span{std::min(window.front().span.begin, match.span.begin), match.span.end};
-        const Merit worth = merit * tenths_for(layout.fitness_at(match.span.begin));
+        const Merit worth =
+            (merit + run_merit / 2) * (is_entry ? entry_tenths : tenths_for(fitness));
         if (worth > best.merit ||
             (worth == best.merit && window.size() > 1 && span.size() < best.span.size())) {
             best = {&passage, span, worth, merit >= full_merit_};
-            if (worth >= full_merit_ * tenths_for(Fitness::prose) && span.size() < tight_size) {
+            if (best.has_all_terms && fitness == Fitness::prose && span.size() < tight_size) {
                 return false;
             }
         }
@@ -205,7 +227,7 @@ Landing landing_at(const Document& document, const BodyLayout& layout, size_t at
 }
 
 Snippet make_snippet(const Document& document, Sought& sought, const TermFindings& findings) {
-    return SnippetMaker(sought, findings).make(document);
+    return SnippetMaker(sought, findings, document.first("title")).make(document);
 }
 
 }  // namespace ds

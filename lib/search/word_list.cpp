@@ -81,7 +81,11 @@ std::vector<KnownWord> candidates_in(const Lexicon& lexicon, const WordPattern& 
         lexicon.each_term(text, all_languages, take);
     } else if (pattern.kind == PatternKind::ending) {
         each_language(lexicon.snapshot().languages(), [&](Language language) {
-            lexicon.each_term("", makes_compounds(language) ? mask_of(language) : 0,
+            lexicon.each_term("",
+                              makes_compounds(language) ||
+                                      lexicon.snapshot().doc_count() <= most_docs_for_all_compounds
+                                  ? mask_of(language)
+                                  : 0,
                               [&](const WordTerm& term) {
                                   if (term.word.ends_with(text)) {
                                       take(term);

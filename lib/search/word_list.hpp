@@ -28,7 +28,11 @@ struct KnownWord {
 
 constexpr size_t most_known_words = 64;
 // A compound has at least this many bytes besides the word at its end.
-constexpr size_t shortest_compound_rest = 3;
+constexpr size_t shortest_compound_rest = 4;
+
+// In an index of at most this many documents, compounds are sought in all languages. Elsewhere that
+// would take too long, and only the languages that make compounds count.
+constexpr uint64_t most_docs_for_all_compounds = 1000;
 
 size_t most_typing_errors(std::string_view word);
 

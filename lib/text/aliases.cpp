@@ -88,19 +88,32 @@ bool is_inner_mark(std::string_view text, Span gap) {
     const std::string_view mark = gap.of(text);
     const char before = text[gap.begin - 1];
     const char after = text[gap.end];
-    if (is_one_of(mark, {"-", "\u2010", "\u2011"})) {
+    if (is_one_of(mark, {"-", "_", "\u2010", "\u2011"})) {
         return true;
     }
     if (mark == "/" || mark == "&") {
         return (is_upper(before) || is_digit(before)) && (is_upper(after) || is_digit(after));
     }
     if (!is_digit(before) || !is_digit(after)) {
-        return mark == ".";
+        // O'Brien and don't are typed without their apostrophes, but we'll is not "well".
+        const bool is_lone_o =
+            to_lower(before) == 'o' && (gap.begin == 1 || !is_alnum(text[gap.begin - 2]));
+        return mark == "." ||
+               (is_one_of(mark, {"'", "’"}) && (is_lone_o || (before == 'n' && after == 't')));
     }
     // 1,250,000 is one number, but the version 3.11 is not the number 311.
     const std::string_view rest = text.substr(gap.end, digits_in_group + 1);
     return std::ranges::find_if_not(rest, is_digit) - rest.begin() == digits_in_group &&
            is_one_of(mark, {",", ".", "'", "’", "\u00A0", "\u2009", "\u202F", "\u066C"});
+}
+
+bool is_range(std::string_view written) {
+    constexpr ptrdiff_t fewest_digits_in_code = 6;
+    const auto digits = std::ranges::count_if(written, is_digit);
+    const bool has_dash = written.find_first_of("-/&") != written.npos ||
+                          contains(written, "\u2010") || contains(written, "\u2011");
+    return has_dash && is_digit(written.front()) && is_digit(written.back()) &&
+           digits < fewest_digits_in_code && std::ranges::none_of(written, is_alpha);
 }
 
 std::string transliterated(std::string_view word) {
@@ -141,15 +154,17 @@ void Aliases::add(std::string_view spelling, Span span) {
     std::ranges::transform(spelling, std::back_inserter(spellings_), to_lower);
 }
 
-// Each two neighbours are glued, as in Wi-Fi-Router, and so is the whole run at its last word.
+// The whole run is glued at its last word. So are each two neighbours, as in Wi-Fi-Router, except
+// in numbers and identifiers.
 void Aliases::find_glued(std::string_view text, Span word) {
     std::optional<Span> before = word_tied_before(text, word.begin);
     if (!before || before->size() + word.size() > longest_glued) {
         return;
     }
     glued_.assign(before->of(text)).append(word.of(text));
-    const bool joins_numbers = is_digit(text[before->end - 1]) && is_digit(text[word.begin]);
-    if (!joins_numbers) {
+    const bool glues_pair = text[before->end] != '_' &&
+                            !(is_digit(text[before->end - 1]) && is_digit(text[word.begin]));
+    if (glues_pair) {
         add(glued_, {before->begin, word.end});
     }
     if (is_tied_to_next(text, word.end)) {
@@ -161,7 +176,8 @@ void Aliases::find_glued(std::string_view text, Span word) {
         glued_.insert(0, before->of(text));
         begin = before->begin;
     }
-    if (glued_.size() <= longest_glued && (joins_numbers || begin < pair_begin)) {
+    if (glued_.size() <= longest_glued && (!glues_pair || begin < pair_begin) &&
+        !is_range(Span{begin, word.end}.of(text))) {
         add(glued_, {begin, word.end});
     }
 }

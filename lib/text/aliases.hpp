@@ -11,6 +11,9 @@ namespace ds {
 // Returns true if the gap between two words is punctuation inside one word, code or number.
 bool is_inner_mark(std::string_view text, Span gap);
 
+// Whether words that are tied by inner marks are a range such as 10-15, which is not a number.
+bool is_range(std::string_view written);
+
 // Returns the word as it is typed on a keyboard that lacks its letters or digits, or an empty
 // string if that makes no difference.
 std::string transliterated(std::string_view word);

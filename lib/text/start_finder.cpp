@@ -11,7 +11,7 @@ constexpr char case_bit = 0x20;
 
 // Besides the bytes outside ASCII, this includes all ASCII marks that is_inner_mark() accepts.
 bool may_be_inner_mark(char c) {
-    return !is_ascii(c) || (c >= '&' && c <= '/');
+    return !is_ascii(c) || (c >= '&' && c <= '/') || c == '_';
 }
 
 }  // namespace
@@ -50,7 +50,7 @@ size_t StartFinder::find(std::string_view text, size_t at) const {
     const auto marks_in = [](__m128i bytes) {
         return (_mm_cmpgt_epi8(bytes, _mm_set1_epi8('&' - 1)) &
                 _mm_cmplt_epi8(bytes, _mm_set1_epi8('/' + 1))) |
-               bytes;
+               _mm_cmpeq_epi8(bytes, _mm_set1_epi8('_')) | bytes;
     };
     const auto fits = [](__m128i bytes, char wanted) {
         return wanted == 0 ? _mm_set1_epi8(-1)

@@ -80,8 +80,7 @@ public:
             return humped_;
         }
         const char before = text_[previous_end_];
-        return span_.begin - previous_end_ == 1 ? before != ' ' && before != '_'
-                                                : !is_ascii(before);
+        return span_.begin - previous_end_ == 1 ? before != ' ' : !is_ascii(before);
     }
 
     // Returns true if the current word is joined to the previous word, as in max_size, 1.2, a@b,

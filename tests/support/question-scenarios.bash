@@ -36,6 +36,7 @@ assert_says() {
 finds_words_however_typed() {
     {
         record joined 'e-mail over Wi-Fi with Node.js, TCP/IP and a Wi-Max-Router'
+        record name "O'Brien sets max_size to 1250.50 for 10-15 guests"
         record plain 'email over wifi with nodejs and tcpip'
         record code 'The ZT9020 costs 1,250,000 in version 3.11'
         record apart 'The ZT 7030 costs 2750000 for order 2024-0017'
@@ -63,7 +64,9 @@ ZT7030 => apart
 2,750,000 => apart
 20240017 => apart
 311 =>
-1250 =>
+obrien maxsize 1,250.50 => name
+1015 =>
+Reisekosten -Reisekosten =>
 Pruefung => umlaut
 Köln => umlaut
 Reisekosten => umlaut
@@ -90,6 +93,9 @@ answers_questions() {
     assert_first 'how do I use the printer' printer
     assert_first 'which time zone' rooms
     assert_first kyoc printer
+    assert_first 'pass word account' reset
+    assert_first Geschaeftsf reise
+    assert_first 'tabel papre' printer
     assert_first 'kyocera pri' printer
     assert_first 'acess clock' rooms
     assert_first tabel rooms
@@ -110,6 +116,8 @@ guest password desk => wifi
 guest password page => reset wifi
 password switchboard => reset wifi
 xqzzy flurb =>
+switchb => limits
+switchboard -imprint =>
 "guest pasword" =>
 +pasword =>
 +zebra password =>
@@ -155,6 +163,8 @@ completes_real_words() {
 Grö Größe
 gro Größe group
 max_con max_connections
+max_ max_connections
+_con
 Gesch Geschäftsführung
 kyo Kyocera
 switch
@@ -179,6 +189,7 @@ folds_copies() {
     assert_hits parking share/a/rules.txt share/c.txt other/twin.txt
     assert_count parking 3
     assert_hits regulations share/b/old/regulations.txt
+    assert_hits 'free OR regulations' share/b/old/regulations.txt other/twin.txt
     assert_hits "parking url:$PWD/share/b/" share/b/old/regulations.txt
     run -0 ds-query "free source:$PWD/share"
     assert_json .copies "[\"file://$PWD/share/b/old/regulations.txt\"]"
@@ -238,13 +249,13 @@ gives_passages() {
 
 ranks_by_links_and_definitions() {
     put site/index.html '<title>Home</title><nav><a href=b.html>Canteen</a></nav>
-        <main><p>Please read the <a href=a.html>expenses handbook</a> before you travel anywhere.</main>'
-    put site/a.html '<title>A</title><p>Keep each receipt'
+        <main><p>Please read the <a href=a/>expenses handbook</a> before you travel anywhere.</main>'
+    put site/a/index.html '<title>A</title><p>Keep each receipt'
     put site/b.html '<title>B</title><p>Keep each receipt. Set DocumentRoot, since DocumentRoot matters.'
     put site/core.html "<title>Core</title><p>$(printf 'Other settings. %.0s' {1..30})
         <dl><dt>DocumentRoot (path)<dd>Where the pages are.</dl>"
     index site
-    assert_hits 'expenses receipt' site/a.html
+    assert_hits 'expenses receipt' site/a/index.html
     assert_hits canteen
     run -0 ds-query -n 1 documentroot
     assert_json '(.url | sub(".*/"; "")), .snippet' $'core.html\nDocumentRoot (path) Where the pages are.'

@@ -30,6 +30,18 @@ Leaves::Restriction& Leaves::restriction(const std::string& section) {
     return restrictions_.try_emplace(section, lexicon_.snapshot(), weights_, section).first->second;
 }
 
+// A word of everyday use is a heading or an option somewhere, without being defined there.
+double Leaves::share_for_common(const Query& name) {
+    constexpr double always_uncommon = 200;
+    constexpr double uncommon_among = 25;
+    if (name.typed().size() > 1) {
+        return 1;
+    }
+    const auto docs = static_cast<double>(lexicon_.look_up(name.typed().front().text).docs);
+    const auto all = static_cast<double>(lexicon_.snapshot().doc_count());
+    return std::min(1.0, std::max(always_uncommon, all / uncommon_among) / std::max(docs, 1.0));
+}
+
 // A name that most documents define, such as "Summary", says little about any of them.
 std::vector<Leaf> Leaves::make_definition(const Query& term, Partition partition) {
     const Snapshot& snapshot = lexicon_.snapshot();
@@ -47,7 +59,8 @@ std::vector<Leaf> Leaves::make_definition(const Query& term, Partition partition
         if (info.docs > 0) {
             const double uniqueness =
                 definition_lexicon_.idf(key) / inverse_document_frequency(1, snapshot.doc_count());
-            const double weight = idf_of(term, term.wordings.front()) * uniqueness * uniqueness;
+            const double weight = idf_of(term, term.wordings.front()) * uniqueness * uniqueness *
+                                  share_for_common(term);
             leaves.push_back({match_presence(snapshot.segments()[partition.segment].segment(), info,
                                              weight * wording.share),
                               &wording, weight});

@@ -73,6 +73,7 @@ private:
                                                  Partition partition);
     Gathered& gather(const Query& prefix, const Wording& wording, LanguageMask languages);
     double idf_of(const Query& term, const Wording& wording);
+    double share_for_common(const Query& name);
     std::vector<Leaf> make_definition(const Query& term, Partition partition);
 
     Lexicon lexicon_;

@@ -64,12 +64,15 @@ void each_name(const Document& document, const Blocks& blocks, MayStart may_star
 
 }  // namespace
 
-std::string definition_keys(const Document& document) {
+std::string definition_keys(const Document& document, std::string_view file_name) {
     std::vector<std::string> keys;
     each_name(
         document, blocks_fitting(document.blocks(), document.first("body")),
         [](char /*first*/) { return true; },
         [&](std::string_view name, size_t /*at*/) { keys.push_back(definition_key(name)); });
+    if (!keys.empty()) {
+        keys.push_back(definition_key(file_name.substr(0, file_name.rfind('.'))));
+    }
     std::erase(keys, "");
     std::ranges::sort(keys);
     keys.erase(std::ranges::unique(keys).begin(), keys.end());

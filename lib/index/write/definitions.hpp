@@ -8,8 +8,9 @@
 
 namespace ds {
 
-// Returns the distinct results of definition_key() for the names, separated by spaces.
-std::string definition_keys(const Document& document);
+// Returns the distinct results of definition_key() for the names, separated by spaces. A document
+// that defines anything also defines the name of its file.
+std::string definition_keys(const Document& document, std::string_view file_name);
 
 // Returns the first place in the body at which the name is defined. `blocks` must fit the body.
 std::optional<size_t> find_definition(const Document& document, const Blocks& blocks,

@@ -74,7 +74,7 @@ void each_indexed_passage(const Document& document, std::string_view url,
             offer({link_section, text});
         });
     }
-    if (const std::string keys = definition_keys(document);
+    if (const std::string keys = definition_keys(document, words.name);
         !keys.empty() && document.first(definition_section).empty()) {
         offer({definition_section, keys});
     }

@@ -356,7 +356,7 @@ public:
     std::vector<KnownWord> words(const WordPattern& pattern) const override {
         return connection_.outline.manifest.settings.contents < first_with_vocabulary
                    ? std::vector<KnownWord>()
-                   : cluster_words(connection_.client, pattern);
+                   : cluster_words(connection_.client, pattern, doc_count());
     }
 
     std::unique_ptr<Search> search(const Query& query,

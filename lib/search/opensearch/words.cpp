@@ -70,7 +70,8 @@ std::string compounds_ending(std::string_view word) {
 
 }  // namespace
 
-std::vector<KnownWord> cluster_words(ClusterClient& client, const WordPattern& pattern) {
+std::vector<KnownWord> cluster_words(ClusterClient& client, const WordPattern& pattern,
+                                     uint64_t doc_count) {
     std::vector<KnownWord> words;
     const auto add = [&](std::string_view field, const std::string& expression) {
         for (const auto& [value, docs] : values_like(client, field, expression)) {
@@ -85,7 +86,8 @@ std::vector<KnownWord> cluster_words(ClusterClient& client, const WordPattern& p
         add("vocabulary", exactly(pattern.text) + ".*");
         break;
     case WordPattern::Kind::ending:
-        add("senses", compounds_ending(pattern.text));
+        doc_count <= most_docs_for_all_compounds ? add("vocabulary", ".+" + exactly(pattern.text))
+                                                 : add("senses", compounds_ending(pattern.text));
         break;
     case WordPattern::Kind::within:
         // The expression must stay below the cluster's limit of 1,000 characters.

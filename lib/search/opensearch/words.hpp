@@ -7,6 +7,7 @@
 namespace ds {
 
 // The counts come from a sample of the documents, and a near word may be that of a deleted one.
-std::vector<KnownWord> cluster_words(ClusterClient& client, const WordPattern& pattern);
+std::vector<KnownWord> cluster_words(ClusterClient& client, const WordPattern& pattern,
+                                     uint64_t doc_count);
 
 }  // namespace ds
