@@ -176,7 +176,7 @@ bool LinkText::settle_some(uint64_t last_seen) {
             if (counts && target_of(link.url) != target_of(url)) {
                 note_target(link.url, last_seen, targets);
                 added.push_back({target_of(link.url), key_of(url), redirects,
-                                 redirects ? url : std::move(link.text)});
+                                 redirects ? std::string(url) : std::move(link.text)});
             }
         }
     }

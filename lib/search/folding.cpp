@@ -121,6 +121,7 @@ private:
     // Only matching documents tie groups together, as in the count of hits.
     std::vector<size_t> groups() const {
         std::vector<KinKeys> keys;
+        keys.reserve(hits_.size());
         for (const Hit& hit : hits_) {
             keys.push_back(hit.matches ? keys_among(hit.kin, kinships_) : KinKeys());
         }

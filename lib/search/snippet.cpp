@@ -26,9 +26,9 @@ constexpr size_t adjacent_gap_bytes = 4;
 constexpr uint64_t entry_tenths = 12;
 
 // A match counts for less outside prose. The title is shown anyway.
-uint64_t tenths_for(Fitness fitness) {
+uint64_t tenths_for(Fitness fitness, bool is_entry) {
     constexpr std::array<uint64_t, 4> tenths{1, 4, 9, 10};
-    return tenths.at(static_cast<size_t>(fitness));
+    return is_entry ? entry_tenths : tenths.at(static_cast<size_t>(fitness));
 }
 
 void remove_doubtful_hyphens(Snippet& snippet) {
@@ -122,11 +122,11 @@ SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage, const BodyLay
             window.pop_front();
         }
 
-        const bool is_entry = run_merit > 0 && layout.kind_at(match.span.begin) == BlockKind::term;
         const Fitness fitness = layout.fitness_at(match.span.begin);
         const Span span{std::min(window.front().span.begin, match.span.begin), match.span.end};
-        const Merit worth =
-            (merit + run_merit / 2) * (is_entry ? entry_tenths : tenths_for(fitness));
+        const Merit worth = (merit + run_merit / 2) *
+                            tenths_for(fitness, run_merit > 0 && layout.kind_at(match.span.begin) ==
+                                                                     BlockKind::term);
         if (worth > best.merit ||
             (worth == best.merit && window.size() > 1 && span.size() < best.span.size())) {
             best = {&passage, span, worth, merit >= full_merit_};

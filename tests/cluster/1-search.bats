@@ -25,7 +25,7 @@ load ../support/question-scenarios
 @test "cluster: a long question in many languages stays within the limit on clauses" {
     use_cluster
     office
-    for language in fr it nl sv fi tr pt; do
+    for language in fr it nl sv 'fi' tr pt; do
         in_language "$language" "$language" "reception $language"
     done | ds-index
     assert_first "guest reception $(printf 'organisations%s ' {a..z}{ing,es})" wifi

@@ -149,7 +149,8 @@ Tally tally_matches(Plan& plan, Kinships kinships) {
                 return true;
             }
             const LabelsId id = labels.id_of(doc);
-            if (const KinKeys keys = kin.keys_of(doc, used); keys != KinKeys()) {
+            if (const KinKeys keys = kin.keys_of(doc, used);
+                std::ranges::any_of(keys, std::identity())) {
                 known[id] = known[id] != nullptr ? known[id] : &decoded.emplace_back(labels[id]);
                 tallier.add_related(*known[id], keys);
             } else {

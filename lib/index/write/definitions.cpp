@@ -23,6 +23,18 @@ std::string_view without_description(std::string_view text) {
                                     text.find(" — "), text.find(" – "), text.find(" - ")}));
 }
 
+// An id that ends in a digit was numbered by a program, and names nothing.
+template <class Visit>
+void each_name_in_ids(const Document& document, Visit visit) {
+    for (ByteReader anchors(document.packed_anchors); !anchors.done();) {
+        const size_t at = anchors.varint();
+        if (const std::string_view id = anchors.string(); !id.empty() && !is_digit(id.back())) {
+            visit(id, at);
+            visit(contains(id, ".") ? id.substr(id.rfind('.') + 1) : "", at);
+        }
+    }
+}
+
 // Visits each name and its place in the body, but only if `may_start` accepts its first byte.
 template <class MayStart, class Visit>
 void each_name(const Document& document, const Blocks& blocks, MayStart may_start, Visit visit) {
@@ -39,14 +51,7 @@ void each_name(const Document& document, const Blocks& blocks, MayStart may_star
         }
     };
 
-    // An id that ends in a digit was numbered by a program, and names nothing.
-    for (ByteReader anchors(document.packed_anchors); !anchors.done();) {
-        const size_t at = anchors.varint();
-        if (const std::string_view id = anchors.string(); !id.empty() && !is_digit(id.back())) {
-            offer(id, at);
-            offer(contains(id, ".") ? id.substr(id.rfind('.') + 1) : "", at);
-        }
-    }
+    each_name_in_ids(document, offer);
     const std::string_view body = document.first("body");
     for (size_t i = 0; i < blocks.size(); ++i) {
         if (blocks[i].kind == BlockKind::heading) {

@@ -158,6 +158,7 @@ private:
         }
 
         std::vector<std::string> clauses;
+        clauses.reserve(names.size());
         for (const auto& [clause, name] : names) {
             clauses.push_back(
                 fmt::format(R"({{"bool":{{"filter":{},"_name":"{}"}}}})", clause, name));
