@@ -358,9 +358,7 @@ void Ledger::fold(Page page, const std::string& original, CopyRole role) {
 }
 
 void Ledger::erase(const Page& page) {
-    if (page.links_hash != 0) {
-        note_citing(page, {});
-    }
+    note_citing(page, {});
     if (page.change != 0) {
         Page gone = page;
         write_document(gone, {});
