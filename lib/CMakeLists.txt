@@ -56,50 +56,51 @@ set_source_files_properties(base/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 ds_library(process GLUE USES base LINKS with_boost_process APART process.cpp programs.cpp)
 ds_library(url USES base APART resolver.cpp)
 ds_library(text USES base LINKS with_stemmer)
+ds_library(access USES base APART accounts.cpp file_rights.cpp)
 
-ds_library(record USES base url LINKS with_simdjson APART decode.cpp json_value.cpp)
-ds_library(config GLUE USES base process text url LINKS with_re2)
+ds_library(record USES access base url LINKS with_simdjson APART decode.cpp json_value.cpp)
+ds_library(config GLUE USES access base process text url LINKS with_re2)
 ds_library(query USES base text url)
 
 ds_library(scope USES base config record url)
 ds_library(media USES base config)
-ds_library(index USES base query record text url)
+ds_library(index USES access base query record text url)
 
 ds_library(filter GLUE USES base config process record scope text url)
 ds_library(response USES base config media record scope url)
-ds_library(ledger USES base record scope url LINKS with_sqlite)
+ds_library(ledger USES access base record scope url LINKS with_sqlite)
 ds_library(search USES base config index query record text url EXCEPT opensearch)
 
 ds_library(extract USES base config media process record response scope text url
            LINKS with_expat ${DS_TAGLIB} APART archive/archive.cpp)
 target_include_directories(ds_extract SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS} ${GMIME_INCLUDE_DIRS}
                            ${OPENSSL_INCLUDE_DIR} ${DS_MD4C_HEADERS})
-ds_library(source USES base config media process record response scope url EXCEPT sql)
+ds_library(source USES access base config media process record response scope url EXCEPT sql)
 target_include_directories(ds_source SYSTEM PUBLIC ${CURL_INCLUDE_DIRS})
 ds_library(source/sql USES base config record response text url
            LINKS with_sqlite PostgreSQL::PostgreSQL ${DS_MARIADB})
-ds_library(search/opensearch GLUE USES base config index query record search text url)
+ds_library(search/opensearch GLUE USES access base config index query record search text url)
 target_include_directories(ds_search_opensearch SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 
 ds_library(ingest GLUE USES base config index ledger process search search/opensearch)
 ds_library(guard GLUE USES base config ledger record scope url)
-ds_library(archie USES base config extract ledger media process scope source text url APART entries.cpp)
+ds_library(archie USES access base config extract ledger media process scope source text url APART entries.cpp)
 
 ds_library(crawl USES base config guard ingest ledger media record scope url)
 ds_library(bridge GLUE USES base config guard ingest ledger media process source url)
-ds_library(serve GLUE USES archie base index media search search/opensearch text url
+ds_library(serve GLUE USES access archie base index media search search/opensearch source text url
            LINKS ${DS_MICROHTTPD})
 
 ds_library(sweep GLUE USES config crawl guard media scope)
-ds_library(report GLUE USES base config crawl guard ingest ledger record scope search search/opensearch text url)
+ds_library(report GLUE USES access base config crawl guard ingest ledger record scope search search/opensearch text url)
 
 ds_library(supervise GLUE USES base config crawl guard ingest ledger process response scope sweep url)
 ds_library(dump GLUE USES archie base config extract index ingest ledger query record report source text)
 
-ds_library(cli GLUE USES base config record EXCEPT fetch run search show APART stage.cpp)
+ds_library(cli GLUE USES access base config record EXCEPT fetch run search show APART stage.cpp)
 ds_library(cli/fetch GLUE USES cli crawl ledger response)
 ds_library(cli/run GLUE USES base cli config crawl filter ledger process supervise)
-ds_library(cli/search GLUE USES base cli config query search text)
+ds_library(cli/search GLUE USES access base cli config query search text)
 ds_library(cli/show GLUE USES base cli cli/search ledger record search url)
 
 # Plug-ins written for the Sun ONE robot include its headers by these names.
@@ -117,6 +118,8 @@ foreach(ending html css js)
     file(READ serve/page.${ending} asset_${ending})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS serve/page.${ending})
 endforeach()
+file(READ serve/document.html asset_document)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS serve/document.html)
 configure_file(serve/assets.cpp.in assets.cpp @ONLY)
 target_sources(ds_serve PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES UNITY_GROUP main)

@@ -53,16 +53,16 @@ ds_tool(ds-dump cli config dump search)
 ds_tool(ds-run base cli/run config supervise url)
 ds_tool(ds-why base cli config crawl report)
 ds_tool(ds-serve base cli cli/search index process serve)
-ds_tool(ds-show cli/show index search/opensearch)
+ds_tool(ds-show cli cli/show index search/opensearch)
 ds_tool(ds-sites archie base cli)
 
 # Starting is most of what one search costs, so ds-query leaves clusters to a twin.
-ds_program(cluster-query ds-query.cpp cli/search index search/opensearch)
+ds_program(cluster-query ds-query.cpp cli cli/search index search/opensearch)
 target_compile_definitions(cluster-query PRIVATE DS_WITH_CLUSTER)
 set_target_properties(cluster-query PROPERTIES OUTPUT_NAME ds-query
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/ds)
 install(TARGETS cluster-query DESTINATION libexec/ds)
-ds_tool(ds-query cli/search index search/opensearch)
+ds_tool(ds-query cli cli/search index search/opensearch)
 
 # These two read no fetched content, and are started often.
 if(NOT DS_SANITIZE)

@@ -1,6 +1,7 @@
 // ds-query: search the index.
 #include <unistd.h>
 
+#include "cli/reader_option.hpp"
 #include "cli/search/answerer.hpp"
 #include "index/format/lost_pages.hpp"
 #include "search/opensearch/engine.hpp"
@@ -8,15 +9,17 @@
 namespace ds {
 namespace {
 
-// Replaces this process with the build of ds-query that can search a cluster.
-[[noreturn, maybe_unused]] void hand_over(char** argv) {
+// Replaces this process with the build of ds-query that can search a cluster and look up users.
+[[noreturn, maybe_unused]] void hand_over(char** argv, bool has_warned) {
     const Path program =
         std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
         "libexec/ds/ds-query";
     // DS_RUN keeps the configuration's warnings from being printed a second time.
-    setenv("DS_RUN", "yes", 1);
+    if (has_warned) {
+        setenv("DS_RUN", "yes", 1);
+    }
     execv(program.c_str(), argv);
-    fail_errno("cannot start {}, which searches clusters", program.string());
+    fail_errno("cannot start {}, which searches clusters and looks up users", program.string());
 }
 
 Exit query_tool(const Context& context, const QueryOptions& options,
@@ -50,6 +53,8 @@ int main(int argc, char** argv) {
     line.option("--sort", "score|date|oldest", options.sort,
                 "Show the best, newest or oldest hits first");
     options.ranking.add_to(line);
+    ds::ReaderOption reader;
+    reader.add_to(line);
     line.flag("--explain", options.explain, "Show how each score was computed");
     line.flag("--facets", options.facets, "Print counts by site, type, language and source");
     line.flag("--count", options.count_only, "Print only the number of matches");
@@ -58,11 +63,16 @@ int main(int argc, char** argv) {
     line.flag("--no-snippet", options.no_snippet, "Do not show snippets");
     line.allow_several_domains();
     line.allow_index_addresses();
+    return line.run(argc, argv, [&](ds::Context& context) {
 #ifdef DS_WITH_CLUSTER
-    const auto opener = ds::open_cluster;
+        options.reader = reader.look_up();
+        const auto opener = ds::open_cluster;
 #else
-    const auto opener = [argv](auto&&...) -> std::unique_ptr<ds::Engine> { ds::hand_over(argv); };
+        if (reader.is_given()) {
+            ds::hand_over(argv, false);
+        }
+        const auto opener = [argv](auto&&...) -> std::unique_ptr<ds::Engine> { ds::hand_over(argv, true); };
 #endif
-    return line.run(argc, argv,
-                    [&](ds::Context& context) { return ds::query_tool(context, options, opener); });
+        return ds::query_tool(context, options, opener);
+    });
 }

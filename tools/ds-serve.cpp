@@ -21,6 +21,11 @@ struct ServeOptions {
     std::string title = "Search";
     std::string template_file;
     std::string policy;
+    std::string user_header;
+    std::string groups_header;
+    std::vector<std::string> trusted;
+    bool no_copies = false;
+    bool originals = false;
     bool print_template = false;
     std::optional<size_t> searches;
     std::optional<size_t> queue;
@@ -31,6 +36,32 @@ struct ServeOptions {
 // A year, in seconds. Much more would overflow the clock.
 constexpr size_t longest_time_limit = size_t{365} * 24 * 3600;
 
+ReaderSettings readers_from(const ServeOptions& options) {
+    for (const std::string& header : {options.user_header, options.groups_header}) {
+        if (!std::ranges::all_of(header,
+                                 [](char c) { return is_alnum(c) || c == '-' || c == '_'; })) {
+            fail("\"{}\" is not the name of a header, such as X-Remote-User", header);
+        }
+    }
+    if (!options.groups_header.empty() && options.user_header.empty() && !is_cgi()) {
+        fail("--groups-header needs --user-header, because a reader without a name has no groups");
+    }
+    ReaderSettings settings{options.user_header, options.groups_header};
+    const std::string trusted =
+        options.trusted.empty() ? "127.0.0.0/8,::1" : join(options.trusted, ",");
+    for (const std::string_view text : split(trusted, ", ")) {
+        const auto subnet = parse_subnet(text);
+        if (!subnet) {
+            fail(
+                "--trust must be an address or a network, such as 10.0.0.5 or 10.0.0.0/24, not "
+                "\"{}\"",
+                text);
+        }
+        settings.trusted.push_back(*subnet);
+    }
+    return settings;
+}
+
 SiteSettings settings_from(const ServeOptions& options) {
     if (!options.url.empty() && !options.url.starts_with("http://") &&
         !options.url.starts_with("https://")) {
@@ -40,8 +71,13 @@ SiteSettings settings_from(const ServeOptions& options) {
     if (printable(options.policy) != options.policy) {
         fail("--policy must be one line of text");
     }
-    SiteSettings settings{options.title, options.url, options.policy, options.template_file,
-                          options.ranking.weights()};
+    SiteSettings settings{options.title,
+                          options.url,
+                          options.policy,
+                          options.template_file,
+                          options.ranking.weights(),
+                          readers_from(options),
+                          {!options.no_copies, options.originals}};
     settings.url += settings.url.empty() || settings.url.ends_with('/') ? "" : "/";
     settings.searches = options.searches.value_or(settings.searches);
     settings.queue = options.queue.value_or(settings.queue);
@@ -117,6 +153,14 @@ int main(int argc, char** argv) {
                 "Use this Mustache template for the page");
     line.flag("--print-template", options.print_template, "Print the built-in template");
     line.option("--policy", "TEXT", options.policy, "Use this content security policy");
+    line.option("--user-header", "NAME", options.user_header,
+                "Take the reader's name from this header");
+    line.option("--groups-header", "NAME", options.groups_header,
+                "Take more of the reader's groups from this header");
+    line.list("--trust", "ADDRESS", options.trusted,
+              "Believe those headers from this proxy (default: loopback)");
+    line.flag("--no-copies", options.no_copies, "Do not show the stored text of documents");
+    line.flag("--originals", options.originals, "Send the files of file sources to their readers");
     line.number("--searches", options.searches,
                 "Run N searches at once (default: 2 per processor)");
     line.number("--queue", options.queue, "Let N more searches wait (default: 1024)");

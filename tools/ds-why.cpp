@@ -2,6 +2,7 @@
 #include "base/log.hpp"
 #include "base/stream.hpp"
 #include "cli/command_line.hpp"
+#include "cli/reader_option.hpp"
 #include "config/load.hpp"
 #include "crawl/remembered.hpp"
 #include "report/why.hpp"
@@ -9,7 +10,7 @@
 namespace ds {
 namespace {
 
-Exit why_tool(Context& context, bool json) {
+Exit why_tool(Context& context, bool json, const std::optional<ReaderIdentity>& reader) {
     const std::span<const std::string> arguments = context.arguments;
     if (arguments.empty()) {
         fail("name a URL or a file");
@@ -31,7 +32,7 @@ Exit why_tool(Context& context, bool json) {
         } catch (const UnknownDomain& error) {
             note("{}", error.what());
         }
-        explanations.push_back(explain(store, config, arguments.front(), word));
+        explanations.push_back(explain(store, config, arguments.front(), word, reader));
         if (stores.size() > 1) {
             explanations.back().facts.emplace_back("domain", store.domain);
         }
@@ -59,6 +60,10 @@ int main(int argc, char** argv) {
     ds::CommandLine line("ds-why", "URL [WORD]", "Tell what happened to a URL.");
     bool json = false;
     line.flag("--json", json, "Print the answer as one JSON object");
+    ds::ReaderOption reader;
+    reader.add_to(line);
     line.allow_several_domains();
-    return line.run(argc, argv, [&](ds::Context& context) { return ds::why_tool(context, json); });
+    return line.run(argc, argv, [&](ds::Context& context) {
+        return ds::why_tool(context, json, reader.look_up());
+    });
 }

@@ -5,7 +5,10 @@
 #include "base/scan.hpp"
 #include "base/utf8.hpp"
 #include "config/pattern.hpp"
+#include "ledger/rights_log.hpp"
+#include "ledger/run_log.hpp"
 #include "scope/scope.hpp"
+#include "url/identity.hpp"
 #include "url/percent.hpp"
 
 namespace ds {
@@ -164,6 +167,38 @@ NameFinder::NameFinder(const Store& store) {
     }
 }
 
+NameFinder::NameFinder(const Store& store, const ReaderIdentity& reader) : NameFinder(store) {
+    if (sites_.empty()) {
+        return;
+    }
+    const StringMap<StoredRule> rules = RightsLog(*ledger_).rules();
+    const auto is_closed = [&](const std::string& name) {
+        const auto found = rules.find(name);
+        return found != rules.end() && !reader.may_read(found->second.rule.fixed.text());
+    };
+    std::erase_if(sites_, [&](const FtpSite& site) { return is_closed(site.root); });
+    for (const SourceEntry& source : RunLog(*ledger_).sources()) {
+        if (is_closed(source.name.text) && protocol_of(source.name.subject) == Protocol::ftp) {
+            closed_.emplace_back(cut(source.name.subject, '*').first);
+        }
+    }
+    ledger_->each_page_from("ftp", Ledger::Direction::up, [&](const Page& first) {
+        reader_ = protocol_of(first.url) == Protocol::ftp ? std::optional(reader) : std::nullopt;
+        return false;
+    });
+}
+
+// A site's files may be crawled too, and then their names have the rights of the documents.
+bool NameFinder::is_hidden(const NameHit& hit) {
+    if (closed_.empty() && !reader_) {
+        return false;
+    }
+    const std::string url = identity_of(hit.url());
+    return std::ranges::any_of(closed_,
+                               [&](const std::string& start) { return url.starts_with(start); }) ||
+           (reader_ && !reader_->may_read(ledger_->find(url).rights().text()));
+}
+
 void NameFinder::each_match(const NameSearch& search, NameMatch match,
                             const std::function<bool(NameHit)>& take) {
     const NameMatcher matcher(search.pattern, match);
@@ -193,7 +228,8 @@ void NameFinder::each_match(const NameSearch& search, NameMatch match,
                                 file.kind,
                                 *file.size,
                                 *file.time};
-                    going = !is_in_path(hit, search.paths) || take(std::move(hit));
+                    going =
+                        !is_in_path(hit, search.paths) || is_hidden(hit) || take(std::move(hit));
                 }
                 return going;
             });

@@ -1,6 +1,7 @@
 // Finds files and folders by their names, as archie does.
 #pragma once
 
+#include "access/reader_identity.hpp"
 #include "archie/entries.hpp"
 #include "base/store.hpp"
 
@@ -53,6 +54,9 @@ public:
     // The finder sees the sites as they are now, and none of the later changes.
     explicit NameFinder(const Store& store);
 
+    // Leaves out the sites and the names that the reader may not see.
+    NameFinder(const Store& store, const ReaderIdentity& reader);
+
     std::span<const FtpSite> sites() const { return sites_; }
 
     // Visits each hit and returns the number of hits. Throws if the pattern is malformed.
@@ -64,7 +68,11 @@ private:
     size_t find_by(const NameSearch& search, NameMatch match,
                    const std::function<void(const NameHit&)>& visit);
 
+    bool is_hidden(const NameHit& hit);
+
     std::optional<Ledger> ledger_;
+    std::optional<ReaderIdentity> reader_;  // set if a crawled page may be closed to the reader
+    std::vector<std::string> closed_;       // the URLs of the sources that are closed to the reader
     std::vector<FtpSite> sites_;
 };
 

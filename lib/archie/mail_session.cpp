@@ -209,7 +209,7 @@ private:
         search.most_hits = search.most_hits == 0 ? most_mailed_hits : search.most_hits;
 
         NameFormatter formatter(layout);
-        const size_t count = NameFinder(store_).find(search, [&](const NameHit& hit) {
+        const size_t count = NameFinder(store_, {}).find(search, [&](const NameHit& hit) {
             formatter.format(hit, out_);
             out_ += '\n';
         });
@@ -218,7 +218,7 @@ private:
 
     void list(const std::string& expression) {
         const Pattern pattern(expression, {Syntax::regex}, {"the pattern"});
-        const NameFinder finder(store_);
+        const NameFinder finder(store_, {});
         const size_t before = out_.size();
         for (const FtpSite& site : finder.sites()) {
             out_ += pattern.matches(site.host) ? describe_site(site) + "\n" : "";

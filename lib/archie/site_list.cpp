@@ -1,6 +1,7 @@
 #include "archie/site_list.hpp"
 
 #include "archie/harvest.hpp"
+#include "ledger/rights_log.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -45,7 +46,15 @@ void SiteList::commit() {
     ledger_.sync();
 }
 
+// The Access line is stored first, so that it takes effect even if the site is down. Without any
+// Access line, the site keeps the rights that it has.
 void SiteList::renew(FtpSite& site, const std::function<void()>& check) {
+    if (const AccessRule& rule = scope_.config().settings_of(scope_.source_of(site.root)).access;
+        rule.is_stated) {
+        ledger_.begin();
+        RightsLog(ledger_).save(site.root, {rule});
+        ledger_.commit();
+    }
     try {
         harvest(site, ledger_, scope_);
         check();
@@ -144,6 +153,7 @@ void SiteList::remove(std::string_view host) {
     const FtpSite site = find(host);
     ledger_.begin();
     log_.erase(site);
+    RightsLog(ledger_).save(site.root, {});
     commit();
 }
 

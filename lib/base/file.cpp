@@ -88,6 +88,16 @@ void sync_path(const Path& path) {
     }
 }
 
+void close_folder(const Path& folder) {
+    struct stat facts {};
+    if (stat(folder.c_str(), &facts) != 0 ||
+        ((facts.st_mode & S_IRWXO) != 0 &&
+         chmod(folder.c_str(), facts.st_mode & ~mode_t{S_IRWXG | S_IRWXO}) != 0)) {
+        fail_errno("cannot close {} to other users, which documents with access rights need",
+                   folder.string());
+    }
+}
+
 void make_folders(const Path& folder) {
     std::error_code ignored;
     if (std::filesystem::is_directory(folder, ignored)) {

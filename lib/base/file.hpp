@@ -47,6 +47,10 @@ void sync_path(const Path& path);
 // Creates the folder and its missing parents, and syncs them to disk.
 void make_folders(const Path& folder);
 
+// Takes all permissions from the folder's group and from other users, if other users have any. A
+// group or an ACL entry that is let in afterwards therefore stays.
+void close_folder(const Path& folder);
+
 enum class Durability { cached, synced };
 
 // A file that is written under a temporary name. It gets its real name, atomically, on commit().

@@ -162,6 +162,7 @@ std::optional<std::string> list_feed(const Store& store, const Config& config,
 
     ledger.begin();
     Exchange exchange = feed.exchange(id_of(log, bridge, config));
+    AccessRules(log, config).enforce(bridge);
     ++exchange.number;
     exchange.step = ExchangeStep::asked;
     // A new parser may extract more from unchanged pages, and only a full feed lists those pages.

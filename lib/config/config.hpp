@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "access/rights.hpp"
 #include "base/file.hpp"
 #include "base/names.hpp"
 #include "base/store.hpp"
@@ -80,6 +81,7 @@ struct SourceSettings {
     size_t max_hops = 256;
     size_t max_repeats = 100;
     DeleteLimit max_delete;
+    AccessRule access;
     bool index = true;  // if false, pages are read only for their links
     bool detect_clones = true;
     bool hidden_files = false;

@@ -100,6 +100,33 @@ void read_max_delete(Arguments& a, SourceSettings& settings) {
     settings.max_delete = limit;
 }
 
+void read_access(Arguments& a, SourceSettings& settings) {
+    settings.access = {.is_stated = true, .is_from_option = a.where().file == "-o"};
+    std::vector<std::string> words{a.word()};
+    while (a.left() > 0) {
+        words.push_back(a.word());
+    }
+    if (words.size() == 1 && equals_nocase(words.front(), "files")) {
+        settings.access.takes_files = true;
+        return;
+    }
+    Gate gate;
+    for (const std::string& word : words) {
+        const std::optional<Gate> entries = word == "," ? Gate() : parse_gate(word);
+        if (!entries) {
+            a.reject(fmt::format(
+                "\"{}\" is not an entry such as user:ann, group:hr, -user:bob or everyone; an "
+                "entry with a space needs quotes, and \"files\" must stand alone",
+                word));
+        }
+        std::ranges::copy(*entries, std::back_inserter(gate));
+    }
+    if (std::ranges::all_of(gate, is_denial) && std::ranges::count(gate, "-everyone") == 0) {
+        a.reject("these entries let nobody in; add \"everyone\" at the end to admit all others");
+    }
+    settings.access.fixed = Rights({gate});
+}
+
 void read_crawl_delay(Arguments& a, SourceSettings& settings) {
     Arguments as_duration = a;
     const auto seconds = to_number<double>(a.phrase());
@@ -296,6 +323,7 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"MaxHops", "NUMBER", [](A& a, S& s) { s.max_hops = a.number(0, billion); }},
     {"MaxRepeats", "NUMBER", [](A& a, S& s) { s.max_repeats = a.number(1, billion); }},
     {"MaxDelete", "[SHARE%] [COUNT]", read_max_delete},
+    {"Access", "files|everyone|ENTRY...", read_access},
     {"DropParameter", "[NAME...]", read_parameters<&SourceSettings::dropped_parameters>},
     {"KeepParameter", "[NAME...]", read_parameters<&SourceSettings::kept_parameters>},
     {"Index", "yes|no", [](A& a, S& s) { s.index = a.yes_or_no(); }},

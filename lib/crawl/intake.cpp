@@ -40,7 +40,8 @@ Intake::Intake(const Store& store, const Config& config, std::optional<IndexFeed
     : config_(config),
       lock_(lock_store(store, Role::writer)),
       ledger_(store.ledger(), Ledger::Access::create),
-      log_(ledger_) {
+      log_(ledger_),
+      rules_(log_, config) {
     if (start) {
         feed_.emplace(ledger_, store, config, *start).catch_up();
     }
@@ -52,6 +53,7 @@ void Intake::begin() {
     }
     ledger_.begin();
     run_ = log_.state();
+    rules_.reload();
     batch_bytes_ = 0;
     ticket_.clear();
     visit_.reset();
@@ -88,10 +90,10 @@ Outcome Intake::settle(const Record& record) {
     }
     if (auto entry = entry_id ? FeedLog(ledger_).entry(*entry_id) : std::nullopt) {
         fed_sources_.insert(entry->source);
-        settle_entry(log_, std::move(*entry), record);
+        settle_entry(log_, std::move(*entry), record, rules_);
         return FeedLog(ledger_).entry(*entry_id).value_or(FeedEntry()).outcome;
     }
-    const Outcome outcome = write_plainly(ledger_, record);
+    const Outcome outcome = write_plainly(ledger_, record, rules_);
     note_refusal(record, outcome);
     ++plain_outcomes_.at(static_cast<size_t>(outcome));
     if (progress_.due()) {

@@ -44,6 +44,7 @@ private:
     Fd lock_;
     Ledger ledger_;
     RunLog log_;
+    AccessRules rules_;
     std::optional<IndexFeed> feed_;
     std::optional<Settler> settler_;
     std::set<SourceId> fed_sources_;  // bridges that got entries in this transaction

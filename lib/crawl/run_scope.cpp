@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "config/sources.hpp"
+#include "guard/access_rules.hpp"
 #include "media/formats.hpp"
 
 namespace ds {
@@ -16,6 +17,7 @@ Config with_arguments(Config config, RunLog& log) {
             }
         }
     }
+    add_remembered_rules(config, log.ledger());
     return config;
 }
 

@@ -1,9 +1,11 @@
 #include "crawl/settle.hpp"
 
+#include "base/log.hpp"
 #include "crawl/controls.hpp"
 #include "crawl/missing_pages.hpp"
 #include "guard/held_updates.hpp"
 #include "guard/login_forms.hpp"
+#include "ledger/page_rights.hpp"
 #include "media/formats.hpp"
 #include "url/identity.hpp"
 
@@ -54,21 +56,25 @@ Page page_named(Ledger& ledger, const Record& record) {
 
 }  // namespace
 
-Outcome write_plainly(Ledger& ledger, const Record& record) {
+Outcome write_plainly(Ledger& ledger, const Record& record, const AccessRules& rules) {
     // This control request belongs to a run that is over, and its URL may be made up.
     if (record.kind == PageKind::control) {
         return Outcome::passed;
     }
     const Page old = page_named(ledger, record);
     if (is_replaced_by_form(ledger, old, record)) {
-        return write_plainly(ledger, {.url = old.url,
-                                      .op = Op::keep,
-                                      .status = status::unauthorized,
-                                      .reason = because(code::http, "it is now a login page")});
+        return write_plainly(ledger,
+                             {.url = old.url,
+                              .op = Op::keep,
+                              .status = status::unauthorized,
+                              .reason = because(code::http, "it is now a login page")},
+                             rules);
     }
 
     // Without a status or a reason there is nothing to remember about a URL that has no document.
-    if (record.op != Op::put && !record.status && !record.reason) {
+    const bool changes_rights = record.op == Op::keep && old.id != 0 &&
+                                (!record.access.empty() || record.malformed_access() != nullptr);
+    if (record.op != Op::put && !record.status && !record.reason && !changes_rights) {
         if (record.op == Op::remove && old.id != 0) {
             ledger.erase(old);
         }
@@ -78,13 +84,17 @@ Outcome write_plainly(Ledger& ledger, const Record& record) {
         return record.op == Op::remove ? Outcome::removed : Outcome::unchanged;
     }
 
-    Update update = plan_update(old, record, now());
+    Update update = plan_update(old, record, now(), {}, rules.rule_for(old.source, old.url));
     if (old.source == 0) {
         update.page.depth = record.depth;
         update.page.via = record.via;
     }
     // The text did not come from a run, so the next run must not rely on its validators.
-    update.page.recipe = record.op == Op::keep ? old.recipe : 0;
+    update.page.recipe = record.op == Op::keep ? update.page.recipe : 0;
+    if (const std::string_view warning = rights_warning(update.page); !warning.empty()) {
+        warn("{}: {}", old.url, warning);
+    }
+    RightsLog(ledger).pass_down(old, update.page);
     if (update.page != old) {
         ledger.apply(update);
     }
@@ -107,7 +117,8 @@ void give_up_on(RunLog& log, Visit visit) {
 
 Outcome Settler::settle_page(const Page& old, Visit visit, const Record& record) {
     const RunScope& scope = frontier_.scope();
-    Update update = plan_update(old, record, now(), scope.settings(old.source).hold_bad);
+    Update update = plan_update(old, record, now(), scope.settings(old.source).hold_bad,
+                                rules_.rule_for(old.source, old.url));
     Page& page = update.page;
     if (record.op != Op::keep) {
         const bool renamed = record.reason && record.reason->code == code::renamed;

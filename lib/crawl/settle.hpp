@@ -2,11 +2,12 @@
 #pragma once
 
 #include "crawl/frontier.hpp"
+#include "guard/access_rules.hpp"
 
 namespace ds {
 
 // A record without a ticket takes effect at once.
-Outcome write_plainly(Ledger& ledger, const Record& record);
+Outcome write_plainly(Ledger& ledger, const Record& record, const AccessRules& rules);
 
 // Returns the ticket's visit, or nothing if the ticket does not belong to the open run.
 std::optional<Visit> visit_for(RunLog& log, const RunState& run, std::string_view ticket);
@@ -16,7 +17,8 @@ void give_up_on(RunLog& log, Visit visit);
 
 class Settler {
 public:
-    Settler(RunLog& log, const Config& config) : log_(log), frontier_(log, config) {}
+    Settler(RunLog& log, const Config& config)
+        : log_(log), frontier_(log, config), rules_(log, frontier_.scope().config()) {}
 
     Frontier& frontier() { return frontier_; }
 
@@ -36,6 +38,7 @@ private:
 
     RunLog& log_;
     Frontier frontier_;
+    AccessRules rules_;
     // A table may have millions of parts, so the parent page and the counts of parts are kept in
     // memory until wrap_up().
     Page whole_;

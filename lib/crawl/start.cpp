@@ -4,6 +4,7 @@
 #include "config/sources.hpp"
 #include "crawl/controls.hpp"
 #include "crawl/frontier.hpp"
+#include "guard/access_rules.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -162,6 +163,21 @@ void remember_pipe(RunLog& log, const std::string& command) {
     }
 }
 
+void enforce_access(RunLog& log, const Config& config) {
+    AccessRules rules(log, config);
+    for (const Source& source : config.sources) {
+        rules.enforce(source);
+        if (source.settings.access.takes_files && source.kind == SourceKind::server &&
+            !is_file_tree(source) && source.alias.empty() && config.aliases.empty()) {
+            log.add({.kind = RemarkKind::warning,
+                     .subject = fmt::format(
+                         "\"Access files\" does not apply to {}, which has no file permissions; "
+                         "put another Access line before that source, such as \"Access everyone\"",
+                         source.name.subject)});
+        }
+    }
+}
+
 }  // namespace
 
 std::string argument_url(RunLog& log, std::string_view argument) {
@@ -217,6 +233,7 @@ void start_run(RunLog& log, const Config& config, const StartOptions& options) {
     log.forget_parts();
 
     Frontier frontier(log, config);
+    enforce_access(log, frontier.scope().config());
     if (!resumes) {
         frontier.seed();
     }

@@ -15,6 +15,7 @@ constexpr std::chrono::microseconds shortest_nap = 200us;
 constexpr std::chrono::microseconds longest_nap = 50ms;
 
 Record ticket_record(const RunState& run, Page page, const Visit& visit) {
+    const bool is_file = traits_of(page.url).is_file_tree || page.file_rights;
     return {.url = Controls::url_of(page),
             .ticket = fmt::format("{}.{}", run.number, page.id),
             .depth = visit.trail ? std::optional(visit.trail->depth) : std::nullopt,
@@ -22,7 +23,8 @@ Record ticket_record(const RunState& run, Page page, const Visit& visit) {
             .kind = is_guide(page.kind) || page.kind == PageKind::control ? page.kind
                                                                           : PageKind::ordinary,
             .etag = visit.refetch ? "" : std::move(page.etag),
-            .modified = visit.refetch ? std::nullopt : page.modified};
+            .modified = visit.refetch ? std::nullopt : page.modified,
+            .digest = visit.refetch || !is_file ? "" : std::move(page.digest)};
 }
 
 // Folders, robots.txt and sitemaps are not documents, so the budget does not count them.

@@ -53,6 +53,9 @@ void dump_soif(std::span<const DumpedDomain> domains, DumpOutput& output) {
             domain, [&](const Page& page, const Document& document, std::string_view /*source*/) {
                 output.buffer() += fmt::format("@DOCUMENT {{ {}\n", printable(page.url));
                 append_passages(output.buffer(), document.passages);
+                if (const Rights rights = page.rights(); !rights.is_public()) {
+                    append_attribute(output.buffer(), "access", rights.describe());
+                }
                 output.line("}");
             });
     }

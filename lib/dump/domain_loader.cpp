@@ -4,6 +4,7 @@
 #include "config/shard.hpp"
 #include "ledger/feed_log.hpp"
 #include "ledger/format_1.hpp"
+#include "ledger/rights_log.hpp"
 
 namespace ds {
 namespace {
@@ -23,6 +24,13 @@ Manifest read_model(const JsonValue& json) {
     return model;
 }
 
+// The rule's context is left at 0, so the next run applies the rule to the pages again.
+void restore_rule(Ledger& ledger, const std::string& name, const JsonValue& json) {
+    if (const JsonValue rule = json["access_rule"]) {
+        RightsLog(ledger).save(name, {AccessRule::stored(rule.view())});
+    }
+}
+
 void read_state(const JsonValue& state, Page& page) {
     page.recipe = to_number<uint64_t>(state["recipe"].view()).value_or(0);
     page.indexed = read_date(state["indexed"]);
@@ -30,6 +38,12 @@ void read_state(const JsonValue& state, Page& page) {
     page.canonical = state["canonical"].string();
     page.duplicate_of = state["duplicate_of"].string();
     page.role = read_name(state["copy_role"], copy_role_names);
+    if (const JsonValue rights = state["rights"]) {
+        page.given_rights = Rights::stored(rights["given"].view());
+        page.fixed_rights = Rights::stored(rights["fixed"].view());
+        page.file_rights =
+            rights["file"] ? std::optional(Rights::stored(rights["file"].view())) : std::nullopt;
+    }
     page.failure = read_reason(state["failure"]);
     page.failure_status =
         state["failure_status"] ? std::optional(state["failure_status"].integer()) : std::nullopt;
@@ -119,6 +133,7 @@ void DomainLoader::take_source(const JsonValue& json) {
     source.id = log_.id_of(source.name);
     log_.save(source);
     sources_[name] = source.id;
+    restore_rule(ledger_, name, json);
     for (const JsonValue& url : json["arguments"].items()) {
         if (is_own(url.view())) {
             log_.add_argument(url.string(), source.id);
@@ -161,6 +176,7 @@ void DomainLoader::take_page(Record record) {
     page.kind = record.kind;
     page.checked = record.fetched;
     page.etag = record.etag;
+    page.warnings = record.warnings;
     page.modified = record.modified;
     if (const auto found = std::ranges::find(record.unknown, "state", &Unknown::key);
         found != record.unknown.end()) {
@@ -176,6 +192,7 @@ void DomainLoader::take_site(const JsonValue& json) {
              json["primary_name"].string(), json["address"].string(),
              json["method"].string(),       read_bytes(json, "file"),
              json["guarded"].boolean(),     read_date(json["updated"]).value_or(now())};
+    restore_rule(ledger_, site_.root, json);
     listing_.emplace(ledger_);
 }
 

@@ -5,6 +5,7 @@
 #include "dump/format.hpp"
 #include "ingest/index_feed.hpp"
 #include "ledger/feed_log.hpp"
+#include "ledger/rights_log.hpp"
 #include "record/json.hpp"
 #include "report/stored.hpp"
 
@@ -40,6 +41,7 @@ public:
           ledger_(domain.store.ledger(), Ledger::Access::read),
           log_(ledger_) {
         ledger_.begin_reading();
+        rules_ = RightsLog(ledger_).rules();
     }
 
     void write() {
@@ -85,6 +87,7 @@ private:
         json.member("subject", source.name.subject);
         write_bytes(json, "config", source.config);
         write_bytes(json, "pipe", source.pipe);
+        json.optional("access_rule", rules_[source.name.text].rule.text());
         json.key("arguments").begin_array();
         for (const std::string& url : log_.arguments(source.id)) {
             json.value(url);
@@ -129,6 +132,13 @@ private:
         json.optional("first_run", page.born == 0 ? std::nullopt : std::optional(page.born));
         json.optional("canonical", page.canonical).optional("duplicate_of", page.duplicate_of);
         json.optional("copy_role", copy_role_names[page.role]);
+        if (page.has_rights()) {
+            json.key("rights").begin_object().member("given", page.given_rights.text());
+            json.member("fixed", page.fixed_rights.text());
+            json.optional("file",
+                          page.file_rights ? std::optional(page.file_rights->text()) : std::nullopt)
+                .end_object();
+        }
         write_reason(json, "failure", page.failure);
         json.optional("failure_status", page.failure_status);
         write_date(json, "failing_since", page.failing_since);
@@ -161,6 +171,7 @@ private:
         json.member("primary_name", site.primary_name).member("address", site.address);
         json.member("method", site.method).member("guarded", site.guarded);
         write_bytes(json, "file", site.file);
+        json.optional("access_rule", rules_[site.root].rule.text());
         write_date(json, "updated", site.updated);
         end_line(json);
 
@@ -197,6 +208,7 @@ private:
     Ledger ledger_;
     RunLog log_;
     std::map<SourceId, std::string> sources_;
+    StringMap<StoredRule> rules_;
     Progress progress_{!Output::is_terminal()};
 };
 

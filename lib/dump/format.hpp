@@ -8,7 +8,7 @@
 
 namespace ds {
 
-constexpr int64_t dump_format = 2;
+constexpr int64_t dump_format = 3;
 constexpr int64_t first_format_with_checksums = 2;
 
 enum class DumpLine { dump, domain, source, entry, absence, page, site, names, end };

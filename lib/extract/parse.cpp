@@ -74,6 +74,14 @@ void obey_robots(Record& record, const Fields& fields, const SourceSettings& set
     }
 }
 
+// A search knows only the stored sections, so a noarchive from elsewhere goes into meta.robots.
+void note_noarchive(Fields& fields, const Fields& headers, const SourceSettings& settings) {
+    if (read_robots_directives(fields, headers, settings.agent_name()).noarchive &&
+        !read_robots_directives(fields, {}, "robots").noarchive) {
+        add_value(fields, "meta.robots", "noarchive");
+    }
+}
+
 // The title counts too, because some sign-in forms ask for the password only on a second page.
 bool has_signin_title(const Fields& fields) {
     const std::string title = lowered(first_value(fields, "title"));
@@ -159,6 +167,7 @@ void take_content(Record& record, Content content, const Config& config,
     record.reason = record.reason ? record.reason : content.reason;
 
     take_fields(record, content, config);
+    note_noarchive(*record.fields, record.headers, settings);
     if (settings.robots) {
         obey_robots(record, *record.fields, settings);
     }

@@ -39,7 +39,8 @@ Outcome delete_entry(RunLog& log, const FeedEntry& entry) {
     return outcome;
 }
 
-Outcome put(RunLog& log, const FeedEntry& entry, const std::string& url, const Record& record) {
+Outcome put(RunLog& log, const FeedEntry& entry, const std::string& url, const Record& record,
+            const AccessRule& rule = {}) {
     Page old = log.ledger().find(url);
     const Page stored = old;
     old.source = entry.source;
@@ -49,7 +50,7 @@ Outcome put(RunLog& log, const FeedEntry& entry, const std::string& url, const R
     if (old.id != 0 && old != stored) {
         log.ledger().save(old);
     }
-    Update update = plan_update(old, record, now());
+    Update update = plan_update(old, record, now(), {}, rule);
     const Outcome outcome = stage(log, old, update, record, birth_mark(log, entry.source));
     if (!old.duplicate_of.empty() || old.role != CopyRole::alone) {
         log.ledger().fold(log.ledger().find(url), {}, CopyRole::alone);
@@ -103,7 +104,7 @@ void hide_refused_entries(RunLog& log, SourceId source, Census& census,
 
 }  // namespace
 
-void settle_entry(RunLog& log, FeedEntry entry, const Record& record) {
+void settle_entry(RunLog& log, FeedEntry entry, const Record& record, const AccessRules& rules) {
     const std::string url = identity_of(record.url);
     if (entry.op == Op::remove) {
         entry.outcome = record.op == Op::keep ? Outcome::passed : delete_entry(log, entry);
@@ -124,7 +125,7 @@ void settle_entry(RunLog& log, FeedEntry entry, const Record& record) {
                  .links = {{{url, LinkRel::part}}},
                  .reason = because(code::renamed, "it is stored as " + url)});
         }
-        entry.outcome = put(log, entry, url, record);
+        entry.outcome = put(log, entry, url, record, rules.rule_for(entry.source, url));
         entry.failed = entry.outcome == Outcome::failed || record.status >= status::client_error;
     }
     FeedLog(log.ledger()).save(entry);

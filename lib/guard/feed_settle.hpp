@@ -1,12 +1,13 @@
 // Settles the entries of a bridge's feed. Everything happens within the caller's transaction.
 #pragma once
 
+#include "guard/access_rules.hpp"
 #include "ledger/feed_log.hpp"
 
 namespace ds {
 
 // A deletion that the feed asks for takes effect at once. Other changes to documents are held.
-void settle_entry(RunLog& log, FeedEntry entry, const Record& record);
+void settle_entry(RunLog& log, FeedEntry entry, const Record& record, const AccessRules& rules);
 
 struct FeedRelease {
     bool sweep = false;  // also remove the pages that a full feed does not list

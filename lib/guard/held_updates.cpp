@@ -4,6 +4,8 @@
 #include "base/hash.hpp"
 #include "guard/login_forms.hpp"
 #include "ledger/page_columns.hpp"
+#include "ledger/page_rights.hpp"
+#include "ledger/rights_log.hpp"
 
 namespace ds {
 namespace {
@@ -179,12 +181,19 @@ Outcome stage(RunLog& log, const Page& old, Update& update, const Record& record
     if (page.has_document() && !old.has_document()) {
         page.born = born;
     }
+    RightsLog(log.ledger()).pass_down(old, page);
+
     std::string redirect = redirect_of(record);
     if (must_wait(old, page, !redirect.empty())) {
         if (page.id == 0) {
             Page placeholder = old;
             log.ledger().save(placeholder);
             page.id = placeholder.id;
+        }
+        // The old text stays for now, but only for those who may also read the new one.
+        if (Page narrowed = old; old.has_document() && !old.rights().includes(page.rights())) {
+            narrow_rights(narrowed, page);
+            log.ledger().save(narrowed);
         }
         log.hold({update, likeness_of(log.ledger(), old, page, record), std::move(redirect)});
         return Outcome::held;

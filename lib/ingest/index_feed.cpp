@@ -212,7 +212,8 @@ bool IndexFeed::feed_chunk(Target& target) {
         for (Change& change : *changes) {
             if (!change.damaged && target.share.has(change.url)) {
                 target.sink->apply(change.number, std::move(change.url), std::move(change.blob),
-                                   {change.source, change.modified, std::move(change.relatedness)});
+                                   {change.source, change.modified, std::move(change.relatedness),
+                                    change.rights.text(), change.has_file_rights});
             }
         }
         *target.backlog_bytes -= bytes;

@@ -7,8 +7,12 @@
 namespace ds {
 
 struct DocumentRow {
+    static constexpr uint8_t with_rights = 0x80;
+
     uint64_t change = 0;
-    uint8_t shown = 0;  // 0 if no index holds the document, or else 1 plus its CopyRole
+    // 0 if no index holds the document, or else 1 plus its CopyRole. `with_rights` is added if the
+    // page has rights.
+    uint8_t shown = 0;
     std::string_view url;
     SourceId source = 0;
     std::optional<Time> modified;

@@ -12,6 +12,8 @@
 #include "ledger/link_text.hpp"
 #include "ledger/migration.hpp"
 #include "ledger/page_columns.hpp"
+#include "ledger/page_rights.hpp"
+#include "ledger/rights_log.hpp"
 #include "ledger/schema.hpp"
 #include "record/document.hpp"
 
@@ -70,32 +72,28 @@ bool fits_page(std::string_view blob, const Page& page) {
 
 uint64_t labels_of(const Page& page) {
     const auto seconds = static_cast<uint64_t>(page.modified ? to_unix(*page.modified) + 1 : 0);
-    return seconds ^ static_cast<uint64_t>(page.source) << 40 ^ uint64_t { page.is_hidden() } << 63;
+    const uint64_t rights =
+        page.has_rights() ? hash64(page.rights().text()) + (page.file_rights ? 1 : 0) : 0;
+    return seconds ^ static_cast<uint64_t>(page.source) << 40 ^
+           uint64_t { page.is_hidden() } << 63 ^ rights;
 }
 
-}  // namespace
-
-void require_no_lost_ledger(const Store& store) {
-    const Path file = store.ledger();
-    std::error_code missing;
-    const bool has_own = !std::filesystem::is_empty(store.index(), missing) && !missing;
-    // Another stage may have made the ledger, and then the index, a moment ago.
-    if ((has_own || std::filesystem::exists(store.index_list())) &&
-        !std::filesystem::exists(file)) {
-        fail(
-            "{} is missing, and its index, which can still be searched, does not fit another "
-            "ledger; put the ledger back, "
-            "restore a dump with \"ds-index --restore --rebuild\", or remove {} to start afresh",
-            file.string(), store.folder().string());
+// The row has a checksum and the page has none, so a page that has lost its rights is closed.
+void add_page_facts(Change& change, uint8_t shown, const Page& page) {
+    const auto role = static_cast<CopyRole>(shown % DocumentRow::with_rights - 1);
+    change.relatedness = {role, role == CopyRole::alone ? 0 : page.hash};
+    if (shown >= DocumentRow::with_rights) {
+        change.rights = page.labels == labels_of(page) ? page.rights() : Rights::nobody();
+        change.has_file_rights = page.file_rights.has_value();
     }
 }
 
-Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad) {
+Update plan_contents(const Page& old, const Record& record, Time time, Seconds hold_bad) {
     // If a converter is now missing or fails, keep the text that it gave for the same body before.
     if (record.op == Op::put && record.reason && may_be_mended(*record.reason) &&
         old.has_document() && !old.reason && !old.digest.empty() && old.digest == record.digest) {
-        return plan_update(old, {.url = record.url, .op = Op::keep, .reason = record.reason}, time,
-                           Seconds(0));
+        return plan_contents(old, {.url = record.url, .op = Op::keep, .reason = record.reason},
+                             time, Seconds(0));
     }
     const std::string packed = record.op == Op::put ? pack_document(record) : "";
     const uint64_t content = packed.empty() ? 0 : content_hash(packed);
@@ -115,6 +113,30 @@ Update plan_update(const Page& old, const Record& record, Time time, Seconds hol
             update.links = to_blob(links);
         }
     }
+    return update;
+}
+
+}  // namespace
+
+void require_no_lost_ledger(const Store& store) {
+    const Path file = store.ledger();
+    std::error_code missing;
+    const bool has_own = !std::filesystem::is_empty(store.index(), missing) && !missing;
+    // Another stage may have made the ledger, and then the index, a moment ago.
+    if ((has_own || std::filesystem::exists(store.index_list())) &&
+        !std::filesystem::exists(file)) {
+        fail(
+            "{} is missing, and its index, which can still be searched, does not fit another "
+            "ledger; put the ledger back, "
+            "restore a dump with \"ds-index --restore --rebuild\", or remove {} to start afresh",
+            file.string(), store.folder().string());
+    }
+}
+
+Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad,
+                   const AccessRule& rule) {
+    Update update = plan_contents(old, record, time, hold_bad);
+    update_rights(update.page, record, rule);
     return update;
 }
 
@@ -173,7 +195,16 @@ void Ledger::begin_reading() {
 
 void Ledger::commit() {
     if (is_writing()) {
+        if (!changed_wholes_.empty()) {
+            RightsLog(*this).update_parts();
+        }
         database_.run("COMMIT");
+    }
+}
+
+void Ledger::close_to_others() {
+    if (!std::exchange(is_closed_, true)) {
+        close_folder(file_.parent_path());
     }
 }
 
@@ -284,6 +315,9 @@ void Ledger::save(Page& page) {
         fmt::format("UPDATE page SET ({}) = (?3{}) WHERE id = ?1",
                     page_columns().substr(std::string_view("id, url, ").size()),
                     page_parameters().substr(std::string_view("?, ?, ?").size()));
+    if (!is_closed_ && page.has_document() && !page.rights().is_public()) {
+        close_to_others();
+    }
     if (page.change != 0 && page.labels != labels_of(page)) {
         note_citing(page, {});
         rewrite_document(page);
@@ -298,8 +332,9 @@ void Ledger::write_document(Page& page, std::string_view blob, bool intact) {
     if (page.change != 0) {
         database_.run("DELETE FROM document WHERE change = ?", page.change);
     }
-    const auto shown = static_cast<uint8_t>(
-        !blob.empty() && page.is_indexed() ? 1 + static_cast<uint8_t>(page.role) : 0);
+    const int mark =
+        1 + static_cast<uint8_t>(page.role) + (page.has_rights() ? DocumentRow::with_rights : 0);
+    const auto shown = static_cast<uint8_t>(!blob.empty() && page.is_indexed() ? mark : 0);
     const DocumentRow d{++last_change_, shown, page.url, page.source, page.modified, blob};
     database_.run("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?, ?)", d.change, d.shown, d.url,
                   d.source, d.modified, Blob{blob},
@@ -397,12 +432,12 @@ std::vector<Change> Ledger::changes_after(uint64_t watermark, size_t bytes) {
                                  : d.shown != 0 && !fits_page(d.blob, find(std::string(d.url)));
         changes.push_back({d.change, std::string(d.url), std::string(d.shown != 0 ? d.blob : ""),
                            name_of(d.source), d.modified, damaged});
-        Relatedness& relatedness = changes.back().relatedness;
+        Change& change = changes.back();
         if (d.shown > 1 && !damaged) {
-            relatedness = {static_cast<CopyRole>(d.shown - 1), find(std::string(d.url)).hash};
+            add_page_facts(change, d.shown, find(change.url));
         }
         if (d.shown != 0 && has_links) {
-            relatedness.citations = link_text.citations_of(d.url);
+            change.relatedness.citations = link_text.citations_of(d.url, change.rights);
         }
         taken += sizeof(Change) + changes.back().url.size() + changes.back().blob.size();
     }

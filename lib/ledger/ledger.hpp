@@ -18,7 +18,8 @@ struct Update {
 };
 
 // Returns the update that the record causes to the page. Does not change the ledger.
-Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad = {});
+Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad = {},
+                   const AccessRule& rule = {});
 
 // A change that an index has to apply. An empty blob deletes the document.
 struct Change {
@@ -29,6 +30,8 @@ struct Change {
     std::optional<Time> modified;
     bool damaged = false;  // if true, only `number` can be trusted
     Relatedness relatedness;
+    Rights rights;
+    bool has_file_rights = false;
 };
 
 // Throws if the store has an index but no ledger. An empty ledger beside that index would invite a
@@ -122,10 +125,20 @@ private:
     // These classes manage their own tables. No other code uses SQL.
     friend class FeedLog;
     friend class LinkText;
+    friend class RightsLog;
     friend class RunLog;
     friend class RunNotes;
     friend class SiteLog;
 
+    // What the parts of a mailbox or the like take from it.
+    struct Inheritance {
+        std::optional<Rights> file;
+        Rights given;
+        Rights formerly_given;
+    };
+
+    // Must be called before anything is written that not everyone may read.
+    void close_to_others();
     void open_format(Access access);
     void upgrade();
     void write_document(Page& page, std::string_view blob, bool intact = true);
@@ -140,6 +153,8 @@ private:
     bool outdated_ = false;
     uint64_t id_ = 0;
     uint64_t last_change_ = 0;  // valid only within a transaction
+    bool is_closed_ = false;
+    StringMap<Inheritance> changed_wholes_;  // by URL; see RightsLog
 };
 
 }  // namespace ds

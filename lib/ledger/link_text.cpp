@@ -46,6 +46,7 @@ struct Inlink {
     int64_t origin;
     bool redirects;
     std::string text;
+    Rights rights;  // of the origin
 };
 
 constexpr std::string_view folder_page = "index.html";
@@ -88,28 +89,31 @@ bool LinkText::is_behind() {
 }
 
 // A link to a URL that redirects counts for the document at the end of the redirect.
-void LinkText::count_texts(std::string_view url, size_t redirects, StringMap<uint64_t>& counts) {
+void LinkText::count_texts(std::string_view url, const Rights& rights, size_t redirects,
+                           StringMap<uint64_t>& counts) {
     std::vector<std::string> redirecting;
-    for (Statement row =
-             database_.query("SELECT redirects, text FROM inlink WHERE target = ?", target_of(url));
+    for (Statement row = database_.query(
+             "SELECT redirects, text, rights FROM inlink WHERE target = ?", target_of(url));
          row.step();) {
-        if (row.take<bool>()) {
-            redirecting.push_back(row.take<std::string>());
-        } else {
-            ++counts[row.take<std::string>()];
+        const bool is_redirect = row.take<bool>();
+        auto text = row.take<std::string>();
+        if (is_redirect) {
+            redirecting.push_back(std::move(text));
+        } else if (rights.includes(Rights::stored(row.take<std::string_view>()))) {
+            ++counts[std::move(text)];
         }
     }
     for (const std::string& other : redirecting) {
         if (redirects < most_redirects) {
-            count_texts(other, redirects + 1, counts);
+            count_texts(other, rights, redirects + 1, counts);
         }
     }
 }
 
 // Counts are rounded to powers of two, so that most new links change nothing in the index.
-Citations LinkText::citations_of(std::string_view url) {
+Citations LinkText::citations_of(std::string_view url, const Rights& rights) {
     StringMap<uint64_t> counts;
-    count_texts(url, 0, counts);
+    count_texts(url, rights, 0, counts);
 
     uint64_t total = 0;
     std::vector<std::pair<int, std::string_view>> texts;
@@ -139,7 +143,7 @@ void LinkText::note_target(const std::string& url, uint64_t last_seen, Targets& 
     }
     const Page page = ledger_.find(url);
     if (page.is_indexed() && page.change <= last_seen) {
-        targets[url] = {page.id, citations_of(url)};
+        targets[url] = {page.id, page.rights(), citations_of(url, page.rights())};
     }
     // The page's links as they were last inverted tell whether it redirects.
     const auto inverted = database_.value<std::string>(
@@ -176,7 +180,8 @@ bool LinkText::settle_some(uint64_t last_seen) {
             if (counts && target_of(link.url) != target_of(url)) {
                 note_target(link.url, last_seen, targets);
                 added.push_back({target_of(link.url), key_of(url), redirects,
-                                 redirects ? std::string(url) : std::move(link.text)});
+                                 redirects ? std::string(url) : std::move(link.text),
+                                 page.rights()});
             }
         }
     }
@@ -192,11 +197,11 @@ bool LinkText::settle_some(uint64_t last_seen) {
     std::ranges::stable_sort(
         added, {}, [](const Inlink& link) { return std::pair(link.target, link.origin); });
     for (const Inlink& link : added) {
-        database_.run("INSERT OR IGNORE INTO inlink VALUES (?, ?, ?, ?)", link.target, link.origin,
-                      link.redirects, link.text);
+        database_.run("INSERT OR IGNORE INTO inlink VALUES (?, ?, ?, ?, ?)", link.target,
+                      link.origin, link.redirects, link.text, Blob{link.rights.text()});
     }
     for (const auto& [url, target] : targets) {
-        if (target.page != 0 && citations_of(url) != target.before) {
+        if (target.page != 0 && citations_of(url, target.rights) != target.before) {
             Page page = ledger_.find(target.page);
             ledger_.rewrite_document(page);
             ledger_.save(page);

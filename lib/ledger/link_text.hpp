@@ -10,7 +10,8 @@ class LinkText {
 public:
     explicit LinkText(Ledger& ledger) : ledger_(ledger), database_(ledger.database_) {}
 
-    Citations citations_of(std::string_view url);
+    // A link counts only if everyone who has the target's rights may read the link's page too.
+    Citations citations_of(std::string_view url, const Rights& rights);
     bool is_empty();
 
     // Whether a page's links have changed since the last settle().
@@ -23,13 +24,15 @@ public:
 private:
     struct Target {
         PageId page = 0;  // 0 unless an index may have the document
+        Rights rights;
         Citations before;
     };
     using Targets = StringMap<Target>;
 
     bool settle_some(uint64_t last_seen);
     void note_target(const std::string& url, uint64_t last_seen, Targets& targets);
-    void count_texts(std::string_view url, size_t redirects, StringMap<uint64_t>& counts);
+    void count_texts(std::string_view url, const Rights& rights, size_t redirects,
+                     StringMap<uint64_t>& counts);
 
     Ledger& ledger_;
     Database& database_;

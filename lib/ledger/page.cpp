@@ -1,6 +1,7 @@
 #include "ledger/page.hpp"
 
 #include "base/hash.hpp"
+#include "url/schemes.hpp"
 
 namespace ds {
 namespace {
@@ -25,6 +26,9 @@ Page after_keep(Page page, const Record& outcome, Time time, Seconds hold_bad) {
     if (outcome.status == status::not_modified) {
         clear_failure(page);
         page.checked = time;
+        // A file's validator changes with its rights, and the text stays the same.
+        const bool is_file = traits_of(page.url).is_file_tree || outcome.file_access;
+        page.etag = is_file && !outcome.etag.empty() ? outcome.etag : page.etag;
         return page;
     }
     if (!outcome.reason || outcome.reason->code == code::skip) {
@@ -119,6 +123,10 @@ uint64_t document_hash(const Record& record, uint64_t content) {
 }
 
 Record describe(const Page& page) {
+    Gates access = page.given_rights.with(page.fixed_rights).gates();
+    const auto file_access =
+        page.file_rights ? std::optional(page.file_rights->gates()) : std::nullopt;
+    std::ranges::copy(file_access.value_or(Gates()), std::back_inserter(access));
     return {.url = page.url,
             .op = page.has_document() ? Op::put
                   : page.failure      ? Op::keep
@@ -136,6 +144,8 @@ Record describe(const Page& page) {
             .size = page.size,
             .digest = page.digest,
             .truncated = page.truncated,
+            .access = std::move(access),
+            .file_access = file_access,
             .reason = page.failure ? page.failure : page.reason,
             .warnings = page.warnings};
 }

@@ -1,6 +1,7 @@
 // Defines what the ledger knows about one URL, and how a record changes that state.
 #pragma once
 
+#include "access/rights.hpp"
 #include "record/record.hpp"
 #include "record/relatedness.hpp"
 
@@ -47,16 +48,28 @@ struct Page {
     uint64_t hash = 0;        // of what it says; 0 if there is no document
     uint64_t bytes_hash = 0;  // of all that is stored; 0 if `hash` covers all of it
     uint64_t change = 0;      // the number of the change under which the document is stored
-    uint64_t labels = 0;      // a hash of the source and the date that are stored with the document
+    uint64_t labels = 0;      // a hash of the source, date and rights that go with the document
     std::optional<Time> indexed;
     int64_t born = 0;  // the run that first stored a document for this page
     std::string canonical;
     std::string duplicate_of;
     CopyRole role = CopyRole::alone;
 
+    // Who may read the page. All three kinds apply.
+    Rights given_rights;                // by a stage or an SQL column
+    Rights fixed_rights;                // by an Access line
+    std::optional<Rights> file_rights;  // set under "Access files"
+
     bool operator==(const Page&) const = default;
 
     bool has_document() const { return hash != 0; }
+
+    Rights rights() const {
+        return given_rights.with(fixed_rights).with(file_rights.value_or(Rights()));
+    }
+    bool has_rights() const {
+        return file_rights || !given_rights.is_public() || !fixed_rights.is_public();
+    }
 
     // Whether ds is no longer allowed to read the page. Searches omit its document until ds can
     // read it again.

@@ -32,7 +32,10 @@ bool any_detail(Visit visit) {
            visit(DetailTag{17}, &Page::failing_since) ||
            visit(DetailTag{18}, &Page::indexed) ||
            visit(DetailTag{19}, &Page::bytes_hash) ||
-           visit(DetailTag::role, &Page::role);
+           visit(DetailTag::role, &Page::role) ||
+           visit(DetailTag{first_essential_tag}, &Page::given_rights) ||
+           visit(DetailTag{first_essential_tag + 1}, &Page::fixed_rights) ||
+           visit(DetailTag{first_essential_tag + 2}, &Page::file_rights);
     // clang-format on
 }
 
@@ -45,6 +48,7 @@ struct DetailWriter {
     void put(DetailTag tag, CopyRole role) { put(tag, static_cast<uint8_t>(role)); }
     void put(DetailTag tag, Time time) { put(tag, to_unix(time)); }
     void put(DetailTag tag, const std::string& text) { out.bytes(tag, text); }
+    void put(DetailTag tag, const Rights& rights) { put(tag, rights.text()); }
     void put(DetailTag tag, const Reason& reason) { put(tag, pack_reason(reason)); }
 
     void put(DetailTag tag, const std::vector<std::string>& texts) {
@@ -73,6 +77,7 @@ struct DetailReader : TaggedReader<DetailTag> {
     }
     void get(Time& time) const { time = from_unix(static_cast<int64_t>(number())); }
     void get(std::string& text) const { text = bytes(); }
+    void get(Rights& rights) const { rights = Rights::stored(bytes()); }
     void get(Reason& reason) const { reason = unpack_reason(bytes()).value_or(Reason()); }
     void get(std::vector<std::string>& texts) const { get(texts.emplace_back()); }
 

@@ -80,6 +80,7 @@ void RunLog::save(SourceEntry& source) {
 void RunLog::erase(const SourceEntry& source) {
     database_.run("DELETE FROM source WHERE id = ?", source.id);
     database_.run("DELETE FROM argument WHERE source = ?", source.id);
+    database_.run("DELETE FROM access_rule WHERE name = ?", source.name.text);
     database_.run("DELETE FROM exchange WHERE source = ?", source.id);
     database_.run("DELETE FROM entry WHERE source = ?", source.id);
 }
@@ -275,6 +276,9 @@ void RunLog::hold(const HeldUpdate& held) {
     static const std::string sql =
         "REPLACE INTO held VALUES (" + page_parameters() + ", ?, ?, ?, ?)";
     const Update& update = held.update;
+    if (update.page.has_document() && !update.page.rights().is_public()) {
+        ledger_.close_to_others();
+    }
     Statement statement = database_.query(sql.c_str());
     const BoundPage bound(statement, update.page);
     statement.bind(held.likeness);

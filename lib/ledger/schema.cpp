@@ -14,7 +14,8 @@ std::span<const Table> ledger_tables() {
         {"page", page + ", UNIQUE (url))"},
         {"outlink", "(page INTEGER PRIMARY KEY, links)"},
         // The links, inverted. The target and the origin are hashes of URLs.
-        {"inlink", "(target, origin, redirects, text, PRIMARY KEY (target, origin)) WITHOUT ROWID"},
+        {"inlink",
+         "(target, origin, redirects, text, rights, PRIMARY KEY (target, origin)) WITHOUT ROWID"},
         // The pages whose rows in "inlink" are out of date, with the links that those rows are
         // from.
         {"relink", "(url PRIMARY KEY, links)"},
@@ -24,6 +25,8 @@ std::span<const Table> ledger_tables() {
 
         {"source",
          "(id INTEGER PRIMARY KEY AUTOINCREMENT, name UNIQUE, subject, config, standing, pipe)"},
+        // The Access line that was last applied to a source, or to a site of ds-sites.
+        {"access_rule", "(name PRIMARY KEY, rule, context) WITHOUT ROWID"},
         {"argument", "(url PRIMARY KEY, source) WITHOUT ROWID"},
         // Why a URL is not among the pages.
         {"absence", "(url PRIMARY KEY, via, reason, run, time) WITHOUT ROWID"},

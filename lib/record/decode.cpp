@@ -26,6 +26,7 @@ public:
     dom::array array() const { return as<dom::array>("an array"); }
     bool is_string() const { return value_.is_string(); }
     bool is_number() const { return value_.is_uint64(); }
+    dom::element value() const { return value_; }
     Unknown unknown() const { return {std::string(key_), simdjson::minify(value_)}; }
 
     int64_t count() const {
@@ -207,6 +208,61 @@ void decode_folders(Record& record, const Member& member) {
     }
 }
 
+std::optional<Gate> gate_in(dom::element value) {
+    dom::array items;
+    if (value.get(items) != simdjson::SUCCESS) {
+        return std::nullopt;
+    }
+    Gate gate;
+    for (const dom::element item : items) {
+        auto entry =
+            item.is_string() ? parse_entry(item.get_string().value_unsafe()) : std::nullopt;
+        if (!entry) {
+            return std::nullopt;
+        }
+        gate.push_back(std::move(*entry));
+    }
+    return gate;
+}
+
+std::optional<Gates> gates_in(dom::element value) {
+    dom::array items;
+    if (value.get(items) != simdjson::SUCCESS) {
+        return std::nullopt;
+    }
+    Gates gates;
+    size_t entries = 0;
+    for (const dom::element item : items) {
+        auto gate = gate_in(item);
+        if (!gate || (entries += gate->size() + 1) > most_access_entries) {
+            return std::nullopt;
+        }
+        gates.push_back(std::move(*gate));
+    }
+    return gates;
+}
+
+// A flat list is one gate, so an empty list lets nobody in.
+std::optional<Gates> access_in(dom::element value) {
+    const auto flat = gate_in(value);
+    return flat && flat->size() < most_access_entries ? Gates{*flat} : gates_in(value);
+}
+
+void decode_access(Record& record, const Member& member) {
+    if (auto gates = access_in(member.value())) {
+        record.access = std::move(*gates);
+    } else {
+        record.unknown.push_back(member.unknown());
+    }
+}
+
+void decode_file_access(Record& record, const Member& member) {
+    record.file_access = gates_in(member.value());
+    if (!record.file_access) {
+        record.unknown.push_back(member.unknown());
+    }
+}
+
 struct Key {
     std::string_view name;
     void (*read)(Record&, const Member&);
@@ -237,6 +293,8 @@ constexpr auto keys = std::to_array<Key>({
     {"links", [](Record& r, const Member& m) { r.links = decode_links(m); }},
     {"anchors", [](Record& r, const Member& m) { r.anchors = decode_anchors(m); }},
     {"blocks", decode_blocks},
+    {"access", decode_access},
+    {"file_access", decode_file_access},
     {"folders", decode_folders},
     {"levels", [](Record& r, const Member& m) { r.levels = m.view(); }},
     {"metadata", [](Record& r, const Member& m) { r.metadata = decode_fields(m); }},
@@ -285,6 +343,22 @@ Record record_from(dom::element root) {
 
 bool is_valid_utf8(std::string_view bytes) {
     return simdjson::validate_utf8(bytes.data(), bytes.size());
+}
+
+std::optional<Gates> parse_access(std::string_view text) {
+    text = trim(text);
+    if (text.starts_with('[')) {
+        dom::parser parser;
+        dom::element root;
+        const bool is_json = parser.parse(text.data(), text.size()).get(root) == simdjson::SUCCESS;
+        return is_json ? access_in(root) : std::nullopt;
+    }
+    // PostgreSQL writes an array as {user:ann,"group:sales team"}.
+    const bool is_array = text.starts_with('{') && text.ends_with('}');
+    const auto gate = parse_gate(
+        is_array ? replaced(replaced(text.substr(1, text.size() - 2), "\"", ""), R"(\\)", R"(\)")
+                 : text);
+    return gate ? std::optional(Gates{*gate}) : std::nullopt;
 }
 
 struct RecordDecoder::Parser : dom::parser {};

@@ -135,6 +135,22 @@ void write_response(RecordWriter& json, const Record& record) {
     }
 }
 
+void write_access(RecordWriter& json, const Record& record) {
+    const auto write = [&](std::string_view key, const Gates& gates) {
+        if (std::ranges::count(record.unknown, key, &Unknown::key) == 0) {
+            json.key(key).begin_array();
+            std::ranges::for_each(gates, [&](const Gate& gate) { write_strings(json, gate); });
+            json.end_array();
+        }
+    };
+    if (!record.access.empty()) {
+        write("access", record.access);
+    }
+    if (record.file_access) {
+        write("file_access", *record.file_access);
+    }
+}
+
 void write_remarks(RecordWriter& json, const Record& record) {
     if (record.signin) {
         json.member("signin", true);
@@ -171,6 +187,7 @@ void encode_in_pieces(const Record& record, std::string& out, const std::functio
     json.optional("via", record.via).optional("rel", page_kind_names[record.kind]);
 
     write_response(json, record);
+    write_access(json, record);
     write_remarks(json, record);
     if (record.metadata) {
         write_fields(json, "metadata", *record.metadata, false);

@@ -19,6 +19,10 @@ public:
 
 bool is_valid_utf8(std::string_view bytes);
 
+// Parses rights that come as one text, as from a database: JSON, an array of PostgreSQL, or a plain
+// list of entries. Returns nothing if the text is malformed.
+std::optional<Gates> parse_access(std::string_view text);
+
 class RecordDecoder {
 public:
     RecordDecoder();

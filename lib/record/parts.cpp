@@ -46,6 +46,8 @@ std::optional<Record> PartMaker::make(Part part) {
                   .via = box,
                   .status = whole_.status,
                   .fields = whole_.fields,
+                  .access = whole_.access,
+                  .file_access = whole_.file_access,
                   .unknown = whole_.unknown};
     if (part.deleted) {
         record.give_up(Op::remove, because(code::unlinked, box + " deletes it"));

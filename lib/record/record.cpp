@@ -49,6 +49,13 @@ std::optional<Reason> carried_denial(const Fields& metadata, std::string_view na
     return Reason{"ds-filter", std::string(code::rule), field->values[0], field->values[1]};
 }
 
+const Unknown* Record::malformed_access() const {
+    const auto found = std::ranges::find_if(unknown, [](const Unknown& member) {
+        return is_one_of(member.key, {"access", "file_access"});
+    });
+    return found == unknown.end() ? nullptr : &*found;
+}
+
 void Record::set_body(std::string bytes) {
     size = static_cast<int64_t>(bytes.size());
     digest = digest_of(bytes);

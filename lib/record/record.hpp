@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "access/gates.hpp"
 #include "base/names.hpp"
 #include "base/time.hpp"
 #include "record/blocks.hpp"
@@ -191,6 +192,11 @@ struct Record {
     std::string levels;  // a digit for each of the headings
     std::optional<std::vector<Link>> links;
     std::optional<Fields> metadata;  // what a filter's MetaData phase left for its later phases
+    Gates access;                    // empty if the key is absent
+    // The gates that a fetcher took from the file system and added to `access`. They apply even if
+    // a stage replaces `access`.
+    std::optional<Gates> file_access;
+
     bool signin = false;
     std::optional<Reason> reason;
     std::vector<std::string> warnings;
@@ -200,6 +206,13 @@ struct Record {
 
     // Whether a fetcher has yet to add the response.
     bool awaits_fetch() const { return op == Op::put && !body && !fields; }
+
+    // Returns the gates of `access` that are not from the file system.
+    Gates given_access() const { return without_gates(access, file_access.value_or(Gates())); }
+
+    // A malformed value of `access` or `file_access` is passed on unchanged, like an unknown key.
+    // Returns that value, or null.
+    const Unknown* malformed_access() const;
 
     // Sets the body, with its size and digest.
     void set_body(std::string bytes);

@@ -41,6 +41,34 @@ Fate fate_for(const Reason& reason) {
     return reason.code == code::unlinked ? Fate::removed : Fate::denied;
 }
 
+std::string describe_rights(const Page& page) {
+    std::vector<std::string> parts;
+    const auto add = [&](const Rights& rights, std::string_view origin) {
+        parts.push_back(fmt::format("{}, by {}", rights.describe(), origin));
+    };
+    if (page.file_rights) {
+        add(*page.file_rights, "the permissions of the file and its folders");
+    }
+    if (!page.fixed_rights.is_public()) {
+        add(page.fixed_rights, "an Access line");
+    }
+    if (!page.given_rights.is_public()) {
+        add(page.given_rights, "the \"access\" of its record");
+    }
+    return join(parts, "; and ");
+}
+
+std::string explain_reader(const Page& page, const ReaderIdentity& reader) {
+    const Rights refusals = reader.refusals(page.rights());
+    const std::string name = reader.name.empty() ? "a reader without a name" : reader.name;
+    if (refusals.is_public()) {
+        return name + " may see it";
+    }
+    const bool is_unknown = !reader.name.empty() && !reader.knows_groups;
+    return fmt::format("{} may not see it, because it is only for {}{}", name, refusals.describe(),
+                       is_unknown ? "; ds could not look up this user's groups" : "");
+}
+
 class Explainer {
 public:
     Explainer(RunLog& log, const Config& config) : log_(log), config_(config), run_(log.state()) {
@@ -149,6 +177,7 @@ private:
         for (const SourceEntry& source : log_.sources()) {
             add("source", source.id == page.source ? source.name.text : "");
         }
+        add("access", describe_rights(page));
         for (const std::string& warning : page.warnings) {
             add("warning", warning);
         }
@@ -236,12 +265,16 @@ private:
 }  // namespace
 
 Explanation explain(const Store& store, const Config& config, const std::string& argument,
-                    const std::optional<std::string>& word) {
+                    const std::optional<std::string>& word,
+                    const std::optional<ReaderIdentity>& reader) {
     Ledger ledger(store.ledger(), Ledger::Access::read);
     RunLog log(ledger);
     Explainer explainer(log, config);
     const Page page = explainer.find(argument);
     Explanation explanation = explainer.explain(page);
+    if (reader && page.has_document()) {
+        explanation.facts.emplace_back("reader", explain_reader(page, *reader));
+    }
     if (word) {
         explanation.facts.emplace_back("word", explain_word(ledger, store, config, page, *word));
     }

@@ -1,6 +1,7 @@
 // Tells what happened to a URL.
 #pragma once
 
+#include "access/reader_identity.hpp"
 #include "base/store.hpp"
 #include "ledger/run_log.hpp"
 
@@ -32,9 +33,11 @@ struct Explanation {
 };
 
 // `argument` is a URL, a path or a record's own key. If `word` is given, the result also explains
-// why a search for it does or does not find the document.
+// why a search for it does or does not find the document. If `reader` is given, it also explains
+// whether that reader may see the document.
 Explanation explain(const Store& store, const Config& config, const std::string& argument,
-                    const std::optional<std::string>& word);
+                    const std::optional<std::string>& word,
+                    const std::optional<ReaderIdentity>& reader);
 
 // Neither result ends with a newline.
 std::string as_text(const Explanation& explanation);

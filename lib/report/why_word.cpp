@@ -189,7 +189,7 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
     const std::string name = with_seams_at_numbers(in_url.name);
     const std::string folders = with_seams_at_numbers(in_url.folders);
     document.passages.insert(document.passages.end(), {{"url.file", name}, {"url.path", folders}});
-    const Citations citations = LinkText(ledger).citations_of(page.url);
+    const Citations citations = LinkText(ledger).citations_of(page.url, page.rights());
     for (const std::string& text : citations.texts) {
         document.passages.push_back({link_section, text});
     }

@@ -9,6 +9,7 @@ namespace {
 // The time of a change in a bridge's feed is not used as a validator, because it is often only a
 // date.
 Record as_request(Record record) {
+    Gates given = record.given_access();
     return {.url = identity_of(record.url),
             .follow = record.follow,
             .ticket = std::move(record.ticket),
@@ -20,6 +21,7 @@ Record as_request(Record record) {
             .etag = std::move(record.etag),
             .modified = record.kind == PageKind::changed ? std::nullopt : record.modified,
             .metadata = std::move(record.metadata),
+            .access = std::move(given),
             .unknown = std::move(record.unknown)};
 }
 
@@ -40,6 +42,7 @@ bool awaits(FetcherKind kind, const Record& record, const Scope& scope) {
 std::optional<Clearance> clear_for_fetch(Record& record, const Scope& scope) {
     record = as_request(std::move(record));
     Verdict verdict = scope.judge(record.url, record.kind);
+    add_fixed_access(record, scope.config().settings_of(verdict.source));
     if (verdict.reason && (verdict.method == Method::disallow || verdict.method == Method::skip)) {
         record.give_up(verdict.method == Method::skip ? Op::keep : Op::remove, *verdict.reason);
         return std::nullopt;
@@ -51,6 +54,13 @@ std::optional<Clearance> clear_for_fetch(Record& record, const Scope& scope) {
         return std::nullopt;
     }
     return Clearance{std::move(verdict), std::move(*route)};
+}
+
+void add_fixed_access(Record& record, const SourceSettings& settings) {
+    if (record.ticket.empty()) {
+        std::ranges::move(without_gates(settings.access.fixed.gates(), record.access),
+                          std::back_inserter(record.access));
+    }
 }
 
 void reduce_to_check(Record& record, const Verdict& verdict) {

@@ -19,6 +19,10 @@ struct Clearance {
 // not be fetched, sets its outcome and returns nothing.
 std::optional<Clearance> clear_for_fetch(Record& record, const Scope& scope);
 
+// Adds the entries of an Access line to a record without a ticket, whose ds-index may not be given
+// the configuration.
+void add_fixed_access(Record& record, const SourceSettings& settings);
+
 // Under CheckOnly, removes the body from a fetched record. Under CheckMP3, keeps only the tags.
 void reduce_to_check(Record& record, const Verdict& verdict);
 

@@ -9,6 +9,7 @@ void apply_list(std::string_view list, RobotsDirectives& directives) {
         for (const std::string_view word : split(contains(item, ":") ? "" : item, " \t")) {
             directives.noindex |= word == "noindex" || word == "none";
             directives.nofollow |= word == "nofollow" || word == "none";
+            directives.noarchive |= word == "noarchive";
         }
     }
 }

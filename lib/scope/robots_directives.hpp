@@ -1,4 +1,5 @@
-// Reads the noindex and nofollow directives in a page's meta elements and X-Robots-Tag headers.
+// Reads the noindex, nofollow and noarchive directives in a page's meta elements and X-Robots-Tag
+// headers.
 #pragma once
 
 #include <string_view>
@@ -10,6 +11,7 @@ namespace ds {
 struct RobotsDirectives {
     bool noindex = false;
     bool nofollow = false;
+    bool noarchive = false;
 };
 
 // Combines the directives for all robots with those for `agent`, which must be in lower case.

@@ -103,9 +103,9 @@ Query Engine::completed(Query query, const SearchOptions& options) const {
     return limited;
 }
 
-std::unique_ptr<Engine> open_engine(std::span<const IndexPlace> places,
-                                    std::span<const SynonymList> synonyms,
-                                    const ClusterOpener& open_cluster) {
+std::shared_ptr<const Engine> open_engine(std::span<const IndexPlace> places,
+                                          std::span<const SynonymList> synonyms,
+                                          const ClusterOpener& open_cluster) {
     std::vector<Path> folders;
     std::vector<FederationMember> members;
     for (size_t i = 0; i < places.size(); ++i) {

@@ -51,7 +51,7 @@ private:
 
 // Threads may share an engine. Rather than give a partial answer, it throws an Error with exit
 // status 75.
-class Engine {
+class Engine : public std::enable_shared_from_this<Engine> {
 public:
     using SectionCounts = std::map<std::string, uint64_t, std::less<>>;
     // The name stays valid as long as the engine exists.
@@ -61,6 +61,10 @@ public:
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
     virtual ~Engine() = default;
+
+    // Returns an engine that answers as if the indexes had only the documents that the reader may
+    // see. This engine must be owned by a shared pointer.
+    virtual std::shared_ptr<const Engine> seen_by(const ReaderIdentity& reader) const = 0;
 
     virtual uint64_t doc_count() const = 0;
     // Visits the sections in the order of their names, each with the number of documents that have
@@ -122,9 +126,9 @@ using ClusterOpener =
 
 // The folders must come first, as find_indexes() returns them. A hit's `index` is a position in
 // `places`.
-std::unique_ptr<Engine> open_engine(std::span<const IndexPlace> places,
-                                    std::span<const SynonymList> synonyms,
-                                    const ClusterOpener& open_cluster);
+std::shared_ptr<const Engine> open_engine(std::span<const IndexPlace> places,
+                                          std::span<const SynonymList> synonyms,
+                                          const ClusterOpener& open_cluster);
 
 // Throws if a file cannot be read or is malformed.
 std::vector<SynonymList> read_synonyms(std::span<const Path> files);

@@ -93,6 +93,14 @@ class Federation : public Engine {
 public:
     explicit Federation(std::vector<FederationMember> members) : members_(std::move(members)) {}
 
+    std::shared_ptr<const Engine> seen_by(const ReaderIdentity& reader) const override {
+        std::vector<FederationMember> views = members_;
+        for (FederationMember& member : views) {
+            member.engine = member.engine->seen_by(reader);
+        }
+        return federate(std::move(views));
+    }
+
     uint64_t doc_count() const override {
         uint64_t sum = 0;
         for (const FederationMember& member : members_) {
@@ -149,8 +157,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Engine> federate(std::vector<FederationMember> members) {
-    return std::make_unique<Federation>(std::move(members));
+std::shared_ptr<const Engine> federate(std::vector<FederationMember> members) {
+    return std::make_shared<const Federation>(std::move(members));
 }
 
 }  // namespace ds

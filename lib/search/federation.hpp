@@ -6,11 +6,11 @@
 namespace ds {
 
 struct FederationMember {
-    std::unique_ptr<Engine> engine;
+    std::shared_ptr<const Engine> engine;
     size_t first_index = 0;  // added to the `index` of this member's hits
 };
 
 // The result uses the synonyms of the first member.
-std::unique_ptr<Engine> federate(std::vector<FederationMember> members);
+std::shared_ptr<const Engine> federate(std::vector<FederationMember> members);
 
 }  // namespace ds

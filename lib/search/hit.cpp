@@ -63,9 +63,11 @@ void HitFinisher::finish(Hit& hit, std::string_view blob) {
         // time.
         buffer_.reserve(roomy_buffer_bytes);
         const std::string_view packed = from_blob(blob, buffer_);
-        hit.document = options_.documents ? packed : "";
+        hit.document = options_.documents || options_.blocks ? packed : "";
         const Document document = unpack_document(packed);
         give_title(hit, shown_title(document));
+        hit.folders = document.folders();
+        hit.forbids_archive = forbids_archive(document);
         const Language language = hit.labels.language;
         const auto sought = [&]() -> Sought& {
             return sought_.try_emplace(language, reading_(language), language, rarity_)
@@ -73,6 +75,9 @@ void HitFinisher::finish(Hit& hit, std::string_view blob) {
         };
         if (options_.snippets) {
             hit.snippet = make_snippet(document, sought(), hit.findings);
+        }
+        if (options_.blocks) {
+            hit.blocks = shown_blocks(document, sought(), hit.snippet.landing.at);
         }
         if (options_.passages > 0) {
             hit.passages = best_passages(document, sought(), options_.passages);

@@ -3,6 +3,7 @@
 
 #include "index/match/explain.hpp"
 #include "index/match/tally.hpp"
+#include "search/document_parts.hpp"
 #include "search/passages.hpp"
 
 namespace ds {
@@ -26,6 +27,11 @@ struct Hit {
     std::string_view domain;  // empty if there is only the default domain
     TermFindings findings;
     std::vector<BestPassage> passages;
+    std::vector<ShownBlock> blocks;  // empty unless the options ask for them
+
+    // These two are known if the document's text was needed; see Document and forbids_archive().
+    size_t folders = 0;
+    bool forbids_archive = false;
 
     KinKeys kin{};
     bool matches = true;  // false for a relative that the query does not find
@@ -50,6 +56,7 @@ struct SearchOptions {
     bool titles = true;
     bool explain = false;
     bool documents = false;  // gives each hit its whole stored document
+    bool blocks = false;     // gives each hit its document, and the blocks of that with their marks
     size_t passages = 0;
     bool loose = false;
     std::vector<std::string> languages;  // the codes of those that the reader prefers, in order
@@ -58,7 +65,7 @@ struct SearchOptions {
     Kinships kinships() const {
         return loose ? Kinships().set() : Kinships().set(static_cast<size_t>(Kinship::copy));
     }
-    bool needs_text() const { return snippets || documents || passages > 0; }
+    bool needs_text() const { return snippets || documents || blocks || passages > 0; }
 };
 
 // Looks at the terms of a query that has been through read_in(). `has` tells whether the document

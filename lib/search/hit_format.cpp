@@ -161,19 +161,22 @@ std::vector<std::string> other_languages(const Hit& hit) {
     return {languages.begin(), languages.end()};
 }
 
-void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json) {
-    json.begin_object().optional("query", style.query);
-    json.member("url", hit.url).member("score", hit.score).member("title", hit.title);
-    if (style.snippets) {
-        // Marks count characters, as jq's slices do.
-        const std::string_view text = hit.snippet.text;
-        json.member("snippet", text).key("marks").begin_array();
-        for (const Span& mark : hit.snippet.marks) {
-            json.begin_array().value(count_code_points(text.substr(0, mark.begin)));
-            json.value(count_code_points(text.substr(0, mark.end))).end_array();
-        }
-        json.end_array().optional("link", hit.link);
+// Marks count characters, as jq's slices do.
+void write_marks(std::string_view text, std::span<const Span> marks, JsonWriter& json) {
+    size_t done = 0;
+    size_t characters = 0;
+    const auto place = [&](size_t at) {
+        return characters += count_code_points(Span{std::exchange(done, at), at}.of(text));
+    };
+    json.begin_array();
+    for (const Span& mark : marks) {
+        json.begin_array().value(place(mark.begin));
+        json.value(place(mark.end)).end_array();
     }
+    json.end_array();
+}
+
+void write_labels(const Hit& hit, JsonWriter& json) {
     for (const Facet facet : {Facet::type, Facet::lang, Facet::source}) {
         json.optional(facet_names[facet], hit.labels[facet]);
     }
@@ -181,6 +184,17 @@ void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json) {
     if (hit.modified) {
         json.member("modified", format_rfc3339(*hit.modified));
     }
+}
+
+void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json) {
+    json.begin_object().optional("query", style.query);
+    json.member("url", hit.url).member("score", hit.score).member("title", hit.title);
+    if (style.snippets) {
+        write_marks(hit.snippet.text, hit.snippet.marks,
+                    json.member("snippet", hit.snippet.text).key("marks"));
+        json.optional("link", hit.link);
+    }
+    write_labels(hit, json);
     if (style.loose) {
         write_strings(hit.findings.missing, json.key("missing"));
     }

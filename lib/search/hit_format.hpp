@@ -23,6 +23,11 @@ struct HitStyle {
 // Returns the codes of the other languages that the hit exists in.
 std::vector<std::string> other_languages(const Hit& hit);
 
+void write_marks(std::string_view text, std::span<const Span> marks, JsonWriter& json);
+
+// Writes the hit's type, language, source, domain and date as members of an object.
+void write_labels(const Hit& hit, JsonWriter& json);
+
 void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json);
 
 // These functions append to `out`, without a final newline. `rank` counts from 1.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/utf8.hpp"
+#include "search/document_parts.hpp"
 #include "text/script.hpp"
 #include "text/text_builder.hpp"
 
@@ -37,24 +38,6 @@ std::string escaped(std::string_view text) {
     return out;
 }
 
-// Gives plain text the blocks that its line breaks show.
-Blocks blocks_of_lines(std::string_view text) {
-    Blocks blocks;
-    size_t breaks = 2;
-    for (size_t at = 0; at < text.size() && blocks.size() < most_blocks; ++at) {
-        if (!is_space(text[at]) && breaks > 0) {
-            blocks.push_back(
-                {static_cast<uint32_t>(at), breaks > 1 ? BlockKind::paragraph : BlockKind::line});
-            breaks = 0;
-        }
-        breaks += text[at] == '\n' || text[at] == '\f' ||
-                          (text[at] == '\r' && !text.substr(at).starts_with("\r\n"))
-                      ? 1
-                      : 0;
-    }
-    return blocks;
-}
-
 class Renderer {
 public:
     explicit Renderer(Rendering rendering) : markdown_(rendering == Rendering::markdown) {}
@@ -72,10 +55,7 @@ public:
 
     void body(std::string_view text, Blocks blocks) {
         text_ = text;
-        blocks_ = blocks.empty() ? blocks_of_lines(text) : std::move(blocks);
-        if (!blocks_.empty() && !trim(text.substr(0, blocks_.front().at)).empty()) {
-            blocks_.insert(blocks_.begin(), Block());
-        }
+        blocks_ = std::move(blocks);
         for (next_ = 0; next_ < blocks_.size();) {
             const Block block = blocks_[next_];
             if (is_cell(block.kind)) {
@@ -208,44 +188,17 @@ private:
     std::vector<Item> items_;
 };
 
-// These sections repeat others, or describe the document rather than belong to it.
-bool is_left_out(std::string_view section) {
-    return is_one_of(section, {"title", "headings", margin_section, "values", "msg.subject",
-                               "attributes"}) ||
-           section.starts_with("meta.") || section.starts_with("url.");
-}
-
 }  // namespace
 
 std::string render(const Document& document, Rendering rendering) {
     Renderer renderer(rendering);
-    const std::string_view body = document.first("body");
-    Blocks blocks = blocks_fitting(document.blocks(), body);
-    const std::string_view title = document.first("title");
-    const bool opens_with_title = !blocks.empty() && blocks.front().kind == BlockKind::heading &&
-                                  title.starts_with(text_of_block(blocks, 0, body));
-    if (!title.empty() && !opens_with_title) {
-        renderer.heading(1, title);
-    }
-
-    // The headers of a message come before its text, and the other sections after the text.
-    const auto is_header = [](std::string_view section) {
-        return section.starts_with("msg.") && section != "msg.attachment";
-    };
-    for (const Passage& passage : document.passages) {
-        if (is_header(passage.section) && !is_left_out(passage.section)) {
-            renderer.field(cut(passage.section, '.').second, passage.text);
-        }
-    }
-    for (const Passage& passage : document.passages) {
-        if (passage.section == "body") {
-            renderer.body(passage.text, std::exchange(blocks, {}));
-        }
-    }
-    for (const Passage& passage : document.passages) {
-        if (passage.section != "body" && !is_header(passage.section) &&
-            !is_left_out(passage.section)) {
-            renderer.field(passage.section, passage.text);
+    for (DocumentPart& part : parts_of(document)) {
+        if (part.kind == DocumentPart::Kind::title) {
+            renderer.heading(1, part.text);
+        } else if (part.kind == DocumentPart::Kind::field) {
+            renderer.field(part.label(), part.text);
+        } else {
+            renderer.body(part.text, std::move(part.blocks));
         }
     }
     return renderer.take();

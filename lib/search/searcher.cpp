@@ -112,8 +112,16 @@ void require_analyser(const IndexSettings& settings, std::string_view index) {
 }
 
 Searcher::Searcher(std::span<const Path> folders, std::span<const SynonymList> synonyms)
-    : snapshot_(folders), synonyms_(synonyms.empty() ? snapshot_.manifest().synonyms : synonyms) {
+    : snapshot_(folders),
+      synonyms_(
+          std::make_shared<Synonyms>(synonyms.empty() ? snapshot_.manifest().synonyms : synonyms)) {
     require_analyser(snapshot_.manifest().settings, folders.front().native());
+}
+
+std::shared_ptr<const Engine> Searcher::seen_by(const ReaderIdentity& reader) const {
+    std::optional<Snapshot> view = snapshot_.seen_by(reader);
+    return view ? std::make_shared<const Searcher>(std::move(*view), synonyms_)
+                : shared_from_this();
 }
 
 void Searcher::each_section(const SectionVisitor& visit) const {

@@ -12,9 +12,13 @@ public:
     explicit Searcher(const Path& folder, std::span<const SynonymList> synonyms = {})
         : Searcher(std::span(&folder, 1), synonyms) {}
 
+    Searcher(Snapshot snapshot, std::shared_ptr<const Synonyms> synonyms)
+        : snapshot_(std::move(snapshot)), synonyms_(std::move(synonyms)) {}
+
+    std::shared_ptr<const Engine> seen_by(const ReaderIdentity& reader) const override;
     uint64_t doc_count() const override { return snapshot_.doc_count(); }
     void each_section(const SectionVisitor& visit) const override;
-    const Synonyms& synonyms() const override { return synonyms_; }
+    const Synonyms& synonyms() const override { return *synonyms_; }
     std::vector<Portion> portions() const override { return snapshot_.portions(); }
     std::unique_ptr<Search> search(const Query& query, const SearchOptions& options) const override;
     std::vector<KnownWord> words(const WordPattern& pattern) const override {
@@ -29,7 +33,7 @@ public:
 
 private:
     Snapshot snapshot_;
-    Synonyms synonyms_;
+    std::shared_ptr<const Synonyms> synonyms_;
 };
 
 // Throws unless this ds analyses words in the same way as the ds that made the index.

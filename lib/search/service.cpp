@@ -51,6 +51,23 @@ LooseQuery parse_or_refuse(const Engine& engine, std::string_view text,
     }
 }
 
+Limit limit_to_page(const std::string& url) {
+    return {.kind = Limit::Kind::page, .values = {url}};
+}
+
+// This is a search too, so whatever keeps a document out of searches keeps it from being read.
+std::optional<Hit> hit_for_url(const Collection& collection, const std::string& url,
+                               const SearchOptions& options) {
+    const Query page{.kind = Query::Kind::limit, .limit = limit_to_page(url)};
+    std::optional<Hit> found;
+    collection.engine().search(page, options)->each_hit([&](Hit& hit) {
+        if (!found && hit.url == url) {
+            collection.name_domain(found.emplace(std::move(hit)));
+        }
+    });
+    return found;
+}
+
 }  // namespace
 
 Answers::Answers(const Collection& collection, std::string_view text, const SearchOptions& options)
@@ -89,23 +106,60 @@ Collection::Collection(std::vector<IndexPlace> places, std::span<const SynonymLi
       names_domains_(std::ranges::count(places_, Store().domain, &IndexPlace::domain) <
                      std::ssize(places_)) {}
 
+Collection::Collection(const Collection& whole, const ReaderIdentity& reader)
+    : places_(whole.places_),
+      engine_(whole.engine_->seen_by(reader)),
+      names_domains_(whole.names_domains_) {}
+
+// A view takes one bit for each document.
+std::shared_ptr<const Collection> Collection::seen_by(const ReaderIdentity& reader) const {
+    constexpr size_t most_views = 128;
+    const auto known_view = [&]() -> std::shared_ptr<const Collection> {
+        const auto found =
+            std::ranges::find_if(views_, [&](const auto& entry) { return entry.first == reader; });
+        if (found == views_.end()) {
+            return nullptr;
+        }
+        std::rotate(found, found + 1, views_.end());
+        return views_.back().second;
+    };
+    std::unique_lock lock(mutex_);
+    if (auto view = known_view()) {
+        return view;
+    }
+    lock.unlock();
+    auto view = std::make_shared<const Collection>(*this, reader);
+    lock.lock();
+    if (!known_view()) {
+        views_.erase(views_.begin(), views_.begin() + (views_.size() == most_views ? 1 : 0));
+        views_.emplace_back(reader, view);
+    }
+    return view;
+}
+
 std::vector<std::string> Collection::complete(std::string_view text,
                                               const SearchOptions& options) const {
     return completions(*engine_, text, options);
 }
 
-// This is a search too, so whatever keeps a document out of searches keeps it from being read.
 std::optional<Hit> Collection::fetch(const std::string& url) const {
-    const Query page{.kind = Query::Kind::limit,
-                     .limit = {.kind = Limit::Kind::page, .values = {url}}};
-    const SearchOptions options{.snippets = false, .documents = true};
+    return hit_for_url(*this, url, {.snippets = false, .documents = true});
+}
+
+std::optional<Hit> Collection::fetch_marked(const std::string& url, std::string_view query,
+                                            SearchOptions options) const {
+    options.limits = {limit_to_page(url)};
+    options.offset = 0;
+    options.blocks = true;
     std::optional<Hit> found;
-    engine_->search(page, options)->each_hit([&](Hit& hit) {
-        if (!found && hit.url == url) {
-            name_domain(found.emplace(std::move(hit)));
-        }
-    });
-    return found;
+    if (!trim(query).empty()) {
+        Answers(*this, query, options).each_hit([&](Hit& hit) {
+            if (!found && hit.url == url) {
+                found = std::move(hit);
+            }
+        });
+    }
+    return found ? std::move(found) : hit_for_url(*this, url, {.blocks = true});
 }
 
 void Collection::name_domain(Hit& hit) const {

@@ -53,6 +53,12 @@ public:
     Collection(std::vector<IndexPlace> places, std::span<const SynonymList> synonyms,
                const ClusterOpener& open_cluster);
 
+    Collection(const Collection& whole, const ReaderIdentity& reader);
+
+    // Returns the collection as the reader sees it. Whatever is asked of the result, the documents
+    // that the reader may not see have no part in the answer.
+    std::shared_ptr<const Collection> seen_by(const ReaderIdentity& reader) const;
+
     const Engine& engine() const { return *engine_; }
 
     // Returns the queries that finish the text's last word.
@@ -61,13 +67,21 @@ public:
     // Returns the hit for exactly this URL, with its `document`, if a search could show it.
     std::optional<Hit> fetch(const std::string& url) const;
 
+    // Like fetch(), but the hit has its `blocks`, in which the words of the query are marked.
+    std::optional<Hit> fetch_marked(const std::string& url, std::string_view query,
+                                    SearchOptions options) const;
+
     // Sets the hit's domain, unless the collection has only the default domain.
     void name_domain(Hit& hit) const;
 
 private:
     std::vector<IndexPlace> places_;
-    std::unique_ptr<Engine> engine_;
+    std::shared_ptr<const Engine> engine_;
     bool names_domains_;
+
+    // The views of the latest readers, the most recent last.
+    mutable std::mutex mutex_;
+    mutable std::vector<std::pair<ReaderIdentity, std::shared_ptr<const Collection>>> views_;
 };
 
 // Follows the indexes of some stores from commit to commit. Threads may share it.
@@ -84,16 +98,17 @@ public:
     // Returns the indexes as of their latest commit. Throws if one is missing.
     std::shared_ptr<const Collection> current();
 
-    // Calls `answer` with the current indexes and returns its result. If their files are
-    // overwritten meanwhile, the result is dropped and `answer` is called again with the new
-    // indexes.
+    // Calls `answer` with what the reader sees of the current indexes, and returns its result. If
+    // their files are overwritten meanwhile, the result is dropped and `answer` is called again
+    // with the new indexes.
     template <class Answer>
-    auto consult(Answer answer) {
+    auto consult(const ReaderIdentity& reader, Answer answer) {
         constexpr int most_attempts = 3;
         for (int attempt = 1;; ++attempt) {
             const std::shared_ptr<const Collection> collection = current();
             try {
-                return from_unchanged(collection->engine(), [&] { return answer(collection); });
+                return from_unchanged(collection->engine(),
+                                      [&] { return answer(collection->seen_by(reader)); });
             } catch (const Overwritten&) {
                 if (attempt == most_attempts) {
                     throw;

@@ -69,7 +69,6 @@ private:
     Choice best_in(const Passage& passage, const BodyLayout& layout);
     Choice best_of_all(const Document& document, const BodyLayout& body_layout);
     std::optional<size_t> definition_in(const Document& document, const BodyLayout& layout) const;
-    std::vector<Span> marks_in(std::string_view text, std::string_view section);
 
     Sought& sought_;
     std::vector<Merit> merits_;
@@ -141,20 +140,6 @@ SnippetMaker::Choice SnippetMaker::best_in(const Passage& passage, const BodyLay
     return best;
 }
 
-std::vector<Span> SnippetMaker::marks_in(std::string_view text, std::string_view section) {
-    std::vector<Span> marks;
-    sought_.marker().each_match(text, section, [&](const Spotter::Match& match) {
-        Span mark = match.span;
-        while (!marks.empty() && marks.back().end >= mark.begin) {
-            mark.begin = std::min(mark.begin, marks.back().begin);
-            marks.pop_back();
-        }
-        marks.push_back(mark);
-        return true;
-    });
-    return marks;
-}
-
 // A page that defines the name in its title is about it as a whole, and has no such place.
 std::optional<size_t> SnippetMaker::definition_in(const Document& document,
                                                   const BodyLayout& layout) const {
@@ -212,18 +197,34 @@ Snippet SnippetMaker::make(const Document& document) {
     } else {
         snippet = {excerpt(layout, best.span), {}, landing_at(document, layout, best.span.begin)};
     }
-    snippet.marks = marks_in(snippet.text, section);
-    remove_doubtful_hyphens(snippet);
-    return snippet;
+    Snippet marked = marked_text(std::move(snippet.text), section, sought_);
+    marked.landing = std::move(snippet.landing);
+    return marked;
 }
 
 }  // namespace
+
+Snippet marked_text(std::string text, std::string_view section, Sought& sought) {
+    Snippet marked{std::move(text)};
+    std::vector<Span>& marks = marked.marks;
+    sought.marker().each_match(marked.text, section, [&](const Spotter::Match& match) {
+        Span mark = match.span;
+        while (!marks.empty() && marks.back().end >= mark.begin) {
+            mark.begin = std::min(mark.begin, marks.back().begin);
+            marks.pop_back();
+        }
+        marks.push_back(mark);
+        return true;
+    });
+    remove_doubtful_hyphens(marked);
+    return marked;
+}
 
 Landing landing_at(const Document& document, const BodyLayout& layout, size_t at) {
     Anchor anchor = document.anchor_above(at);
     const bool is_far = at - anchor.at > screenful_bytes &&
                         is_one_of(document.type, {"text/html", "application/xhtml+xml"});
-    return {std::move(anchor.id), is_far ? quotation(layout, {at, at}) : Quotation()};
+    return {std::move(anchor.id), is_far ? quotation(layout, {at, at}) : Quotation(), at};
 }
 
 Snippet make_snippet(const Document& document, Sought& sought, const TermFindings& findings) {

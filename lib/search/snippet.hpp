@@ -9,8 +9,9 @@ namespace ds {
 
 // How a link leads to a place in a document.
 struct Landing {
-    std::string anchor;   // the nearest id above the place
-    Quotation quotation;  // only for a web page, if the anchor is far away
+    std::string anchor;        // the nearest id above the place
+    Quotation quotation;       // only for a web page, if the anchor is far away
+    std::optional<size_t> at;  // the place in the body
 };
 
 // `at` is a place in the body, which `layout` describes.
@@ -21,6 +22,9 @@ struct Snippet {
     std::vector<Span> marks;
     Landing landing;
 };
+
+// Returns the whole text with its matches marked.
+Snippet marked_text(std::string text, std::string_view section, Sought& sought);
 
 // What the index knows about one document and the query.
 struct TermFindings {

@@ -74,8 +74,12 @@ std::vector<KnownWord> candidates_in(const Lexicon& lexicon, const WordPattern& 
     const std::string& text = pattern.text;
     std::vector<KnownWord> words;
     const auto take = [&](const WordTerm& term) {
-        words.push_back(
-            {std::string(term.word), term.info.docs, stems_with_accents(term.language)});
+        // The order of the words must not tell anything about hidden documents.
+        const LiveSegment& live = lexicon.snapshot().segments()[term.segment];
+        if (const uint64_t docs = live.is_view() ? live.use_of(term.info).docs : term.info.docs;
+            docs > 0) {
+            words.push_back({std::string(term.word), docs, stems_with_accents(term.language)});
+        }
     };
     if (pattern.kind == PatternKind::starting) {
         lexicon.each_term(text, all_languages, take);

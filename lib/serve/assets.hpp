@@ -6,6 +6,7 @@
 namespace ds::assets {
 
 extern const std::string_view page;
+extern const std::string_view document;
 extern const std::string_view style;
 extern const std::string_view script;
 

@@ -25,6 +25,32 @@ std::string cgi_parameter(std::string_view name) {
     return {};
 }
 
+std::vector<std::string> cgi_headers(std::string_view name) {
+    std::string variable = "HTTP_";
+    std::ranges::transform(name, std::back_inserter(variable), [](char c) {
+        return c == '-' ? '_' : static_cast<char>(std::toupper(c));
+    });
+    const char* value = std::getenv(variable.c_str());
+    return value == nullptr ? std::vector<std::string>() : std::vector<std::string>{value};
+}
+
+// Returns false, with errno set, if the output fails.
+bool write_part(const FilePart& part) {
+    constexpr uint64_t piece_size = uint64_t{256} << 10;
+    lseek(part.file.get(), static_cast<off_t>(part.offset), SEEK_SET);
+    for (uint64_t left = part.size; left > 0;) {
+        const auto piece = read_up_to(part.file.get(), std::min(left, piece_size));
+        if (!piece || piece->empty()) {
+            fail("the file could not be read to its end");
+        }
+        if (!write_all(STDOUT_FILENO, *piece)) {
+            return false;
+        }
+        left -= piece->size();
+    }
+    return true;
+}
+
 // Returns the script's path with exactly one slash at each end, so that it cannot name another
 // host.
 std::string script_root() {
@@ -74,20 +100,24 @@ void answer_cgi(const WebHandler& handler) {
                  .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),
                  .root = script_root(),
                  .origin = script_origin(),
-                 .languages = std::string(meta_variable("HTTP_ACCEPT_LANGUAGE")),
+                 .peer = parse_address(meta_variable("REMOTE_ADDR")),
+                 .remote_user = std::string(meta_variable("REMOTE_USER")),
+                 .headers = cgi_headers,
                  .parameter = cgi_parameter,
                  .has_hung_up = is_output_closed});
 
     const auto status = static_cast<unsigned>(response.status);
-    std::string out =
-        fmt::format("Status: {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\n", status,
-                    MHD_get_reason_phrase_for(status), response.type, response.body.size());
+    std::string out = fmt::format("Status: {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\n",
+                                  status, MHD_get_reason_phrase_for(status), response.type,
+                                  response.file ? response.file->size : response.body.size());
     for (const auto& [name, value] : response.headers) {
         out += fmt::format("{}: {}\r\n", name, value);
     }
     out += "\r\n";
     out += method == "HEAD" ? "" : response.body;
-    if (!write_all(STDOUT_FILENO, out) && errno != EPIPE) {
+    const bool has_part = response.file && method != "HEAD";
+    if (!(write_all(STDOUT_FILENO, out) && (!has_part || write_part(*response.file))) &&
+        errno != EPIPE) {
         fail_errno("cannot write the response");
     }
 }

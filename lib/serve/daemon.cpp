@@ -69,6 +69,45 @@ std::string looked_up(MHD_Connection& connection, MHD_ValueKind kind, std::strin
     return value == nullptr ? std::string() : std::string(value, size);
 }
 
+struct HeaderSearch {
+    std::string_view name;
+    std::vector<std::string> values;
+};
+
+MHD_Result collect_header(void* search, MHD_ValueKind /*kind*/, const char* name,
+                          const char* value) {
+    auto& [wanted, values] = *static_cast<HeaderSearch*>(search);
+    if (value != nullptr && equals_nocase(name, wanted)) {
+        values.emplace_back(value);
+    }
+    return MHD_YES;
+}
+
+std::vector<std::string> header_values(MHD_Connection& connection, std::string_view name) {
+    HeaderSearch search{name};
+    MHD_get_connection_values(&connection, MHD_HEADER_KIND, collect_header, &search);
+    return std::move(search.values);
+}
+
+std::optional<Address> peer_of(MHD_Connection& connection) {
+    return address_of(
+        *MHD_get_connection_info(&connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr);
+}
+
+MHD_Response* new_response(WebResponse& response) {
+    if (!response.file) {
+        return MHD_create_response_from_buffer(response.body.size(), response.body.data(),
+                                               MHD_RESPMEM_MUST_COPY);
+    }
+    FilePart& part = *response.file;
+    MHD_Response* made =
+        MHD_create_response_from_fd_at_offset64(part.size, part.file.get(), part.offset);
+    if (made != nullptr) {
+        part.file.release();
+    }
+    return made;
+}
+
 // A client that has closed only its sending side looks the same as one that has gone.
 bool is_closed(MHD_Connection& connection) {
     pollfd client{
@@ -78,8 +117,7 @@ bool is_closed(MHD_Connection& connection) {
 }
 
 MHD_Result send_response(MHD_Connection& connection, WebResponse response) {
-    const Owner<MHD_Response, MHD_destroy_response> queued(MHD_create_response_from_buffer(
-        response.body.size(), response.body.data(), MHD_RESPMEM_MUST_COPY));
+    const Owner<MHD_Response, MHD_destroy_response> queued(new_response(response));
     if (!queued) {
         return MHD_NO;
     }
@@ -157,15 +195,17 @@ WebResponse Daemon::respond(MHD_Connection& connection, std::string_view method,
                 "this server does not accept that host name; behind a proxy, start ds-serve with "
                 "--url\n"};
     }
-    return handler_({.method = std::string(method),
-                     .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),
-                     .origin = origin,
-                     .languages = looked_up(connection, MHD_HEADER_KIND, "Accept-Language"),
-                     .parameter =
-                         [&](std::string_view name) {
-                             return looked_up(connection, MHD_GET_ARGUMENT_KIND, name);
-                         },
-                     .has_hung_up = [&] { return is_closed(connection); }});
+    return handler_(
+        {.method = std::string(method),
+         .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),
+         .origin = origin,
+         .peer = peer_of(connection),
+         .headers = [&](std::string_view name) { return header_values(connection, name); },
+         .parameter =
+             [&](std::string_view name) {
+                 return looked_up(connection, MHD_GET_ARGUMENT_KIND, name);
+             },
+         .has_hung_up = [&] { return is_closed(connection); }});
 }
 
 }  // namespace ds

@@ -50,11 +50,10 @@ NameSearch search_from(const WebRequest& request) {
     return search;
 }
 
-size_t find_for(const WebRequest& request, const Store& store,
-                const std::function<void(const NameHit&)>& visit) {
+size_t find_for(const FileInquiry& inquiry, const std::function<void(const NameHit&)>& visit) {
     NameSearch search;
     try {
-        search = search_from(request);
+        search = search_from(inquiry.request);
     } catch (const Error& error) {
         throw WebError(HttpStatus::bad_request, valid_utf8(error.what()));
     }
@@ -62,9 +61,9 @@ size_t find_for(const WebRequest& request, const Store& store,
     // SQLite maps the index of its write-ahead log into memory, so pages can be lost if the store
     // is overwritten during the search.
     const uint64_t lost_before = lost_pages();
-    const size_t count = NameFinder(store).find(search, visit);
+    const size_t count = NameFinder(inquiry.store, inquiry.reader).find(search, visit);
     if (lost_pages() != lost_before) {
-        throw Overwritten(store.folder());
+        throw Overwritten(inquiry.store.folder());
     }
     return count;
 }
@@ -90,10 +89,10 @@ std::string hit_markup(const NameHit& hit) {
         format_rfc3339(hit.time).substr(0, 10));
 }
 
-std::string results_markup(const WebRequest& request, const Store& store, size_t queue_position) {
+std::string results_markup(const FileInquiry& inquiry) {
+    const size_t queue_position = inquiry.queue_position;
     std::string hits;
-    const size_t count =
-        find_for(request, store, [&](const NameHit& hit) { hits += hit_markup(hit); });
+    const size_t count = find_for(inquiry, [&](const NameHit& hit) { hits += hit_markup(hit); });
     return fmt::format(
         "<div class=\"bar\"><h2 role=\"status\">{}{}</h2></div>\n<div class=\"results\"><ol "
         "class=\"hits\">\n{}</ol></div>\n",
@@ -115,25 +114,25 @@ bool has_ftp_sites(const Store& store) {
     }
 }
 
-WebResponse file_search_json(const WebRequest& request, const Store& store, size_t queue_position) {
+WebResponse file_search_json(const FileInquiry& inquiry) {
     WebResponse response{.type = "application/json"};
     JsonWriter json(response.body);
     json.begin_object()
-        .member("query", valid_utf8(request.parameter("q")))
-        .member("queue_position", queue_position);
+        .member("query", valid_utf8(inquiry.request.parameter("q")))
+        .member("queue_position", inquiry.queue_position);
     json.key("hits").begin_array();
-    find_for(request, store, [&](const NameHit& hit) { write_name_hit(hit, json); });
+    find_for(inquiry, [&](const NameHit& hit) { write_name_hit(hit, json); });
     json.end_array().end_object();
     return response;
 }
 
-WebResponse file_search_page(const WebRequest& request, const Store& store, std::string_view title,
-                             size_t queue_position) {
+WebResponse file_search_page(const FileInquiry& inquiry, std::string_view title) {
+    const WebRequest& request = inquiry.request;
     const std::string query = request.parameter("q");
     HttpStatus status = HttpStatus::ok;
     std::string results;
     try {
-        results = query.empty() ? "" : results_markup(request, store, queue_position);
+        results = query.empty() ? "" : results_markup(inquiry);
     } catch (const WebError& error) {
         status = error.status();
         results =
@@ -154,8 +153,9 @@ WebResponse file_search_page(const WebRequest& request, const Store& store, std:
             fmt::format(files_page, fmt::arg("title", escaped_markup(title)),
                         fmt::arg("root", escaped_markup(request.root)),
                         fmt::arg("query", escaped_markup(printable(query))),
-                        fmt::arg("domain", escaped_markup(store.domain)), fmt::arg("types", types),
-                        fmt::arg("orders", orders), fmt::arg("results", results))};
+                        fmt::arg("domain", escaped_markup(inquiry.store.domain)),
+                        fmt::arg("types", types), fmt::arg("orders", orders),
+                        fmt::arg("results", results))};
 }
 
 }  // namespace ds

@@ -1,6 +1,7 @@
 // Serves the search for file names on FTP sites, as a page and as JSON.
 #pragma once
 
+#include "access/reader_identity.hpp"
 #include "base/store.hpp"
 #include "serve/exchange.hpp"
 
@@ -9,8 +10,14 @@ namespace ds {
 bool has_ftp_sites(const Store& store);
 
 // Throws WebError.
-WebResponse file_search_json(const WebRequest& request, const Store& store, size_t queue_position);
-WebResponse file_search_page(const WebRequest& request, const Store& store, std::string_view title,
-                             size_t queue_position);
+struct FileInquiry {
+    const WebRequest& request;
+    const ReaderIdentity& reader;
+    const Store& store;
+    size_t queue_position;
+};
+
+WebResponse file_search_json(const FileInquiry& inquiry);
+WebResponse file_search_page(const FileInquiry& inquiry, std::string_view title);
 
 }  // namespace ds

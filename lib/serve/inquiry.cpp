@@ -10,7 +10,7 @@ namespace {
 
 constexpr auto parameter_names = std::to_array<std::string_view>(
     {"q", "domain", "in", "any", "sort", "site", "type", "lang", "source", "n", "page", "offset",
-     "wf", "weight", "explain", "loose", "passages", "prefer-lang"});
+     "wf", "weight", "explain", "loose", "passages", "prefer-lang", "url"});
 
 constexpr size_t longest_weights = 1024;
 
@@ -90,6 +90,12 @@ Parameters Parameters::with(std::string_view name, std::string_view value) const
         changed.values_[name] = value;
     }
     return changed;
+}
+
+Parameters Parameters::only(std::initializer_list<std::string_view> names) const {
+    Parameters fewer = *this;
+    std::erase_if(fewer.values_, [&](const auto& entry) { return !is_one_of(entry.first, names); });
+    return fewer;
 }
 
 std::string Parameters::link() const {

@@ -21,6 +21,9 @@ public:
     // the old "page" and "offset", so any change leads back to the first page.
     Parameters with(std::string_view name, std::string_view value) const;
 
+    // Returns a copy that has only these parameters.
+    Parameters only(std::initializer_list<std::string_view> names) const;
+
     // Returns the parameters as a relative link, such as "?q=word".
     std::string link() const;
 

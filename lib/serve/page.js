@@ -1,4 +1,4 @@
-// Offers completions while a query is typed. The page works without this.
+// Offers completions while a query is typed, and copies paths. The page works without this.
 "use strict";
 
 const form = document.querySelector("form[data-suggest]");
@@ -20,3 +20,12 @@ form?.elements.q.addEventListener("input", () => {
   // A request that fails or is overtaken leaves the last choices in place.
   timer = setTimeout(() => complete().catch(() => {}), pauseMilliseconds);
 });
+
+// A browser offers its clipboard only to secure pages, so the path is selected and copied instead.
+for (const button of document.querySelectorAll("button.copy")) {
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    getSelection().selectAllChildren(button.previousElementSibling);
+    button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+  });
+}

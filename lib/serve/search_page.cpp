@@ -9,6 +9,8 @@
 #include "search/hit_format.hpp"
 #include "serve/api.hpp"
 #include "serve/assets.hpp"
+#include "serve/document_markup.hpp"
+#include "serve/original.hpp"
 #include "url/percent.hpp"
 
 namespace ds {
@@ -64,25 +66,51 @@ List pieces_of(const Snippet& snippet) {
     return pieces;
 }
 
+// Returns what both a hit and the page of its stored text show.
+Object hit_facts(const PageView& view, const Hit& hit) {
+    const std::string address(utf8_prefix(percent_decoded(hit.url), shown_address_bytes));
+    const auto href = [&](std::string_view route, std::initializer_list<std::string_view> kept) {
+        return fmt::format("{}{}{}", view.root, route,
+                           view.parameters.only(kept).with("url", hit.url).link());
+    };
+    const std::string stored = view.openings.copies && !hit.forbids_archive
+                                   ? href("doc", {"q", "domain", "loose"}) + "#passage"
+                                   : "";
+    const std::string original =
+        view.openings.originals && has_original(hit) ? href("original", {"domain"}) : "";
+
+    // Browsers follow only links to web sites.
+    const std::string web = traits_of(hit.url).is_web_site ? hit.link : "";
+    const std::array ways{web, stored, original, traits_of(hit.url).is_network ? hit.link : ""};
+    const auto* best = std::ranges::find_if_not(ways, &std::string::empty);
+    return {
+        {"title", text(hit.title.empty() ? address : hit.title)},
+        {"url", text(hit.url)},
+        {"address", text(address)},
+        {"path", text(path_of_hit(hit).value_or(Path()).native())},
+        {"link", text(best == ways.end() ? "" : *best)},
+        {"web_href", text(web)},
+        {"doc_href", text(stored)},
+        {"original_href", text(original)},
+        {"type", text(type_name(hit.labels[Facet::type]))},
+        {"lang", text(hit.labels[Facet::lang])},
+        {"date", text(hit.modified ? cut(format_rfc3339(*hit.modified), 'T').first : "")},
+    };
+}
+
 List hit_list(const PageView& view) {
     List hits;
     for (const Hit& hit : view.results->hits) {
-        const std::string address(utf8_prefix(percent_decoded(hit.url), shown_address_bytes));
-        hits.emplace_back(Object{
+        Object facts = hit_facts(view, hit);
+        facts.insert({
             {"rank", number(view.options.offset + hits.size() + 1)},
-            {"title", text(hit.title.empty() ? address : hit.title)},
-            {"url", text(hit.url)},
-            {"address", text(address)},
-            {"link", text(hit.link)},
             {"snippet", pieces_of(hit.snippet)},
             {"score", fmt::format("{:.3f}", hit.score)},
-            {"type", text(type_name(hit.labels[Facet::type]))},
-            {"lang", text(hit.labels[Facet::lang])},
-            {"date", text(hit.modified ? cut(format_rfc3339(*hit.modified), 'T').first : "")},
             {"missing", text(join(hit.findings.missing, ", "))},
             {"copies", text(hit.copies.empty() ? "" : std::to_string(hit.copies.size()))},
             {"languages", text(join(other_languages(hit), ", "))},
         });
+        hits.emplace_back(facts);
     }
     return hits;
 }
@@ -273,10 +301,26 @@ SearchPage::SearchPage(const Path& file) {
     if (!template_->is_valid()) {
         fail("{}: not a Mustache template: {}", file.string(), template_->error_message());
     }
-    template_->set_custom_escape([](const std::string& escaped) { return escaped; });
+    document_template_ = std::make_unique<Template>(std::string(assets::document));
+    for (Template* one : {template_.get(), document_template_.get()}) {
+        one->set_custom_escape([](const std::string& escaped) { return escaped; });
+    }
 }
 
 SearchPage::~SearchPage() = default;
+
+std::string SearchPage::render_document(const PageView& view, const Hit& hit) const {
+    const std::string content = blocks_html(hit.blocks);
+    Object page = hit_facts(view, hit);
+    page.insert({{"name", text(view.title)},
+                 {"root", text(view.root)},
+                 {"back_href", text(std::string(view.root.empty() ? "./" : view.root) +
+                                    view.parameters.with("url", "").link())},
+                 {"content", content.empty() ? Data(false) : Data(content)}});
+    std::string out;
+    document_template_->render(Data(page), [&](const std::string& piece) { out += piece; });
+    return out;
+}
 
 std::string SearchPage::render(const PageView& view) const {
     Object page{

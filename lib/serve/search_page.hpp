@@ -6,12 +6,19 @@
 
 namespace ds {
 
+// The ways in which the server lets a reader open a hit.
+struct Openings {
+    bool copies = true;      // by /doc
+    bool originals = false;  // by /original
+};
+
 // What one page shows. Without results it is only the form, perhaps with an error.
 struct PageView {
     std::string_view title;
     std::string_view root;
     const Parameters& parameters;
     std::span<const std::string> domains;
+    Openings openings;
     bool has_files = false;  // the store has FTP sites, whose file names can be searched
     std::shared_ptr<const Collection> collection;
     SearchOptions options;
@@ -30,9 +37,13 @@ public:
 
     std::string render(const PageView& view) const;
 
+    // Shows the blocks of the hit.
+    std::string render_document(const PageView& view, const Hit& hit) const;
+
 private:
     struct Template;
     std::unique_ptr<Template> template_;
+    std::unique_ptr<Template> document_template_;
     bool shows_statements_ = false;
 };
 

@@ -4,13 +4,17 @@
 #include "base/log.hpp"
 #include "serve/api.hpp"
 #include "serve/assets.hpp"
+#include "serve/document_markup.hpp"
 #include "serve/file_search.hpp"
+#include "serve/original.hpp"
 #include "text/language.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
 
 constexpr const char* json_type = "application/json";
+constexpr const char* html_type = "text/html; charset=utf-8";
 
 // A custom template may use inline styles, because its author expects them to apply.
 std::string stock_policy(bool own_template) {
@@ -45,6 +49,11 @@ WebError current_failure(Seconds time_limit) {
     }
 }
 
+// A hidden document gets this answer too.
+[[noreturn]] void no_such_document() {
+    throw WebError(HttpStatus::not_found, "there is no such document");
+}
+
 WebResponse asset(const char* type, std::string_view bytes) {
     return {
         .type = type, .body = std::string(bytes), .headers = {{"Cache-Control", "max-age=3600"}}};
@@ -57,7 +66,8 @@ SearchSite::SearchSite(Catalog& catalog, SiteSettings settings)
       settings_(std::move(settings)),
       page_(settings_.template_file),
       has_files_(has_ftp_sites(catalog.service("").first_store())),
-      queuer_(settings_.searches, settings_.queue) {
+      queuer_(settings_.searches, settings_.queue),
+      readers_(settings_.readers) {
     if (settings_.policy.empty()) {
         settings_.policy = stock_policy(!settings_.template_file.empty());
     }
@@ -65,8 +75,10 @@ SearchSite::SearchSite(Catalog& catalog, SiteSettings settings)
 
 WebResponse SearchSite::respond(const WebRequest& request) const {
     WebResponse response;
+    std::shared_ptr<const ReaderIdentity> reader;
     try {
-        response = route(request);
+        reader = readers_.of(request);
+        response = route({request, *reader, Parameters(request)});
     } catch (const std::exception&) {
         const WebError failure = current_failure(settings_.time_limit);
         response = request.path.starts_with("api/")
@@ -75,29 +87,31 @@ WebResponse SearchSite::respond(const WebRequest& request) const {
                                      fmt::format("{}\n", failure.what())};
     }
 
-    if (response.headers.empty() || response.headers.front().first != "Cache-Control") {
-        response.headers.emplace_back("Cache-Control", "no-cache");
-    }
+    response.add_default("Cache-Control",
+                         reader && reader->name.empty() ? "no-cache" : "private, no-store");
+    response.add_default("Content-Security-Policy", settings_.policy);
     if (response.status == HttpStatus::unavailable) {
         response.headers.emplace_back("Retry-After", "2");
     }
     if (response.status == HttpStatus::method_not_allowed) {
         response.headers.emplace_back("Allow", "GET, HEAD");
     }
-    response.headers.insert(response.headers.end(), {{"Content-Security-Policy", settings_.policy},
-                                                     {"X-Content-Type-Options", "nosniff"},
+    response.headers.insert(response.headers.end(), {{"X-Content-Type-Options", "nosniff"},
                                                      {"Referrer-Policy", "no-referrer"}});
     note("{} {} /{}", static_cast<unsigned>(response.status), request.method, request.path);
     return response;
 }
 
-WebResponse SearchSite::route(const WebRequest& request) const {
+WebResponse SearchSite::route(const Visit& visit) const {
+    const WebRequest& request = visit.request;
     const std::string& path = request.path;
     if (!is_one_of(request.method, {"GET", "HEAD"})) {
         throw WebError(HttpStatus::method_not_allowed, "only GET and HEAD are answered");
     }
-    if (is_one_of(path, {"", "api/search", "api/suggest", "files", "api/files"})) {
-        return in_turn(request);
+    if (is_one_of(path, {"", "api/search", "api/suggest", "files", "api/files"}) ||
+        (settings_.openings.copies && is_one_of(path, {"doc", "api/doc"})) ||
+        (settings_.openings.originals && path == "original")) {
+        return in_turn(visit);
     }
     if (path == "api/queue") {
         const auto [running, waiting] = queuer_.load();
@@ -119,42 +133,50 @@ WebResponse SearchSite::route(const WebRequest& request) const {
     throw WebError(HttpStatus::not_found, "there is no such page");
 }
 
-WebResponse SearchSite::in_turn(const WebRequest& request) const {
+WebResponse SearchSite::in_turn(const Visit& visit) const {
+    const WebRequest& request = visit.request;
     const std::string& path = request.path;
     const Queuer::Turn turn(queuer_, request.has_hung_up);
     const Deadline deadline(settings_.time_limit, request.has_hung_up);
     WebResponse response;
     if (path.ends_with("files")) {
-        const Store& store = catalog_.service(request.parameter("domain")).first_store();
-        response = path == "files"
-                       ? file_search_page(request, store, settings_.title, turn.position())
-                       : file_search_json(request, store, turn.position());
+        const FileInquiry inquiry{request, visit.reader,
+                                  catalog_.service(visit.parameters["domain"]).first_store(),
+                                  turn.position()};
+        response = path == "files" ? file_search_page(inquiry, settings_.title)
+                                   : file_search_json(inquiry);
+    } else if (path.ends_with("doc")) {
+        response = stored_text(visit);
+    } else if (path == "original") {
+        response = original(visit);
     } else {
-        response = path.empty()           ? page(request)
-                   : path == "api/search" ? api_search(request)
-                                          : api_suggest(Parameters(request));
+        response = path.empty()           ? page(visit)
+                   : path == "api/search" ? api_search(visit)
+                                          : api_suggest(visit);
     }
-    response.headers.emplace_back("Vary", "Accept-Language");
+    response.headers.emplace_back("Vary", "Accept-Language" + readers_.varying_headers());
     response.headers.emplace_back("Queue-Position", std::to_string(turn.position()));
     return response;
 }
 
-// The page is for people, and the API for scripts.
-SearchOptions SearchSite::defaults_for(const WebRequest& request) const {
-    return {.weights = settings_.weights,
-            .loose = request.path.empty(),
-            .languages = preferred_languages(request.languages)};
+// The pages are for people, and the API for scripts.
+SearchOptions SearchSite::options_for(const Visit& visit) const {
+    return options_from(
+        visit.parameters,
+        {.weights = settings_.weights,
+         .loose = is_one_of(visit.request.path, {"", "doc", "api/doc"}),
+         .languages = preferred_languages(visit.request.header("Accept-Language"))});
 }
 
-WebResponse SearchSite::page(const WebRequest& request) const {
-    constexpr const char* html_type = "text/html; charset=utf-8";
-    const Parameters parameters(request);
-    PageView view{settings_.title, request.root, parameters, catalog_.domains(), has_files_};
+WebResponse SearchSite::page(const Visit& visit) const {
+    const Parameters& parameters = visit.parameters;
+    PageView view{settings_.title,    visit.request.root, parameters,
+                  catalog_.domains(), settings_.openings, has_files_};
     try {
         return catalog_.service(parameters["domain"])
-            .consult([&](const auto& collection) -> WebResponse {
+            .consult(visit.reader, [&](const auto& collection) -> WebResponse {
                 view.collection = collection;
-                view.options = options_from(parameters, defaults_for(request));
+                view.options = options_for(visit);
                 if (!trim(parameters["q"]).empty()) {
                     view.results = search(collection, parameters["q"], view.options);
                 }
@@ -168,23 +190,56 @@ WebResponse SearchSite::page(const WebRequest& request) const {
     }
 }
 
-WebResponse SearchSite::api_search(const WebRequest& request) const {
-    const Parameters parameters(request);
-    const SearchOptions options = options_from(parameters, defaults_for(request));
-    return catalog_.service(parameters["domain"])
-        .consult([&](const auto& collection) -> WebResponse {
-            const Results results = search(collection, parameters["q"], options);
-            return {.type = json_type, .body = results_json(parameters["q"], options, results)};
+WebResponse SearchSite::api_search(const Visit& visit) const {
+    const std::string_view query = visit.parameters["q"];
+    const SearchOptions options = options_for(visit);
+    return catalog_.service(visit.parameters["domain"])
+        .consult(visit.reader, [&](const auto& collection) -> WebResponse {
+            const Results results = search(collection, query, options);
+            return {.type = json_type, .body = results_json(query, options, results)};
         });
 }
 
-WebResponse SearchSite::api_suggest(const Parameters& parameters) const {
+WebResponse SearchSite::api_suggest(const Visit& visit) const {
+    const std::string_view query = visit.parameters["q"];
+    return catalog_.service(visit.parameters["domain"])
+        .consult(visit.reader, [&](const auto& collection) -> WebResponse {
+            return {
+                .type = "application/x-suggestions+json",
+                .body = completions_json(query, collection->complete(query, options_for(visit)))};
+        });
+}
+
+WebResponse SearchSite::stored_text(const Visit& visit) const {
+    const Parameters& parameters = visit.parameters;
     return catalog_.service(parameters["domain"])
-        .consult([&](const auto& collection) -> WebResponse {
-            const std::vector<std::string> queries = collection->complete(
-                parameters["q"], options_from(parameters, {.weights = settings_.weights}));
-            return {.type = "application/x-suggestions+json",
-                    .body = completions_json(parameters["q"], queries)};
+        .consult(visit.reader, [&](const auto& collection) -> WebResponse {
+            const auto hit = collection->fetch_marked(identity_of(parameters["url"]),
+                                                      parameters["q"], options_for(visit));
+            if (!hit) {
+                no_such_document();
+            }
+            if (hit->forbids_archive) {
+                throw WebError(HttpStatus::not_found, "this page asks that no copy of it is shown");
+            }
+            if (visit.request.path != "doc") {
+                return {.type = json_type, .body = document_json(*hit)};
+            }
+            const PageView view{
+                settings_.title, visit.request.root, parameters, {}, settings_.openings};
+            return {.type = html_type, .body = page_.render_document(view, *hit)};
+        });
+}
+
+WebResponse SearchSite::original(const Visit& visit) const {
+    return catalog_.service(visit.parameters["domain"])
+        .consult(visit.reader, [&](const auto& collection) {
+            const auto hit = collection->fetch(identity_of(visit.parameters["url"]));
+            auto response = hit ? original_of(*hit, visit.reader, visit.request) : std::nullopt;
+            if (!response) {
+                no_such_document();
+            }
+            return std::move(*response);
         });
 }
 

@@ -5,6 +5,7 @@
 
 #include "serve/catalog.hpp"
 #include "serve/queuer.hpp"
+#include "serve/readers.hpp"
 #include "serve/search_page.hpp"
 
 namespace ds {
@@ -15,6 +16,8 @@ struct SiteSettings {
     std::string policy;  // replaces the default content security policy
     Path template_file;
     Weights weights;
+    ReaderSettings readers;
+    Openings openings;
     size_t searches = 2 * std::max(1U, std::thread::hardware_concurrency());
     size_t queue = 1024;
     Seconds time_limit{20};  // of one search; zero for none
@@ -30,18 +33,28 @@ public:
     WebResponse respond(const WebRequest& request) const;
 
 private:
-    WebResponse route(const WebRequest& request) const;
-    WebResponse in_turn(const WebRequest& request) const;
-    SearchOptions defaults_for(const WebRequest& request) const;
-    WebResponse page(const WebRequest& request) const;
-    WebResponse api_search(const WebRequest& request) const;
-    WebResponse api_suggest(const Parameters& parameters) const;
+    // One request, with its parameters and the person who makes it.
+    struct Visit {
+        const WebRequest& request;
+        const ReaderIdentity& reader;
+        Parameters parameters;
+    };
+
+    WebResponse route(const Visit& visit) const;
+    WebResponse in_turn(const Visit& visit) const;
+    SearchOptions options_for(const Visit& visit) const;
+    WebResponse page(const Visit& visit) const;
+    WebResponse api_search(const Visit& visit) const;
+    WebResponse api_suggest(const Visit& visit) const;
+    WebResponse stored_text(const Visit& visit) const;
+    WebResponse original(const Visit& visit) const;
 
     Catalog& catalog_;
     SiteSettings settings_;
     SearchPage page_;
     bool has_files_;
     mutable Queuer queuer_;
+    mutable Readers readers_;
 };
 
 }  // namespace ds

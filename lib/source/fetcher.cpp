@@ -87,6 +87,7 @@ void Fetcher::take(Record record, const Scope& scope) {
 }
 
 void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
+    std::string known_digest = std::move(record.digest);
     auto clearance = clear_for_fetch(record, scope);
     if (!clearance) {
         return emit_(record);
@@ -95,7 +96,8 @@ void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
     const Route& route = clearance->route;
     if (protocol_of(route.url) == Protocol::file) {
         fetch_file(record, route, verdict, scope.config(),
-                   {options_.store.folder().parent_path(), leaves_unread_, emit_});
+                   {options_.store.folder().parent_path(), leaves_unread_, emit_, file_rights_,
+                    record.etag, std::move(known_digest)});
     } else if (const auto url = parse_url(route.url); !traits_of(route.url).is_network || !url) {
         record.give_up(Op::keep, because(code::scheme, "it is not a URL that ds can fetch"));
     } else if (url->host.value_or("").empty()) {

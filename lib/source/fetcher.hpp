@@ -1,6 +1,7 @@
 // Adds responses to records, within what the operator allows.
 #pragma once
 
+#include "access/file_rights.hpp"
 #include "source/web/web.hpp"
 
 namespace ds {
@@ -52,6 +53,7 @@ private:
     std::function<void(const Record&)> emit_;
     bool leaves_unread_ = false;
     bool serves_run_ = false;
+    FileRights file_rights_;
     std::optional<Web> web_;  // created on demand, so that fetching only files never starts libcurl
 };
 

@@ -14,6 +14,7 @@ struct Candidate {
     std::string url;
     std::string canonical;
     std::string duplicate_of;
+    Rights rights;
     CopyRole role;
     bool may_fold;
 };
@@ -65,7 +66,8 @@ std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
             (i + 1 < entries.size() && entries[i + 1].hash == hash)) {
             const Page page = ledger.find(entries[i].id);
             candidates.push_back({page.id, page.source, hash, page.url, page.canonical,
-                                  page.duplicate_of, page.role, may_fold(page, scope)});
+                                  page.duplicate_of, page.rights(), page.role,
+                                  may_fold(page, scope)});
         } else {
             ++count.shown;
         }
@@ -75,13 +77,15 @@ std::vector<Candidate> find_candidates(Ledger& ledger, const RunScope& scope,
 
 // Returns the indexed page at the end of the candidate's chain of canonical links, or an empty
 // string. Site templates often name the home page on every page by mistake, so a page is folded
-// into a start page only if their texts are equal.
+// into a start page only if their texts are equal. The same holds for a page that some of the
+// candidate's readers may not see.
 std::string original_of(Ledger& ledger, const Candidate& candidate) {
     std::string url = candidate.canonical;
     for (size_t step = 0; step < longest_canonical_chain && !url.empty(); ++step) {
         const Page target = ledger.find(url);
         if (!target.has_document() || target.is_hidden() ||
-            (target.depth == 0 && target.hash != candidate.hash)) {
+            (target.hash != candidate.hash &&
+             (target.depth == 0 || !candidate.rights.includes(target.rights())))) {
             break;
         }
         if (target.canonical.empty()) {

@@ -26,6 +26,12 @@ inline std::string_view without_message(std::string_view url) {
 // The only other such fragment. It names one piece of a long listing.
 constexpr std::string_view listing_mark = "#listing=";
 
+// Under "Access files", a file's validator ends with this character and a hash of its rights.
+constexpr char before_rights_mark = '+';
+inline std::string_view without_rights_mark(std::string_view etag) {
+    return etag.substr(0, etag.find(before_rights_mark));
+}
+
 // Returns the start of a URL, as a person typed it, with the escapes that a normalised URL has.
 std::string url_spelling(std::string_view start);
 

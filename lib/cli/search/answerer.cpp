@@ -64,6 +64,7 @@ public:
         collection_ = SearchService(searched_stores(context, config, context.domains),
                                     options.ranking.synonyms(config), open_cluster)
                           .current();
+        collection_ = options.reader ? collection_->seen_by(*options.reader) : collection_;
         if (const std::string flaw = collection_->engine().flaw(); !flaw.empty()) {
             log_error(flaw);
         }

@@ -1,6 +1,7 @@
 // Prints the answers to the queries that ds-query is given.
 #pragma once
 
+#include "access/reader_identity.hpp"
 #include "cli/search/ranking_options.hpp"
 #include "search/engine.hpp"
 
@@ -22,6 +23,7 @@ struct QueryOptions {
     std::string sort;
     std::string languages;
     RankingOptions ranking;
+    std::optional<ReaderIdentity> reader;  // absent if everything is shown
 };
 
 // The query is the context's arguments. Without any, each line of standard input is a query.

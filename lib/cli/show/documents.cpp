@@ -18,11 +18,13 @@ constexpr auto show_format_names = names_for<ShowFormat>("markdown", "text", "js
 
 // An index holds only one of several identical documents, and the ledger knows which.
 std::optional<Hit> fetch_original(const Collection& collection,
-                                  std::span<const SearchedStore> stores, const std::string& url) {
+                                  std::span<const SearchedStore> stores, const std::string& url,
+                                  const std::optional<ReaderIdentity>& reader) {
     for (const SearchedStore& searched : stores) {
         if (std::error_code ignored; std::filesystem::exists(searched.store.ledger(), ignored)) {
             const Page page = Ledger(searched.store.ledger(), Ledger::Access::read).find(url);
-            if (!page.duplicate_of.empty() && !page.is_hidden()) {
+            if (!page.duplicate_of.empty() && !page.is_hidden() &&
+                (!reader || reader->may_read(page.rights().text()))) {
                 return collection.fetch(page.duplicate_of);
             }
         }
@@ -32,13 +34,14 @@ std::optional<Hit> fetch_original(const Collection& collection,
 
 // A record's url may be any key, so an argument is read as a path only if it is not such a key.
 std::optional<Hit> fetch_named(const Collection& collection, std::span<const SearchedStore> stores,
-                               const std::string& argument) {
+                               const std::string& argument,
+                               const std::optional<ReaderIdentity>& reader) {
     if (auto hit = collection.fetch(identity_of(argument))) {
         return hit;
     }
     const std::string url = url_from_argument(argument);
     auto hit = collection.fetch(url);
-    return hit ? hit : fetch_original(collection, stores, url);
+    return hit ? hit : fetch_original(collection, stores, url, reader);
 }
 
 // JSON allows some control characters in a string, but a terminal may obey them.
@@ -69,6 +72,7 @@ std::string as_record(const Hit& hit, const Document& document) {
 }  // namespace
 
 Exit show_documents(const Context& context, std::string_view format_name,
+                    const std::optional<ReaderIdentity>& reader,
                     const ClusterOpener& open_cluster) {
     const auto format =
         format_name.empty() ? ShowFormat::markdown : show_format_names.find(format_name);
@@ -80,13 +84,15 @@ Exit show_documents(const Context& context, std::string_view format_name,
     }
     const std::vector<SearchedStore> stores =
         searched_stores(context, context.load_config(), context.domains);
-    const auto collection = SearchService(stores, {}, open_cluster).current();
+    auto collection = SearchService(stores, {}, open_cluster).current();
+    collection = reader ? collection->seen_by(*reader) : collection;
 
     Output output;
     size_t shown = 0;
     for (const std::string& argument : context.arguments) {
-        const auto hit = from_unchanged(collection->engine(),
-                                        [&] { return fetch_named(*collection, stores, argument); });
+        const auto hit = from_unchanged(collection->engine(), [&] {
+            return fetch_named(*collection, stores, argument, reader);
+        });
         if (!hit) {
             log_error(fmt::format("{} is not in the index; ds-why tells the reason", argument));
             continue;

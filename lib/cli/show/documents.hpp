@@ -8,6 +8,6 @@ namespace ds {
 
 // The URLs and paths are the context's arguments. `format` is the value of --format.
 Exit show_documents(const Context& context, std::string_view format,
-                    const ClusterOpener& open_cluster);
+                    const std::optional<ReaderIdentity>& reader, const ClusterOpener& open_cluster);
 
 }  // namespace ds

@@ -19,6 +19,10 @@ void Labels::encode(std::string& out) const {
     put_fixed(out, role);
     put_fixed(out, citation_level);
     put_fixed(out, has_language_code);
+    if (has_file_rights || !rights.empty()) {
+        put_fixed(out, has_file_rights);
+        out += rights;
+    }
 }
 
 Labels Labels::decode(std::string_view bytes) {
@@ -35,6 +39,10 @@ Labels Labels::decode(std::string_view bytes) {
         labels.role = reader.fixed<CopyRole>();
         labels.citation_level = std::min(reader.fixed<uint8_t>(), Citations::highest_level);
         labels.has_language_code = reader.fixed<uint8_t>() != 0;
+    }
+    if (!reader.done()) {
+        labels.has_file_rights = reader.fixed<uint8_t>() != 0;
+        labels.rights = reader.rest();
     }
     return labels;
 }

@@ -19,6 +19,8 @@ struct Labels {
     CopyRole role = CopyRole::alone;
     uint8_t citation_level = 0;      // see Citations
     bool has_language_code = false;  // in its URL
+    std::string_view rights;         // from Rights::text()
+    bool has_file_rights = false;    // "Access files" applies
 
     std::string_view operator[](Facet facet) const { return values[static_cast<size_t>(facet)]; }
 

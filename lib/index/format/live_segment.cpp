@@ -35,6 +35,28 @@ void LiveSegment::mark(DocId doc) {
     }
     deleted_.resize(segment_->doc_count());
     deleted_[doc] = true;
+    ++dead_count_;
+}
+
+std::optional<LiveSegment> LiveSegment::seen_by(const ReaderIdentity& reader) const {
+    const LabelsReader& labels = segment_->labels();
+    std::vector<uint8_t> is_hidden(labels.size());
+    for (LabelsId id = 0; id < labels.size(); ++id) {
+        is_hidden[id] = reader.may_read(labels[id].rights) ? 0 : 1;
+    }
+    if (std::ranges::count(is_hidden, 1) == 0) {
+        return std::nullopt;
+    }
+    LiveSegment view = *this;
+    view.known_uses_ = std::make_shared<KnownUses>();
+    view.deleted_.resize(segment_->doc_count());
+    for (DocId doc = 0; doc < segment_->doc_count(); ++doc) {
+        if (is_hidden[labels.id_of(doc)] != 0 && !view.deleted_[doc]) {
+            view.deleted_[doc] = true;
+            ++view.dead_count_;
+        }
+    }
+    return view;
 }
 
 std::optional<DocId> LiveSegment::find(std::string_view url) const {
@@ -62,7 +84,7 @@ void LiveSegment::remove(std::span<const std::string_view> urls) {
 
 SectionTotals LiveSegment::totals(SectionId section) const {
     SectionTotals totals = segment_->sections()[section].totals;
-    if (entry_.deleted.empty()) {
+    if (dead_count_ == 0) {
         return totals;
     }
 
@@ -73,7 +95,7 @@ SectionTotals LiveSegment::totals(SectionId section) const {
             totals.words -= length_of(norm);
         }
     };
-    if (norms.dense()) {
+    if (norms.dense() && !is_view()) {
         std::ranges::for_each(entry_.deleted, [&](DocId doc) { subtract(doc, norms[doc]); });
     } else {
         norms.each(subtract);
@@ -82,8 +104,21 @@ SectionTotals LiveSegment::totals(SectionId section) const {
 }
 
 TermUse LiveSegment::use_of(const TermInfo& term) const {
+    if (!is_view() || term.docs < block_size) {
+        return count_use(term);
+    }
+    const std::lock_guard lock(known_uses_->mutex);
+    const auto known = known_uses_->by_offset.find(term.offset);
+    if (known != known_uses_->by_offset.end()) {
+        return known->second;
+    }
+    const TermUse use = count_use(term);
+    return known_uses_->by_offset[term.offset] = use;
+}
+
+TermUse LiveSegment::count_use(const TermInfo& term) const {
     TermUse use{term.docs, term.repeats};
-    if (term.docs == 0 || entry_.deleted.empty()) {
+    if (term.docs == 0 || dead_count_ == 0) {
         return use;
     }
 
@@ -93,7 +128,7 @@ TermUse LiveSegment::use_of(const TermInfo& term) const {
         use.repeats -=
             use.repeats == 0 ? 0 : std::min<uint64_t>(use.repeats, repeats_in(cursor.counts()));
     };
-    if (term.docs < entry_.deleted.size()) {
+    if (is_view() || term.docs < dead_count_) {
         for (DocId doc = cursor.doc(); doc != no_doc; doc = cursor.next()) {
             if (!is_live(doc)) {
                 subtract();

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "access/reader_identity.hpp"
 #include "index/format/manifest.hpp"
 #include "index/format/segment.hpp"
 
@@ -17,11 +18,14 @@ public:
     // different segment.
     LiveSegment(const Path& folder, SegmentEntry entry);
 
+    // Returns a view in which the documents that the reader may not see count as deleted, or
+    // nothing if there are no such documents. A view must not be changed.
+    std::optional<LiveSegment> seen_by(const ReaderIdentity& reader) const;
+    bool is_view() const { return known_uses_ != nullptr; }
+
     const Segment& segment() const { return *segment_; }
     const SegmentEntry& entry() const { return entry_; }
-    DocId live_count() const {
-        return segment_->doc_count() - static_cast<DocId>(entry_.deleted.size());
-    }
+    DocId live_count() const { return segment_->doc_count() - dead_count_; }
     bool is_live(DocId doc) const { return deleted_.empty() || !deleted_[doc]; }
 
     std::optional<DocId> find(std::string_view url) const;
@@ -35,11 +39,20 @@ public:
     TermUse use_of(const TermInfo& term) const;
 
 private:
+    // A view may hide many documents, so it counts a common term only once.
+    struct KnownUses {
+        std::mutex mutex;
+        std::unordered_map<uint64_t, TermUse> by_offset;
+    };
+
     void mark(DocId doc);
+    TermUse count_use(const TermInfo& term) const;
 
     SegmentEntry entry_;
-    std::unique_ptr<const Segment> segment_;
+    std::shared_ptr<const Segment> segment_;
     std::vector<bool> deleted_;
+    DocId dead_count_ = 0;
+    std::shared_ptr<KnownUses> known_uses_;  // set only in a view
 };
 
 }  // namespace ds

@@ -47,6 +47,25 @@ Snapshot::Snapshot(std::span<const Path> folders) {
                              });
     }
 
+    add_up();
+}
+
+std::optional<Snapshot> Snapshot::seen_by(const ReaderIdentity& reader) const {
+    std::optional<Snapshot> view;
+    for (size_t i = 0; i < segments_.size(); ++i) {
+        if (auto seen = segments_[i].seen_by(reader)) {
+            (view ? *view : view.emplace(*this)).segments_[i] = std::move(*seen);
+        }
+    }
+    if (view) {
+        view->add_up();
+    }
+    return view;
+}
+
+void Snapshot::add_up() {
+    doc_count_ = 0;
+    sections_.clear();
     for (const LiveSegment& live : segments_) {
         doc_count_ += live.live_count();
         languages_ |= live.segment().labels().languages();

@@ -14,6 +14,10 @@ public:
     // Opens several indexes as one, with common statistics.
     explicit Snapshot(std::span<const Path> folders);
 
+    // Returns the snapshot as if it had only the documents that the reader may see, or nothing if
+    // the reader may see all. Even the statistics of words leave the other documents out.
+    std::optional<Snapshot> seen_by(const ReaderIdentity& reader) const;
+
     // Returns the manifest of the first index, with the synonyms and the section rules of all.
     const Manifest& manifest() const { return manifest_; }
     const std::vector<Portion>& portions() const { return portions_; }
@@ -31,6 +35,7 @@ public:
 
 private:
     Manifest open(const Path& folder);
+    void add_up();
 
     Manifest manifest_;
     std::vector<Portion> portions_;

@@ -15,6 +15,8 @@ struct Provenance {
     std::string_view source;
     std::optional<Time> modified;
     Relatedness relatedness;
+    std::string_view rights;  // from Rights::text()
+    bool has_file_rights = false;
 };
 
 // Returns the code of the document's declared or guessed language, or an empty string.

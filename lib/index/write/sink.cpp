@@ -32,6 +32,9 @@ public:
 
     void apply(uint64_t /*change*/, std::string url, std::string blob,
                const Provenance& provenance) override {
+        if (!provenance.rights.empty() && !std::exchange(is_closed_, true)) {
+            close_folder(folder_);
+        }
         writer_->apply(std::move(url), std::move(blob), provenance);
     }
 
@@ -41,6 +44,7 @@ public:
 private:
     Path folder_;
     size_t memory_budget_;
+    bool is_closed_ = false;
     std::unique_ptr<IndexWriter> writer_;
 };
 

@@ -4,6 +4,7 @@
 #include "base/log.hpp"
 #include "base/utf8.hpp"
 #include "index/match/prior_matcher.hpp"
+#include "search/opensearch/rights.hpp"
 #include "text/words.hpp"
 
 namespace ds {
@@ -237,6 +238,8 @@ void DocumentEncoder::encode(const std::string& url, std::string_view blob,
     }
     write_list(json, "limits", limits_for(url, labels));
     write_kin(json, description);
+    write_rights(provenance.rights, json);
+    json.member("file_rights", provenance.has_file_rights);
     if (provenance.modified) {
         json.member("modified", to_unix(*provenance.modified));
     }

@@ -37,14 +37,20 @@ bool is_among(const JsonValue& names, std::string_view name) {
 // What all searches of one engine share.
 struct Connection {
     explicit Connection(const IndexAddress& address)
-        : client(parse_cluster_address(address), search_patience), outline(read_outline(client)) {}
+        : client(std::make_shared<ClusterClient>(parse_cluster_address(address), search_patience)),
+          outline(read_outline(*client)) {}
+    Connection(const Connection& whole, RightsFilter for_reader)
+        : client(whole.client),
+          filter(std::move(for_reader)),
+          outline(filtered_outline(*client, whole.outline, filter)) {}
 
     std::string_view keep(std::string_view label) {
         const std::lock_guard lock(mutex);
         return *labels.emplace(label).first;
     }
 
-    ClusterClient client;
+    std::shared_ptr<ClusterClient> client;
+    RightsFilter filter;  // every query goes through it
     Outline outline;
     std::mutex mutex;
     StringSet labels;
@@ -56,7 +62,7 @@ public:
         : Search(options),
           connection_(connection),
           query_(query),
-          stems_(connection.client, connection.outline.languages, query),
+          stems_(*connection.client, connection.filter, connection.outline.languages, query),
           translated_(with_prior(within_clause_limit(query))),
           finisher_(
               options, [this](Language language) -> const Query& { return reading(language); },
@@ -64,7 +70,9 @@ public:
 
     uint64_t count(uint64_t most) override { return count_of(translated_, most); }
     bool may_fold() const override { return kinships().any(); }
-    Tally tally() override { return cluster_tally(connection_.client, translated_, kinships()); }
+    Tally tally() override {
+        return cluster_tally(*connection_.client, connection_.filter.on(translated_), kinships());
+    }
 
     void each_ranked(size_t offset, size_t count, Finish finish, const HitVisitor& visit) override {
         const bool with_text = finish == Finish::yes && needs_text();
@@ -128,7 +136,7 @@ private:
     // Replicas of a shard score a little differently, so the same query always goes to the same
     // replicas.
     ClusterReply ask(const std::string& request) {
-        return search_whole(connection_.client,
+        return search_whole(*connection_.client,
                             fmt::format("/_search?search_type=dfs_query_then_fetch&preference={}",
                                         hash64(translated_)),
                             request);
@@ -165,8 +173,9 @@ private:
         }
         const ClusterReply reply = ask(fmt::format(
             R"("size":{},"_source":{},
-                "query":{{"bool":{{"filter":{{"ids":{{"values":[{}]}}}},"should":[{}]}}}})",
-            hits.size(), with_text ? R"(["stored"])" : "false", join(ids, ","),
+                "query":{{"bool":{{"filter":{},"should":[{}]}}}})",
+            hits.size(), with_text ? R"(["stored"])" : "false",
+            connection_.filter.on(fmt::format(R"({{"ids":{{"values":[{}]}}}})", join(ids, ","))),
             join(clauses, ",")));
         for (const JsonValue& found : reply.json["hits"]["hits"].items()) {
             const auto hit = std::ranges::find(hits, found["_id"].view(), &Hit::cluster_id);
@@ -251,10 +260,11 @@ private:
     }
 
     uint64_t count_of(const std::string& translated, uint64_t most) {
-        return total_of(search_whole(
-            connection_.client, "/_search",
-            fmt::format(R"("size":0,"track_total_hits":{},"query":{})",
-                        most <= deepest_page ? std::to_string(most) : "true", translated)));
+        return total_of(
+            search_whole(*connection_.client, "/_search",
+                         fmt::format(R"("size":0,"track_total_hits":{},"query":{})",
+                                     most <= deepest_page ? std::to_string(most) : "true",
+                                     connection_.filter.on(translated))));
     }
 
     // Returns how rare the term is, which decides which of several terms a snippet should show.
@@ -286,13 +296,13 @@ private:
                               options().order == Order::newest ? "desc" : "asc");
         return fmt::format(R"("query":{},"track_total_hits":false,"track_scores":true,
             "sort":[{}"_score","key","worker"],"_source":{{"excludes":[{}]}})",
-                           query, by_date, with_text ? "" : R"("stored")");
+                           connection_.filter.on(query), by_date, with_text ? "" : R"("stored")");
     }
 
     // All pages come from one point in time, so that none repeats or skips a document.
     void page_through(const std::string& request, size_t offset, size_t count,
                       const PageVisitor& take) {
-        ClusterClient& client = connection_.client;
+        ClusterClient& client = *connection_.client;
         const PointInTime point(client);
         std::string after;
         for (size_t left = count, found = hits_at_once; left > 0 && found == hits_at_once;) {
@@ -341,10 +351,20 @@ class ClusterEngine : public Engine {
 public:
     ClusterEngine(const IndexAddress& address, std::span<const SynonymList> synonyms)
         : connection_(address),
-          synonyms_(synonyms.empty() ? connection_.outline.manifest.synonyms : synonyms) {}
+          synonyms_(std::make_shared<Synonyms>(
+              synonyms.empty() ? connection_.outline.manifest.synonyms : synonyms)) {}
+    ClusterEngine(const ClusterEngine& whole, RightsFilter filter)
+        : connection_(whole.connection_, std::move(filter)), synonyms_(whole.synonyms_) {}
+
+    // Documents with rights may arrive at any moment, so there is always a filter.
+    std::shared_ptr<const Engine> seen_by(const ReaderIdentity& reader) const override {
+        static const StringMap<std::string> none;
+        return std::make_shared<const ClusterEngine>(
+            *this, RightsFilter(reader.name.empty() ? none : known_rights(), reader));
+    }
 
     uint64_t doc_count() const override { return connection_.outline.doc_count; }
-    const Synonyms& synonyms() const override { return synonyms_; }
+    const Synonyms& synonyms() const override { return *synonyms_; }
 
     void each_section(const SectionVisitor& visit) const override {
         for (const auto& [name, docs] : connection_.outline.sections) {
@@ -357,7 +377,7 @@ public:
     std::vector<KnownWord> words(const WordPattern& pattern) const override {
         return connection_.outline.manifest.settings.contents < first_with_vocabulary
                    ? std::vector<KnownWord>()
-                   : cluster_words(connection_.client, pattern, doc_count());
+                   : cluster_words(*connection_.client, connection_.filter, pattern, doc_count());
     }
 
     std::unique_ptr<Search> search(const Query& query,
@@ -366,8 +386,15 @@ public:
     }
 
 private:
+    const StringMap<std::string>& known_rights() const {
+        const std::lock_guard lock(rights_mutex_);
+        return rights_ ? *rights_ : rights_.emplace(rights_in_cluster(*connection_.client));
+    }
+
     mutable Connection connection_;
-    Synonyms synonyms_;
+    std::shared_ptr<const Synonyms> synonyms_;
+    mutable std::mutex rights_mutex_;
+    mutable std::optional<StringMap<std::string>> rights_;
 };
 
 }  // namespace

@@ -39,7 +39,43 @@ void write_sense_aggregation(JsonWriter& json, const std::string& spelling) {
     json.end_object().end_object().end_object().end_object().end_object().end_object();
 }
 
+// The totals have a request of their own, because the cluster caches only requests for no hits.
+ClusterReply read_totals(ClusterClient& client, const RightsFilter& filter) {
+    return search_whole(client, "/_search",
+                        fmt::format(R"("size":0,"query":{},
+            "aggs":{{"languages":{{"terms":{{"field":"stemmed","size":100}}}},
+            "kinships":{{"terms":{{"field":"kinships"}}}},
+            "coded":{{"filter":{{"term":{{"coded":true}}}}}},
+            "workers":{{"terms":{{"field":"worker","size":4096}},
+                        "aggs":{{"done":{{"max":{{"field":"watermark"}}}}}}}},
+            "sections":{{"terms":{{"field":"sections","size":{}}}}}}})",
+                                    filter.on(R"({"match_all":{}})"), most_sections));
+}
+
+void take_counts(const JsonValue& aggregations, Outline& outline) {
+    outline.sections = buckets_of(aggregations["sections"]);
+    for (const auto& [language, count] : buckets_of(aggregations["languages"])) {
+        outline.languages.push_back(language_names.find(language).value_or(Language::none));
+        outline.doc_count += count;
+    }
+
+    // Every page has a key for its address, which matters only if some address has a code.
+    for (const auto& [kind, count] : buckets_of(aggregations["kinships"])) {
+        const auto kinship = kinship_names.find(kind);
+        if (kinship &&
+            (kinship != Kinship::address || aggregations["coded"]["doc_count"].integer() > 0)) {
+            outline.kinships.set(static_cast<size_t>(*kinship));
+        }
+    }
+}
+
 }  // namespace
+
+Outline filtered_outline(ClusterClient& client, Outline whole, const RightsFilter& filter) {
+    Outline outline{.manifest = std::move(whole.manifest), .portion = std::move(whole.portion)};
+    take_counts(read_totals(client, filter).json["aggregations"], outline);
+    return outline;
+}
 
 ClusterReply search_whole(ClusterClient& client, std::string_view path, std::string_view body) {
     ClusterReply reply = client.require("POST",
@@ -94,16 +130,7 @@ std::vector<Shard> absent_workers_of(const JsonValue& workers) {
 Outline read_outline(ClusterClient& client) {
     require_own_domain(client);
     const std::string& name = client.address().name;
-    // The totals have a request of their own, because the cluster caches only requests for no hits.
-    const ClusterReply totals = search_whole(
-        client, "/_search",
-        fmt::format(R"("size":0,"aggs":{{"languages":{{"terms":{{"field":"stemmed","size":100}}}},
-            "kinships":{{"terms":{{"field":"kinships"}}}},
-            "coded":{{"filter":{{"term":{{"coded":true}}}}}},
-            "workers":{{"terms":{{"field":"worker","size":4096}},
-                        "aggs":{{"done":{{"max":{{"field":"watermark"}}}}}}}},
-            "sections":{{"terms":{{"field":"sections","size":{}}}}}}})",
-                    most_sections));
+    const ClusterReply totals = read_totals(client, {});
     const ClusterReply states = search_whole(
         client, "/_search", R"("size":1,"query":{"exists":{"field":"watermark"}},"sort":"worker")");
     const std::vector<JsonValue> found = states.json["hits"]["hits"].items();
@@ -113,23 +140,9 @@ Outline read_outline(ClusterClient& client) {
     }
 
     const JsonValue aggregations = totals.json["aggregations"];
-    Outline outline{.sections = buckets_of(aggregations["sections"]),
-                    .manifest = decode_state(found.front()["_source"]).manifest};
+    Outline outline{.manifest = decode_state(found.front()["_source"]).manifest};
     require_analyser(outline.manifest.settings, name);
-    for (const auto& [language, count] : buckets_of(aggregations["languages"])) {
-        outline.languages.push_back(language_names.find(language).value_or(Language::none));
-        outline.doc_count += count;
-    }
-
-    // Every page has a key for its address, which matters only if some address has a code.
-    for (const auto& [kind, count] : buckets_of(aggregations["kinships"])) {
-        const auto kinship = kinship_names.find(kind);
-        if (kinship &&
-            (kinship != Kinship::address || aggregations["coded"]["doc_count"].integer() > 0)) {
-            outline.kinships.set(static_cast<size_t>(*kinship));
-        }
-    }
-
+    take_counts(aggregations, outline);
     const auto is_filling = [](const JsonValue& worker) {
         return worker["done"]["value"].number() < 0;
     };
@@ -140,8 +153,8 @@ Outline read_outline(ClusterClient& client) {
     return outline;
 }
 
-StemTable::StemTable(ClusterClient& client, std::span<const Language> languages,
-                     const Query& query) {
+StemTable::StemTable(ClusterClient& client, const RightsFilter& filter,
+                     std::span<const Language> languages, const Query& query) {
     std::set<std::string> spellings;
     for (const Language language : languages) {
         if (stems_with_accents(language)) {
@@ -163,8 +176,9 @@ StemTable::StemTable(ClusterClient& client, std::span<const Language> languages,
     }
     const ClusterReply reply =
         search_whole(client, "/_search",
-                     fmt::format(R"("size":0,"query":{{"bool":{{"should":[{}]}}}},"aggs":{{{}}})",
-                                 starts, aggregations));
+                     fmt::format(R"("size":0,"query":{},"aggs":{{{}}})",
+                                 filter.on(fmt::format(R"({{"bool":{{"should":[{}]}}}})", starts)),
+                                 aggregations));
     for (const JsonValue& word : reply.json["aggregations"].members()) {
         senses_.merge(buckets_of(word["some"]["senses"]));
     }

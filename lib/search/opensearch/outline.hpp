@@ -2,6 +2,7 @@
 #pragma once
 
 #include "search/engine.hpp"
+#include "search/opensearch/rights.hpp"
 #include "search/opensearch/schema.hpp"
 
 namespace ds {
@@ -28,11 +29,15 @@ StringSet divisions_of(const JsonValue& workers);
 std::vector<Shard> absent_workers_of(const JsonValue& workers);
 Outline read_outline(ClusterClient& client);
 
+// Returns the outline with the counts of only those documents that pass the filter.
+Outline filtered_outline(ClusterClient& client, Outline whole, const RightsFilter& filter);
+
 // Finds the stems of the words of one query. In languages whose stemmer depends on accents, a word
 // also gets the stems that its differently accented spellings have in the documents.
 class StemTable {
 public:
-    StemTable(ClusterClient& client, std::span<const Language> languages, const Query& query);
+    StemTable(ClusterClient& client, const RightsFilter& filter,
+              std::span<const Language> languages, const Query& query);
 
     std::vector<std::string> stems(const std::string& word, Language language);
 

@@ -59,19 +59,20 @@ void write_mappings(JsonWriter& json, const ClusterAddress& address) {
         json.value(zone);
     }
     json.value("key").value("sections").value("limits").value("senses");
-    json.value("vocabulary").end_array().end_object();
+    json.value("vocabulary").value("rights").value("rights_key").end_array().end_object();
 
     json.key("properties").begin_object();
     for (const std::string_view zone : zone_names.words) {
         json.key(zone).raw(zone_mapping);
     }
-    for (const char* name :
-         {"key", "worker", "stemmed", "sections", "senses", "site", "type", "lang", "source",
-          "vocabulary", "kin", "kinships", "strict_group", "loose_group", "role"}) {
+    for (const char* name : {"key", "worker", "stemmed", "sections", "senses", "site", "type",
+                             "lang", "source", "vocabulary", "kin", "kinships", "strict_group",
+                             "loose_group", "role", "rights", "rights_key"}) {
         json.key(name).raw(R"({"type": "keyword"})");
     }
     json.key("limits").raw(R"({"type": "keyword", "doc_values": false})");
     json.key("coded").raw(R"({"type": "boolean"})").key("prior").raw(R"({"type": "float"})");
+    json.key("file_rights").raw(R"({"type": "boolean"})");
     json.key("url").raw(R"({"type": "text", "index": false})");
     for (const char* name : {"generation", "modified", "watermark"}) {
         json.key(name).raw(R"({"type": "long"})");

@@ -67,7 +67,8 @@ Labels labels_in(const JsonValue& source) {
     Labels labels{
         .language = language_names.find(source["stemmed"].view()).value_or(Language::none),
         .role = copy_role_names.find(source["role"].view()).value_or(CopyRole::alone),
-        .has_language_code = source["coded"].boolean()};
+        .has_language_code = source["coded"].boolean(),
+        .has_file_rights = source["file_rights"].boolean()};
     for (size_t facet = 0; facet < facet_count; ++facet) {
         labels.values.at(facet) = source[facet_names.words.at(facet)].view();
     }

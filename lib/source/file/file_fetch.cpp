@@ -1,6 +1,7 @@
 #include "source/file/file_fetch.hpp"
 
 #include "base/error.hpp"
+#include "base/hash.hpp"
 #include "base/utf8.hpp"
 #include "media/mbox.hpp"
 #include "media/media_types.hpp"
@@ -8,6 +9,7 @@
 #include "response/media_type.hpp"
 #include "response/response.hpp"
 #include "response/unread.hpp"
+#include "source/file/file_access.hpp"
 #include "source/file/folder.hpp"
 #include "source/file/mbox_fetch.hpp"
 #include "source/listing.hpp"
@@ -40,23 +42,28 @@ void refuse_by_errno(Record& record) {
     }
 }
 
-void add_listing(Record& record, Fd folder, const Path& path, const ListingRules& rules,
-                 const Listing::Emit& emit) {
+// Returns the name of a file in the folder that not everyone may read, or an empty string.
+std::string add_listing(Record& record, Fd folder, const Path& path, const ListingRules& rules,
+                        const Listing::Emit& emit) {
     if (!record.url.ends_with('/')) {
         record.status = status::moved;
-        return add_redirect(record, std::string(cut(record.url, '?').first) + "/");
+        add_redirect(record, std::string(cut(record.url, '?').first) + "/");
+        return {};
     }
     Listing listing(record, emit);
     std::vector<std::string> unfollowed;
+    std::string restricted;
     const bool listed = list_folder(std::move(folder), path, rules, [&](FolderEntry entry) {
         if (entry.kind == FolderEntry::Kind::unfollowed_link) {
             unfollowed.push_back(valid_utf8(entry.name));
         } else {
+            restricted = restricted.empty() && !entry.is_open_to_all ? entry.name : restricted;
             listing.add({.url = entry.segment(), .etag = std::move(entry.etag)});
         }
     });
     if (!listed) {
-        return refuse_by_errno(record);
+        refuse_by_errno(record);
+        return {};
     }
     listing.finish();
     if (!unfollowed.empty()) {
@@ -65,6 +72,7 @@ void add_listing(Record& record, Fd folder, const Path& path, const ListingRules
             "a Server line for a link's target indexes it",
             counted(unfollowed.size(), "symbolic link"), unfollowed.front()));
     }
+    return restricted;
 }
 
 // Returns the start of a file that no parser reads, or nothing if the file must be read whole.
@@ -128,6 +136,96 @@ void add_content(Record& record, const Fd& file, size_t size, const Config& conf
     reduce_to_tags(record, verdict.tags);
 }
 
+// A large mbox is never in memory as a whole, so its digest is made piece by piece.
+std::string digest_of_file(int file) {
+    constexpr size_t piece_size = size_t{1} << 20;
+    std::string digests;
+    for (auto piece = read_up_to(file, piece_size); piece && !piece->empty();
+         piece = read_up_to(file, piece_size)) {
+        digests += digest_of(*piece);
+    }
+    lseek(file, 0, SEEK_SET);
+    return digest_of(digests);
+}
+
+void keep_unchanged(Record& record) {
+    record.status = status::not_modified;
+    record.op = Op::keep;
+    record.body.reset();
+}
+
+// One file or folder that could be opened.
+struct Opened {
+    Path path;
+    Path root;
+    Fd file;
+    struct stat facts {};
+};
+
+// A chmod changes a file's change time, and so does a program that writes to the file and then puts
+// its old date back. Only the bytes tell the two apart.
+void add_file(Record& record, const Opened& opened, const Verdict& verdict, const Config& config,
+              const FileOptions& options) {
+    const std::string_view known = without_rights_mark(options.known_etag);
+    const std::string_view present = without_rights_mark(record.etag);
+    const auto is_known = [&] {
+        return differ_only_in_change_time(known, present) && !record.digest.empty() &&
+               record.digest == options.known_digest;
+    };
+    const auto size = static_cast<size_t>(opened.facts.st_size);
+    if (verdict.method == Method::check_only && verdict.reason) {
+        record.status = status::ok;
+        return record.give_up(Op::remove, *verdict.reason);
+    }
+    if (present == known) {
+        return keep_unchanged(record);
+    }
+    if (is_large_mbox(record.url, opened.file.get(), size, config)) {
+        record.digest = digest_of_file(opened.file.get());
+        if (!is_known() &&
+            !fetch_mbox(record, opened.file.get(), config.max_doc_size, options.emit)) {
+            return refuse_by_errno(record);
+        }
+    } else {
+        add_content(record, opened.file, size, config, verdict, options.leaves_unread);
+    }
+    if (is_known()) {
+        keep_unchanged(record);
+    }
+}
+
+// Returns the name of something here that not everyone may read, or an empty string. The files in a
+// folder count for the folder, so that a changed Access line needs no file to be read again.
+std::string add_opened(Record& record, Opened opened, const Verdict& verdict, const Config& config,
+                       const FileOptions& options) {
+    const SourceSettings& settings = config.settings_of(verdict.source);
+    const bool is_folder = S_ISDIR(opened.facts.st_mode);
+    if (!is_folder && !S_ISREG(opened.facts.st_mode)) {
+        refuse(record, status::forbidden, Op::remove, "it is not a regular file");
+        return {};
+    }
+    record.etag = is_folder ? "" : file_etag(opened.facts);
+    record.modified =
+        is_folder ? std::nullopt : std::optional(from_unix(opened.facts.st_mtim.tv_sec));
+    if (settings.access.takes_files) {
+        add_file_access(record, options.rights, opened.path, &opened.facts);
+    }
+    const std::string own = is_open_to_all(opened.facts) ? "" : opened.path.string();
+    if (!is_folder) {
+        add_file(record, opened, verdict, config, options);
+        return record.depth == 0 ? own : "";
+    }
+    const std::string name = add_listing(
+        record, std::move(opened.file), opened.path,
+        {opened.root.empty() ? opened.path : opened.root, options.store, settings.hidden_files,
+         settings.access.takes_files ? &options.rights : nullptr},
+        options.emit);
+    if (!record.links || record.links->empty() || record.status != status::ok) {
+        return {};
+    }
+    return own.empty() && !name.empty() ? (opened.path / name).string() : own;
+}
+
 }  // namespace
 
 void fetch_file(Record& record, const Route& route, const Verdict& verdict, const Config& config,
@@ -137,39 +235,20 @@ void fetch_file(Record& record, const Route& route, const Verdict& verdict, cons
     if (!path) {
         return refuse(record, status::not_found, Op::remove, "it names no file on this machine");
     }
-    const Path root = path_of(route.root).value_or(Path());
-    Fd file = open_beneath(root, *path);
-    struct stat facts {};
-    if (!file || fstat(file.get(), &facts) != 0) {
-        return refuse_by_errno(record);
-    }
-
-    const std::string known = std::exchange(record.etag, {});
-    record.modified.reset();
-    if (S_ISDIR(facts.st_mode)) {
-        const bool hidden = config.settings_of(verdict.source).hidden_files;
-        return add_listing(record, std::move(file), *path,
-                           {root.empty() ? *path : root, options.store, hidden}, options.emit);
-    }
-    if (!S_ISREG(facts.st_mode)) {
-        return refuse(record, status::forbidden, Op::remove, "it is not a regular file");
-    }
-
-    record.etag = file_etag(facts);
-    record.modified = from_unix(facts.st_mtim.tv_sec);
-    if (verdict.method == Method::check_only && verdict.reason) {
-        record.status = status::ok;
-        record.give_up(Op::remove, *verdict.reason);
-    } else if (record.etag == known) {
-        record.status = status::not_modified;
-        record.op = Op::keep;
-    } else if (is_large_mbox(record.url, file.get(), static_cast<size_t>(facts.st_size), config)) {
-        if (!fetch_mbox(record, file.get(), config.max_doc_size, options.emit)) {
-            refuse_by_errno(record);
+    const AccessRule& rule = config.settings_of(verdict.source).access;
+    Opened opened{*path, path_of(route.root).value_or(Path())};
+    opened.file = open_beneath(opened.root, *path);
+    if (!opened.file || fstat(opened.file.get(), &opened.facts) != 0) {
+        refuse_by_errno(record);
+        if (rule.takes_files && record.op == Op::keep) {
+            record.etag.clear();
+            add_file_access(record, options.rights, *path, nullptr);
         }
-    } else {
-        add_content(record, file, static_cast<size_t>(facts.st_size), config, verdict,
-                    options.leaves_unread);
+        return;
+    }
+    const std::string restricted = add_opened(record, std::move(opened), verdict, config, options);
+    if (!restricted.empty() && !rule.is_stated && !record.ticket.empty()) {
+        record.warnings.push_back(unguarded_warning(restricted));
     }
 }
 

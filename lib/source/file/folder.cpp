@@ -10,6 +10,7 @@
 #include "base/log.hpp"
 #include "base/owner.hpp"
 #include "media/media_types.hpp"
+#include "source/file/file_access.hpp"
 #include "url/percent.hpp"
 
 namespace ds {
@@ -84,8 +85,9 @@ private:
     bool holds_undelivered_;
 };
 
+// `above` holds the gates on the way into the folder.
 std::optional<FolderEntry> examine(std::string name, int folder, const Path& path,
-                                   const ListingRules& rules) {
+                                   const ListingRules& rules, const std::optional<Gates>& above) {
     using Kind = FolderEntry::Kind;
     struct stat status {};
     if (fstatat(folder, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) {
@@ -95,7 +97,8 @@ std::optional<FolderEntry> examine(std::string name, int folder, const Path& pat
     if (S_ISDIR(status.st_mode)) {
         return FolderEntry{std::move(name), Kind::folder};
     }
-    if (S_ISLNK(status.st_mode)) {
+    const bool is_link = S_ISLNK(status.st_mode);
+    if (is_link) {
         const Fd target = open_beneath(rules.root, path / name);
         if (!target && errno == EACCES) {
             return FolderEntry{std::move(name)};
@@ -110,9 +113,16 @@ std::optional<FolderEntry> examine(std::string name, int folder, const Path& pat
                              : std::nullopt;
         }
     }
-    return S_ISREG(status.st_mode)
-               ? std::optional(FolderEntry{std::move(name), Kind::file, file_etag(status)})
-               : std::nullopt;
+    if (!S_ISREG(status.st_mode)) {
+        return std::nullopt;
+    }
+    std::string etag = file_etag(status);
+    if (rules.rights != nullptr) {
+        etag +=
+            rights_mark(is_link || !above ? rules.rights->of_path(path / name)
+                                          : rules.rights->with_own(*above, path / name, status));
+    }
+    return FolderEntry{std::move(name), Kind::file, std::move(etag), is_open_to_all(status)};
 }
 
 }  // namespace
@@ -141,6 +151,10 @@ std::string file_etag(const struct stat& status) {
                        status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
+bool differ_only_in_change_time(std::string_view one, std::string_view other) {
+    return one.substr(0, one.rfind('-')) == other.substr(0, other.rfind('-'));
+}
+
 std::string FolderEntry::segment() const {
     return percent_encoded(name, file_name_set) + (kind == Kind::folder ? "/" : "");
 }
@@ -165,13 +179,14 @@ bool list_folder(Fd folder, const Path& path, const ListingRules& rules,
     std::ranges::sort(names);
 
     const NameFilter filter(descriptor, path, rules);
+    const auto above = rules.rights != nullptr ? rules.rights->of_path(path) : std::nullopt;
     for (; !names.empty(); names.pop_front()) {
         auto& [name, is_folder] = names.front();
         if (filter.leaves_out(name)) {
             continue;
         }
         auto entry = is_folder ? FolderEntry{std::move(name), FolderEntry::Kind::folder}
-                               : examine(std::move(name), descriptor, path, rules);
+                               : examine(std::move(name), descriptor, path, rules, above);
         if (entry) {
             visit(std::move(*entry));
         }

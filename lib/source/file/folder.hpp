@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "access/file_rights.hpp"
 #include "base/file.hpp"
 
 namespace ds {
@@ -16,10 +17,14 @@ Fd open_beneath(const Path& root, const Path& path);
 // Returns a validator that changes whenever the file's size, modification time or change time does.
 std::string file_etag(const struct stat& status);
 
+// Whether two validators of one file have the same size and modification time.
+bool differ_only_in_change_time(std::string_view one, std::string_view other);
+
 struct ListingRules {
     Path root;
     Path store;  // the store's folder, which is never listed
     bool hidden_files = false;
+    FileRights* rights = nullptr;  // if set, each file's validator covers its rights too
 };
 
 struct FolderEntry {
@@ -29,6 +34,7 @@ struct FolderEntry {
     std::string name;
     Kind kind = Kind::file;
     std::string etag;
+    bool is_open_to_all = true;  // by its mode; not known for a folder
 
     // Returns the text to append to the folder's URL.
     std::string segment() const;

@@ -20,12 +20,29 @@ void unspell_line_ends(std::string& text) {
     }
 }
 
+bool is_access_column(const std::string& name) {
+    return equals_nocase(name, "access");
+}
+
+void add_access(Record& record, std::string_view text) {
+    if (auto gates = parse_access(text)) {
+        std::ranges::move(*gates, std::back_inserter(record.access));
+    } else if (record.malformed_access() == nullptr) {
+        JsonWriter(record.unknown.emplace_back(Unknown{"access"}).json).value(valid_utf8(text));
+    }
+}
+
 void add_http(Record& record, const Row& row, const Config& config,
               const SourceSettings& settings) {
     std::string text(row.values.front().value_or(""));
     unspell_line_ends(text);
-    for (const auto& value : row.values.subspan(1)) {
-        text.append("\r\n").append(value.value_or(""));
+    for (size_t i = 1; i < row.values.size(); ++i) {
+        const std::optional<std::string_view>& value = row.values[i];
+        if (!is_access_column(row.names[i])) {
+            text.append("\r\n").append(value.value_or(""));
+        } else if (value) {
+            add_access(record, *value);
+        }
     }
     auto response = parse_raw_response(text, config.max_doc_size);
     if (!response) {
@@ -116,6 +133,8 @@ void add_sections(Record& record, const Row& row, const Config& config,
             code = *number;
         } else if (equals_nocase(name, date_column)) {
             record.modified = time_of(*value);
+        } else if (is_access_column(name)) {
+            add_access(record, *value);
         } else {
             add_value(fields, valid_utf8(name), text_of(*value, record, config, settings));
         }

@@ -147,6 +147,10 @@ void SqlFetcher::emit_part(Record& whole, Record part) {
     part.part = whole.parts;
     part.depth = whole.depth;
     part.via = whole.url;
+    std::ranges::copy(whole.access, std::back_inserter(part.access));
+    if (whole.malformed_access() != nullptr && part.malformed_access() == nullptr) {
+        part.unknown.push_back(*whole.malformed_access());
+    }
     emit_(part);
 }
 
@@ -217,6 +221,7 @@ std::vector<std::string> stream_query(const Secret& address, const std::string& 
                                      : decode(key, config.settings.remote_charset).text};
             if (keys.accepts(record.url)) {
                 add_sections(record, row, config, config.settings);
+                add_fixed_access(record, config.settings);
                 emit(record);
             }
         });

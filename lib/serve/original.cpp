@@ -1,0 +1,148 @@
+#include "serve/original.hpp"
+
+#include "access/file_rights.hpp"
+#include "base/log.hpp"
+#include "base/utf8.hpp"
+#include "media/media_types.hpp"
+#include "source/file/folder.hpp"
+#include "url/identity.hpp"
+#include "url/percent.hpp"
+
+namespace ds {
+namespace {
+
+// Gives the file an origin of its own, in which it can run no script and load nothing.
+constexpr const char* sandbox_policy =
+    "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'";
+
+// Browsers show these with a viewer of their own, which a sandbox would keep from working.
+constexpr const char* viewer_policy = "script-src 'none'; frame-ancestors 'self'";
+
+std::optional<Path> local_path(std::string_view url) {
+    const auto parsed = parse_url(url);
+    return parsed && protocol_of(url) == Protocol::file ? file_path(*parsed) : std::nullopt;
+}
+
+// Returns the folder that the file must not leave. A document from a web site or a table may have
+// any URL, so it has no such folder unless ds itself read it as a file.
+std::optional<Path> root_of(const Hit& hit) {
+    const std::string_view source = cut(hit.labels[Facet::source], '*').first;
+    const std::string_view folder = source.substr(0, source.rfind('/') + 1);
+    if (!folder.empty() && hit.url.starts_with(folder)) {
+        return local_path(folder);
+    }
+    if (!hit.labels[Facet::source].empty() && !hit.labels.has_file_rights) {
+        return std::nullopt;
+    }
+    Path root = path_of_hit(hit).value_or(Path()).parent_path();
+    for (size_t left = hit.folders; left > 0 && root.has_relative_path(); --left) {
+        root = root.parent_path();
+    }
+    return root;
+}
+
+// Without "Access files", the operator has chosen to publish the source's folder, so the folders
+// above it do not count.
+bool is_allowed_on_disk(const Hit& hit, const ReaderIdentity& reader, const Path& path,
+                        const Path& root, const struct stat& facts) {
+    std::error_code error;
+    const Path top = hit.labels.has_file_rights ? "/" : std::filesystem::canonical(root, error);
+    const auto gates = error ? std::nullopt : FileRights().of_path(path, &facts, top);
+    return gates && reader.may_read(Rights(*gates).text());
+}
+
+void describe_content(const Hit& hit, WebResponse& response) {
+    static const Config defaults;
+    const std::string_view named = cut(type_by_name(hit.url, defaults), ';').first;
+    const std::string_view type = named.empty() ? hit.labels[Facet::type] : named;
+    const bool has_viewer =
+        type == "application/pdf" || type.starts_with("audio/") || type.starts_with("video/");
+    const bool is_shown = has_viewer || type == "text/html" || type.starts_with("image/");
+    const bool is_text = !is_shown && (type.starts_with("text/") || contains(type, "javascript"));
+
+    // A script or a style sheet is sent as plain text, so that no page can load it as its own.
+    response.type = is_text ? "text/plain; charset=utf-8" : type;
+    if (response.type.empty() || printable(response.type) != response.type ||
+        (named.empty() && !is_text)) {
+        response.type = media::binary;
+    }
+    constexpr EncodeSet name_set(" \"#%'()*,/:;<=>?@[\\]{}");
+    response.headers.emplace_back(
+        "Content-Disposition",
+        fmt::format("{}; filename*=UTF-8''{}",
+                    is_shown || (is_text && type != "text/csv") ? "inline" : "attachment",
+                    percent_encoded(file_name(hit.url), name_set)));
+    response.headers.emplace_back("Content-Security-Policy",
+                                  has_viewer ? viewer_policy : sandbox_policy);
+}
+
+// Narrows the response to the range that the request asks for. A request for several ranges, or
+// for a range of an earlier version of the file, gets the whole file.
+void apply_range(const WebRequest& request, std::string_view etag, WebResponse& response) {
+    const std::string header = request.header("Range");
+    const std::string condition = request.header("If-Range");
+    const auto [unit, range] = cut(header, '=');
+    const auto [from, to] = cut(trim(range), '-');
+    const auto first = to_number<uint64_t>(from);
+    const auto last = to_number<uint64_t>(to);
+    const bool is_sound = contains(range, "-") && (first || from.empty()) && (last || to.empty()) &&
+                          (first || last) && !(first && last && *last < *first);
+    if (unit != "bytes" || !is_sound || (!condition.empty() && condition != etag)) {
+        return;
+    }
+
+    FilePart& part = *response.file;
+    const uint64_t size = part.size;
+    const uint64_t begin = first ? *first : size - std::min(size, *last);
+    if (begin >= size) {
+        response = {HttpStatus::bad_range,
+                    "text/plain; charset=utf-8",
+                    "the range lies beyond the end of the file\n",
+                    {{"Content-Range", fmt::format("bytes */{}", size)}}};
+        return;
+    }
+    const uint64_t end = first && last ? std::min(*last, size - 1) + 1 : size;
+    part.offset = begin;
+    part.size = end - begin;
+    response.status = HttpStatus::partial;
+    response.headers.emplace_back("Content-Range",
+                                  fmt::format("bytes {}-{}/{}", begin, end - 1, size));
+}
+
+}  // namespace
+
+std::optional<Path> path_of_hit(const Hit& hit) {
+    return local_path(without_message(hit.url));
+}
+
+bool has_original(const Hit& hit) {
+    return without_message(hit.url) == hit.url && path_of_hit(hit) && root_of(hit);
+}
+
+std::optional<WebResponse> original_of(const Hit& hit, const ReaderIdentity& reader,
+                                       const WebRequest& request) {
+    if (!has_original(hit)) {
+        return std::nullopt;
+    }
+    const Path path = path_of_hit(hit).value_or(Path());
+    const Path root = root_of(hit).value_or(Path());
+    Fd file = open_beneath(root, path);
+    struct stat facts {};
+    if (!file && errno == EACCES) {
+        warn("the account of ds-serve may not read {}, so it cannot be sent", path.string());
+    }
+    if (!file || fstat(file.get(), &facts) != 0 || !S_ISREG(facts.st_mode) ||
+        !is_allowed_on_disk(hit, reader, path, root, facts)) {
+        return std::nullopt;
+    }
+
+    const std::string etag = '"' + file_etag(facts) + '"';
+    WebResponse response{
+        .headers = {{"Accept-Ranges", "bytes"}, {"ETag", etag}},
+        .file = FilePart{std::move(file), 0, static_cast<uint64_t>(facts.st_size)}};
+    describe_content(hit, response);
+    apply_range(request, etag, response);
+    return response;
+}
+
+}  // namespace ds

@@ -1,0 +1,19 @@
+// Serves the file behind a hit, to a reader whom the file system still lets read it.
+#pragma once
+
+#include "search/hit.hpp"
+#include "serve/exchange.hpp"
+
+namespace ds {
+
+// Returns the path of a hit from a file source. For a message, that is the path of its mailbox.
+std::optional<Path> path_of_hit(const Hit& hit);
+
+// Whether the hit is a whole file within its source.
+bool has_original(const Hit& hit);
+
+// Returns nothing if the file is gone, has left its source or is closed to the reader.
+std::optional<WebResponse> original_of(const Hit& hit, const ReaderIdentity& reader,
+                                       const WebRequest& request);
+
+}  // namespace ds

@@ -1,0 +1,39 @@
+#include "source/file/file_access.hpp"
+
+#include "base/hash.hpp"
+#include "base/utf8.hpp"
+
+namespace ds {
+
+std::string rights_mark(const std::optional<Gates>& gates) {
+    std::string text;
+    for (const Gate& gate : gates ? std::span(*gates) : std::span<const Gate>()) {
+        text.append(join(gate, "\t")) += '\n';
+    }
+    return fmt::format("{}{:x}", before_rights_mark, gates ? hash64(text) : random_id());
+}
+
+void add_file_access(Record& record, FileRights& rights, const Path& path,
+                     const struct stat* opened) {
+    const std::optional<Gates> gates = rights.of_path(path, opened);
+    if (gates || opened != nullptr || errno == EACCES || errno == EPERM) {
+        record.file_access = gates.value_or(Gates(1));
+        std::ranges::copy(*record.file_access, std::back_inserter(record.access));
+        record.etag += record.etag.empty() ? "" : rights_mark(gates);
+    }
+}
+
+std::string unguarded_warning(std::string_view name) {
+    return fmt::format(
+        "not everyone may read {}, but searches show it to everyone; before the source, write "
+        "\"Access files\" to obey the permissions, or \"Access everyone\" to ignore them",
+        valid_utf8(name));
+}
+
+bool is_open_to_all(const struct stat& facts) {
+    const mode_t wanted =
+        S_ISDIR(facts.st_mode) ? S_IXUSR | S_IXGRP | S_IXOTH : S_IRUSR | S_IRGRP | S_IROTH;
+    return (facts.st_mode & wanted) == wanted;
+}
+
+}  // namespace ds
