@@ -5,6 +5,7 @@
 #include <sys/xattr.h>
 
 #include <cstring>
+#include "base/hash.hpp"
 
 namespace ds {
 namespace {
@@ -75,60 +76,89 @@ bool is_above(const Path& folder, const Path& top) {
     return own == folder.end() && other != top.end();
 }
 
-void push_names(std::vector<Path>& names, const Path& path) {
-    const auto first = std::ssize(names);
-    std::ranges::copy_if(path.relative_path(), std::back_inserter(names),
-                         [](const Path& name) { return !name.empty() && name != "."; });
-    std::reverse(names.begin() + first, names.end());
+void add_gate(FileWay& way, Gate gate) {
+    if (std::ranges::any_of(gate, is_denial) && std::ranges::count(way.gates, gate) == 0) {
+        way.hash = hash64(fmt::format("{}\t{}", way.hash, join(gate, "\t")));
+        way.gates.push_back(std::move(gate));
+    }
 }
 
 }  // namespace
 
-std::optional<Gates> FileRights::with_own(Gates gates, const Path& path, const struct stat& facts) {
+std::optional<FileWay> FileRights::through(FileWay way) {
+    if (is_above(way.place, top_)) {
+        return way;
+    }
     // Linux ignores an ACL whose mask is empty.
-    const auto acl = (facts.st_mode & S_IRWXG) == 0 ? Acl() : read_acl(path);
+    const auto acl = (way.facts.st_mode & S_IRWXG) == 0 ? Acl() : read_acl(way.place);
     if (!acl) {
         return std::nullopt;
     }
-    Gate gate = gate_for(facts, *acl, names_);
-    if (std::ranges::any_of(gate, is_denial) && std::ranges::count(gates, gate) == 0) {
-        gates.push_back(std::move(gate));
-    }
-    return gates;
+    add_gate(way, gate_for(way.facts, *acl, names_));
+    return way;
 }
 
-std::optional<Gates> FileRights::of_path(const Path& path, const struct stat* opened,
-                                         const Path& top) {
-    std::vector<Path> names;  // the next one is last
-    push_names(names, path);
-    std::optional<Gates> gates = Gates();
-    struct stat facts {};
-    size_t links = 0;
-    for (Path place = "/"; gates && lstat(place.c_str(), &facts) == 0;) {
-        if (S_ISLNK(facts.st_mode)) {
-            std::error_code error;
-            const Path target = std::filesystem::read_symlink(place, error);
-            if (error || ++links > most_links_in_path) {
-                errno = error ? error.value() : ELOOP;
-                return std::nullopt;
-            }
-            push_names(names, target);
-            place = target.is_absolute() ? "/" : place.parent_path();
-            continue;
-        }
-        if (!is_above(place, top)) {
-            gates = with_own(std::move(*gates), place, facts);
-        }
-        if (names.empty()) {
-            const bool is_swapped = opened != nullptr && (opened->st_dev != facts.st_dev ||
-                                                          opened->st_ino != facts.st_ino);
-            errno = is_swapped ? EAGAIN : errno;
-            return is_swapped ? std::nullopt : gates;
-        }
-        place = names.back() == ".." ? place.parent_path() : place / names.back();
-        names.pop_back();
+std::optional<FileWay> FileRights::way_into(const Path& folder, size_t& links) {
+    if (const auto known = entered_.find(folder.native()); known != entered_.end()) {
+        return known->second;
     }
-    return std::nullopt;
+    std::optional<FileWay> way = follow(folder, links);
+    way = way ? through(std::move(*way)) : std::nullopt;
+    if (way) {
+        entered_[folder.native()] = *way;
+    }
+    return way;
+}
+
+std::optional<FileWay> FileRights::follow(const Path& path, size_t& links) {
+    if (path.has_relative_path() && (!path.has_filename() || path.filename() == ".")) {
+        return follow(path.parent_path(), links);
+    }
+    std::optional<FileWay> way =
+        path.has_relative_path() ? way_into(path.parent_path(), links) : FileWay{"/"};
+    if (!way) {
+        return std::nullopt;
+    }
+    way->place = path.filename() == ".." ? way->place.parent_path() : way->place / path.filename();
+    if (lstat(way->place.c_str(), &way->facts) != 0) {
+        return std::nullopt;
+    }
+    if (!S_ISLNK(way->facts.st_mode)) {
+        return way;
+    }
+
+    std::error_code error;
+    const Path target = std::filesystem::read_symlink(way->place, error);
+    if (error || ++links > most_links_in_path) {
+        errno = error ? error.value() : ELOOP;
+        return std::nullopt;
+    }
+    std::optional<FileWay> onward = follow(way->place.parent_path() / target, links);
+    for (Gate& gate : onward ? std::span(way->gates) : std::span<Gate>()) {
+        add_gate(*onward, std::move(gate));
+    }
+    return onward;
+}
+
+std::optional<FileWay> FileRights::way_to(const Path& path, const struct stat* opened) {
+    constexpr std::chrono::milliseconds freshness(250);
+    if (Clock::now() - entered_since_ > freshness) {
+        entered_.clear();
+        entered_since_ = Clock::now();
+    }
+    size_t links = 0;
+    std::optional<FileWay> way = follow(path, links);
+    if (way && opened != nullptr &&
+        (opened->st_dev != way->facts.st_dev || opened->st_ino != way->facts.st_ino)) {
+        errno = EAGAIN;
+        return std::nullopt;
+    }
+    return way;
+}
+
+// A user or a group may be renamed without any change to the file.
+uint64_t FileRights::fingerprint(uint64_t above, const struct stat& facts) {
+    return above + 3 * hash64(names_.user(facts.st_uid)) + hash64(names_.group(facts.st_gid));
 }
 
 }  // namespace ds

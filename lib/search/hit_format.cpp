@@ -176,7 +176,7 @@ void write_marks(std::string_view text, std::span<const Span> marks, JsonWriter&
     json.end_array();
 }
 
-void write_labels(const Hit& hit, JsonWriter& json) {
+void write_hit_labels(const Hit& hit, JsonWriter& json) {
     for (const Facet facet : {Facet::type, Facet::lang, Facet::source}) {
         json.optional(facet_names[facet], hit.labels[facet]);
     }
@@ -194,7 +194,7 @@ void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json) {
                     json.member("snippet", hit.snippet.text).key("marks"));
         json.optional("link", hit.link);
     }
-    write_labels(hit, json);
+    write_hit_labels(hit, json);
     if (style.loose) {
         write_strings(hit.findings.missing, json.key("missing"));
     }

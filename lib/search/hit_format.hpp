@@ -26,7 +26,7 @@ std::vector<std::string> other_languages(const Hit& hit);
 void write_marks(std::string_view text, std::span<const Span> marks, JsonWriter& json);
 
 // Writes the hit's type, language, source, domain and date as members of an object.
-void write_labels(const Hit& hit, JsonWriter& json);
+void write_hit_labels(const Hit& hit, JsonWriter& json);
 
 void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json);
 

@@ -124,7 +124,7 @@ std::string document_json(const Hit& hit) {
     std::string out;
     JsonWriter json(out);
     json.begin_object().member("url", hit.url).member("title", hit.title);
-    write_labels(hit, json);
+    write_hit_labels(hit, json);
     json.member("text", render(unpack_document(hit.document), Rendering::markdown));
     json.key("blocks").begin_array();
     for (const ShownBlock& block : hit.blocks) {

@@ -47,8 +47,10 @@ bool is_allowed_on_disk(const Hit& hit, const ReaderIdentity& reader, const Path
                         const Path& root, const struct stat& facts) {
     std::error_code error;
     const Path top = hit.labels.has_file_rights ? "/" : std::filesystem::canonical(root, error);
-    const auto gates = error ? std::nullopt : FileRights().of_path(path, &facts, top);
-    return gates && reader.may_read(Rights(*gates).text());
+    FileRights rights(top);
+    auto way = error ? std::nullopt : rights.way_to(path, &facts);
+    way = way ? rights.through(std::move(*way)) : std::nullopt;
+    return way && reader.may_read(Rights(way->gates).text());
 }
 
 void describe_content(const Hit& hit, WebResponse& response) {

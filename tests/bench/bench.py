@@ -15,6 +15,7 @@ import lucene
 import main_content
 import names
 import relevance
+import rights
 import scale
 import serving
 import setups
@@ -258,6 +259,12 @@ def bench_serve(report: Report) -> None:
     serving.under_load(report, QUERIES)
 
 
+def bench_rights(report: Report) -> None:
+    prepare_rows()
+    rights.searches(report)
+    rights.reruns(report)
+
+
 BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "index": bench_index,
     "filter": bench_filter,
@@ -270,6 +277,7 @@ BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "sql": bench_sql,
     "relevance": bench_relevance,
     "serve": bench_serve,
+    "rights": bench_rights,
     "names": names.search_names,
     "lucene": bench_lucene,
     "tenfold": scale.tenfold_rows,

@@ -27,8 +27,8 @@ end
 
 
 @contextlib.contextmanager
-def server(store: str) -> Iterator[str]:
-    with subprocess.Popen(["ds-serve", "-d", store, "--listen", "0"], stderr=subprocess.PIPE, text=True) as process:
+def server(store: str, *flags: str) -> Iterator[str]:
+    with subprocess.Popen(["ds-serve", "-d", store, "--listen", "0", *flags], stderr=subprocess.PIPE, text=True) as process:
         try:
             assert process.stderr
             yield process.stderr.readline().split()[-1]

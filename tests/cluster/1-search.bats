@@ -6,6 +6,7 @@ load ../support/servers
 load ../support/cluster
 load ../support/search-scenarios
 load ../support/question-scenarios
+load ../support/rights-scenarios
 
 @test "cluster: the query language" { use_cluster && speaks_the_query_language; }
 @test "cluster: words" { use_cluster && matches_words; }
@@ -21,6 +22,19 @@ load ../support/question-scenarios
 @test "cluster: translations" { use_cluster && folds_translations; }
 @test "cluster: passages" { use_cluster && gives_passages; }
 @test "cluster: link text and definitions" { use_cluster && ranks_by_links_and_definitions; }
+@test "cluster: gates" { use_cluster && obeys_gates; }
+@test "cluster: hidden documents leak nothing" { use_cluster && leaks_nothing; }
+@test "cluster: permissions of files" { use_cluster && follows_permissions; }
+@test "cluster: a reader's answers are those of their own index" { use_cluster && equals_an_index_of_its_own 2; }
+
+@test "cluster: rights survive the move from a folder" {
+    share
+    ds-run
+    use_cluster
+    ds-run
+    DS_STORE=$ADDRESS assert_sees ann memo menu.txt pay.txt
+    DS_STORE=$ADDRESS assert_sees '' memo menu.txt
+}
 
 @test "cluster: a long question in many languages stays within the limit on clauses" {
     use_cluster

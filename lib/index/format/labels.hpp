@@ -6,7 +6,7 @@
 
 #include "base/strings.hpp"
 #include "index/format/kin.hpp"
-#include "index/format/string_table.hpp"
+#include "index/format/shared_column.hpp"
 #include "index/format/terms.hpp"
 #include "query/limit.hpp"
 #include "record/relatedness.hpp"
@@ -19,8 +19,8 @@ struct Labels {
     CopyRole role = CopyRole::alone;
     uint8_t citation_level = 0;      // see Citations
     bool has_language_code = false;  // in its URL
-    std::string_view rights;         // from Rights::text()
-    bool has_file_rights = false;    // "Access files" applies
+
+    bool has_file_rights = false;  // "Access files" applies
 
     std::string_view operator[](Facet facet) const { return values[static_cast<size_t>(facet)]; }
 
@@ -34,11 +34,11 @@ struct DocFacts {
     std::string_view labels;  // from Labels::encode()
     std::optional<Time> modified;
     KinKeys kin{};
+    std::string_view rights;  // from Rights::text()
 };
 
 struct LabelsLayout {
-    ByteRange table;
-    ByteRange ids;    // each document's index in the table, in as few bytes as possible
+    ColumnLayout column;
     ByteRange dates;  // empty if no document has a date
     uint64_t languages = 0;
 };
@@ -55,7 +55,7 @@ public:
     Labels operator[](LabelsId id) const;
 
     // The result is always less than size().
-    LabelsId id_of(DocId doc) const;
+    LabelsId id_of(DocId doc) const { return table_.id_of(doc); }
     std::optional<Time> modified(DocId doc) const;
     std::string_view encoded(DocId doc) const { return table_[id_of(doc)]; }
 
@@ -64,8 +64,7 @@ public:
 private:
     const CheckedFile* file_;
     LabelsLayout layout_;
-    StringTable table_;
-    size_t id_bytes_;
+    SharedColumn table_;
 };
 
 }  // namespace ds

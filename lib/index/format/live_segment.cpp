@@ -39,10 +39,10 @@ void LiveSegment::mark(DocId doc) {
 }
 
 std::optional<LiveSegment> LiveSegment::seen_by(const ReaderIdentity& reader) const {
-    const LabelsReader& labels = segment_->labels();
-    std::vector<uint8_t> is_hidden(labels.size());
-    for (LabelsId id = 0; id < labels.size(); ++id) {
-        is_hidden[id] = reader.may_read(labels[id].rights) ? 0 : 1;
+    const std::optional<SharedColumn>& rights = segment_->rights();
+    std::vector<uint8_t> is_hidden(rights ? rights->size() : 0);
+    for (uint32_t id = 0; id < is_hidden.size(); ++id) {
+        is_hidden[id] = reader.may_read((*rights)[id]) ? 0 : 1;
     }
     if (std::ranges::count(is_hidden, 1) == 0) {
         return std::nullopt;
@@ -51,7 +51,7 @@ std::optional<LiveSegment> LiveSegment::seen_by(const ReaderIdentity& reader) co
     view.known_uses_ = std::make_shared<KnownUses>();
     view.deleted_.resize(segment_->doc_count());
     for (DocId doc = 0; doc < segment_->doc_count(); ++doc) {
-        if (is_hidden[labels.id_of(doc)] != 0 && !view.deleted_[doc]) {
+        if (is_hidden[rights->id_of(doc)] != 0 && !view.deleted_[doc]) {
             view.deleted_[doc] = true;
             ++view.dead_count_;
         }

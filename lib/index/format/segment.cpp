@@ -5,7 +5,16 @@
 namespace ds {
 namespace {
 
-enum class RootTag : uint64_t { urls, titles, stored, labels, dictionary, section, kin };
+enum class RootTag : uint64_t {
+    urls,
+    titles,
+    stored,
+    labels,
+    dictionary,
+    section,
+    kin,
+    rights = first_essential_tag
+};
 enum class SectionTag : uint64_t { name, totals, weight, norms, longest };
 
 std::string encode_section(const SectionInfo& section) {
@@ -69,6 +78,9 @@ std::string SegmentRoot::encode() const {
     out.fixed(RootTag::labels, labels);
     out.fixed(RootTag::dictionary, dictionary);
     out.fixed(RootTag::kin, kin);
+    if (rights) {
+        out.fixed(RootTag::rights, *rights);
+    }
     for (const SectionInfo& section : sections) {
         out.bytes(RootTag::section, encode_section(section));
     }
@@ -100,6 +112,9 @@ SegmentRoot SegmentRoot::decode(std::string_view bytes, uint32_t format) {
         case RootTag::kin:
             root.kin = in.fixed<KinLayout>();
             break;
+        case RootTag::rights:
+            root.rights = in.fixed<ColumnLayout>();
+            break;
         case RootTag::section:
             root.sections.push_back(decode_section(in.bytes()));
             break;
@@ -114,7 +129,11 @@ Segment::Segment(const Path& path)
     : file_(path),
       root_(SegmentRoot::decode(file_.root(), file_.format())),
       urls_(file_, root_.urls),
-      labels_(file_, root_.labels) {}
+      labels_(file_, root_.labels) {
+    if (root_.rights) {
+        rights_.emplace(file_, *root_.rights);
+    }
+}
 
 DocId Segment::lower_bound(std::string_view url, DocId low) const {
     // When many URLs are looked up in order, most have the same result as the previous one.

@@ -29,6 +29,7 @@ struct SegmentRoot {
     ByteRange dictionary;
     std::vector<SectionInfo> sections;
     KinLayout kin{};
+    std::optional<ColumnLayout> rights;  // absent if everyone may read every document
 
     std::string encode() const;
     static SegmentRoot decode(std::string_view bytes, uint32_t format);
@@ -50,9 +51,11 @@ public:
     DocId lower_bound(std::string_view url, DocId low) const;
 
     const LabelsReader& labels() const { return labels_; }
+    const std::optional<SharedColumn>& rights() const { return rights_; }
     KinReader kin() const { return {file_, root_.kin}; }
     DocFacts facts(DocId doc) const {
-        return {labels_.encoded(doc), labels_.modified(doc), kin().keys_of(doc)};
+        return {labels_.encoded(doc), labels_.modified(doc), kin().keys_of(doc),
+                rights_ ? (*rights_)[rights_->id_of(doc)] : ""};
     }
     StoredReader stored() const { return {file_, root_.stored}; }
     Norms norms(SectionId section) const {
@@ -70,6 +73,7 @@ private:
     SegmentRoot root_;
     StringTable urls_;
     LabelsReader labels_;
+    std::optional<SharedColumn> rights_;
 };
 
 }  // namespace ds

@@ -42,7 +42,8 @@ bool Batch::add(std::string& url, std::string& blob, const Provenance& provenanc
         // The document may point into the blob, so copy the title before the blob is moved.
         const std::string title(shown_title(document));
         finish_entry(std::move(url), was_cut ? to_blob(pack_document(document)) : std::move(blob),
-                     {encoded_labels_, provenance.modified, description.kin}, title);
+                     {encoded_labels_, provenance.modified, description.kin, provenance.rights},
+                     title);
     }
     if (buffer_.size() > largest_kept_buffer) {
         buffer_.clear();
@@ -103,6 +104,7 @@ bool Batch::add_words(WordScanner& scanner, std::string_view section, Language l
 void Batch::finish_entry(std::string url, std::string blob, DocFacts facts,
                          std::string_view title) {
     facts.labels = facts.labels.empty() ? "" : keep(facts.labels);
+    facts.rights = facts.rights.empty() ? "" : keep(facts.rights);
     titles_ += title;
     text_bytes_ += url.size() + blob.size();
     entries_.push_back({std::move(url),

@@ -50,7 +50,7 @@ Description::Description(const Document& document, std::string_view packed, std:
               {site_of(url), document.type, language_code, provenance.source},
               role,
               settings.number_of(link_section) == 0U ? uint8_t{0} : citations.level};
-    labels.rights = provenance.rights;
+
     labels.has_file_rights = provenance.has_file_rights;
 
     const auto relate = [&](Kinship kinship, uint64_t hash) {

@@ -246,7 +246,8 @@ void write_large_document(std::string_view url, std::string blob, const Provenan
         const Language language = description.labels.language;
         std::string labels;
         description.labels.encode(labels);
-        writer = start_segment(url, document, blob, {labels, provenance.modified, description.kin},
+        writer = start_segment(url, document, blob,
+                               {labels, provenance.modified, description.kin, provenance.rights},
                                settings, path);
         if (is_compressed(blob)) {
             std::string().swap(blob);

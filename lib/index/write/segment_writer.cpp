@@ -22,7 +22,15 @@ SegmentWriter::SegmentWriter(const Path& path, DocId doc_count, const Text& url,
         stored.add(blob(doc));
     }
     root_.stored = stored.finish();
-    root_.labels = write_labels(file_, doc_count, facts);
+    bool has_rights = false;
+    root_.labels = write_labels(file_, doc_count, [&](DocId doc) {
+        const DocFacts one = facts(doc);
+        has_rights = has_rights || !one.rights.empty();
+        return one;
+    });
+    if (has_rights) {
+        root_.rights = write_column(file_, doc_count, [&](DocId doc) { return facts(doc).rights; });
+    }
     root_.kin = write_kin(file_, doc_count, [&](DocId doc) { return facts(doc).kin; });
 }
 

@@ -1,10 +1,16 @@
 #include "index/write/sink.hpp"
 
+#include "base/store.hpp"
 #include "index/format/snapshot.hpp"
 #include "index/write/writer.hpp"
 
 namespace ds {
 namespace {
+
+bool is_in_store(const Path& folder) {
+    const Path domain = folder.parent_path();
+    return std::filesystem::exists(Store{domain.parent_path(), domain.filename()}.ledger());
+}
 
 class FolderSink : public IndexSink {
 public:
@@ -32,7 +38,9 @@ public:
 
     void apply(uint64_t /*change*/, std::string url, std::string blob,
                const Provenance& provenance) override {
-        if (!provenance.rights.empty() && !std::exchange(is_closed_, true)) {
+        // The ledger closes the folder of its domain, and with it the store's own index.
+        if (!provenance.rights.empty() && !std::exchange(is_closed_, true) &&
+            !is_in_store(folder_)) {
             close_folder(folder_);
         }
         writer_->apply(std::move(url), std::move(blob), provenance);

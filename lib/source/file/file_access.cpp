@@ -5,21 +5,22 @@
 
 namespace ds {
 
-std::string rights_mark(const std::optional<Gates>& gates) {
-    std::string text;
-    for (const Gate& gate : gates ? std::span(*gates) : std::span<const Gate>()) {
-        text.append(join(gate, "\t")) += '\n';
-    }
-    return fmt::format("{}{:x}", before_rights_mark, gates ? hash64(text) : random_id());
+std::string rights_mark(FileRights& rights, const std::optional<FileWay>& above,
+                        const struct stat& facts) {
+    return fmt::format("{}{:x}", before_rights_mark,
+                       above ? rights.fingerprint(above->hash, facts) : random_id());
 }
 
 void add_file_access(Record& record, FileRights& rights, const Path& path,
                      const struct stat* opened) {
-    const std::optional<Gates> gates = rights.of_path(path, opened);
-    if (gates || opened != nullptr || errno == EACCES || errno == EPERM) {
-        record.file_access = gates.value_or(Gates(1));
+    const std::optional<FileWay> above = rights.way_to(path, opened);
+    const std::optional<FileWay> way = above ? rights.through(*above) : std::nullopt;
+    if (way || opened != nullptr || errno == EACCES || errno == EPERM) {
+        record.file_access = way ? way->gates : Gates(1);
         std::ranges::copy(*record.file_access, std::back_inserter(record.access));
-        record.etag += record.etag.empty() ? "" : rights_mark(gates);
+    }
+    if (opened != nullptr && !record.etag.empty()) {
+        record.etag += rights_mark(rights, way ? above : std::nullopt, *opened);
     }
 }
 

@@ -6,9 +6,10 @@
 
 namespace ds {
 
-// Returns the end of a validator, which changes with the gates. Rights that could not be read match
-// no validator, so they are tried again.
-std::string rights_mark(const std::optional<Gates>& gates);
+// Returns the end of a file's validator. `above` is the way to the file. Rights that could not be
+// read match no validator, so they are tried again.
+std::string rights_mark(FileRights& rights, const std::optional<FileWay>& above,
+                        const struct stat& facts);
 
 // Gives the record the rights of its path. `opened` describes the file, if it could be opened. A
 // file that is missing or out of reach gets no rights, and so keeps those that the ledger has.

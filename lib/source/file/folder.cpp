@@ -85,9 +85,9 @@ private:
     bool holds_undelivered_;
 };
 
-// `above` holds the gates on the way into the folder.
+// `above` is the way into the folder.
 std::optional<FolderEntry> examine(std::string name, int folder, const Path& path,
-                                   const ListingRules& rules, const std::optional<Gates>& above) {
+                                   const ListingRules& rules, const std::optional<FileWay>& above) {
     using Kind = FolderEntry::Kind;
     struct stat status {};
     if (fstatat(folder, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) {
@@ -118,9 +118,8 @@ std::optional<FolderEntry> examine(std::string name, int folder, const Path& pat
     }
     std::string etag = file_etag(status);
     if (rules.rights != nullptr) {
-        etag +=
-            rights_mark(is_link || !above ? rules.rights->of_path(path / name)
-                                          : rules.rights->with_own(*above, path / name, status));
+        etag += is_link ? rights_mark(*rules.rights, rules.rights->way_to(path / name), status)
+                        : rights_mark(*rules.rights, above, status);
     }
     return FolderEntry{std::move(name), Kind::file, std::move(etag), is_open_to_all(status)};
 }
@@ -179,7 +178,8 @@ bool list_folder(Fd folder, const Path& path, const ListingRules& rules,
     std::ranges::sort(names);
 
     const NameFilter filter(descriptor, path, rules);
-    const auto above = rules.rights != nullptr ? rules.rights->of_path(path) : std::nullopt;
+    auto above = rules.rights != nullptr ? rules.rights->way_to(path) : std::nullopt;
+    above = above ? rules.rights->through(std::move(*above)) : std::nullopt;
     for (; !names.empty(); names.pop_front()) {
         auto& [name, is_folder] = names.front();
         if (filter.leaves_out(name)) {
