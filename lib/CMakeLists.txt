@@ -83,7 +83,7 @@ ds_library(search/opensearch GLUE USES access base config index query record sea
 target_include_directories(ds_search_opensearch SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 
 ds_library(ingest GLUE USES base config index ledger process search search/opensearch)
-ds_library(guard GLUE USES base config ledger record scope url)
+ds_library(guard GLUE USES access base config ledger record scope url)
 ds_library(archie USES access base config extract ledger media process scope source text url APART entries.cpp)
 
 ds_library(crawl USES base config guard ingest ledger media record scope url)
@@ -91,7 +91,7 @@ ds_library(bridge GLUE USES base config guard ingest ledger media process source
 ds_library(serve GLUE USES access archie base index media search search/opensearch source text url
            LINKS ${DS_MICROHTTPD})
 
-ds_library(sweep GLUE USES config crawl guard media scope)
+ds_library(sweep GLUE USES access config crawl guard ledger media scope)
 ds_library(report GLUE USES access base config crawl guard ingest ledger record scope search search/opensearch text url)
 
 ds_library(supervise GLUE USES base config crawl guard ingest ledger process response scope sweep url)

@@ -35,7 +35,7 @@ results() {
 @test "a dump has a version, seeds and no ids, and survives jq" {
     crawl
     run -0 ds-dump
-    assert_json 'select(.kind == "dump").format' 2
+    assert_json 'select(.kind == "dump").format' 3
     assert_equal "$(jq -s 'map(select(.url).seed) | all(. >= 0 and . < 256) and (unique | length) > 30' <<<"$output")" true
     assert_equal "$(jq '.. | objects | keys[] | select(test("^(.*_)?id$"))' <<<"$output")" ''
     jq -cS . <<<"$output" | sed 's/$/\r/' | ds-index -d copy --restore
@@ -67,7 +67,7 @@ results() {
     cat bad1 whole >bad5
     sed 1d whole >bad6
     : >bad7
-    sed '1s/"format":2/"format":3/; 1s/,"check":"[^"]*"//' whole >bad8
+    sed '1s/"format":3/"format":4/; 1s/,"check":"[^"]*"//' whole >bad8
     for file in bad?; do
         run -2 ds-index --restore <"$file"
         assert_output --partial 'nothing was restored'
@@ -92,7 +92,7 @@ results() {
         assert_equal "$(ds-dump)" "$before"
     done <<'END'
 s/pay 1000/pay 9000/|line 3: it does not match its checksum
-s/"format":2/"format":1/|line 1: it does not match
+s/"format":3/"format":1/|line 1: it does not match
 s/"default"/"other"/|line 2: it does not match
 s/"lines"/"linex"/|line 6: it does not match
 4s/"check"/"chick"/|line 4 has lost its checksum

@@ -91,7 +91,7 @@ load support/rights-scenarios
     assert_sees bob leaf
     run ds-why --as bob "$URL/p1.html"
     assert_output --partial 'access         [-user:bob, group:sales team, group:staff], by an Access line'
-    assert_output --partial 'bob may not see it'
+    assert_output --partial 'user bob may not see it'
 
     sed -i 1d ds.conf
     ds-run -c ds.conf
@@ -120,6 +120,9 @@ load support/rights-scenarios
     ds-list share | ds-fetch -o 'Access files' | ds-parse | jq -c '.access = ["user:bob", "user:eve"]' | ds-index
     assert_sees bob memo menu.txt diary.txt
     assert_sees ann memo
+    index share
+    assert_sees eve memo menu.txt
+    rm -r .ds
     ds-list share | ds-fetch -o 'Access user:eve' | ds-parse | ds-index
     assert_sees eve memo menu.txt diary.txt pay.txt
     assert_sees bob memo
@@ -141,14 +144,64 @@ END
     assert_sees bob diary diary.txt
 }
 
+@test "an Access line holds for a source within an earlier one, and for runs without the configuration" {
+    accounts
+    put s/a.txt 'memo a'
+    put s/hr/b.txt 'memo b'
+    printf '%s\n' 'Server s/' 'Access group:hr' 'Server s/hr/' >ds.conf
+    ds-run -c ds.conf
+    assert_sees bob memo a.txt
+    put s/hr/sub/c.txt 'memo c'
+    for folder in s/hr/sub s/hr .; do
+        ds-run -o 'Disallow *.conf' "$folder"
+        assert_sees bob memo a.txt
+    done
+    index s
+    assert_sees bob memo a.txt
+    assert_sees ann memo a.txt b.txt c.txt
+}
+
+@test "no Period delays a chmod, and neither does a Disallow line whose removals are held back" {
+    share
+    for number in {1..30}; do
+        put "share/team/f$number.txt" "plan n$number"
+    done
+    sed -i '1i Period 7d' ds.conf
+    ds-run
+    chmod 600 share/menu.txt
+    ds-run
+    assert_sees eve memo
+    chmod 700 share/team
+    sed -i '1i Disallow */team/*' ds.conf
+    run -75 ds-run
+    assert_count plan 30
+    assert_sees eve plan
+}
+
+@test "the files of a bridge follow a chmod that its feed does not mention" {
+    share
+    put feed "#!/bin/sh
+case \$1 in do=full) printf '+file://$PWD/share/menu.txt\\00120260301093000\\n' >\$2;; do=increment) : >\$2;; esac"
+    chmod +x feed
+    printf '%s\n' "Realm file://$PWD/share/*" 'Bridge b ./feed' >ds.conf
+    ds-run
+    sed -i '1i Access files' ds.conf
+    ds-run
+    assert_sees eve memo menu.txt
+    chmod 600 share/menu.txt
+    ds-run
+    assert_sees eve memo
+}
+
 @test "an SQL column gives rights as a list, as JSON or as an array, and is no section" {
     accounts
     sqlite3 t.db "CREATE TABLE t (url, body, access); INSERT INTO t VALUES ('open', 'memo', NULL),
         ('list', 'memo', '-user:bob, group:staff'), ('json', 'memo', '[[\"user:bob\"]]'),
-        ('array', 'memo', '{user:eve,\"group:sales team\"}'), ('bad', 'memo', 'hr'), ('empty', 'memo', '')"
+        ('array', 'memo', '{user:eve,\"group:sales team\"}'), ('bad', 'memo', 'hr'), ('empty', 'memo', ''),
+        ('typo', 'memo', '-user:ann -bob, everyone')"
     printf '%s\n' 'HTDBAddr sqlite3:t.db' 'HTDBRows "SELECT * FROM t"' 'Server htdb:/' >ds.conf
     run -0 ds-run -c ds.conf --json
-    assert_output --partial '2 URLs have a warning, such as htdb:/bad: its \"access\" is \"hr\" instead of'
+    assert_output --partial '3 URLs have a warning, such as htdb:/bad: its \"access\" is \"hr\" instead of'
     assert_sees ann memo open list
     assert_sees bob memo open json
     assert_sees eve memo open array
@@ -169,7 +222,7 @@ END
         assert_output --partial 'so nobody may see it'
         assert_sees ann memo
     done
-    for line in 'Access' 'Access ann' 'Access files group:hr' 'Access -user:bob' 'Access group:sales team'; do
+    for line in 'Access' 'Access ann' 'Access group:hr files' $'Access files\nAccess group:hr'  'Access -user:bob' 'Access group:sales team'; do
         run -2 ds-run -o "$line" .
         assert_output --partial Access
     done
@@ -221,6 +274,8 @@ END
     chmod 640 share/a/open.txt
     run -0 ds-run --json
     assert_output --regexp 'not everyone may read [^ ]*/a/open.txt.*Access files'
+    run -0 index share
+    assert_output --partial 'Access files'
     run -0 ds-run --json -o 'Access everyone'
     assert_json .warnings '[]'
 }

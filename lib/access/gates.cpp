@@ -14,7 +14,9 @@ bool is_access_name(std::string_view name) {
 // Adds the entries of a text without commas. Returns false if it is malformed.
 bool add_entries(std::string_view text, Gate& gate) {
     std::vector<std::string_view> words = split(text, " \t\r\n");
-    const auto is_entry = [](std::string_view word) { return parse_entry(word).has_value(); };
+    const auto is_entry = [](std::string_view word) {
+        return (is_denial(word) && word.size() > 1) || parse_entry(word);
+    };
     if (words.size() > 1 && std::none_of(words.begin() + 1, words.end(), is_entry)) {
         words = {trim(text)};
     }

@@ -112,19 +112,19 @@ std::string Rights::describe() const {
 
 AccessRule AccessRule::with(const AccessRule& other) const {
     return {is_stated || other.is_stated, takes_files || other.takes_files, fixed.with(other.fixed),
-            is_from_option};
+            origin};
 }
 
 std::string AccessRule::text() const {
-    return is_stated ? fmt::format("{} {}\n{}", is_from_option ? "option" : "line",
-                                   takes_files ? "files" : "fixed", fixed.text())
-                     : "";
+    return is_stated
+               ? fmt::format("{} {}\n{}", origin, takes_files ? "files" : "fixed", fixed.text())
+               : "";
 }
 
 AccessRule AccessRule::stored(std::string_view text) {
     const auto [head, gates] = cut(text, '\n');
     return {!text.empty(), head.ends_with("files"), Rights::stored(gates),
-            head.starts_with("option")};
+            to_number<uint64_t>(cut(head, ' ').first).value_or(from_option)};
 }
 
 }  // namespace ds

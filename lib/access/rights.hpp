@@ -45,7 +45,13 @@ struct AccessRule {
     bool is_stated = false;
     bool takes_files = false;  // the rights come from the file system
     Rights fixed;
-    bool is_from_option = false;  // it was given with -o, so the store remembers it
+
+    // Identifies the configuration file that has the line, or is `from_option`. Only that file can
+    // undo the rule by leaving the line out.
+    uint64_t origin = 0;
+    static constexpr uint64_t from_option = 1;
+
+    bool restricts() const { return takes_files || !fixed.is_public(); }
 
     bool operator==(const AccessRule&) const = default;
 

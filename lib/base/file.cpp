@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <limits>
 
+#include <sys/xattr.h>
 #include "base/error.hpp"
 
 namespace ds {
@@ -88,11 +89,16 @@ void sync_path(const Path& path) {
     }
 }
 
+// An inherited ACL goes too, or its entries would count again as soon as one more is added.
+static bool remove_others(const Path& folder, mode_t mode) {
+    removexattr(folder.c_str(), "system.posix_acl_access");
+    return chmod(folder.c_str(), mode & ~mode_t{S_IRWXG | S_IRWXO}) == 0;
+}
+
 void close_folder(const Path& folder) {
     struct stat facts {};
     if (stat(folder.c_str(), &facts) != 0 ||
-        ((facts.st_mode & S_IRWXO) != 0 &&
-         chmod(folder.c_str(), facts.st_mode & ~mode_t{S_IRWXG | S_IRWXO}) != 0)) {
+        ((facts.st_mode & S_IRWXO) != 0 && !remove_others(folder, facts.st_mode))) {
         fail_errno("cannot close {} to other users, which documents with access rights need",
                    folder.string());
     }

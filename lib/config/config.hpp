@@ -82,6 +82,7 @@ struct SourceSettings {
     size_t max_repeats = 100;
     DeleteLimit max_delete;
     AccessRule access;
+    Location access_line;
     bool index = true;  // if false, pages are read only for their links
     bool detect_clones = true;
     bool hidden_files = false;

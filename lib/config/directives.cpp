@@ -101,13 +101,21 @@ void read_max_delete(Arguments& a, SourceSettings& settings) {
 }
 
 void read_access(Arguments& a, SourceSettings& settings) {
-    settings.access = {.is_stated = true, .is_from_option = a.where().file == "-o"};
+    const Location before = std::exchange(settings.access_line, a.where());
+    if (before.file == a.where().file && before.line + 1 == a.where().line) {
+        a.reject(
+            "this line would replace the one before it; to require both, write one line such as "
+            "\"Access files group:hr\"");
+    }
+    settings.access = {.is_stated = true,
+                       .origin = a.where().file == "-o" ? AccessRule::from_option : 0};
     std::vector<std::string> words{a.word()};
     while (a.left() > 0) {
         words.push_back(a.word());
     }
-    if (words.size() == 1 && equals_nocase(words.front(), "files")) {
-        settings.access.takes_files = true;
+    settings.access.takes_files = equals_nocase(words.front(), "files");
+    words.erase(words.begin(), words.begin() + (settings.access.takes_files ? 1 : 0));
+    if (words.empty()) {
         return;
     }
     Gate gate;
@@ -116,7 +124,7 @@ void read_access(Arguments& a, SourceSettings& settings) {
         if (!entries) {
             a.reject(fmt::format(
                 "\"{}\" is not an entry such as user:ann, group:hr, -user:bob or everyone; an "
-                "entry with a space needs quotes, and \"files\" must stand alone",
+                "entry with a space needs quotes, and \"files\" must come first",
                 word));
         }
         std::ranges::copy(*entries, std::back_inserter(gate));
@@ -323,7 +331,7 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"MaxHops", "NUMBER", [](A& a, S& s) { s.max_hops = a.number(0, billion); }},
     {"MaxRepeats", "NUMBER", [](A& a, S& s) { s.max_repeats = a.number(1, billion); }},
     {"MaxDelete", "[SHARE%] [COUNT]", read_max_delete},
-    {"Access", "files|everyone|ENTRY...", read_access},
+    {"Access", "[files] [ENTRY...]", read_access},
     {"DropParameter", "[NAME...]", read_parameters<&SourceSettings::dropped_parameters>},
     {"KeepParameter", "[NAME...]", read_parameters<&SourceSettings::kept_parameters>},
     {"Index", "yes|no", [](A& a, S& s) { s.index = a.yes_or_no(); }},

@@ -316,7 +316,10 @@ bool Frontier::is_due(const Page& page, const Verdict& verdict, std::string_view
     if (!etag.empty()) {
         return !vouches_for(etag, page) || run_.refetch;
     }
-    const Seconds period = scope_.config().settings_of(verdict.source).period;
+    // Only a listing shows that the rights of its files have changed, so no Period delays it.
+    const SourceSettings& settings = scope_.config().settings_of(verdict.source);
+    const Seconds period =
+        settings.access.takes_files && page.file_rights ? Seconds(0) : settings.period;
     return period <= Seconds(0) || now() - *page.checked >= period || *page.checked > now();
 }
 

@@ -166,7 +166,9 @@ void remember_pipe(RunLog& log, const std::string& command) {
 void enforce_access(RunLog& log, const Config& config) {
     AccessRules rules(log, config);
     for (const Source& source : config.sources) {
-        rules.enforce(source);
+        if (source.kind != SourceKind::bridge) {
+            rules.enforce(source);
+        }
         if (source.settings.access.takes_files && source.kind == SourceKind::server &&
             !is_file_tree(source) && source.alias.empty() && config.aliases.empty()) {
             log.add({.kind = RemarkKind::warning,

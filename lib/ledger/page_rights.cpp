@@ -56,7 +56,7 @@ void update_rights(Page& page, const Record& record, const AccessRule& rule) {
         page.file_rights = Rights::nobody();
         doubt_file_rights(page);
         close(R"("Access files" applies, but its record came without "file_access")");
-    } else if (replaces) {
+    } else if (replaces && rule.is_stated) {
         page.file_rights.reset();
     }
 
@@ -76,9 +76,9 @@ void apply_rule(Page& page, const AccessRule& rule) {
         doubt_file_rights(page);
         page.file_rights.reset();
     } else if (!page.file_rights && page.checked) {
-        // A page with another kind of URL may be a file behind an alias, and is due at once.
+        // A page with another kind of URL may be a file behind an alias, so it is fetched again.
         page.file_rights = is_from_file(page) ? std::optional(Rights::nobody()) : std::nullopt;
-        page.checked = Time();
+        page.recipe = page.file_rights ? page.recipe : 0;
     }
 }
 

@@ -5,7 +5,8 @@
 
 namespace ds {
 
-// A record with a document replaces the page's rights. Any other record changes only the kinds of
+// A record with a document replaces the page's rights, but only an Access line ends the rights of
+// its file. Any other record changes only the kinds of
 // rights that it states. Rights that are malformed or missing close the page, with a warning.
 void update_rights(Page& page, const Record& record, const AccessRule& rule);
 

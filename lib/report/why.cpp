@@ -60,7 +60,8 @@ std::string describe_rights(const Page& page) {
 
 std::string explain_reader(const Page& page, const ReaderIdentity& reader) {
     const Rights refusals = reader.refusals(page.rights());
-    const std::string name = reader.name.empty() ? "a reader without a name" : reader.name;
+    const std::string name =
+        reader.name.empty() ? "a reader without a name" : "user " + reader.name;
     if (refusals.is_public()) {
         return name + " may see it";
     }

@@ -1,8 +1,10 @@
 #include "sweep/sweep.hpp"
 
+#include "guard/access_rules.hpp"
 #include "guard/held_updates.hpp"
 #include "guard/login_forms.hpp"
 #include "guard/withdrawals.hpp"
+#include "ledger/page_rights.hpp"
 #include "media/media_types.hpp"
 #include "scope/traps.hpp"
 
@@ -101,6 +103,16 @@ void sweep_page(Frontier& frontier, PageId id, const SourceEntry& source) {
             Absence{page.url, page.via, why_unreached(page, source), frontier.run().number, now()});
     }
     log.ledger().erase(page);
+}
+
+// A file that the run has not reached may still exist, with narrower rights.
+void narrow_by_disk(Ledger& ledger, PageId id, FileRights& reader) {
+    Page page = ledger.find(id);
+    const auto rights = page.file_rights ? rights_on_disk(page, reader) : std::nullopt;
+    if (rights && !page.rights().includes(*rights)) {
+        narrow_rights(page, {.file_rights = rights});
+        ledger.save(page);
+    }
 }
 
 // Whether the source is a folder that does not exist any more.
@@ -251,6 +263,7 @@ void Sweep::carry_out(const SourceEntry& source, const Pending& pending, const P
     }
     Outcome outcome = outcome_of(proposal);
     if (decision == Decision::hold) {
+        narrow_by_disk(log_.ledger(), pending.page, file_rights_);
         outcome = pending.swept && outcome == Outcome::passed ? outcome : Outcome::held;
     } else if (decision == Decision::hide) {
         refuse_form(log_, pending.page, true);

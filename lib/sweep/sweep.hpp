@@ -2,6 +2,7 @@
 // not reach.
 #pragma once
 
+#include "access/file_rights.hpp"
 #include "crawl/frontier.hpp"
 #include "crawl/witnesses.hpp"
 #include "guard/census.hpp"
@@ -47,6 +48,7 @@ private:
     Summary& summary_;
     PagesBySource unreached_;
     PagesBySource held_;
+    FileRights file_rights_;
     Census census_;
     Testimony testimony_;
     std::optional<std::unordered_map<Fingerprint, PageId>> fingerprints_;

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/log.hpp"
 #include "base/utf8.hpp"
 #include "media/mbox.hpp"
 #include "media/media_types.hpp"
@@ -213,7 +214,7 @@ std::string add_opened(Record& record, Opened opened, const Verdict& verdict, co
     const std::string own = is_open_to_all(opened.facts) ? "" : opened.path.string();
     if (!is_folder) {
         add_file(record, opened, verdict, config, options);
-        return record.depth == 0 ? own : "";
+        return record.depth == 0 || record.ticket.empty() ? own : "";
     }
     const std::string name = add_listing(
         record, std::move(opened.file), opened.path,
@@ -247,7 +248,14 @@ void fetch_file(Record& record, const Route& route, const Verdict& verdict, cons
         return;
     }
     const std::string restricted = add_opened(record, std::move(opened), verdict, config, options);
-    if (!restricted.empty() && !rule.is_stated && !record.ticket.empty()) {
+    if (restricted.empty() || rule.is_stated || !record.access.empty()) {
+        return;
+    }
+    // Outside a run there is no summary, and one example is enough.
+    static std::once_flag warned;
+    if (record.ticket.empty()) {
+        std::call_once(warned, [&] { warn("{}", unguarded_warning(restricted)); });
+    } else {
         record.warnings.push_back(unguarded_warning(restricted));
     }
 }
