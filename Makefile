@@ -27,6 +27,7 @@ bin = $(abspath $(BUILD))/bin
 setup = $(if $(filter no,$(SETUP)),true,.ci/install-packages)
 # Installing these would start servers, so the tests only unpack them.
 unpacked = dokuwiki pgbouncer sn
+npm_packages = axe-core@4.14.1
 configure = cmake -S . -B '$(BUILD)' -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build '$(BUILD)' -j $(JOBS) --target
 
@@ -47,6 +48,7 @@ demo: all
 test:
 	@$(setup) build package test
 	@$(foreach name,$(if $(filter no,$(SETUP)),,$(unpacked)),.ci/unpack-package $(name) '$(BUILD)/$(name)' &&) true
+	@$(if $(filter no,$(SETUP)),true,.ci/install-npm-package '$(BUILD)/npm' $(npm_packages))
 	@$(configure) -DDS_TESTS=ON >/dev/null
 	@$(compile) tools/all unit-tests fault
 	@DS_BUILD='$(abspath $(BUILD))' tests/run

@@ -69,7 +69,7 @@ ds_library(index USES access base query record text url)
 ds_library(filter GLUE USES base config process record scope text url)
 ds_library(response USES base config media record scope url)
 ds_library(ledger USES access base record scope url LINKS with_sqlite)
-ds_library(search USES base config index query record text url EXCEPT opensearch)
+ds_library(search USES base config index media query record text url EXCEPT opensearch)
 
 ds_library(extract USES base config media process record response scope text url
            LINKS with_expat ${DS_TAGLIB} APART archive/archive.cpp)
@@ -88,7 +88,7 @@ ds_library(archie USES access base config extract ledger media process scope sou
 
 ds_library(crawl USES base config guard ingest ledger media record scope url)
 ds_library(bridge GLUE USES base config guard ingest ledger media process source url)
-ds_library(serve GLUE USES access archie base index media search search/opensearch source text url
+ds_library(serve USES access archie base index media query search search/opensearch source text url
            LINKS ${DS_MICROHTTPD})
 
 ds_library(sweep GLUE USES access config crawl guard ledger media scope)
@@ -114,12 +114,13 @@ install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include/ DESTINATION include/ds)
 configure_file(filter/ds-robotapi.pc.in ds-robotapi.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ds-robotapi.pc DESTINATION share/pkgconfig)
 
-foreach(ending html css js)
-    file(READ serve/page.${ending} asset_${ending})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS serve/page.${ending})
+file(GLOB assets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/serve
+     serve/*.html serve/*.css serve/*.js serve/words/*.txt)
+foreach(asset IN LISTS assets)
+    file(READ serve/${asset} bytes)
+    string(APPEND asset_rows "{\"${asset}\", R\"asset(${bytes})asset\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS serve/${asset})
 endforeach()
-file(READ serve/document.html asset_document)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS serve/document.html)
 configure_file(serve/assets.cpp.in assets.cpp @ONLY)
 target_sources(ds_serve PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES UNITY_GROUP main)

@@ -24,7 +24,7 @@ status() {
     assert_output --partial '<ol><li dir="auto">one<ul><li dir="auto">inner</li></ul>'
     assert_output --regexp '<td[^>]*>b</td>.</tr>.<tr><td[^>]*>c<'
     assert_output --partial $'x\n  y</pre>'
-    assert_output --partial "<bdi class=\"path\">$PWD/docs/a.html</bdi>"
+    assert_output --partial "<bdi class=\"path\" dir=\"ltr\">$PWD/docs/a.html</bdi>"
 
     run curl -s "${URL}api/doc?url=file://$PWD/docs/a.html&q=carry+nosuchword"
     assert_json '.blocks[] | select(.passage) | [.kind, .marks]' '["p",[[8,13]]]'

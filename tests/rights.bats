@@ -376,5 +376,6 @@ exec $PWD/ds-serve -d $PWD/.ds --originals"
     assert_json '[.hits[].title] | sort' '["diary.txt","menu.txt"]'
     original="$URL/search.cgi/original?url=file://$PWD/share/hr/pay.txt"
     assert_equal "$(curl -s -u ann:secret -r 8-15 "$original")" salaries
-    assert_equal "$(curl -s -u bob:secret "$original")" 'there is no such document'
+    run curl -si -u bob:secret "$original"
+    assert_output --regexp '404 Not Found.*there is no such document'
 }

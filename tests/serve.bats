@@ -2,6 +2,7 @@
 
 load support/common
 load support/servers
+load support/page-scenarios
 
 # start_serve [ARGUMENT]...
 start_serve() {
@@ -33,7 +34,7 @@ collection() {
 in_browser() {
     collection
     start_serve
-    /usr/bin/python3 "$ROOT/tests/support/browser.py" "$URL/" "$1"
+    in_chromium "$1"
 }
 
 @test "the API gives the hits of ds-query, with a total, facets and paging" {
@@ -264,7 +265,7 @@ twin_indexes() {
     done
     wait "$pid"
     assert_equal "$(wc -l <answers)" 400
-    run -1 grep -vxF -f right -e "{\"error\":\"the index cannot be read at the moment; the server's log says why\"}" answers
+    run -1 grep -vxF -f right <(grep -v '^{"error":"the index is ' answers)
     get "$query"
     assert_output "$(tail -n 1 right)"
 }

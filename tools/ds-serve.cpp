@@ -18,12 +18,15 @@ namespace {
 struct ServeOptions {
     std::string listen = "8080";
     std::string url;
-    std::string title = "Search";
+    std::string title;
     std::string template_file;
     std::string policy;
     std::string user_header;
     std::string groups_header;
     std::vector<std::string> trusted;
+    std::vector<std::string> origins;
+    std::vector<std::string> private_origins;
+    std::string static_folder;
     bool no_copies = false;
     bool originals = false;
     bool print_template = false;
@@ -71,13 +74,16 @@ SiteSettings settings_from(const ServeOptions& options) {
     if (printable(options.policy) != options.policy) {
         fail("--policy must be one line of text");
     }
-    SiteSettings settings{options.title,
+    SiteSettings settings{{options.title,
+                           branding_in(options.static_folder),
+                           {!options.no_copies, options.originals}},
                           options.url,
                           options.policy,
                           options.template_file,
+                          options.static_folder,
                           options.ranking.weights(),
                           readers_from(options),
-                          {!options.no_copies, options.originals}};
+                          {options.origins, options.private_origins}};
     settings.url += settings.url.empty() || settings.url.ends_with('/') ? "" : "/";
     settings.searches = options.searches.value_or(settings.searches);
     settings.queue = options.queue.value_or(settings.queue);
@@ -92,18 +98,25 @@ SiteSettings settings_from(const ServeOptions& options) {
 
 Exit print_template() {
     Output output;
-    output.buffer() += assets::page;
+    output.buffer() += asset_named("page.html");
     output.flush();
     return Exit::done;
 }
 
 // The first run may not have made an index yet, so the server starts without it.
 void warn_of_missing_indexes(Catalog& catalog) {
-    for (const std::string& domain : catalog.domains()) {
+    for (ServedDomain& domain : catalog.domains()) {
         try {
-            catalog.service(domain).current();
+            if (domain.name() != all_domains && (domain.has_index() || !domain.has_sites())) {
+                domain.service().current();
+            }
         } catch (const Error& error) {
-            warn("{}", error.what());
+            const std::vector<std::string> others =
+                stored_domains(domain.stores().front().store.root);
+            const bool has_others =
+                !others.empty() && std::ranges::count(others, domain.name()) == 0;
+            warn("{}{}", error.what(),
+                 has_others ? "; to serve those, name them: ds-serve " + join(others, " ") : "");
         }
     }
 }
@@ -115,13 +128,14 @@ Exit serve_tool(const Context& context, const ServeOptions& options) {
     survive_lost_pages();
     std::ranges::for_each(context.arguments, check_domain_name);
     const Config config = context.load_config();
-    Catalog catalog(options.ranking.synonyms(config));
+    std::vector<Catalog::Domain> domains;
     for (const std::string& domain :
          context.arguments.empty() ? std::vector{context.store.domain} : context.arguments) {
-        catalog.add(domain, searched_stores(context, config, {&domain, 1}));
+        domains.emplace_back(domain, searched_stores(context, config, {&domain, 1}));
     }
+    Catalog catalog(domains, options.ranking.synonyms(config));
     const SearchSite site(catalog, settings_from(options));
-    const auto respond = [&](const WebRequest& request) { return site.respond(request); };
+    const auto respond = [&](WebRequest request) { return site.respond(std::move(request)); };
     if (is_cgi()) {
         answer_cgi(respond);
         return Exit::done;
@@ -129,7 +143,7 @@ Exit serve_tool(const Context& context, const ServeOptions& options) {
 
     warn_of_missing_indexes(catalog);
     SignalWatch signals;
-    const Daemon daemon(options.listen, options.url, respond);
+    const Daemon daemon(options.listen, options.url, !options.user_header.empty(), respond);
     warn("listening on {}", daemon.url());
     while (!signals.wait(std::chrono::hours(1))) {
     }
@@ -145,14 +159,20 @@ int main(int argc, char** argv) {
     }
     ds::CommandLine line("ds-serve", "[DOMAIN...]", "Serve the search page and its JSON API.");
     ds::ServeOptions options;
-    line.option("--listen", "[HOST:]PORT", options.listen,
-                "The address to listen on (default: 127.0.0.1:8080)");
+    line.option("--listen", "ADDRESS", options.listen,
+                "[HOST:]PORT or unix:PATH (default: 127.0.0.1:8080)");
     line.option("--url", "URL", options.url, "The address that visitors use, behind a proxy");
     line.option("--title", "TEXT", options.title, "The name shown on the search page");
     line.option("--template", "FILE", options.template_file,
                 "Use this Mustache template for the page");
     line.flag("--print-template", options.print_template, "Print the built-in template");
     line.option("--policy", "TEXT", options.policy, "Use this content security policy");
+    line.option("--static", "DIR", options.static_folder,
+                "Serve a logo, a style sheet and other files");
+    line.list("--allow-origin", "ORIGIN", options.origins,
+              "Let this site's pages search public documents");
+    line.list("--allow-private-origin", "ORIGIN", options.private_origins,
+              "Let this site's pages search as the reader");
     line.option("--user-header", "NAME", options.user_header,
                 "Take the reader's name from this header");
     line.option("--groups-header", "NAME", options.groups_header,

@@ -31,7 +31,12 @@ bool is_in_domain(const FtpSite& site, std::span<const std::string> domains) {
            });
 }
 
-bool is_in_path(const NameHit& hit, std::span<const std::string> paths) {
+bool is_in_path(const NameHit& hit, const NameSearch& search) {
+    if (!search.folder_end.empty() && !name_key(percent_decoded(hit.site->root) + hit.folder)
+                                           .ends_with(name_key(search.folder_end))) {
+        return false;
+    }
+    const std::vector<std::string>& paths = search.paths;
     const std::string location = paths.empty() ? "" : name_key(hit.location() + "/");
     return paths.empty() || std::ranges::any_of(paths, [&](const std::string& part) {
                return contains(location, part);
@@ -54,10 +59,17 @@ bool comes_first(const NameHit& a, const NameHit& b, NameOrder order) {
 
 class NameMatcher {
 public:
-    NameMatcher(const std::string& pattern, NameMatch match)
-        : pattern_(pattern), key_(name_key(pattern)), match_(match) {
-        if (match == NameMatch::regex) {
-            regex_.emplace(pattern, PatternOptions{Syntax::regex, false}, Location{"the pattern"});
+    NameMatcher(const NameSearch& search, NameMatch match)
+        : pattern_(search.pattern),
+          key_(name_key(pattern_)),
+          match_(search.is_wildcard ? NameMatch::regex : match) {
+        if (search.is_wildcard) {
+            const std::vector<std::string_view> pieces = split(key_, "*?");
+            sought_ = pieces.empty() ? "" : std::ranges::max(pieces, {}, &std::string_view::size);
+            regex_.emplace(pattern_, PatternOptions{Syntax::wildcard, match != NameMatch::subcase},
+                           Location{"the pattern"});
+        } else if (match == NameMatch::regex) {
+            regex_.emplace(pattern_, PatternOptions{Syntax::regex, false}, Location{"the pattern"});
         } else {
             sought_ = match == NameMatch::exact ? '\n' + key_ + '\n' : key_;
         }
@@ -83,6 +95,8 @@ public:
             at = end + 1;
         }
     }
+
+    bool needs_only_key() const { return match_ == NameMatch::sub && !contains(key_, "\n"); }
 
     bool matches(std::string_view name, std::string_view key) const {
         if (regex_) {
@@ -143,7 +157,7 @@ void NameSearch::check() const {
     if (pattern.empty() || pattern.size() > longest_pattern) {
         fail("a pattern must have from 1 to {} bytes", longest_pattern);
     }
-    NameMatcher(pattern, match == NameMatch::exact_regex ? NameMatch::regex : match);
+    NameMatcher(*this, match == NameMatch::exact_regex ? NameMatch::regex : match);
 }
 
 std::string NameHit::url() const {
@@ -199,10 +213,21 @@ bool NameFinder::is_hidden(const NameHit& hit) {
            (reader_ && !reader_->may_read(ledger_->find(url).rights().text()));
 }
 
-void NameFinder::each_match(const NameSearch& search, NameMatch match,
-                            const std::function<bool(NameHit)>& take) {
-    const NameMatcher matcher(search.pattern, match);
+size_t NameFinder::each_match(const NameSearch& search, NameMatch match,
+                              const std::function<bool(NameHit)>& take) {
+    const NameMatcher matcher(search, match);
+    const bool keys_tell = matcher.needs_only_key() && search.paths.empty() &&
+                           search.folder_end.empty() && closed_.empty() && !reader_;
     bool going = true;
+    bool taking = true;
+    size_t further = 0;
+    const auto offer = [&](NameHit hit) {
+        if (is_in_path(hit, search) && !is_hidden(hit)) {
+            further += taking ? 0 : 1;
+            taking = taking && take(std::move(hit));
+            going = taking || search.counts_all;
+        }
+    };
     for (const FtpSite& site : sites_) {
         if (!going || !is_in_domain(site, search.domains)) {
             continue;
@@ -216,24 +241,31 @@ void NameFinder::each_match(const NameSearch& search, NameMatch match,
                 // A regular expression may take one step for each pair of a pattern byte and a key
                 // byte.
                 count_work(search.pattern.size() * key.size());
+                if (!taking && keys_tell) {
+                    ++further;
+                    return true;
+                }
                 if (!reader) {
                     reader.emplace(details = log.details(block));
                 }
                 const auto& [folder, file] = reader->read(number, key);
                 if (matcher.matches(file.name, key)) {
-                    NameHit hit{&site,
-                                std::string(folder),
-                                std::string(file.name),
-                                std::string(file.mode),
-                                file.kind,
-                                *file.size,
-                                *file.time};
-                    going =
-                        !is_in_path(hit, search.paths) || is_hidden(hit) || take(std::move(hit));
+                    offer({&site, std::string(folder), std::string(file.name),
+                           std::string(file.mode), file.kind, *file.size, *file.time});
                 }
                 return going;
             });
             return going;
+        });
+    }
+    return further;
+}
+
+void sort_hits(std::vector<NameHit>& hits, const NameSearch& search) {
+    if (search.order != NameOrder::none) {
+        std::ranges::stable_sort(hits, [&](const NameHit& a, const NameHit& b) {
+            return search.reversed ? comes_first(b, a, search.order)
+                                   : comes_first(a, b, search.order);
         });
     }
 }
@@ -251,21 +283,19 @@ size_t NameFinder::find_by(const NameSearch& search, NameMatch match,
     };
     std::vector<NameHit> kept;
     const auto keep_best = [&] {
-        std::ranges::stable_sort(kept, [&](const NameHit& a, const NameHit& b) {
-            return search.reversed ? comes_first(b, a, search.order)
-                                   : comes_first(a, b, search.order);
-        });
+        sort_hits(kept, search);
         kept.resize(std::min(kept.size(), most));
     };
 
     size_t count = 0;
-    each_match(search, match, [&](NameHit hit) {
+    const size_t further = each_match(search, match, [&](NameHit hit) {
         if (is_surplus(hit.name)) {
             return true;
         }
+        ++count;
         if (search.order == NameOrder::none) {
             visit(hit);
-            return ++count < most;
+            return count < most;
         }
         kept.push_back(std::move(hit));
         if (kept.size() / 4 > most) {
@@ -275,7 +305,7 @@ size_t NameFinder::find_by(const NameSearch& search, NameMatch match,
     });
     keep_best();
     std::ranges::for_each(kept, std::cref(visit));
-    return count + kept.size();
+    return search.counts_all ? count + further : std::min(count, most);
 }
 
 size_t NameFinder::find(const NameSearch& search,

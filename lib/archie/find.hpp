@@ -27,6 +27,9 @@ struct NameSearch {
     size_t most_hits = 100;  // 0 for no limit
     size_t most_names = 0;   // limits the number of distinct names
     size_t most_hits_a_name = 0;
+    bool is_wildcard = false;  // the pattern has stars or question marks, and covers the whole name
+    std::string folder_end;    // if given, the folder's URL must end in it
+    bool counts_all = false;   // find() also counts the matches beyond `most_hits`
 
     // Sets a variable. Names and values are written as in archie. Throws if either is invalid.
     void set(std::string_view variable, std::string_view value);
@@ -48,6 +51,8 @@ struct NameHit {
     std::string location() const;
 };
 
+void sort_hits(std::vector<NameHit>& hits, const NameSearch& search);
+
 // The `site` pointer of a hit stays valid as long as the finder exists.
 class NameFinder {
 public:
@@ -63,8 +68,10 @@ public:
     size_t find(const NameSearch& search, const std::function<void(const NameHit&)>& visit);
 
 private:
-    void each_match(const NameSearch& search, NameMatch match,
-                    const std::function<bool(NameHit)>& take);
+    // Once `take` has returned false, returns the number of further matches if the search counts
+    // all.
+    size_t each_match(const NameSearch& search, NameMatch match,
+                      const std::function<bool(NameHit)>& take);
     size_t find_by(const NameSearch& search, NameMatch match,
                    const std::function<void(const NameHit&)>& visit);
 

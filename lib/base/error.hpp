@@ -33,21 +33,35 @@ public:
     using Error::Error;
 };
 
+// Thrown when stored data is from a version of ds that this one cannot work with.
+class OtherVersion : public Error {
+public:
+    using Error::Error;
+};
+
+// Thrown when the system refuses something for lack of permission.
+class Denied : public Error {
+public:
+    using Error::Error;
+};
+
 // Thrown when the reader of standard output has gone. The tool then ends without a message.
 class OutputClosed : public std::exception {};
 
 std::string describe_errno(int code);
 
-template <class... Args>
+template <class Failure = Error, class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
-    throw Error(fmt::format(format, std::forward<Args>(args)...));
+    throw Failure(fmt::format(format, std::forward<Args>(args)...));
 }
+
+[[noreturn]] void fail_with_errno(int code, std::string_view message);
 
 // Like fail(), with the text of errno appended.
 template <class... Args>
 [[noreturn]] void fail_errno(fmt::format_string<Args...> format, Args&&... args) {
     const int code = errno;
-    throw Error(fmt::format(format, std::forward<Args>(args)...) + ": " + describe_errno(code));
+    fail_with_errno(code, fmt::format(format, std::forward<Args>(args)...));
 }
 
 }  // namespace ds

@@ -16,9 +16,9 @@ constexpr int busy_milliseconds = 60'000;
 // everything.
 bool is_sealed(const Path& file) {
     std::error_code missing;
+    const bool is_empty = std::filesystem::is_empty(file.native() + "-wal", missing);
     return !is_writable(file.parent_path()) &&
-           !std::filesystem::exists(file.native() + "-shm", missing) &&
-           (std::filesystem::is_empty(file.native() + "-wal", missing) || missing);
+           (missing || (is_empty && !std::filesystem::exists(file.native() + "-shm", missing)));
 }
 
 [[noreturn]] void fail_in(sqlite3* connection) {
@@ -93,7 +93,7 @@ Database::Database(const Path& file) {
         sqlite3_open_v2(name.c_str(), &connection, flags | SQLITE_OPEN_NOMUTEX, nullptr);
     connection_.reset(connection);
     if (result != SQLITE_OK) {
-        fail("cannot open {}: {}", file.string(), describe_errno(sqlite3_system_errno(connection)));
+        fail_with_errno(sqlite3_system_errno(connection), "cannot open " + file.string());
     }
     sqlite3_busy_timeout(connection, busy_milliseconds);
     // Keep the files of the write-ahead log, so that a user with only read permission can open the

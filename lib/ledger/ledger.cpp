@@ -155,8 +155,8 @@ void Ledger::open_format(Access access) {
     database_.run("BEGIN");
     const auto format = database_.value<int64_t>("PRAGMA user_version");
     if (format > ledger_format) {
-        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds", file_.string(),
-             format, ledger_format);
+        fail<OtherVersion>("{} has format {}, and this ds reads formats up to {}; use a newer ds",
+                           file_.string(), format, ledger_format);
     }
     outdated_ = format < ledger_format;
     if (!outdated_) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include "media/kinds.hpp"
 
 namespace ds {
 
@@ -57,7 +58,7 @@ struct Format {
     std::string_view type;
     ParserId parser = ParserId::none;
     std::string_view endings;  // file name extensions, separated by spaces
-    std::string_view label;    // what the search page calls it; empty to show the type
+    DocumentKind kind = DocumentKind::other;
 
     // A binary format's files start with one of these.
     std::array<std::string_view, 3> signatures;

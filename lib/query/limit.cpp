@@ -13,6 +13,25 @@ struct Period {
     Time until;
 };
 
+// Returns the numbers of a date in the order year, month, day. With dots, the day always comes
+// before the month. With other marks, a date such as 03/04/2023 could mean two days, and stays as
+// it is.
+std::vector<std::string_view> year_first(std::string_view text) {
+    std::vector<std::string_view> parts = split(text, "-/.");
+    if (parts.size() < 2 || parts.front().size() == 4) {
+        return parts;
+    }
+    const auto is_month = [](std::string_view part) { return to_number<unsigned>(part) <= 12U; };
+    if (parts.size() == 3 && !contains(text, ".") && is_month(parts[0])) {
+        if (is_month(parts[1]) && to_number<unsigned>(parts[0]) != to_number<unsigned>(parts[1])) {
+            return parts;
+        }
+        std::swap(parts[0], parts[1]);
+    }
+    std::ranges::reverse(parts);
+    return parts;
+}
+
 // Parses a year, a month, a day or an instant.
 std::optional<Period> parse_period(std::string_view text) {
     if (contains(text, ":")) {
@@ -20,7 +39,7 @@ std::optional<Period> parse_period(std::string_view text) {
         return time ? std::optional(Period{*time, *time + Seconds(1)}) : std::nullopt;
     }
 
-    const std::vector<std::string_view> parts = split(text, "-/.");
+    const std::vector<std::string_view> parts = year_first(text);
     std::array<uint16_t, 3> numbers{0, 1, 1};
     if (parts.empty() || parts.size() > numbers.size() || parts[0].size() != 4) {
         return std::nullopt;
@@ -109,7 +128,7 @@ std::string_view without_slash(std::string_view text) {
 bool Limit::admits_label(std::string_view label) const {
     const std::string_view value = values.front();
     if (exact) {
-        return label == value;
+        return std::ranges::count(values, label) > 0;
     }
     switch (facet) {
     case Facet::site:

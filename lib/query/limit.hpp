@@ -28,7 +28,7 @@ struct Limit {
     Kind kind = Kind::label;
     Facet facet = Facet::site;
     std::vector<std::string> values;
-    bool exact = false;  // the label must equal the value, as when a facet is chosen
+    bool exact = false;  // the label must equal one of the values, as when a facet is chosen
     Time from = Time::min();
     Time until = Time::max();  // not included
 

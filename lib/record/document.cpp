@@ -43,6 +43,9 @@ std::string pack_extras(const Record& record) {
     if (const uint64_t alternates = hash_of_alternates(record); alternates != 0) {
         out.number(DocumentTag::alternates, alternates);
     }
+    if (record.size > 0 && !record.truncated) {
+        out.number(DocumentTag::size, static_cast<uint64_t>(*record.size));
+    }
     return bytes;
 }
 
@@ -80,6 +83,11 @@ Blocks Document::blocks() const {
 
 size_t Document::folders() const {
     return extra_of(*this, DocumentTag::folders).number();
+}
+
+std::optional<uint64_t> Document::size() const {
+    const uint64_t bytes = extra_of(*this, DocumentTag::size).number();
+    return bytes == 0 ? std::nullopt : std::optional(bytes);
 }
 
 uint64_t Document::alternates() const {

@@ -19,7 +19,7 @@ struct Passage {
 // The section for the text around a page's main content, such as its menus and its footer.
 constexpr std::string_view margin_section = "margin";
 
-enum class DocumentTag : uint64_t { blocks, folders, alternates };
+enum class DocumentTag : uint64_t { blocks, folders, alternates, size };
 
 struct Document {
     std::string_view type;
@@ -43,6 +43,9 @@ struct Document {
     Blocks blocks() const;
     // Returns the record's `folders`, or 0.
     size_t folders() const;
+    // Returns the size of the file or page that the document was read from, if that is known.
+    std::optional<uint64_t> size() const;
+
     // Returns a hash that is the same for all pages that name each other as translations, or 0.
     uint64_t alternates() const;
 

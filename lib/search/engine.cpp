@@ -68,14 +68,48 @@ bool Engine::has_section(std::string_view name) const {
     return found;
 }
 
-const std::string& Engine::main_language() const {
+const Tally& Engine::whole_tally() const {
     const std::lock_guard lock(mutex_);
-    if (!main_language_) {
-        const SearchOptions plain;
-        const std::vector<FacetCount> languages = search(all_of({}), plain)->tally()[Facet::lang];
-        main_language_ = languages.empty() ? "" : languages.front().value;
+    const SearchOptions plain;
+    return whole_tally_ ? *whole_tally_ : whole_tally_.emplace(search(all_of({}), plain)->tally());
+}
+
+std::string_view Engine::main_language() const {
+    const std::vector<FacetCount>& languages = whole_tally()[Facet::lang];
+    return languages.empty() ? std::string_view() : languages.front().value;
+}
+
+// A limit such as type:spreadsheet also admits each media type of that kind.
+void Engine::resolve_kinds(Query& query, const SearchOptions& options) const {
+    for (std::vector<Query>* parts : {&query.children, &query.excluded}) {
+        std::ranges::for_each(*parts, [&](Query& part) { resolve_kinds(part, options); });
     }
-    return *main_language_;
+    const Limit& limit = query.limit;
+    if (query.kind != Query::Kind::limit || limit.kind != Limit::Kind::label ||
+        limit.facet != Facet::type) {
+        return;
+    }
+    std::optional<DocumentKind> kind = kind_named(limit.values.front());
+    if (const auto* names = options.kind_names; !kind && names != nullptr) {
+        const auto found = names->find(kind_key(limit.values.front()));
+        kind = found == names->end() ? std::nullopt : std::optional(found->second);
+    }
+    if (!kind) {
+        return;
+    }
+    Limit types{.facet = Facet::type, .exact = true};
+    for (const auto& [type, count] : whole_tally()[Facet::type]) {
+        if (kind_of_type(type) == kind) {
+            types.values.push_back(type);
+        }
+    }
+    if (kind == DocumentKind::unknown) {
+        types.values.emplace_back();
+    }
+    if (!types.values.empty()) {
+        Query either{.children = {query, {.kind = Query::Kind::limit, .limit = std::move(types)}}};
+        query = std::move(either);
+    }
 }
 
 Query Engine::parse_text(std::string_view text, const SearchOptions& options) const {
@@ -84,7 +118,9 @@ Query Engine::parse_text(std::string_view text, const SearchOptions& options) co
     }
     const auto has_label = [&](const Limit& limit) {
         const SearchOptions plain;
-        return search({.kind = Query::Kind::limit, .limit = limit}, plain)->count(1) > 0;
+        Query labelled{.kind = Query::Kind::limit, .limit = limit};
+        resolve_kinds(labelled, options);
+        return search(labelled, plain)->count(1) > 0;
     };
     return parse_query(text, {options.any, options.section,
                               [&](std::string_view name) { return has_section(name); }, has_label});
@@ -93,6 +129,7 @@ Query Engine::parse_text(std::string_view text, const SearchOptions& options) co
 Query Engine::completed(Query query, const SearchOptions& options) const {
     synonyms().widen(query);
     if (options.limits.empty()) {
+        resolve_kinds(query, options);
         return query;
     }
     Query limited{.kind = Query::Kind::all};
@@ -100,6 +137,7 @@ Query Engine::completed(Query query, const SearchOptions& options) const {
     for (const Limit& limit : options.limits) {
         limited.children.push_back({.kind = Query::Kind::limit, .limit = limit});
     }
+    resolve_kinds(limited, options);
     return limited;
 }
 

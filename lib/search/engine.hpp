@@ -92,18 +92,22 @@ public:
     // Whether a query can name this section.
     bool has_section(std::string_view name) const;
     // Returns the code of the language that most documents have, or an empty string.
-    const std::string& main_language() const;
+    std::string_view main_language() const;
 
     Query parse(std::string_view text, const SearchOptions& options) const {
         return completed(parse_text(text, options), options);
     }
-    // The two steps of parse(). The second adds the synonyms, and the limits of the options.
+    // The two steps of parse(). The second adds the synonyms, the limits of the options and the
+    // media types of each kind of document.
     Query parse_text(std::string_view text, const SearchOptions& options) const;
     Query completed(Query query, const SearchOptions& options) const;
 
 private:
+    const Tally& whole_tally() const;
+    void resolve_kinds(Query& query, const SearchOptions& options) const;
+
     mutable std::mutex mutex_;
-    mutable std::optional<std::string> main_language_;
+    mutable std::optional<Tally> whole_tally_;
 };
 
 // Calls `read` and passes on its result or exception. Throws Overwritten instead if the engine's

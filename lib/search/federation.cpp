@@ -31,6 +31,7 @@ public:
             const Tally part = search->tally();
             tallier.add_total(part.total);
             for (size_t facet = 0; facet < facet_count; ++facet) {
+                tallier.add_value(facet, "", part.unknown[facet]);
                 for (const auto& [value, count] : part.facets[facet]) {
                     tallier.add_value(facet, value, count);
                 }

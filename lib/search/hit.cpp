@@ -66,6 +66,7 @@ void HitFinisher::finish(Hit& hit, std::string_view blob) {
         hit.document = options_.documents || options_.blocks ? packed : "";
         const Document document = unpack_document(packed);
         give_title(hit, shown_title(document));
+        hit.size = document.size();
         hit.folders = document.folders();
         hit.forbids_archive = forbids_archive(document);
         const Language language = hit.labels.language;

@@ -3,6 +3,7 @@
 
 #include "index/match/explain.hpp"
 #include "index/match/tally.hpp"
+#include "media/kinds.hpp"
 #include "search/document_parts.hpp"
 #include "search/passages.hpp"
 
@@ -29,7 +30,8 @@ struct Hit {
     std::vector<BestPassage> passages;
     std::vector<ShownBlock> blocks;  // empty unless the options ask for them
 
-    // These two are known if the document's text was needed; see Document and forbids_archive().
+    // These are known if the document's text was needed; see Document and forbids_archive().
+    std::optional<uint64_t> size;
     size_t folders = 0;
     bool forbids_archive = false;
 
@@ -60,6 +62,7 @@ struct SearchOptions {
     size_t passages = 0;
     bool loose = false;
     std::vector<std::string> languages;  // the codes of those that the reader prefers, in order
+    const StringMap<DocumentKind>* kind_names = nullptr;  // more names for type:, by kind_key()
 
     // A strict search makes one hit only of the identical documents of one source.
     Kinships kinships() const {

@@ -50,14 +50,15 @@ std::vector<IndexAddress> addresses_in(const SearchedStore& searched) {
 [[noreturn]] void fail_without_index(const Store& store) {
     if (const std::vector<std::string> others = stored_domains(store.root);
         !others.empty() && std::ranges::count(others, store.domain) == 0) {
-        fail("{} has no domain \"{}\", only {}", store.root.string(), store.domain,
-             join(others, ", "));
+        fail<NoIndex>("{} has no domain \"{}\", only {}", store.root.string(), store.domain,
+                      join(others, ", "));
     }
     if (std::filesystem::exists(store.ledger())) {
-        fail("{} has no index yet; \"ds-index --rebuild\" makes one", store.folder().string());
+        fail<NoIndex>("{} has no index yet; \"ds-index --rebuild\" makes one",
+                      store.folder().string());
     }
-    fail("there is no index in {}; index something first, or name the store with -d",
-         store.folder().string());
+    fail<NoIndex>("there is no index in {}; index something first, or name the store with -d",
+                  store.folder().string());
 }
 
 std::string packed_list(const IndexList& list) {
@@ -121,14 +122,18 @@ std::vector<IndexPlace> find_indexes(std::span<const SearchedStore> stores) {
     std::vector<IndexPlace> places;
     StringSet seen;
     for (const SearchedStore& searched : stores) {
+        if (searched.may_lack_index && !searched.has_index() &&
+            std::ranges::any_of(stores, &SearchedStore::has_index)) {
+            continue;
+        }
         std::vector<IndexAddress> addresses = addresses_in(searched);
         if (addresses.empty()) {
             fail_without_index(searched.store);
         }
         for (IndexAddress& address : addresses) {
             if (!address.is_cluster() && !is_index_folder(address.folder())) {
-                fail("there is no index in {}; the next ds-run or ds-index fills it",
-                     address.name());
+                fail<NoIndex>("there is no index in {}; the next ds-run or ds-index fills it",
+                              address.name());
             }
             const bool may_repeat = stores.size() > 1 && !address.is_cluster();
             if (seen.insert(may_repeat ? std::filesystem::canonical(address.folder()).native()

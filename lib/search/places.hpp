@@ -20,9 +20,15 @@ void remember_indexes(const Store& store, const IndexList& list);
 // Returns the indexes that a writer keeps up to date. There is at least one.
 std::vector<IndexAddress> written_indexes(const Store& store, const Config& config);
 
+class NoIndex : public Error {
+public:
+    using Error::Error;
+};
+
 struct SearchedStore {
     Store store;  // its root may be the address of an index
     std::vector<IndexAddress> configured;
+    bool may_lack_index = false;  // it is then left out, if another store has an index
 
     // False for a domain whose first run has not yet written an index.
     bool has_index() const;
@@ -33,7 +39,8 @@ struct IndexPlace {
     std::string domain;
 };
 
-// Returns each index once, with the folders before the clusters. Throws if an index is missing.
+// Returns each index once, with the folders before the clusters. Throws NoIndex if an index is
+// missing.
 std::vector<IndexPlace> find_indexes(std::span<const SearchedStore> stores);
 
 }  // namespace ds

@@ -20,7 +20,8 @@ Probe::Probe(const Engine& engine, const SearchOptions& options)
                .weights = options.weights,
                .snippets = false,
                .titles = false,
-               .loose = options.loose} {}
+               .loose = options.loose,
+               .kind_names = options.kind_names} {}
 
 uint64_t Probe::count(Query query, uint64_t most) const {
     engine_.synonyms().widen(query);

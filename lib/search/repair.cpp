@@ -164,7 +164,7 @@ Repair Repairer::for_rare(const Query& term, uint64_t docs) const {
         return std::ranges::count(own, language, &FacetCount::value) > 0;
     };
     if (own.empty() || std::ranges::any_of(languages_, is_own) ||
-        is_own(probe_.engine().main_language())) {
+        is_own(std::string(probe_.engine().main_language()))) {
         return {};
     }
     for (const Respelling& respelling : respellings(probe_, typed)) {

@@ -107,7 +107,8 @@ private:
 
 void require_analyser(const IndexSettings& settings, std::string_view index) {
     if (settings.analyser != analyser_version) {
-        fail("{} was built by another version of ds; run \"ds-index --rebuild\"", index);
+        fail<OtherVersion>("{} was built by another version of ds; run \"ds-index --rebuild\"",
+                           index);
     }
 }
 

@@ -93,7 +93,7 @@ public:
           synonyms_(std::move(synonyms)),
           open_cluster_(std::move(open_cluster)) {}
 
-    const Store& first_store() const { return stores_.front().store; }
+    std::span<const SearchedStore> stores() const { return stores_; }
 
     // Returns the indexes as of their latest commit. Throws if one is missing.
     std::shared_ptr<const Collection> current();

@@ -1,5 +1,6 @@
 #include "serve/api.hpp"
 
+#include "base/scan.hpp"
 #include "base/utf8.hpp"
 #include "search/hit_format.hpp"
 
@@ -57,32 +58,34 @@ std::string completions_json(std::string_view query, std::span<const std::string
     return out + '\n';
 }
 
-std::string opensearch_description(std::string_view title, std::string_view root) {
+std::string opensearch_description(std::string_view title, std::string_view root,
+                                   std::string_view more_parameters) {
     constexpr size_t longest_short_name = 16;
     return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <OpenSearchDescription xmlns="http://a9.com/-/spec/opensearch/1.1/">
   <ShortName>{0}</ShortName>
   <Description>{1}</Description>
   <InputEncoding>UTF-8</InputEncoding>
-  <Url type="text/html" template="{2}?q={{searchTerms}}"/>
-  <Url type="application/json" template="{2}api/search?q={{searchTerms}}"/>
-  <Url type="application/x-suggestions+json" template="{2}api/suggest?q={{searchTerms}}"/>
+  <Url type="text/html" template="{2}?q={{searchTerms}}{3}"/>
+  <Url type="application/json" template="{2}api/search?q={{searchTerms}}{3}"/>
+  <Url type="application/x-suggestions+json" template="{2}api/suggest?q={{searchTerms}}{3}"/>
 </OpenSearchDescription>
 )",
                        escaped_markup(utf8_prefix(title, longest_short_name)),
-                       escaped_markup(title), escaped_markup(root));
+                       escaped_markup(title), escaped_markup(root),
+                       escaped_markup(more_parameters));
 }
 
 std::string escaped_markup(std::string_view text) {
+    const bool is_plain = std::ranges::all_of(text, [](char c) { return c >= ' ' && c < '\x7F'; });
+    const std::string cleaned = is_plain ? "" : printable(text);
+    std::string_view rest = is_plain ? text : cleaned;
     std::string out;
-    for (const char c : printable(text)) {
-        if (contains("&<>\"'", {&c, 1})) {
-            out += fmt::format("&#{};", static_cast<int>(c));
-        } else {
-            out += c;
-        }
+    for (size_t at = 0; (at = find_any<'&', '<', '>', '"', '\''>(rest, 0)) < rest.size();
+         rest.remove_prefix(at + 1)) {
+        out.append(rest, 0, at).append("&#").append(std::to_string(rest[at])) += ';';
     }
-    return out;
+    return out.append(rest);
 }
 
 }  // namespace ds

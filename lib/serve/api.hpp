@@ -14,7 +14,8 @@ std::string error_json(std::string_view message);
 std::string completions_json(std::string_view query, std::span<const std::string> completions);
 
 // `root` is the absolute URL of the search page.
-std::string opensearch_description(std::string_view title, std::string_view root);
+std::string opensearch_description(std::string_view title, std::string_view root,
+                                   std::string_view more_parameters);
 
 // Escapes text for HTML and XML. The result is also safe in a quoted attribute.
 std::string escaped_markup(std::string_view text);

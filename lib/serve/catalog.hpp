@@ -1,29 +1,53 @@
 // Holds the domains that a server serves, each with its search service.
 #pragma once
 
-#include <deque>
-
 #include "search/service.hpp"
 
 namespace ds {
 
+// The value of the parameter "domain" that searches all served domains together.
+constexpr std::string_view all_domains = "*";
+
+class ServedDomain {
+public:
+    ServedDomain(std::string name, std::vector<SearchedStore> stores,
+                 std::vector<SynonymList> synonyms);
+
+    const std::string& name() const { return name_; }
+    SearchService& service() { return service_; }
+    std::span<const SearchedStore> stores() const { return service_.stores(); }
+
+    bool has_index() const;
+
+    // Whether ds-sites has stored any FTP site by now.
+    bool has_sites();
+
+private:
+    std::string name_;
+    SearchService service_;
+    std::mutex mutex_;
+    std::optional<std::string> stamp_;  // of the ledgers, when `has_sites_` was read
+    bool has_sites_ = false;
+};
+
 // Several threads may use one catalog at once.
 class Catalog {
 public:
-    explicit Catalog(std::vector<SynonymList> synonyms) : synonyms_(std::move(synonyms)) {}
+    using Domain = std::pair<std::string, std::vector<SearchedStore>>;
 
-    // All domains are added before any thread uses the catalog. The first is the default.
-    void add(const std::string& domain, std::vector<SearchedStore> stores);
+    // The first domain is the default. If there are several, a last one stands for all of them.
+    Catalog(std::span<const Domain> domains, const std::vector<SynonymList>& synonyms);
 
-    const std::vector<std::string>& domains() const { return domains_; }
+    std::deque<ServedDomain>& domains() { return domains_; }
 
-    // Throws a WebError for a domain that is not served.
-    SearchService& service(std::string_view domain);
+    // Returns null for a domain that is not served.
+    ServedDomain* find(std::string_view name);
+
+    // Throws a WebError instead.
+    ServedDomain& operator[](std::string_view name);
 
 private:
-    std::vector<std::string> domains_;
-    std::vector<SynonymList> synonyms_;
-    std::deque<SearchService> services_;
+    std::deque<ServedDomain> domains_;
 };
 
 }  // namespace ds

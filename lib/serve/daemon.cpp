@@ -5,6 +5,8 @@
 #include <poll.h>
 #include <sys/resource.h>
 
+#include <sys/stat.h>
+#include <sys/un.h>
 #include "base/file.hpp"
 #include "base/log.hpp"
 #include "base/owner.hpp"
@@ -27,12 +29,41 @@ struct Listener {
     bool on_loopback;
 };
 
+constexpr std::string_view socket_mark = "unix:";
+
+// A socket that nobody listens on is left over from a server that was killed.
+Listener listen_at_socket(const std::string& path, mode_t mode) {
+    sockaddr_un address{.sun_family = AF_UNIX};
+    if (path.empty() || path.size() >= sizeof address.sun_path) {
+        fail("the path after unix: must have from 1 to {} bytes", sizeof address.sun_path - 1);
+    }
+    std::ranges::copy(path, std::begin(address.sun_path));
+    const auto* name = reinterpret_cast<const sockaddr*>(&address);
+    const auto new_socket = [] {
+        return Fd(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    };
+    if (std::error_code ignored; std::filesystem::is_socket(path, ignored) &&
+                                 connect(new_socket().get(), name, sizeof address) != 0 &&
+                                 errno == ECONNREFUSED) {
+        std::filesystem::remove(path, ignored);
+    }
+    Fd fd = new_socket();
+    if (!fd || bind(fd.get(), name, sizeof address) != 0 || chmod(path.c_str(), mode) != 0 ||
+        listen(fd.get(), SOMAXCONN) != 0) {
+        fail_errno("cannot listen on {}", path);
+    }
+    return {std::move(fd), "", false};
+}
+
 Listener listen_at(std::string_view text) {
     const size_t colon = text.rfind(':');
     const std::string port(text.substr(colon + 1));
     const std::string host(colon == text.npos || colon == 0 ? "127.0.0.1" : text.substr(0, colon));
     if (!to_number<uint16_t>(port)) {
-        fail("--listen must be PORT or HOST:PORT, such as 8080 or 0.0.0.0:8080, not \"{}\"", text);
+        fail(
+            "--listen must be PORT, HOST:PORT or unix:PATH, such as 8080 or 0.0.0.0:8080, not "
+            "\"{}\"",
+            text);
     }
 
     const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
@@ -133,7 +164,7 @@ MHD_Result send_response(MHD_Connection& connection, WebResponse response) {
 MHD_Result on_request(void* daemon, MHD_Connection* connection, const char* path,
                       const char* method, const char* /*version*/, const char* /*body*/,
                       size_t* body_size, void** seen) {
-    if (*seen == nullptr && is_one_of(method, {"GET", "HEAD"})) {
+    if (*seen == nullptr && is_one_of(method, {"GET", "HEAD", "OPTIONS"})) {
         *seen = daemon;
         return MHD_YES;
     }
@@ -156,9 +187,15 @@ std::string host_in(std::string_view url) {
 
 }  // namespace
 
-Daemon::Daemon(std::string_view address, std::string_view public_url, WebHandler handler)
-    : handler_(std::move(handler)) {
-    Listener listener = listen_at(address);
+Daemon::Daemon(std::string_view address, std::string_view public_url, bool trusts_headers,
+               WebHandler handler)
+    : handler_(std::move(handler)),
+      socket_(address.starts_with(socket_mark) ? address.substr(socket_mark.size()) : "") {
+    constexpr mode_t for_group = 0660;
+    constexpr mode_t for_all = 0666;
+    Listener listener = address.starts_with(socket_mark)
+                            ? listen_at_socket(socket_, trusts_headers ? for_group : for_all)
+                            : listen_at(address);
     if (listener.on_loopback) {
         known_hosts_ = {"localhost", lowered(listener.host), host_in(public_url)};
     }
@@ -172,12 +209,16 @@ Daemon::Daemon(std::string_view address, std::string_view public_url, WebHandler
         fail_errno("cannot start the server");
     }
     listener.socket.release();
-    url_ = fmt::format("http://{}:{}/", listener.host,
-                       MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_BIND_PORT)->port);
+    url_ = !socket_.empty()
+               ? std::string(address)
+               : fmt::format("http://{}:{}/", listener.host,
+                             MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_BIND_PORT)->port);
 }
 
 Daemon::~Daemon() {
     MHD_stop_daemon(daemon_);
+    std::error_code ignored;
+    std::filesystem::remove(socket_, ignored);
 }
 
 bool Daemon::is_known_host(const std::string& origin) const {
@@ -200,6 +241,7 @@ WebResponse Daemon::respond(MHD_Connection& connection, std::string_view method,
          .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),
          .origin = origin,
          .peer = peer_of(connection),
+         .is_from_socket = !socket_.empty(),
          .headers = [&](std::string_view name) { return header_values(connection, name); },
          .parameter =
              [&](std::string_view name) {

@@ -13,10 +13,14 @@ namespace ds {
 // The server runs from the object's construction to its destruction.
 class Daemon {
 public:
-    // `address` is PORT or HOST:PORT. On loopback, the server answers only requests for local names
+    // `address` is PORT, HOST:PORT or unix:PATH. If `trusts_headers` is set, a Unix socket is
+    // open only to its owner and its group.
+    //
+    // On loopback, the server answers only requests for local names
     // and for the host of `public_url`. Otherwise any web site could point its own name at the
     // loopback address and read the index.
-    Daemon(std::string_view address, std::string_view public_url, WebHandler handler);
+    Daemon(std::string_view address, std::string_view public_url, bool trusts_headers,
+           WebHandler handler);
     Daemon(const Daemon&) = delete;
     Daemon& operator=(const Daemon&) = delete;
     ~Daemon();
@@ -30,6 +34,7 @@ private:
     bool is_known_host(const std::string& origin) const;
 
     WebHandler handler_;
+    Path socket_;  // empty unless the server listens on a Unix socket
     std::string url_;
     std::vector<std::string> known_hosts_;  // empty if every host is accepted
     MHD_Daemon* daemon_ = nullptr;

@@ -31,7 +31,8 @@ struct WebRequest {
     std::string root;    // the prefix for links to the root; empty or ending in a slash
     std::string origin;  // scheme and host, as the visitor gave them
     std::optional<Address> peer;
-    std::string remote_user;  // the name that the web server gives to a CGI program
+    bool is_from_socket = false;  // it came through a Unix socket
+    std::string remote_user;      // the name that the web server gives to a CGI program
 
     // Returns each value that the request has for the header.
     std::function<std::vector<std::string>(std::string_view name)> headers;
@@ -67,9 +68,11 @@ struct WebResponse {
     }
 };
 
-using WebHandler = std::function<WebResponse(const WebRequest&)>;
+using WebHandler = std::function<WebResponse(WebRequest)>;
 
-// A failure whose message is meant for the visitor.
+constexpr const char* json_type = "application/json";
+
+// A failure whose message is meant for the visitor. The message may be the key of a phrase.
 class WebError : public std::runtime_error {
 public:
     WebError(HttpStatus status, const std::string& message)

@@ -3,159 +3,100 @@
 #include "archie/layout.hpp"
 #include "base/utf8.hpp"
 #include "index/format/lost_pages.hpp"
-#include "serve/api.hpp"
 
 namespace ds {
 namespace {
 
-constexpr std::string_view files_page = R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<meta name="robots" content="noindex, nofollow">
-<title>File names – {title}</title>
-<link rel="stylesheet" href="{root}page.css">
-<link rel="icon" href="data:,">
-<header>
-  <h1><a href="{root}?">{title}</a>: file names</h1>
-  <form role="search">
-    <input type="search" name="q" value="{query}" aria-label="Name to search for" autocapitalize="off" autofocus>
-    <select name="type" aria-label="How to match">{types}</select>
-    <select name="sort" aria-label="Order">{orders}</select>
-    <input type="hidden" name="domain" value="{domain}">
-    <button>Find</button>
-  </form>
-</header>
-<main>
-{results}</main>
-</html>
-)";
-
-// Throws Error if the visitor's parameters are invalid.
-NameSearch search_from(const WebRequest& request) {
-    NameSearch search{request.parameter("q")};
+// Throws Error if the visitor's parameters are invalid. A template that was written for the main
+// page sends the way of matching as "in".
+NameSearch search_from(const Visit& visit) {
+    NameSearch search{visit.request.parameter("q")};
     using Variable = std::pair<std::string_view, std::string_view>;
     for (const auto& [parameter, variable] :
-         {Variable{"type", "search"}, Variable{"sort", "sortby"}, Variable{"n", "maxhits"},
+         {Variable{"in", "search"}, Variable{"type", "search"}, Variable{"sort", "sortby"},
           Variable{"match_domain", "match_domain"}, Variable{"match_path", "match_path"}}) {
-        if (const std::string value = request.parameter(parameter); !value.empty()) {
+        if (const std::string_view value = visit.parameters[parameter]; !value.empty()) {
             search.set(variable, value);
         }
     }
-    if (search.most_hits == 0 || search.most_hits > most_hits_a_page) {
-        fail("n must be a whole number from 1 to {}", most_hits_a_page);
-    }
     search.check();
+    search.counts_all = true;
     return search;
 }
 
-size_t find_for(const FileInquiry& inquiry, const std::function<void(const NameHit&)>& visit) {
-    NameSearch search;
-    try {
-        search = search_from(inquiry.request);
-    } catch (const Error& error) {
-        throw WebError(HttpStatus::bad_request, valid_utf8(error.what()));
+// Reads the pattern as people mean it: without spaces around it, with wildcards, and with the
+// folders before the last slash.
+NameSearch as_meant(NameSearch search) {
+    std::string_view text = trim(search.pattern);
+    if (search.match != NameMatch::regex && search.match != NameMatch::exact_regex) {
+        text = text.substr(0, text.find_last_not_of('/') + 1);
+        search.folder_end = text.substr(0, text.rfind('/') + 1);
+        text.remove_prefix(search.folder_end.size());
+        search.is_wildcard = text.find_first_of("*?") != text.npos;
     }
-
-    // SQLite maps the index of its write-ahead log into memory, so pages can be lost if the store
-    // is overwritten during the search.
-    const uint64_t lost_before = lost_pages();
-    const size_t count = NameFinder(inquiry.store, inquiry.reader).find(search, visit);
-    if (lost_pages() != lost_before) {
-        throw Overwritten(inquiry.store.folder());
-    }
-    return count;
+    search.pattern = std::string(text);
+    return search;
 }
 
-std::string options_for(
-    std::initializer_list<std::pair<std::string_view, std::string_view>> choices,
-    std::string_view chosen) {
-    std::string markup;
-    for (const auto& [value, label] : choices) {
-        markup += fmt::format("<option value=\"{}\"{}>{}</option>", value,
-                              value == chosen ? " selected" : "", label);
+void find_in_all(const NameSearch& search, FileResults& results) {
+    for (NameFinder& finder : results.finders) {
+        results.total +=
+            finder.find(search, [&](const NameHit& hit) { results.hits.push_back(hit); });
     }
-    return markup;
-}
-
-std::string hit_markup(const NameHit& hit) {
-    const auto text = [](std::string_view bytes) { return escaped_markup(printable(bytes)); };
-    return fmt::format(
-        "<li><h3><a href=\"{}\">{}</a></h3><p class=\"address\"><bdi>{}{}</bdi></p><p "
-        "class=\"facts\"><span>{}</span><time>{}</time></p></li>\n",
-        text(hit.url()), text(hit.name), text(hit.site->host), text(hit.location()),
-        hit.kind == ListedFile::Kind::folder ? "Folder" : counted(hit.size, "byte"),
-        format_rfc3339(hit.time).substr(0, 10));
-}
-
-std::string results_markup(const FileInquiry& inquiry) {
-    const size_t queue_position = inquiry.queue_position;
-    std::string hits;
-    const size_t count = find_for(inquiry, [&](const NameHit& hit) { hits += hit_markup(hit); });
-    return fmt::format(
-        "<div class=\"bar\"><h2 role=\"status\">{}{}</h2></div>\n<div class=\"results\"><ol "
-        "class=\"hits\">\n{}</ol></div>\n",
-        count == 0 ? "No name matches" : counted(count, "result"),
-        queue_position == 0
-            ? ""
-            : fmt::format(", after waiting at position {} in the queue", queue_position),
-        hits);
+    if (results.finders.size() > 1) {
+        sort_hits(results.hits, search);
+    }
 }
 
 }  // namespace
 
-bool has_ftp_sites(const Store& store) {
-    try {
-        return !NameFinder(store).sites().empty();
-    } catch (const Error&) {
-        // The server may be allowed to read only the index.
-        return false;
-    }
+bool FileResults::has_sites() const {
+    return std::ranges::any_of(finders, [](const NameFinder& one) { return !one.sites().empty(); });
 }
 
-WebResponse file_search_json(const FileInquiry& inquiry) {
-    WebResponse response{.type = "application/json"};
-    JsonWriter json(response.body);
+FileResults find_files(const Visit& visit, std::span<const SearchedStore> stores,
+                       size_t usual_count) {
+    const auto [count, offset] = page_from(visit.parameters, usual_count, deepest_name_offset);
+    FileResults results{.offset = offset, .page_size = count};
+    // SQLite maps the index of its write-ahead log into memory, so pages can be lost if the store
+    // is overwritten during the search.
+    const uint64_t lost_before = lost_pages();
+    for (const SearchedStore& searched : stores) {
+        results.finders.emplace_back(searched.store, *visit.reader);
+    }
+    if (visit.request.path == "api/files" || !trim(visit.parameters["q"]).empty()) {
+        NameSearch search = as_bad_request([&] { return search_from(visit); });
+        search.most_hits = offset + count;
+        find_in_all(search, results);
+        // A name may really have a star or a space in it, so it is first sought as it is.
+        if (const NameSearch meant = as_meant(search);
+            results.total == 0 && !meant.pattern.empty() &&
+            (meant.is_wildcard || meant.pattern != search.pattern)) {
+            find_in_all(meant, results);
+        }
+    }
+    if (lost_pages() != lost_before) {
+        throw Overwritten(stores.front().store.folder());
+    }
+    results.hits.resize(std::min(results.hits.size(), offset + count));
+    results.hits.erase(
+        results.hits.begin(),
+        results.hits.begin() + static_cast<ptrdiff_t>(std::min(offset, results.hits.size())));
+    return results;
+}
+
+std::string files_json(const Visit& visit, const FileResults& results, size_t queue_position) {
+    std::string out;
+    JsonWriter json(out);
     json.begin_object()
-        .member("query", valid_utf8(inquiry.request.parameter("q")))
-        .member("queue_position", inquiry.queue_position);
-    json.key("hits").begin_array();
-    find_for(inquiry, [&](const NameHit& hit) { write_name_hit(hit, json); });
-    json.end_array().end_object();
-    return response;
-}
-
-WebResponse file_search_page(const FileInquiry& inquiry, std::string_view title) {
-    const WebRequest& request = inquiry.request;
-    const std::string query = request.parameter("q");
-    HttpStatus status = HttpStatus::ok;
-    std::string results;
-    try {
-        results = query.empty() ? "" : results_markup(inquiry);
-    } catch (const WebError& error) {
-        status = error.status();
-        results =
-            fmt::format("<section class=\"notice error\" role=\"alert\"><p>{}.</p></section>\n",
-                        escaped_markup(error.what()));
+        .member("query", visit.parameters["q"])
+        .member("queue_position", queue_position);
+    json.member("total", results.total).member("offset", results.offset).key("hits").begin_array();
+    for (const NameHit& hit : results.hits) {
+        write_name_hit(hit, json);
     }
-    const std::string types = options_for({{"sub", "Part of the name"},
-                                           {"subcase", "Part, case-sensitive"},
-                                           {"exact", "Whole name"},
-                                           {"regex", "Regular expression"}},
-                                          request.parameter("type"));
-    const std::string orders = options_for({{"none", "By site"},
-                                            {"filename", "By name"},
-                                            {"size", "Largest first"},
-                                            {"time", "Newest first"}},
-                                           request.parameter("sort"));
-    return {status, "text/html; charset=utf-8",
-            fmt::format(files_page, fmt::arg("title", escaped_markup(title)),
-                        fmt::arg("root", escaped_markup(request.root)),
-                        fmt::arg("query", escaped_markup(printable(query))),
-                        fmt::arg("domain", escaped_markup(inquiry.store.domain)),
-                        fmt::arg("types", types), fmt::arg("orders", orders),
-                        fmt::arg("results", results))};
+    json.end_array().end_object();
+    return out;
 }
 
 }  // namespace ds

@@ -1,23 +1,25 @@
-// Serves the search for file names on FTP sites, as a page and as JSON.
+// Searches the file names of FTP sites for a web request.
 #pragma once
 
-#include "access/reader_identity.hpp"
-#include "base/store.hpp"
-#include "serve/exchange.hpp"
+#include "archie/find.hpp"
+#include "serve/inquiry.hpp"
 
 namespace ds {
 
-bool has_ftp_sites(const Store& store);
+struct FileResults {
+    std::deque<NameFinder> finders;  // the hits refer to them
+    std::vector<NameHit> hits;
+    size_t total = 0;
+    size_t offset = 0;
+    size_t page_size = 0;
 
-// Throws WebError.
-struct FileInquiry {
-    const WebRequest& request;
-    const ReaderIdentity& reader;
-    const Store& store;
-    size_t queue_position;
+    bool has_sites() const;
 };
 
-WebResponse file_search_json(const FileInquiry& inquiry);
-WebResponse file_search_page(const FileInquiry& inquiry, std::string_view title);
+// Without a query, only opens the stores. Throws a WebError if a parameter is invalid.
+FileResults find_files(const Visit& visit, std::span<const SearchedStore> stores,
+                       size_t usual_count);
+
+std::string files_json(const Visit& visit, const FileResults& results, size_t queue_position);
 
 }  // namespace ds

@@ -9,8 +9,9 @@ namespace ds {
 namespace {
 
 constexpr auto parameter_names = std::to_array<std::string_view>(
-    {"q", "domain", "in", "any", "sort", "site", "type", "lang", "source", "n", "page", "offset",
-     "wf", "weight", "explain", "loose", "passages", "prefer-lang", "url"});
+    {"q",        "domain",      "in",   "any",    "sort",   "site",         "type",       "lang",
+     "source",   "n",           "page", "offset", "wf",     "weight",       "explain",    "loose",
+     "passages", "prefer-lang", "age",  "after",  "before", "match_domain", "match_path", "url"});
 
 constexpr size_t longest_weights = 1024;
 
@@ -27,6 +28,32 @@ bool flag_from(const Parameters& parameters, std::string_view name) {
     return !is_one_of(parameters[name], {"", "0", "false", "no"});
 }
 
+std::vector<Limit> limits_from(const Parameters& parameters) {
+    std::vector<Limit> limits;
+    for (const Facet facet : all_facets) {
+        if (const std::string_view value = parameters[facet_names[facet]]; !value.empty()) {
+            limits.push_back({.facet = facet,
+                              .values = {std::string(value == unknown_value ? "" : value)},
+                              .exact = true});
+        }
+    }
+    for (const std::string_view name : {"after", "before"}) {
+        if (const auto limit = parse_limit(name, trim(parameters[name]))) {
+            limits.push_back(*limit);
+        } else if (!parameters[name].empty()) {
+            fail("{} must be a date such as 2023-03-15", name);
+        }
+    }
+    const auto* age =
+        std::ranges::find_if(ages, [&](const auto& one) { return one.first == parameters["age"]; });
+    if (age != ages.end()) {
+        limits.push_back({.kind = Limit::Kind::date, .from = now() - age->second});
+    } else if (!parameters["age"].empty()) {
+        fail("age must be day, week, month or year");
+    }
+    return limits;
+}
+
 SearchOptions read_options(const Parameters& parameters, const SearchOptions& defaults) {
     const auto order =
         parameters["sort"].empty() ? Order::score : order_names.find(parameters["sort"]);
@@ -34,7 +61,7 @@ SearchOptions read_options(const Parameters& parameters, const SearchOptions& de
         fail("sort must be score, date or oldest");
     }
     SearchOptions options{
-        .count = number_from(parameters, "n", 1, most_hits_a_page, SearchOptions().count),
+
         .any = flag_from(parameters, "any"),
         .section = lowered(parameters["in"]),
         .weights = defaults.weights,
@@ -45,16 +72,10 @@ SearchOptions read_options(const Parameters& parameters, const SearchOptions& de
         .languages = parameters["prefer-lang"].empty()
                          ? defaults.languages
                          : preferred_languages(parameters["prefer-lang"])};
-    const size_t page = number_from(parameters, "page", 1, deepest_offset / options.count + 1, 1);
-    options.offset =
-        number_from(parameters, "offset", 0, deepest_offset, (page - 1) * options.count);
+    std::tie(options.count, options.offset) = page_from(parameters, options.count, deepest_offset);
+    options.kind_names = defaults.kind_names;
+    options.limits = limits_from(parameters);
 
-    for (const Facet facet : all_facets) {
-        if (const std::string_view value = parameters[facet_names[facet]]; !value.empty()) {
-            options.limits.push_back(
-                {.facet = facet, .values = {std::string(value)}, .exact = true});
-        }
-    }
     if (parameters["wf"].size() + parameters["weight"].size() > longest_weights) {
         fail("the weights are longer than {} bytes", longest_weights);
     }
@@ -110,12 +131,17 @@ std::string Parameters::link() const {
     return text.empty() ? "?" : text;
 }
 
+std::pair<size_t, size_t> page_from(const Parameters& parameters, size_t usual_count,
+                                    size_t deepest) {
+    return as_bad_request([&] {
+        const size_t count = number_from(parameters, "n", 1, most_hits_a_page, usual_count);
+        const size_t page = number_from(parameters, "page", 1, deepest / count + 1, 1);
+        return std::pair(count, number_from(parameters, "offset", 0, deepest, (page - 1) * count));
+    });
+}
+
 SearchOptions options_from(const Parameters& parameters, const SearchOptions& defaults) {
-    try {
-        return read_options(parameters, defaults);
-    } catch (const Error& error) {
-        throw WebError(HttpStatus::bad_request, error.what());
-    }
+    return as_bad_request([&] { return read_options(parameters, defaults); });
 }
 
 Results search(std::shared_ptr<const Collection> collection, std::string_view query,
@@ -130,7 +156,7 @@ Results search(std::shared_ptr<const Collection> collection, std::string_view qu
             hit.link.clear();
             std::ranges::for_each(hit.passages, [](BestPassage& one) { one.link.clear(); });
         }
-        hit.domain = {};  // the request already names the domain
+
         results.hits.push_back(std::move(hit));
     });
     results.loosening = answers.loosening();

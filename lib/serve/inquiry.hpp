@@ -1,6 +1,7 @@
 // Turns a request's parameters into a search, and collects the results.
 #pragma once
 
+#include "base/utf8.hpp"
 #include "search/service.hpp"
 #include "serve/exchange.hpp"
 
@@ -8,6 +9,17 @@ namespace ds {
 
 constexpr size_t most_hits_a_page = 1000;
 constexpr size_t deepest_offset = 10000;
+constexpr size_t deepest_name_offset = 100'000;
+
+// The value of a facet's parameter that chooses the documents without any value.
+constexpr std::string_view unknown_value = "unknown";
+
+// The values of the parameter "age".
+constexpr auto ages = std::to_array<std::pair<std::string_view, std::chrono::days>>(
+    {{"day", std::chrono::days(1)},
+     {"week", std::chrono::days(7)},
+     {"month", std::chrono::days(31)},
+     {"year", std::chrono::days(366)}});
 
 // The parameters that were given, as valid UTF-8.
 class Parameters {
@@ -30,6 +42,29 @@ public:
 private:
     std::map<std::string_view, std::string> values_;
 };
+
+// One request, with its parameters and the person who makes it.
+struct Visit {
+    const WebRequest& request;
+    Parameters parameters;
+    std::vector<std::string> languages;  // those that the browser prefers
+    std::shared_ptr<const ReaderIdentity> reader = std::make_shared<const ReaderIdentity>();
+    size_t queue_position = 0;
+};
+
+// Returns the result of `read`, and blames any Error on the request.
+template <class Read>
+auto as_bad_request(Read read) {
+    try {
+        return read();
+    } catch (const Error& error) {
+        throw WebError(HttpStatus::bad_request, valid_utf8(error.what()));
+    }
+}
+
+// Returns how many hits to show and how many to skip. Throws a WebError if a value is invalid.
+std::pair<size_t, size_t> page_from(const Parameters& parameters, size_t usual_count,
+                                    size_t deepest);
 
 // Throws a WebError if a value is invalid. `defaults` gives the weights, the reader's languages
 // and whether the search is loose, unless parameters do.

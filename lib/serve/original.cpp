@@ -19,8 +19,8 @@ constexpr const char* sandbox_policy =
 constexpr const char* viewer_policy = "script-src 'none'; frame-ancestors 'self'";
 
 std::optional<Path> local_path(std::string_view url) {
-    const auto parsed = parse_url(url);
-    return parsed && protocol_of(url) == Protocol::file ? file_path(*parsed) : std::nullopt;
+    const auto parsed = protocol_of(url) == Protocol::file ? parse_url(url) : std::nullopt;
+    return parsed ? file_path(*parsed) : std::nullopt;
 }
 
 // Returns the folder that the file must not leave. A document from a web site or a table may have
@@ -34,7 +34,7 @@ std::optional<Path> root_of(const Hit& hit) {
     if (!hit.labels[Facet::source].empty() && !hit.labels.has_file_rights) {
         return std::nullopt;
     }
-    Path root = path_of_hit(hit).value_or(Path()).parent_path();
+    Path root = local_path(hit.url).value_or(Path()).parent_path();
     for (size_t left = hit.folders; left > 0 && root.has_relative_path(); --left) {
         root = root.parent_path();
     }
@@ -113,12 +113,12 @@ void apply_range(const WebRequest& request, std::string_view etag, WebResponse& 
 
 }  // namespace
 
-std::optional<Path> path_of_hit(const Hit& hit) {
-    return local_path(without_message(hit.url));
+std::string shown_path(std::string_view url) {
+    return local_path(without_message(url)).value_or(Path());
 }
 
 bool has_original(const Hit& hit) {
-    return without_message(hit.url) == hit.url && path_of_hit(hit) && root_of(hit);
+    return without_message(hit.url) == hit.url && local_path(hit.url) && root_of(hit);
 }
 
 std::optional<WebResponse> original_of(const Hit& hit, const ReaderIdentity& reader,
@@ -126,7 +126,7 @@ std::optional<WebResponse> original_of(const Hit& hit, const ReaderIdentity& rea
     if (!has_original(hit)) {
         return std::nullopt;
     }
-    const Path path = path_of_hit(hit).value_or(Path());
+    const Path path = local_path(hit.url).value_or(Path());
     const Path root = root_of(hit).value_or(Path());
     Fd file = open_beneath(root, path);
     struct stat facts {};

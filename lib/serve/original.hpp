@@ -6,8 +6,9 @@
 
 namespace ds {
 
-// Returns the path of a hit from a file source. For a message, that is the path of its mailbox.
-std::optional<Path> path_of_hit(const Hit& hit);
+// Returns the path by which people open a file, or an empty text for another kind of URL. For a
+// message, that is the path of its mailbox.
+std::string shown_path(std::string_view url);
 
 // Whether the hit is a whole file within its source.
 bool has_original(const Hit& hit);

@@ -12,8 +12,7 @@ Queuer::Turn::Turn(Queuer& queuer, const std::function<bool()>& has_hung_up) : q
         return;
     }
     if (queuer.waiting_.size() >= queuer.most_waiting_) {
-        throw WebError(HttpStatus::unavailable,
-                       "too many searches are waiting; try again in a moment");
+        throw WebError(HttpStatus::unavailable, "busy");
     }
     queuer.waiting_.push_back(this);
     position_ = queuer.waiting_.size();

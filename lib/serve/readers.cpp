@@ -19,7 +19,8 @@ std::vector<std::string> Readers::trusted_values(const WebRequest& request,
     const auto has_peer = [&](const Subnet& subnet) {
         return request.peer && subnet.has(*request.peer);
     };
-    if (values.empty() || std::ranges::any_of(settings_.trusted, has_peer)) {
+    if (values.empty() || request.is_from_socket ||
+        std::ranges::any_of(settings_.trusted, has_peer)) {
         return values;
     }
     if (!has_warned_.exchange(true)) {

@@ -6,6 +6,7 @@ load ../support/servers
 load ../support/cluster
 load ../support/search-scenarios
 load ../support/question-scenarios
+load ../support/page-scenarios
 load ../support/rights-scenarios
 
 @test "cluster: the query language" { use_cluster && speaks_the_query_language; }
@@ -26,6 +27,18 @@ load ../support/rights-scenarios
 @test "cluster: hidden documents leak nothing" { use_cluster && leaks_nothing; }
 @test "cluster: permissions of files" { use_cluster && follows_permissions; }
 @test "cluster: a reader's answers are those of their own index" { use_cluster && equals_an_index_of_its_own 2; }
+
+@test "cluster: the page in Chromium, with kinds and unknown values" {
+    use_cluster
+    varied
+    serve -d "$ADDRESS"
+    in_chromium everyday
+    assert_count 'report type:word' 12
+    run curl -s "$URL?q=report"
+    assert_output --regexp 'lang=unknown"><bdi>Unknown</bdi> <span>3<'
+    run curl -s "${URL}api/search?q=report&lang=unknown"
+    assert_json .total 3
+}
 
 @test "cluster: rights survive the move from a folder" {
     share

@@ -49,8 +49,11 @@ start_mock() {
 
 # serve [FLAG]...: ds-serve itself.
 serve() {
-    spawn ds-serve --listen 0 "$@" 2>log
-    eventually grep -q listening log
+    local listen=(--listen 0)
+    [[ $* != *--listen* ]] || listen=()
+    rm -f log
+    spawn ds-serve "${listen[@]}" "$@" 2>log
+    eventually grep -qs listening log
     URL=$(sed -n 's/.*listening on //p' log)
 }
 

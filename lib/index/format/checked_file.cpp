@@ -95,8 +95,8 @@ CheckedFile::CheckedFile(const Path& path)
     : path_(path), lost_pages_before_(lost_pages()), stamp_(Stamp::of(path)), file_(path) {
     const Footer footer = read_footer(file_.bytes(), path);
     if (footer.version > index_format) {
-        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds", path.string(),
-             footer.version, index_format);
+        fail<OtherVersion>("{} has format {}, and this ds reads formats up to {}; use a newer ds",
+                           path.string(), footer.version, index_format);
     }
 
     const uint64_t data_size = footer.root.offset + footer.root.size;

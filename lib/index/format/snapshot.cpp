@@ -37,8 +37,9 @@ Snapshot::Snapshot(std::span<const Path> folders) {
         Manifest other = open(folders[i]);
         folders_.resize(segments_.size(), i);
         if (other.settings.analyser != manifest_.settings.analyser) {
-            fail("{} and {} were built by different versions of ds; run \"ds-index --rebuild\"",
-                 folders.front().string(), folders[i].string());
+            fail<OtherVersion>(
+                "{} and {} were built by different versions of ds; run \"ds-index --rebuild\"",
+                folders.front().string(), folders[i].string());
         }
         manifest_.settings.sections.merge(other.settings.sections);
         std::ranges::copy_if(other.synonyms, std::back_inserter(manifest_.synonyms),

@@ -105,6 +105,8 @@ Tally Tallier::finish() {
         for (const auto& [value, count] : sums_[facet]) {
             if (!value.empty()) {
                 tally.facets[facet].push_back({value, count});
+            } else {
+                tally.unknown[facet] = count;
             }
         }
         std::ranges::stable_sort(tally.facets[facet], std::greater(), &FacetCount::count);

@@ -22,6 +22,7 @@ struct FacetCount {
 struct Tally {
     uint64_t total = 0;
     std::array<std::vector<FacetCount>, facet_count> facets;  // the commonest value first
+    std::array<uint64_t, facet_count> unknown{};  // the hits that have no value for the facet
 
     const std::vector<FacetCount>& operator[](Facet facet) const {
         return facets[static_cast<size_t>(facet)];

@@ -123,8 +123,8 @@ bool index_exists(ClusterClient& client) {
         fail("{} is not an index of ds; give another name, or delete it", client.address().name);
     }
     if (format > cluster_format) {
-        fail("{} has format {}, and this ds reads formats up to {}; use a newer ds",
-             client.address().name, format, cluster_format);
+        fail<OtherVersion>("{} has format {}, and this ds reads formats up to {}; use a newer ds",
+                           client.address().name, format, cluster_format);
     }
     require_same_spelling(meta_in(reply), client.address());
     return true;

@@ -12,8 +12,9 @@ std::string facet_aggregations(std::string_view inner) {
     std::vector<std::string> aggregations;
     aggregations.reserve(facet_count);
     for (const std::string_view facet : facet_names.words) {
-        aggregations.push_back(fmt::format(R"("{0}":{{"terms":{{"field":"{0}","size":{1}}}{2}}})",
-                                           facet, most_facet_values, inner));
+        aggregations.push_back(
+            fmt::format(R"("{0}":{{"terms":{{"field":"{0}","missing":"","size":{1}}}{2}}})", facet,
+                        most_facet_values, inner));
     }
     return join(aggregations, ",");
 }

@@ -61,6 +61,9 @@ Clauses limit_ways(const Limit& limit) {
         if (limit.kind != Limit::Kind::label) {
             ways.push_back(on_field(limit.kind == Limit::Kind::url ? "prefix" : "term", "key",
                                     as_keyword(value)));
+        } else if (limit.exact && value.empty()) {
+            ways.push_back(fmt::format(R"({{"bool":{{"must_not":{{"exists":{{"field":"{}"}}}}}}}})",
+                                       facet_names[limit.facet]));
         } else if (limit.exact) {
             ways.push_back(on_field("term", facet_names[limit.facet], as_keyword(value)));
         } else {
