@@ -63,20 +63,23 @@ ds_library(config GLUE USES access base process text url LINKS with_re2)
 ds_library(query USES base text url)
 
 ds_library(scope USES base config record url)
-ds_library(media USES base config)
+ds_library(media USES base config url)
 ds_library(index USES access base query record text url)
 
 ds_library(filter GLUE USES base config process record scope text url)
 ds_library(response USES base config media record scope url)
-ds_library(ledger USES access base record scope url LINKS with_sqlite)
+ds_library(ledger USES access base media record scope url LINKS with_sqlite)
 ds_library(search USES base config index media query record text url EXCEPT opensearch)
 
 ds_library(extract USES base config media process record response scope text url
-           LINKS with_expat ${DS_TAGLIB} APART archive/archive.cpp)
+           LINKS with_expat ${DS_TAGLIB} EXCEPT ole
+           APART archive/archive.cpp archive/members.cpp archive/unpacker.cpp html/forms.cpp
+                 html/reference.cpp html/tokenizer.cpp)
 target_include_directories(ds_extract SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS} ${GMIME_INCLUDE_DIRS}
                            ${OPENSSL_INCLUDE_DIR} ${DS_MD4C_HEADERS})
-ds_library(source USES access base config media process record response scope url EXCEPT sql)
-target_include_directories(ds_source SYSTEM PUBLIC ${CURL_INCLUDE_DIRS})
+ds_library(extract/ole USES base extract text url LINKS PkgConfig::GSF)
+ds_library(source USES access base config extract media process record response scope url EXCEPT sql)
+target_include_directories(ds_source SYSTEM PUBLIC ${CURL_INCLUDE_DIRS} ${SMBCLIENT_INCLUDE_DIRS})
 ds_library(source/sql USES base config record response text url
            LINKS with_sqlite PostgreSQL::PostgreSQL ${DS_MARIADB})
 ds_library(search/opensearch GLUE USES access base config index query record search text url)
@@ -88,7 +91,7 @@ ds_library(archie USES access base config extract ledger media process scope sou
 
 ds_library(crawl USES base config guard ingest ledger media record scope url)
 ds_library(bridge GLUE USES base config guard ingest ledger media process source url)
-ds_library(serve USES access archie base index media query search search/opensearch source text url
+ds_library(serve USES access archie base config extract index media query search search/opensearch source text url
            LINKS ${DS_MICROHTTPD})
 
 ds_library(sweep GLUE USES access config crawl guard ledger media scope)

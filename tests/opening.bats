@@ -114,7 +114,7 @@ status() {
     share
     ds-run
     serve --user-header X-User --originals
-    pay=original?url=file://$PWD/share/hr/pay.txt
+    pay="original?url=file://$PWD/share/hr/pay.txt"
     assert_equal "$(as ann "$pay")" 'memo on salaries'
     missing=$(as bob "$pay.x" -i | grep -v ^Date)
     assert_equal "$(as bob "$pay" -i | grep -v ^Date)" "$missing"

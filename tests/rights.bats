@@ -12,7 +12,7 @@ load support/rights-scenarios
 @test "on random trees each user finds exactly what the kernel lets them open" {
     share
     for seed in 1 2 3; do
-        DS_CONFIG='' python3 "$ROOT/tests/support/rights.py" kernel "$seed"
+        DS_CONFIG='' python3 "$ROOT/tests/support/random_rights.py" kernel "$seed"
     done
 }
 

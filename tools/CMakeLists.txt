@@ -12,16 +12,20 @@ function(ds_program name source)
     target_link_options(${name} PRIVATE -Wl,--as-needed)
 endfunction()
 
-# The tools start it, to end their children when they are killed themselves.
-ds_program(ds-guard guard.cpp process)
-set_target_properties(ds-guard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/ds)
-install(TARGETS ds-guard DESTINATION libexec/ds)
+# A program that only the tools start.
+function(ds_helper name source)
+    ds_program(${name} ${source} ${ARGN})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/ds)
+    install(TARGETS ${name} DESTINATION libexec/ds)
+endfunction()
 
-# ds-parse starts it for a PDF that may have notes.
-ds_program(ds-pdf-notes pdf-notes.cpp base)
+# It ends the children of a tool that is killed.
+ds_helper(ds-guard guard.cpp process)
+
+# ds-parse starts these for a PDF that may have notes, and for the old formats of Office.
+ds_helper(ds-pdf-notes pdf-notes.cpp base)
 target_link_libraries(ds-pdf-notes PRIVATE ${DS_QPDF})
-set_target_properties(ds-pdf-notes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/ds)
-install(TARGETS ds-pdf-notes DESTINATION libexec/ds)
+ds_helper(ds-ole ole.cpp base extract/ole)
 
 function(ds_tool name)
     ds_program(${name} ${name}.cpp ${ARGN})
@@ -43,7 +47,7 @@ ds_tool(ds-exec cli cli/fetch source)
 ds_tool(ds-sql base cli cli/fetch source/sql)
 ds_tool(ds-bridge base bridge cli record)
 ds_tool(ds-parse cli extract process response scope)
-add_dependencies(ds-parse ds-pdf-notes)
+add_dependencies(ds-parse ds-pdf-notes ds-ole)
 ds_tool(ds-filter base cli filter scope)
 foreach(prefix libcs_ SOIF_ cslog_)
     target_link_options(ds-filter PRIVATE "-Wl,--export-dynamic-symbol=${prefix}*")

@@ -56,7 +56,7 @@ Exit list_tool(const Context& context, const ListOptions& options) {
         fail("{}", options.follow ? "--follow needs --due" : "--fields needs --stored");
     }
     const Config config = context.load_config();
-    Lister lister(context.store.root, config.settings.hidden_files);
+    Lister lister(context.store.root, config);
 
     if (options.due) {
         list_due(context, config, options.follow, lister.output());

@@ -5,6 +5,7 @@
 #include "base/stream.hpp"
 #include "cli/run/listings.hpp"
 #include "cli/run/rounds.hpp"
+#include "cli/run/watching.hpp"
 #include "config/shard.hpp"
 #include "supervise/indexer_host.hpp"
 #include "url/identity.hpp"
@@ -18,6 +19,7 @@ RunOptions run_options(const Context& context, const CrawlOptions& options) {
                    .force = options.force,
                    .skip_lost = skips_lost(options.lost),
                    .dry_run = options.dry_run,
+                   .watches = options.watch,
                    .full = options.full,
                    .overrides = context.overrides};
     inherit_flags(run);
@@ -44,8 +46,9 @@ void confirm_clearing(const Context& context, std::span<const PlannedRun> plan) 
 
 Exit run_tool(Context& context, const CrawlOptions& options) {
     require_exclusive({options.print, options.start, options.finish, options.clear, options.dry_run,
-                       options.list_hooks},
-                      "--print, --start, --finish, --dry-run, --list-hooks and -C");
+                       options.list_hooks, options.watch},
+                      "--print, --start, --finish, --dry-run, --list-hooks, --watch and -C");
+    require_exclusive({options.watch, options.budget.has_value()}, "--watch and -n");
     require_exclusive({options.finish, !context.arguments.empty()}, "--finish and arguments");
     if (options.list_hooks) {
         return print_hooks(context);
@@ -60,6 +63,9 @@ Exit run_tool(Context& context, const CrawlOptions& options) {
         }
     }
     const RunOptions run = run_options(context, options);
+    if (options.watch) {
+        return run_and_watch(context, options, run);
+    }
     const std::vector<PlannedRun> plan = plan_runs(context, options);
     if (options.clear && !options.dont_ask && !options.force) {
         confirm_clearing(context, plan);
@@ -93,6 +99,8 @@ int main(int argc, char** argv) {
     line.flag("--force", options.force, "Apply the changes that the deletion guard holds back");
     line.flag("--full", options.full, "Ask each bridge for all pages, not only for changes");
     line.flag("--dry-run", options.dry_run, "List what would be added, changed and removed");
+    line.flag("--watch", options.watch,
+              "After the run, index each change to a local folder at once");
     line.flag("--json", options.json, "Print the summary as JSON");
     line.option("--pipe", "COMMAND", options.pipe, "Use these stages between ds-list and ds-index");
     line.option("--lost", "fail|skip", options.lost,

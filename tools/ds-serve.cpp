@@ -134,7 +134,13 @@ Exit serve_tool(const Context& context, const ServeOptions& options) {
         domains.emplace_back(domain, searched_stores(context, config, {&domain, 1}));
     }
     Catalog catalog(domains, options.ranking.synonyms(config));
-    const SearchSite site(catalog, settings_from(options));
+    SiteSettings settings = settings_from(options);
+    settings.config_of = [&](const std::string& domain) {
+        Context own = context;
+        own.store.domain = domain.empty() ? domains.front().first : domain;
+        return own.load_config();
+    };
+    const SearchSite site(catalog, std::move(settings));
     const auto respond = [&](WebRequest request) { return site.respond(std::move(request)); };
     if (is_cgi()) {
         answer_cgi(respond);

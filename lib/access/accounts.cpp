@@ -3,7 +3,10 @@
 #include <grp.h>
 #include <pwd.h>
 
+#include <algorithm>
+#include <set>
 #include "base/log.hpp"
+#include "base/strings.hpp"
 
 namespace ds {
 namespace {
@@ -12,7 +15,7 @@ namespace {
 template <class Row>
 class Lookup {
 public:
-    // `function` is one of getpwnam_r, getpwuid_r and getgrgid_r.
+    // `function` is one of getpwnam_r, getpwuid_r, getgrnam_r and getgrgid_r.
     template <class Function, class Key>
     Lookup(Function function, Key key) {
         constexpr size_t first_size = 4096;
@@ -69,7 +72,54 @@ std::vector<gid_t> groups_of(const char* name, gid_t primary) {
     return groups;
 }
 
+// winbind may show an account both as a user and as a group. Without a domain, a user and a group
+// of the same name are two accounts.
+Gate known_entries(const std::string& name) {
+    Gate gate;
+    if (const Lookup<passwd> row(getpwnam_r, name.c_str()); row) {
+        gate.push_back(named_user(row->pw_uid).value_or(entry_for_id(user_mark, row->pw_uid)));
+    }
+    if (const Lookup<struct group> row(getgrnam_r, name.c_str());
+        row && (gate.empty() || contains(name, "\\"))) {
+        gate.push_back(named_group(row->gr_gid).value_or(entry_for_id(group_mark, row->gr_gid)));
+    }
+    return gate;
+}
+
 }  // namespace
+
+Gate entries_for_account(std::string_view account, std::string_view own_domain) {
+    const auto [domain, name] = cut(account, '\\');
+    if (is_one_of(domain, {"Unix User", "Unix Group"})) {
+        const std::string_view mark = domain == "Unix User" ? user_mark : group_mark;
+        const auto id = to_number<id_t>(name);
+        const auto entry = id ? entry_for_id(mark, *id) : entry_for_name(mark, name);
+        return entry ? Gate{*entry} : Gate();
+    }
+
+    Gate gate = known_entries(std::string(account));
+    if (!gate.empty() || name.empty()) {
+        return gate;
+    }
+
+    // A user and a group of one domain never have the same name, so both entries are safe.
+    std::set<std::string> names{std::string(account), fmt::format("{}\\{}", domain, lowered(name))};
+    if (!is_one_of(domain, {"BUILTIN", "NT AUTHORITY"}) &&
+        (own_domain.empty() || equals_nocase(domain, own_domain))) {
+        gate = known_entries(lowered(name));
+        if (gate.empty()) {
+            names.insert({std::string(name), lowered(name)});
+        }
+    }
+    for (const std::string& one : names) {
+        for (const std::string_view mark : {user_mark, group_mark}) {
+            if (auto entry = entry_for_name(mark, one)) {
+                gate.push_back(std::move(*entry));
+            }
+        }
+    }
+    return gate;
+}
 
 ReaderIdentity look_up_reader(const std::string& name,
                               const std::optional<std::vector<std::string>>& more_groups) {

@@ -15,6 +15,12 @@ namespace ds {
 ReaderIdentity look_up_reader(const std::string& name,
                               const std::optional<std::vector<std::string>>& more_groups = {});
 
+// Returns the entries for an account of Windows, such as EXAMPLE\ann, as this machine spells it.
+// winbind and sssd both know an account by that form, whichever form they give back. An account
+// that they do not know keeps its name, and also gets the name without the domain if `own_domain`
+// is empty or is its domain.
+Gate entries_for_account(std::string_view account, std::string_view own_domain);
+
 // Turns numeric ids into entries such as user:ann, or user:#1001 for an id without a name.
 class AccountNames {
 public:

@@ -1,5 +1,7 @@
 #include "access/rights.hpp"
 
+#include <fmt/core.h>
+#include <set>
 #include "base/strings.hpp"
 
 namespace ds {

@@ -223,7 +223,7 @@ size_t NameFinder::each_match(const NameSearch& search, NameMatch match,
     size_t further = 0;
     const auto offer = [&](NameHit hit) {
         if (is_in_path(hit, search) && !is_hidden(hit)) {
-            further += taking ? 0 : 1;
+            further += static_cast<size_t>(!taking);
             taking = taking && take(std::move(hit));
             going = taking || search.counts_all;
         }

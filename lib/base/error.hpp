@@ -45,6 +45,12 @@ public:
     using Error::Error;
 };
 
+// Thrown when another process is using the store.
+class Locked : public Error {
+public:
+    explicit Locked(const std::string& message) : Error(message, Exit::incomplete) {}
+};
+
 // Thrown when the reader of standard output has gone. The tool then ends without a message.
 class OutputClosed : public std::exception {};
 

@@ -56,20 +56,24 @@ Fd lock_store(const Store& store, Role role) {
     constexpr int attempts = 50;
     constexpr std::chrono::milliseconds pause(10);
 
-    constexpr auto files =
-        names_for<Role>("lock", "run.lock", "bridge.lock", "host.lock", "sites.lock");
-    constexpr auto tools = names_for<Role>("ds-index", "ds-run", "ds-bridge", "ds-run", "ds-sites");
+    constexpr auto files = names_for<Role>("lock", "run.lock", "bridge.lock", "host.lock",
+                                           "sites.lock", "watcher.lock");
+    constexpr auto tools =
+        names_for<Role>("ds-index", "ds-run", "ds-bridge", "ds-run", "ds-sites", "ds-run");
 
     make_folders(store.folder());
     for (int attempt = 0; attempt < attempts; ++attempt) {
         if (auto lock = try_lock(store.folder() / files[role])) {
             return std::move(*lock);
         }
+        const Path watchers = store.folder() / files[Role::watcher];
+        if (role != Role::watcher && std::filesystem::exists(watchers) && !try_lock(watchers)) {
+            attempt = 0;
+        }
         std::this_thread::sleep_for(pause);
     }
-    throw Error(fmt::format("{} is locked: another {} is using it; try again when that has ended",
-                            store.folder().string(), tools[role]),
-                Exit::incomplete);
+    throw Locked(fmt::format("{} is locked: another {} is using it; try again when that has ended",
+                             store.folder().string(), tools[role]));
 }
 
 }  // namespace ds

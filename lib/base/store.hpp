@@ -50,9 +50,10 @@ void check_domain_name(std::string_view name);
 
 // Each role has its own lock. A writer is any process that changes documents. A run starts writers,
 // one after another. A host is the ds-run that runs an Indexer program, and it starts runs.
-enum class Role { writer, run, bridge, host, sites };
+enum class Role { writer, run, bridge, host, sites, watcher };
 
-// Takes the lock for the role. Throws an Error with exit status 75 if another process holds it.
+// Takes the lock for the role. Throws Locked if another process holds it. While a watcher holds its
+// own lock, which it does only when it writes, the others wait for it instead.
 Fd lock_store(const Store& store, Role role);
 
 }  // namespace ds

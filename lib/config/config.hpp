@@ -28,12 +28,20 @@ enum class Method { allow, disallow, href_only, check_only, skip, check_mp3, che
 inline constexpr auto method_names = names_for<Method>("Allow", "Disallow", "HrefOnly", "CheckOnly",
                                                        "Skip", "CheckMP3", "CheckMP3Only");
 
-enum class AuthScheme { basic, digest };
+enum class AuthScheme { basic, digest, ntlm, negotiate };
+
+// A Login line.
+struct FormLogin {
+    std::string url;
+    std::vector<std::pair<std::string, Secret>> fields;
+    Location where;
+};
 
 // Credentials are sent only to the origin that they were set for.
 struct Credentials {
     std::optional<Secret> login;  // user:password
     AuthScheme scheme = AuthScheme::basic;
+    std::vector<FormLogin> forms;  // at most one for each origin
     std::vector<Secret> headers;
     std::string language_cookie;
     Path cookie_file;
@@ -41,6 +49,13 @@ struct Credentials {
     Path client_certificate;
     Path client_key;
     std::optional<Secret> key_password;
+
+    // Returns the Login line for the URL's origin, or null.
+    const FormLogin* form_for(std::string_view url) const;
+
+    // Whether ds comes to this URL as somebody that the site knows.
+    bool identify_to(std::string_view url) const;
+    bool are_given() const { return !forms.empty() || identify_to({}); }
 };
 
 struct MirrorSettings {
@@ -97,6 +112,7 @@ struct SourceSettings {
     bool robots = true;
     // True if there is a Robots line. Only then does robots.txt apply to URLs outside all sources.
     bool robots_stated = false;
+    bool robots_meta = true;
     std::chrono::milliseconds crawl_delay{0};
     size_t host_connections = 4;
     Seconds read_timeout{30};
@@ -118,6 +134,10 @@ struct SourceSettings {
     std::string default_lang;
     Selectors content;
     Selectors ignored_content;
+    std::string ocr_languages;  // such as eng+deu; empty without an OCR line
+
+    // Whether noindex and nofollow count.
+    bool obeys_robots_meta() const { return robots && robots_meta; }
 
     // Returns the name by which robots.txt and robots directives address this crawler.
     std::string agent_name() const {
@@ -186,8 +206,11 @@ struct Converter {
     Location where;
 };
 
-// The program that reads PDF if no Mime line names another.
+// The programs that ds uses if no Mime line names others.
 constexpr std::string_view pdf_program = "pdftotext";
+constexpr std::string_view word_program = "catdoc";
+constexpr std::string_view rtf_program = "unrtf";
+constexpr std::string_view ocr_program = "tesseract";
 
 struct SectionSettings {
     size_t number = 1;  // 0: not indexed
@@ -211,6 +234,9 @@ struct OwnPipe {
 
 enum class OnCompletion { quit, idle, loop };
 inline constexpr auto on_completion_names = names_for<OnCompletion>("quit", "idle", "loop");
+
+// The most that MaxDocSize may be.
+constexpr size_t largest_doc_size = size_t{256} << 20;
 
 // The configuration of one domain.
 struct Config {

@@ -160,6 +160,60 @@ void read_login(Arguments& a, SourceSettings& settings) {
     settings.credentials.scheme = scheme;
 }
 
+// Kerberos takes its ticket from the environment, and libcurl wants an empty login for that.
+void read_negotiate(Arguments& a, SourceSettings& settings) {
+    const bool wanted = a.left() == 0 || a.yes_or_no();
+    settings.credentials.login =
+        wanted ? std::optional(Secret{":", a.folder(), a.where()}) : std::nullopt;
+    settings.credentials.scheme = AuthScheme::negotiate;
+}
+
+void read_form_login(Arguments& a, SourceSettings& settings) {
+    std::vector<FormLogin>& forms = settings.credentials.forms;
+    if (a.left() == 0) {
+        return forms.clear();
+    }
+    FormLogin form{.url = normalise(a.word()).value_or(""), .where = a.where()};
+    if (!traits_of(form.url).is_web_site) {
+        a.reject("the first argument must be the address of the page with the login form");
+    }
+    do {
+        const std::string field = a.word();
+        const auto [name, value] = cut(field, '=');
+        if (name.empty() || name == field) {
+            a.reject(
+                "each field is a name, an equals sign and a value; a field with a space needs "
+                "quotes around all of it");
+        }
+        form.fields.emplace_back(name, Secret{std::string(value), a.folder(), a.where()});
+    } while (a.left() > 0);
+
+    std::erase_if(forms, [&](const FormLogin& earlier) {
+        return origin_of(earlier.url) == origin_of(form.url);
+    });
+    forms.push_back(std::move(form));
+}
+
+void read_ocr(Arguments& a, SourceSettings& settings) {
+    const std::string text = a.left() > 0 ? a.phrase() : "yes";
+    std::vector<std::string> languages;
+    for (const std::string_view name : split(text, " +,")) {
+        if (equals_nocase(name, "no") || equals_nocase(name, "off")) {
+            return settings.ocr_languages.clear();
+        }
+        if (equals_nocase(name, "yes") || equals_nocase(name, "on")) {
+            languages.emplace_back("eng");
+        } else if (name.size() < 3 ||
+                   !std::ranges::all_of(name, [](char c) { return is_alpha(c) || c == '_'; })) {
+            a.reject(fmt::format(
+                "\"{}\" is not one of Tesseract's languages, such as eng, deu or chi_sim", name));
+        } else {
+            languages.emplace_back(name.size() == 3 ? lowered(name) : name);
+        }
+    }
+    settings.ocr_languages = join(languages, "+");
+}
+
 // A header replaces an earlier one of the same name.
 void read_header(Arguments& a, SourceSettings& settings) {
     std::vector<Secret>& headers = settings.credentials.headers;
@@ -321,7 +375,7 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"Stemming", "yes|no",
 [](A& a, Config& c) { c.stemming = a.yes_or_no(); }},
     {"Synonym", "FILE", [](A& a, Config& c) { c.synonym_files.push_back(a.folder() / a.word()); }},
-    {"MaxDocSize", "SIZE", [](A& a, Config& c) { c.max_doc_size = a.size(1, 256 * mebibyte); }},
+    {"MaxDocSize", "SIZE", [](A& a, Config& c) { c.max_doc_size = a.size(1, largest_doc_size); }},
     {"IndexMemory", "SIZE",
      [](A& a, Config& c) { c.index_memory = a.size(1024, 8192 * mebibyte); }},
     {"Connections", "NUMBER", [](A& a, Config& c) { c.connections = a.number(1, 512); }},
@@ -344,6 +398,7 @@ constexpr auto types = std::to_array<DirectiveType>({
          s.robots = a.yes_or_no();
          s.robots_stated = true;
      }},
+    {"RobotsMeta", "yes|no", [](A& a, S& s) { s.robots_meta = a.yes_or_no(); }},
     {"CrawlDelay", "TIME", read_crawl_delay},
     {"HostConnections", "NUMBER", [](A& a, S& s) { s.host_connections = a.number(1, 512); }},
     {"ReadTimeOut", "TIME", [](A& a, S& s) { s.read_timeout = a.duration(Seconds(1)); }},
@@ -358,6 +413,9 @@ constexpr auto types = std::to_array<DirectiveType>({
 
     {"AuthBasic", "[USER:PASSWORD]", read_login<AuthScheme::basic>},
     {"AuthDigest", "[USER:PASSWORD]", read_login<AuthScheme::digest>},
+    {"AuthNTLM", "[USER:PASSWORD]", read_login<AuthScheme::ntlm>},
+    {"AuthNegotiate", "[yes|no]", read_negotiate},
+    {"Login", "[URL FIELD=VALUE...]", read_form_login},
     {"HTTPHeader", "[\"NAME: VALUE\"]", read_header},
     {"CookieFile", "[FILE]", [](A& a, S& s) { s.credentials.cookie_file = a.path(); }},
     {"UseCookie", "yes|no", [](A& a, S& s) { s.use_cookies = a.yes_or_no(); }},
@@ -378,6 +436,7 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"DefaultContentType", "TYPE", [](A& a, S& s) { s.default_type = a.phrase(); }},
     {"Content", "[SELECTOR]", read_selectors<&SourceSettings::content>},
     {"IgnoreContent", "[SELECTOR]", read_selectors<&SourceSettings::ignored_content>},
+    {"OCR", "[yes|no|LANGUAGE...]", read_ocr},
     {"DefaultLang", "LANGUAGE", [](A& a, S& s) { s.default_lang = lowered(a.word()); }},
 });
 

@@ -9,6 +9,7 @@ namespace {
 // Reads a URL, or a path that is relative to the configuration's folder.
 Url read_url(Arguments& arguments) {
     std::string text = arguments.word();
+    text = text.starts_with(R"(\\)") ? url_from_argument(text) : text;
     if (scheme_of(text) == Scheme::other && !contains(text, "://")) {
         const bool like_host = contains(cut(text, '/').first, ".") && !text.starts_with('.');
         const Path path = std::filesystem::absolute(arguments.folder() / text).lexically_normal();
@@ -32,7 +33,8 @@ Url read_url(Arguments& arguments) {
 Url with_folder_slash(Url url) {
     const auto path = file_path(url);
     std::error_code ignored;
-    if (path && !url.path.ends_with('/') && !std::filesystem::is_regular_file(*path, ignored)) {
+    if (traits_of(url.text()).is_file_tree && !url.path.ends_with('/') &&
+        !(path && std::filesystem::is_regular_file(*path, ignored))) {
         url.path += '/';
     }
     return url;

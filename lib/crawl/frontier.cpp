@@ -3,6 +3,7 @@
 #include "crawl/missing_pages.hpp"
 #include "crawl/session_check.hpp"
 #include "guard/held_updates.hpp"
+#include "scope/actions.hpp"
 #include "scope/session_ids.hpp"
 #include "scope/traps.hpp"
 #include "url/identity.hpp"
@@ -46,11 +47,15 @@ Frontier::Frontier(RunLog& log, const Config& config)
       ledger_(log.ledger()),
       scope_(log, config),
       run_(log.state()),
-      only_trees_(std::ranges::all_of(scope_.config().sources, is_file_tree)),
+      confinement_(log),
+      only_trees_(is_confined() || std::ranges::all_of(scope_.config().sources, is_file_tree)),
       traps_(log) {}
 
 void Frontier::seed() {
     for (const StartUrl& start : scope_.config().starts) {
+        if (is_confined() && !confinement_.covers(start.url)) {
+            continue;
+        }
         Step step{.kind = start.sitemap ? PageKind::sitemap : PageKind::ordinary};
         step.verdict = scope_.scope().judge(start.url, step.kind);
         if (step.verdict.method == Method::disallow) {
@@ -59,7 +64,33 @@ void Frontier::seed() {
             reach(ledger_.find(start.url), {}, step, {});
         }
     }
+    seed_changed();
     follow_pending();
+}
+
+// A folder that the ledger does not know is reached from the one above it, which has changed too.
+void Frontier::seed_changed() {
+    for (const auto& [url, extent] : confinement_.places()) {
+        const Page page = ledger_.find(url);
+        const Verdict verdict = scope_.scope().judge(url);
+        if (page.depth && verdict.source != nullptr && verdict.method != Method::disallow) {
+            reach(page, page.via, {verdict, {*page.depth}, page.kind}, {});
+        }
+    }
+}
+
+// Returns true if a confined run does not follow the link.
+bool Frontier::passes_by(const Origin& from, const Link& link) {
+    if (!is_confined() || (link.rel == LinkRel::entry &&
+                           (!link.url.ends_with('/') || confinement_.covers(link.url)))) {
+        return false;
+    }
+    const Page folder = link.rel == LinkRel::entry ? ledger_.find(link.url) : Page();
+    if (folder.checked && !log_.visit(folder.id)) {
+        log_.save(
+            Visit{folder.id, Outcome::not_due, run_.attempt, Trail{from.referrer.trail.depth + 1}});
+    }
+    return link.rel != LinkRel::entry || folder.checked;
 }
 
 bool Frontier::leads_on(const Page& page) const {
@@ -120,6 +151,9 @@ void Frontier::follow_links(const Page& page, const Trail& trail, std::span<cons
             reach_part(from, link.url);
             continue;
         }
+        if (passes_by(from, link)) {
+            continue;
+        }
         const auto refusal = reach_unchanged_file(from, link) ? std::nullopt : discover(from, link);
         if (refusal && refusal->code == code::scope && traits_of(page.url).has_rows &&
             link.rel == LinkRel::entry && ++refused_rows == links.size()) {
@@ -175,8 +209,9 @@ std::optional<std::string> Frontier::url_for(Origin& from, const Link& link) {
     }
     const Verdict verdict = scope_.scope().judge(given);
     const SourceSettings& settings = scope_.config().settings_of(verdict.source);
-    const bool may_ask =
-        verdict.method != Method::disallow && link.rel != LinkRel::nofollow && from.trap.empty();
+    const bool may_ask = verdict.method != Method::disallow && link.rel != LinkRel::nofollow &&
+                         link.rel != LinkRel::tool && from.trap.empty() &&
+                         !action_refusal(given, settings);
     auto url = may_ask ? SessionCheck(log_).url_for(given, settings, from.links)
                        : without_session_id(given, settings);
     if (!url) {
@@ -313,8 +348,8 @@ bool Frontier::is_due(const Page& page, const Verdict& verdict, std::string_view
     if (run_.all_due || page.failure || !page.checked) {
         return true;
     }
-    if (!etag.empty()) {
-        return !vouches_for(etag, page) || run_.refetch;
+    if (!etag.empty() || is_confined()) {
+        return etag.empty() || !vouches_for(etag, page) || run_.refetch;
     }
     // Only a listing shows that the rights of its files have changed, so no Period delays it.
     const SourceSettings& settings = scope_.config().settings_of(verdict.source);

@@ -7,6 +7,7 @@
 
 #include <deque>
 
+#include "crawl/confinement.hpp"
 #include "crawl/run_scope.hpp"
 #include "crawl/trap_watch.hpp"
 
@@ -19,6 +20,13 @@ public:
     RunLog& log() { return log_; }
     const RunScope& scope() const { return scope_; }
     const RunState& run() const { return run_; }
+
+    bool is_confined() const { return !confinement_.empty(); }
+
+    // Returns the pages that the run should have reached, and has not.
+    PagesBySource unreached() {
+        return is_confined() ? confinement_.unreached(log_) : log_.unreached();
+    }
 
     void seed();
 
@@ -51,6 +59,8 @@ private:
                       std::string_view trap = {});
     void follow_stored_links(PageId id, std::string_view trap = {});
     void follow_pending();
+    void seed_changed();
+    bool passes_by(const Origin& from, const Link& link);
     bool leads_on(const Page& page) const;
     bool reach_unchanged_file(const Origin& from, const Link& link);
     std::optional<Reason> discover(Origin& from, const Link& link);
@@ -74,6 +84,7 @@ private:
     Ledger& ledger_;
     RunScope scope_;
     RunState run_;
+    Confinement confinement_;
     bool only_trees_;
     bool news_ = false;
     std::deque<PageId> pending_;  // settled pages whose stored links are yet to be followed

@@ -2,6 +2,7 @@
 #include "crawl/frontier.hpp"
 #include "crawl/missing_pages.hpp"
 #include "crawl/witnesses.hpp"
+#include "scope/actions.hpp"
 #include "scope/traps.hpp"
 
 namespace ds {
@@ -57,7 +58,7 @@ void Frontier::close_traps() {
 // Requests the web pages that the run has not reached. The answers distinguish a page that was
 // taken down from a site that is hidden behind a login form or an error page.
 void Frontier::probe() {
-    for (const auto& [id, pages] : log_.unreached()) {
+    for (const auto& [id, pages] : unreached()) {
         const Source* source = scope_.source(id);
         if (source == nullptr || is_file_tree(*source) || source->kind == SourceKind::bridge) {
             continue;
@@ -71,7 +72,8 @@ void Frontier::probe() {
             }
             const auto absence = log_.absence(page.url);
             if ((!absence || absence->run != run_.number) &&
-                scope_.scope().judge(page.url).method == Method::allow) {
+                scope_.scope().judge(page.url).method == Method::allow &&
+                !action_refusal(page.url, source->settings)) {
                 queue({.page = page.id, .attempt = run_.attempt});
             }
         }

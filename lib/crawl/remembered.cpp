@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "config/sources.hpp"
 #include "crawl/start.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 
@@ -115,6 +116,22 @@ bool is_run_open(const Store& store) {
     }
     Ledger ledger(store.ledger(), Ledger::Access::read);
     return RunLog(ledger).state().phase != Phase::finished;
+}
+
+Config with_all_sources(const Store& store, Config config, std::vector<std::string> arguments) {
+    if (arguments.empty() && std::filesystem::exists(store.ledger())) {
+        Ledger ledger(store.ledger(), Ledger::Access::read);
+        RunLog log(ledger);
+        for (const SourceEntry& source : log.sources()) {
+            if (source.config == config.file) {
+                std::ranges::move(log.arguments(source.id), std::back_inserter(arguments));
+            }
+        }
+    }
+    for (const std::string& argument : arguments) {
+        add_argument(config, url_from_argument(argument));
+    }
+    return config;
 }
 
 Path last_config(const Store& store) {

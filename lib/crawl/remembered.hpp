@@ -22,6 +22,10 @@ void remember_config(const Store& store, const Path& file);
 // run covered only some sources, so no old warning is forgotten.
 void remember_warnings(RunLog& log, const Config& config, bool some_sources, Summary& summary);
 
+// Returns the configuration with a source for each argument. Without arguments, adds those that
+// were given with this configuration before.
+Config with_all_sources(const Store& store, Config config, std::vector<std::string> arguments);
+
 // Returns the configuration file of the store's last run, or an empty path.
 Path last_config(const Store& store);
 

@@ -58,12 +58,13 @@ std::string shared_recipe(const Config& config, const RunState& run) {
 }
 
 uint64_t recipe_for(const std::string& shared, const SourceSettings& settings) {
-    return hash64(fmt::format("{}{} {} {} {} {} {} {} {} {} {}\n{}\n{}", shared,
-                              settings.news_extensions, settings.htdb.list, settings.htdb.document,
-                              settings.htdb.rows, settings.remote_charset.name,
-                              settings.use_remote_type, settings.default_type,
-                              settings.default_lang, settings.robots, settings.agent_name(),
-                              settings.content.text, settings.ignored_content.text));
+    return hash64(fmt::format(
+        "{}{} {} {} {} {} {} {} {} {} {}\n{}\n{}\n{} {} {}", shared, settings.news_extensions,
+        settings.htdb.list, settings.htdb.document, settings.htdb.rows,
+        settings.remote_charset.name, settings.use_remote_type, settings.default_type,
+        settings.default_lang, settings.robots, settings.agent_name(), settings.content.text,
+        settings.ignored_content.text, settings.ocr_languages, settings.robots_meta,
+        settings.credentials.are_given()));
 }
 
 // Returns a hash that changes when a converter is installed or replaced, or its time limit changes.
@@ -73,7 +74,9 @@ uint64_t converter_state(const Config& config) {
         const Path program = find_program(name, folder).value_or(Path());
         text += fmt::format(" {} {}", program.string(), stamp_of(program));
     };
-    add(pdf_program, {});
+    for (const std::string_view program : {pdf_program, word_program, rtf_program, ocr_program}) {
+        add(program, {});
+    }
     for (const Converter& converter : config.converters) {
         for (const std::string& name :
              converter.command ? converter.command->programs() : std::span<const std::string>()) {
@@ -105,6 +108,10 @@ RunScope::RunScope(RunLog& log, Config config)
         recipes_.push_back(recipe_for(shared, source.settings));
     }
     recipes_.push_back(recipe_for(shared, config_.settings));
+    for (const UrlFilter& filter : config_.filters) {
+        filters_ = hash64(fmt::format("{} {} {}", filters_, method_names[filter.method],
+                                      filter.pattern.describe()));
+    }
     if (ids_.size() != config_.sources.size() || ids_.size() != entries.size()) {
         fail("the run was started with other sources; give every stage the same configuration{}",
              run.config.empty() ? "" : " (-c " + run.config + ")");
@@ -134,12 +141,19 @@ uint64_t RunScope::recipe(const std::string& url, const Verdict& verdict) const 
 }
 
 uint64_t RunScope::recipe(const Page& page, const Verdict& verdict) const {
-    const bool troubled =
-        format_of(page.type).holds_bodies || (page.reason && may_be_mended(*page.reason));
+    const bool troubled = (format_of(page.type).holds_bodies && !page.has_document()) ||
+                          (page.reason && may_be_mended(*page.reason));
     if (troubled && !converters_) {
         converters_ = converter_state(config_);
     }
-    return recipe(page.url, verdict) ^ (troubled ? *converters_ : 0);
+    const uint64_t own = recipe(page.url, verdict) ^ (troubled ? *converters_ : 0);
+
+    // These settings choose among the members of an archive.
+    const bool has_members =
+        !page.has_document() && format_of(page.type).kind == DocumentKind::archive;
+    return has_members
+               ? own ^ (filters_ + (config_.settings_of(verdict.source).hidden_files ? 1 : 0))
+               : own;
 }
 
 }  // namespace ds

@@ -37,6 +37,7 @@ private:
     std::unordered_map<SourceId, const Source*> sources_;
     bool has_own_pipe_ = false;
     mutable std::optional<uint64_t> converters_;
+    uint64_t filters_ = 0;           // a hash of the URL filters
     std::vector<uint64_t> recipes_;  // in the same order, plus one for URLs without a source
 };
 

@@ -25,7 +25,8 @@ void remark_on(RunLog& log, const Page& page, const Visit& visit) {
                                             page.links_hash != 0 && !page.has_document()))) {
         remark(page.links_hash != 0 ? RemarkKind::unread_folder : RemarkKind::unread_leaf, page.url,
                *page.failure);
-    } else if (page.truncated && format_of(page.type).holds_bodies) {
+    } else if (page.truncated && format_of(page.type).holds_bodies &&
+               format_of(page.type).kind != DocumentKind::archive && page.kind != PageKind::part) {
         remark(RemarkKind::unread_leaf, "all of " + page.url,
                {.message = "it is larger than MaxDocSize"});
     } else if (page.failure && page.failure->code == code::crash) {

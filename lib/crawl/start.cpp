@@ -216,8 +216,9 @@ void start_run(RunLog& log, const Config& config, const StartOptions& options) {
                  .config = config.file,
                  .started = now(),
                  .budget = options.budget};
-    const bool resumes =
-        last.phase != Phase::finished && sources.is_as_before() && last.pipeline == run.pipeline;
+    const bool resumes = last.phase != Phase::finished && sources.is_as_before() &&
+                         last.pipeline == run.pipeline && options.confinement.empty() &&
+                         Confinement(log).empty();
     if (resumes) {
         // Successive runs with a budget (-n) continue one attempt. Otherwise a large site would
         // never be finished.
@@ -229,6 +230,7 @@ void start_run(RunLog& log, const Config& config, const StartOptions& options) {
     } else {
         log.clear();
         Controls(log).clear();
+        options.confinement.save(log);
     }
     remember_pipe(log, run.pipeline);
     log.save(run);

@@ -1,6 +1,7 @@
 // Starts a run, or resumes one that was interrupted.
 #pragma once
 
+#include "crawl/confinement.hpp"
 #include "ledger/run_log.hpp"
 
 namespace ds {
@@ -13,6 +14,7 @@ struct StartOptions {
     bool refetch = false;
     std::optional<size_t> budget;
     std::string pipeline;
+    Confinement confinement;
 };
 
 // Throws what start_run() would throw for a new store, so that a failed command creates no ledger.

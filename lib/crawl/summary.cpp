@@ -45,6 +45,7 @@ void Summary::add(const Summary& other) {
     problems.insert(problems.end(), other.problems.begin(), other.problems.end());
     warnings.insert(warnings.end(), other.warnings.begin(), other.warnings.end());
     hidden += other.hidden;
+    need_ocr += other.need_ocr;
     fatal = fatal || other.fatal;
 }
 
@@ -116,7 +117,7 @@ void encode(const Summary& summary, std::string& out) {
         json.member(outcome_names[outcome], summary[outcome]);
     }
     json.member("duplicates", summary.duplicates).member("hidden", summary.hidden);
-    json.member("due", summary.due);
+    json.member("need_ocr", summary.need_ocr).member("due", summary.due);
     write_texts(json.key("problems"), summary.problems);
     write_texts(json.key("warnings"), summary.warnings);
 

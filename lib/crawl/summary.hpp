@@ -11,8 +11,9 @@ struct Summary {
     Seconds took{0};
     size_t documents = 0;  // searchable now, in the whole domain
     size_t duplicates = 0;
-    size_t hidden = 0;  // kept, although ds may no longer read them
-    size_t due = 0;     // left for the next run by -n
+    size_t hidden = 0;    // kept, although ds may no longer read them
+    size_t need_ocr = 0;  // PDFs without text, in sources that have no OCR line
+    size_t due = 0;       // left for the next run by -n
     std::array<size_t, outcome_count> outcomes{};
     std::vector<std::string> problems;  // each makes the run incomplete
     std::vector<std::string> warnings;

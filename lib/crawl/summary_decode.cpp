@@ -29,6 +29,7 @@ Summary decode_summary(std::string_view line) {
     Summary summary{.run = static_cast<int64_t>(count("run")),
                     .duplicates = count("duplicates"),
                     .hidden = count("hidden"),
+                    .need_ocr = count("need_ocr"),
                     .due = count("due"),
                     .problems = texts("problems"),
                     .warnings = texts("warnings")};

@@ -91,7 +91,8 @@ Converted convert(const Command& command, const Conversion& conversion) {
                     .output_limit = conversion.output_limit,
                     .folder = command.folder(),
                     .input = input.get(),
-                    .time_directive = "ParserTimeOut"};
+                    .time_directive = "ParserTimeOut",
+                    .memory_limit = conversion.memory_limit};
     const auto path = find_program(program.words.front(), command.folder());
     if (!path) {
         refuse_as_missing(program.words.front(), conversion.type);
@@ -100,6 +101,7 @@ Converted convert(const Command& command, const Conversion& conversion) {
         unreadable(code::timeout, "its converters took longer than ParserTimeOut");
     }
     program.words.front() = *path;
+    program.environment.insert(conversion.environment.begin(), conversion.environment.end());
     if (const char* search_path = std::getenv("PATH")) {
         program.environment["PATH"] = search_path;
     }

@@ -13,7 +13,16 @@ struct Conversion {
     std::string_view url;
     Clock::time_point deadline;
     size_t output_limit = 0;
+    size_t memory_limit = 0;  // 0 for none
+    Environment environment;
 };
+
+// The memory that one of ds's own converters may use. A sanitizer reserves far more by itself.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr size_t converter_memory = 0;
+#else
+constexpr size_t converter_memory = size_t{2} << 30;
+#endif
 
 struct Converted {
     std::string bytes;

@@ -5,6 +5,10 @@
 #include "extract/http_headers.hpp"
 #include "extract/links.hpp"
 #include "extract/reader.hpp"
+#include "extract/wiki.hpp"
+#include "record/json.hpp"
+#include "response/media_type.hpp"
+#include "scope/actions.hpp"
 #include "scope/robots_directives.hpp"
 #include "url/identity.hpp"
 #include "url/percent.hpp"
@@ -17,29 +21,31 @@ bool is_sitemap(const Record& record) {
 }
 
 // Throws BrokenListing.
-Content read_body(std::string_view bytes, size_t wrappers, const Record& record,
-                  const Config& config, const SourceSettings& settings) {
-    Reader reader(record, config, settings);
-    Body body{bytes, {record.type, record.charset}, record.url, wrappers};
+Content read_body(Body body, const Record& record, const Config& config,
+                  const SourceSettings& settings, Allowance& allowance) {
+    Reader reader(record, config, settings, allowance);
     if (is_sitemap(record)) {
         return reader.read_sitemap(body);
     }
+    Content content;
     try {
         // The fetchers undo Content-Encoding, but a user's own stage may not.
         std::string unpacked;
-        if (type_by_signature(bytes) == media::gzip &&
+        if (type_by_signature(body.bytes) == media::gzip &&
             contains(first_value(record.headers, "content-encoding"), "gzip")) {
-            body.bytes = unpacked = reader.unpack_gzip(bytes);
+            body.bytes = unpacked = reader.unpack_layers(body.bytes);
         }
-        return reader.read(body);
+        content = reader.read(body);
     } catch (const Unreadable& error) {
-        Content content{.reason = error.reason()};
-        if (record.truncated && content.reason->code == code::malformed) {
-            content.reason =
-                because(code::size, "it is larger than MaxDocSize, and cannot be read in part");
-        }
-        return content;
+        content.reason = error.reason();
     }
+    if (record.truncated && content.reason && content.reason->code == code::malformed) {
+        content.reason = because(
+            code::size, content.parts.empty()
+                            ? "it is larger than MaxDocSize, and cannot be read in part"
+                            : "it is larger than MaxDocSize, and only its first members were read");
+    }
+    return content;
 }
 
 // Adds the parts of the URL that Section lines ask for.
@@ -133,7 +139,29 @@ void take_links(Record& record, Content& content) {
     }
 }
 
-void take_content(Record& record, Content content, const Config& config,
+// The ledger does not keep the text of every link, so the text is judged here.
+void mark_actions(std::vector<Link>& links) {
+    for (Link& link : links) {
+        if (link.rel != LinkRel::canonical && link.rel != LinkRel::redirect &&
+            action_of(link.url, link.text) >= LinkAction::log_out) {
+            link.rel = LinkRel::tool;
+        }
+    }
+}
+
+// A wiki's own noindex and nofollow are meant for strangers, and hide its newest pages. So they
+// give way to what ds knows about the wiki, if ds has a login there or is told to ignore them.
+WikiView view_of_wiki(Record& record, const Content& content, std::string_view bytes,
+                      const SourceSettings& settings) {
+    const std::string_view generator = first_value(content.fields, "meta.generator");
+    const bool is_own =
+        !generator.empty() && traits_of(record.url).is_web_site &&
+        without_part(record.url) == record.url &&
+        (settings.credentials.identify_to(record.url) || !settings.obeys_robots_meta());
+    return is_own && !record.signin ? sort_wiki_links(record, generator, bytes) : WikiView::none;
+}
+
+void take_content(Record& record, Content content, std::string_view bytes, const Config& config,
                   const SourceSettings& settings) {
     record.type = content.type.empty() ? record.type : content.type;
     record.modified = content.modified ? content.modified : record.modified;
@@ -150,10 +178,22 @@ void take_content(Record& record, Content content, const Config& config,
         }
     }
 
-    if (content.listing) {
+    if (record.links && traits_of(record.url).is_web_site &&
+        settings.credentials.identify_to(record.url)) {
+        mark_actions(*record.links);
+    }
+    const WikiView view = view_of_wiki(record, content, bytes, settings);
+    if (view == WikiView::other) {
         return record.give_up(
-            Op::remove, because(code::listing, record.parts ? "each of its parts is a document"
-                                                            : "it only lists other URLs"));
+            Op::remove,
+            because(code::listing,
+                    "it is a list or a function of the wiki, or a page that does not exist"));
+    }
+    if (content.listing) {
+        return record.give_up(Op::remove,
+                              because(code::listing, record.parts || !content.parts.empty()
+                                                         ? "each of its parts is a document"
+                                                         : "it only lists other URLs"));
     }
     if (content.fields.empty()) {
         content.reason = content.reason.value_or(because(code::empty, "it has no text"));
@@ -168,7 +208,7 @@ void take_content(Record& record, Content content, const Config& config,
 
     take_fields(record, content, config);
     note_noarchive(*record.fields, record.headers, settings);
-    if (settings.robots) {
+    if (settings.obeys_robots_meta() && view == WikiView::none) {
         obey_robots(record, *record.fields, settings);
     }
 
@@ -206,40 +246,99 @@ bool has_markup_fields(const Record& record, const Config& config) {
                                [&](const Field& field) { return holds_markup(field, config); });
 }
 
-// `wrappers` is the number of levels of packing that enclosed the body.
-std::vector<Record> parse_within(size_t wrappers, Record& record, const Config& config,
-                                 const SourceSettings& settings) {
-    if (record.fields && has_markup_fields(record, config)) {
-        strip_markup(*record.fields, config);
-    }
-    if (!record.body) {
-        return {};
-    }
-    const std::string bytes = *std::exchange(record.body, std::nullopt);
+// Parses one record, and the parts within it however deeply they are nested.
+class Parsing {
+public:
+    Parsing(const Record& whole, const Config& config, const SourceSettings& settings)
+        : config_(config), settings_(settings), maker_(whole), wanted_(whole.url) {}
 
-    Content content;
-    try {
-        content = read_body(bytes, wrappers, record, config, settings);
-    } catch (const BrokenListing& error) {
-        record.give_up(Op::keep, because(code::malformed, error.what()));
-        return {};
+    // `box` is the URL that the body has by itself. `wrappers` is the number of levels of packing
+    // that enclosed the body.
+    void parse(Record& record, std::string_view box, size_t wrappers, Allowance& allowance) {
+        if (record.fields && has_markup_fields(record, config_)) {
+            strip_markup(*record.fields, config_);
+        }
+        if (!record.body) {
+            return;
+        }
+
+        const std::string bytes = *std::exchange(record.body, std::nullopt);
+        Content content;
+        try {
+            content = read_body({bytes, {record.type, record.charset}, std::string(box), wrappers},
+                                record, config_, settings_, allowance);
+        } catch (const BrokenListing& error) {
+            return record.give_up(Op::keep, because(code::malformed, error.what()));
+        }
+
+        const size_t before = parts_.size();
+        for (Part& part : content.parts) {
+            take(std::move(part), box, content.levels_around_parts, allowance);
+        }
+        if (parts_.size() > before && parts_.back().url == record.url) {
+            record = std::move(parts_.back());
+            return parts_.clear();
+        }
+        if (parts_.size() > before && without_part(record.url) == record.url) {
+            record.parts = std::ssize(parts_);
+        }
+        take_content(record, std::move(content), bytes, config_, settings_);
     }
-    std::vector<Record> parts;
-    PartMaker maker(record);
-    for (Part& given : std::exchange(content.parts, {})) {
-        if (auto part = maker.make(std::move(given))) {
-            parse_within(content.levels_around_parts, parts.emplace_back(std::move(*part)), config,
-                         settings);
+
+    std::vector<Record> take_parts() { return std::move(parts_); }
+
+private:
+    // All that an archive holds shares one allowance, but each message of a mailbox has its own.
+    void take(Part given, std::string_view box, size_t wrappers, Allowance& shared) {
+        const bool is_member = given.member.has_value();
+        const std::string name = is_member ? name_in_own_charset(*given.member) : "";
+        std::optional<Record> part = maker_.make(std::move(given), box);
+        if (!part) {
+            return;
+        }
+        if (is_member && part->op == Op::put) {
+            const std::string_view named = type_by_name(part->url, config_);
+            assign_type(*part,
+                        named.empty()
+                            ? type_by_content(part->body ? *part->body : std::string_view())
+                            : named,
+                        config_, settings_);
+            if (!part->body) {
+                const Content unread{.reason = std::exchange(part->reason, std::nullopt)};
+                take_content(*part, unread, {}, config_, settings_);
+            }
+        }
+
+        Allowance own(unpacked_sizes * config_.max_doc_size);
+        parse(*part, std::string(part->url), wrappers,
+              contains(part->url, member_mark) ? shared : own);
+        if (is_member) {
+            // A member's links would be taken to start from the archive's folder.
+            part->links.reset();
+        }
+        if (part->fields && !name.empty()) {
+            add_value(*part->fields, "url.file", name);
+        }
+        if (part->part || part->url == wanted_) {
+            parts_.push_back(std::move(*part));
         }
     }
-    if (parts.size() == 1 && parts.front().url == record.url) {
-        record = std::move(parts.front());
-        return {};
+
+    // Returns the member's file name, if only RemoteCharset tells how to read it.
+    std::string name_in_own_charset(const Member& member) const {
+        if (settings_.remote_charset == utf8_charset || is_valid_utf8(member.raw_name)) {
+            return {};
+        }
+        const std::string path = decode(member.raw_name, settings_.remote_charset).text;
+        return path.substr(path.rfind('/') + 1);
     }
-    record.parts = parts.empty() ? record.parts : std::ssize(parts);
-    take_content(record, std::move(content), config, settings);
-    return parts;
-}
+
+    const Config& config_;
+    const SourceSettings& settings_;
+    PartMaker maker_;
+    std::string wanted_;
+    std::vector<Record> parts_;
+};
 
 }  // namespace
 
@@ -253,7 +352,11 @@ bool is_slow_to_parse(const Record& record, const Config& config) {
 
 std::vector<Record> parse_record(Record& record, const Config& config,
                                  const SourceSettings& settings) {
-    return parse_within(0, record, config, settings);
+    // A fetcher gives the whole file, even if the URL names only one of its parts.
+    Allowance allowance(unpacked_sizes * config.max_doc_size);
+    Parsing parsing(record, config, settings);
+    parsing.parse(record, std::string(without_part(record.url)), 0, allowance);
+    return parsing.take_parts();
 }
 
 }  // namespace ds

@@ -1,8 +1,11 @@
 #include "extract/parsers.hpp"
 
+#include "extract/archive/contents.hpp"
 #include "extract/html/html.hpp"
 #include "extract/mail/mail.hpp"
 #include "extract/media/mp3.hpp"
+#include "extract/ocr.hpp"
+#include "extract/office/binary.hpp"
 #include "extract/office/package.hpp"
 #include "extract/pdf/pdf.hpp"
 #include "extract/text/plain.hpp"
@@ -13,21 +16,10 @@
 namespace ds {
 namespace {
 
-Content read_gzip(const Body& body, Reader& reader) {
-    // The server may have unpacked the file already.
-    const bool packed = type_by_signature(body.bytes) == media::gzip;
-    const std::string unpacked = packed ? reader.unpack_gzip(body.bytes) : std::string(body.bytes);
-    std::string name = body.name;
-    name.resize(name.size() - (lowered(name).ends_with(".gz") ? 3 : 0));
-    std::string_view type = type_by_name(name, reader.config());
-    type = type.empty() || type == media::gzip ? type_by_content(unpacked) : type;
-    return reader.read({unpacked, parse_media_type(type), name, 0, body.origin});
-}
-
 Content read_pdf(const Body& body, Reader& reader) {
     Conversion conversion = reader.conversion(body);
     conversion.output_limit *= unpacked_sizes;
-    return extract_pdf(conversion);
+    return extract_pdf(conversion, reader.settings().ocr_languages);
 }
 
 Content read_mp3(const Body& body, Reader& reader) {
@@ -58,8 +50,16 @@ AnyParser parser_for(std::string_view type) {
         return read_pdf;
     case ParserId::package:
         return extract_package;
-    case ParserId::gzip:
-        return read_gzip;
+    case ParserId::ole:
+        return extract_ole;
+    case ParserId::rtf:
+        return extract_rtf;
+    case ParserId::picture:
+        return extract_picture;
+    case ParserId::archive:
+        return extract_archive;
+    case ParserId::compressed:
+        return extract_compressed;
     case ParserId::mp3:
         return read_mp3;
     case ParserId::message:

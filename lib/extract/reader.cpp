@@ -1,6 +1,7 @@
 #include "extract/reader.hpp"
 
 #include "base/utf8.hpp"
+#include "extract/archive/unpacker.hpp"
 #include "extract/parsers.hpp"
 #include "extract/pdf/pdf.hpp"
 #include "extract/text/xml.hpp"
@@ -72,11 +73,12 @@ bool is_quickly_read(std::string_view type, const Config& config) {
            converter_for(type, config, {}) == nullptr;
 }
 
-Reader::Reader(const Record& record, const Config& config, const SourceSettings& settings)
+Reader::Reader(const Record& record, const Config& config, const SourceSettings& settings,
+               Allowance& allowance)
     : record_(record),
       config_(config),
       settings_(settings),
-      allowance_(unpacked_sizes * config.max_doc_size),
+      allowance_(allowance),
       deadline_(Clock::now() + config.parser_timeout) {}
 
 Conversion Reader::conversion(const Body& body) const {
@@ -90,15 +92,15 @@ void Reader::descend(size_t levels) {
     }
 }
 
-std::string Reader::unpack_gzip(std::string_view bytes) {
+std::string Reader::unpack_layers(std::string_view bytes) {
     const auto unpack_layer = [&](std::string_view packed) {
         Allowance one_document(config_.max_doc_size);
-        std::string layer = gunzip(packed, one_document);
+        std::string layer = decompress(packed, one_document);
         allowance_.take(layer.size());
         return layer;
     };
     std::string unpacked = unpack_layer(bytes);
-    while (type_by_signature(unpacked) == media::gzip) {
+    while (starts_compressed(unpacked)) {
         descend(1);
         unpacked = unpack_layer(unpacked);
     }
@@ -184,7 +186,8 @@ Content Reader::read_converted(const Body& body, const Converter& converter) {
 }
 
 bool Reader::can_read(std::string_view type) const {
-    return has_parser(type) || converter_for(type, config_, converting_) != nullptr;
+    return has_parser(type, !settings_.ocr_languages.empty()) ||
+           converter_for(type, config_, converting_) != nullptr;
 }
 
 Content Reader::read_by_type(const Body& body) {
@@ -192,7 +195,7 @@ Content Reader::read_by_type(const Body& body) {
     if (const Converter* converter = converter_for(type, config_, converting_)) {
         return read_converted(body, *converter);
     }
-    const AnyParser any = parser_for(type);
+    const AnyParser any = can_read(type) ? parser_for(type) : AnyParser();
     if (const auto* parser = std::get_if<TextParser>(&any)) {
         if (const std::string_view actual = type_by_signature(body.bytes); !actual.empty()) {
             unreadable(code::malformed,
@@ -218,14 +221,17 @@ Content Reader::read(Body body) {
         body.type = can_read(sharp.essence) || body.type.essence == media::binary ? std::move(sharp)
                                                                                   : body.type;
     }
-    if (body.bytes.empty() && !format_of(body.type.essence).holds_bodies) {
+    if (body.bytes.empty() && body.type.essence != media::mbox) {
         unreadable(code::empty, "it is empty");
     }
 
     Content content = read_by_type(body);
-    if (!contains(body.type.essence, "gzip")) {
-        content.type = body.type.essence;
-    }
+    // These parsers learn the true type only by reading.
+    const ParserId parser = format_of(body.type.essence).parser;
+    const bool is_found = parser == ParserId::compressed ||
+                          (parser == ParserId::ole &&
+                           converter_for(body.type.essence, config_, converting_) == nullptr);
+    content.type = is_found ? content.type : body.type.essence;
     return content;
 }
 
@@ -234,7 +240,7 @@ Content Reader::read_sitemap(Body body) {
     std::string unpacked;
     try {
         if (type_by_signature(body.bytes) == media::gzip) {
-            body.bytes = unpacked = unpack_gzip(body.bytes);
+            body.bytes = unpacked = unpack_layers(body.bytes);
         }
     } catch (const Unreadable& error) {
         throw BrokenListing(error.what());

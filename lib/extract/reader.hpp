@@ -11,10 +11,6 @@ namespace ds {
 
 struct TextParser;
 
-// The data unpacked from one body may be this many times MaxDocSize, because most of an Office
-// file, or of the output of pdftotext, is markup.
-constexpr size_t unpacked_sizes = 4;
-
 enum class Origin {
     document,  // a record's own body, or a file that is packed or attached
     inner,     // a piece of another document's text, such as the HTML of a message
@@ -33,8 +29,9 @@ bool is_quickly_read(std::string_view type, const Config& config);
 
 class Reader {
 public:
-    // All three arguments must outlive the reader.
-    Reader(const Record& record, const Config& config, const SourceSettings& settings);
+    // All arguments must outlive the reader.
+    Reader(const Record& record, const Config& config, const SourceSettings& settings,
+           Allowance& allowance);
 
     // read() and read_sitemap() throw Unreadable or BrokenListing.
     Content read(Body body);
@@ -46,17 +43,17 @@ public:
     const Config& config() const { return config_; }
     const SourceSettings& settings() const { return settings_; }
     Allowance& allowance() { return allowance_; }
+    bool can_read(std::string_view type) const;
     Conversion conversion(const Body& body) const;
 
     // Returns the number of levels of packing that enclose the body that is being read.
     size_t levels_around() const { return depth_ - 1; }
 
-    // Removes every layer of gzip. Each layer after the first counts as a level of packing.
-    std::string unpack_gzip(std::string_view bytes);
+    // Removes every layer of compression. Each layer after the first counts as a level of packing.
+    std::string unpack_layers(std::string_view bytes);
 
 private:
     void descend(size_t levels);
-    bool can_read(std::string_view type) const;
     Content read_by_type(const Body& body);
     std::optional<Charset> charset_of_type(const Body& body) const;
     Content read_text(const Body& body, const TextParser& parser) const;
@@ -65,7 +62,7 @@ private:
     const Record& record_;
     const Config& config_;
     const SourceSettings& settings_;
-    Allowance allowance_;
+    Allowance& allowance_;
     Clock::time_point deadline_;
     size_t depth_ = 0;
     // The converters in use, so that none is given its own output.

@@ -105,7 +105,7 @@ void AccessRules::enforce(const Source& source) {
 }
 
 std::optional<Rights> rights_on_disk(const Page& page, FileRights& reader) {
-    const auto url = parse_url(without_message(page.url));
+    const auto url = parse_url(without_part(page.url));
     const auto path = url ? file_path(*url) : std::nullopt;
     if (!path) {
         return std::nullopt;

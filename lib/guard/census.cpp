@@ -25,7 +25,7 @@ const Census::Tally& Census::tally(SourceId source) {
 }
 
 SourceFacts Census::facts(SourceId source, const SourceSettings& settings) {
-    return {tally(source).documents, tally(source).added, has_credentials(settings),
+    return {tally(source).documents, tally(source).added, settings.credentials.are_given(),
             settings.max_delete};
 }
 

@@ -108,15 +108,4 @@ bool looks_like_signin(std::string_view url) {
     });
 }
 
-bool has_credentials(const SourceSettings& settings) {
-    const Credentials& credentials = settings.credentials;
-    const bool has_header = std::ranges::any_of(credentials.headers, [](const Secret& header) {
-        const std::string name = lowered(cut(header.text, ':').first);
-        return !name.starts_with("accept") &&
-               !is_one_of(name, {"from", "referer", "cache-control"});
-    });
-    return credentials.login || has_header || !credentials.cookie_file.empty() ||
-           !credentials.netrc.empty() || !credentials.client_certificate.empty();
-}
-
 }  // namespace ds

@@ -24,6 +24,4 @@ uint64_t title_likeness(const Record& record);
 
 bool looks_like_signin(std::string_view url);
 
-bool has_credentials(const SourceSettings& settings);
-
 }  // namespace ds

@@ -1,6 +1,7 @@
 #include "ledger/rights_log.hpp"
 
 #include "ledger/page_rights.hpp"
+#include "media/formats.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -31,7 +32,8 @@ std::vector<PageId> RightsLog::pages_below(const std::string& start) {
 }
 
 void RightsLog::pass_down(const Page& old, const Page& page) {
-    if (!old.checked || page.has_document() ||
+    // A damaged archive is a document, and has parts as well.
+    if (!old.checked || (page.has_document() && !format_of(page.type).holds_bodies) ||
         (old.file_rights == page.file_rights && old.given_rights == page.given_rights)) {
         return;
     }
@@ -56,8 +58,9 @@ void RightsLog::pass_down(const Page& old, const Page& page) {
 void RightsLog::update_parts() {
     const auto wholes = std::exchange(ledger_.changed_wholes_, {});
     std::vector<PageId> parts;
-    for (Statement row = database_.query("SELECT id, via FROM page WHERE kind = ? OR instr(url, ?)",
-                                         PageKind::part, message_mark);
+    for (Statement row = database_.query(
+             "SELECT id, via FROM page WHERE kind = ? OR instr(url, ?) OR instr(url, ?)",
+             PageKind::part, message_mark, member_mark);
          row.step();) {
         const auto id = row.take<PageId>();
         if (wholes.contains(row.take<std::string_view>())) {

@@ -205,6 +205,28 @@ PagesBySource RunLog::unreached() {
                         PageKind::control));
 }
 
+void RunLog::add_unreached_below(const std::string& start, PagesBySource& pages) {
+    const std::string end = start + '\xFF';
+    for (std::optional<std::string> after = start; after;) {
+        const std::string from = *std::exchange(after, std::nullopt);
+        Statement row = database_.query(
+            "SELECT url, source, id, visit.depth IS NULL, outcome IS ? FROM page LEFT JOIN visit "
+            "ON "
+            "visit.page = id WHERE url > ? AND url < ? AND source ORDER BY url",
+            Outcome::not_due, from, end);
+        while (!after && row.step()) {
+            const auto url = row.take<std::string>();
+            const auto source = row.take<SourceId>();
+            const auto id = row.take<PageId>();
+            if (row.take<bool>()) {
+                pages[source].push_back(id);
+            } else if (row.take<bool>() && url.ends_with('/')) {
+                after = url + '\xFF';
+            }
+        }
+    }
+}
+
 std::vector<PageId> RunLog::pages_of(SourceId source) {
     return first_column<PageId>(database_.query("SELECT id FROM page WHERE source = ?", source));
 }

@@ -161,6 +161,10 @@ public:
     std::vector<PageId> pages_with(Outcome outcome);
     // Returns the pages that no start URL has led to.
     PagesBySource unreached();
+
+    // Does the same for the URLs that continue `start`, except beneath folders that were not due.
+    void add_unreached_below(const std::string& start, PagesBySource& pages);
+
     std::vector<PageId> pages_of(SourceId source);
     size_t count_documents(SourceId source);
     std::vector<StoredDocument> documents();

@@ -26,6 +26,8 @@ enum class Mark {
     made_up,         // a URL that cannot exist, with the folder that it tests
     second_try,      // the start of a redirect loop, with the URL that it first led to
     session_sample,  // a URL pattern, with the link that is tried with and without its session id
+    changed,         // a folder or file to which the run is confined
+    changed_tree,    // the same, with all that lies beneath it
 };
 
 struct MarkedUrl {

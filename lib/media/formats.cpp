@@ -18,8 +18,27 @@ bool looks_like_soif(std::string_view text) {
                                [&](const char* object) { return start.starts_with(object); });
 }
 
+bool looks_like_rtf(std::string_view text) {
+    return trim(text.substr(0, sniffed_bytes)).starts_with("{\\rtf");
+}
+
+constexpr Format packed(std::string_view type, ParserId parser, std::string_view endings,
+                        std::string_view signature = {},
+                        bool (*recognises)(std::string_view) = nullptr) {
+    return {type, parser, endings, DocumentKind::archive, {signature}, recognises, true};
+}
+
+constexpr Format old_office(std::string_view type, std::string_view endings, DocumentKind kind) {
+    return {.type = type,
+            .parser = ParserId::ole,
+            .endings = endings,
+            .kind = kind,
+            .often_disguises_text = true};
+}
+
 // The first row that matches a type decides, so each family comes after its members.
 constexpr auto format_table = [] {
+    using namespace std::string_view_literals;
     using enum ParserId;
     using Kind = DocumentKind;
     return std::to_array<Format>({
@@ -41,6 +60,8 @@ constexpr auto format_table = [] {
         {"text/tab-separated-values", plain, "tsv", Kind::spreadsheet},
         {"text/css", plain, "css", Kind::plain_text},
         {"text/javascript", plain, "js", Kind::plain_text},
+        {media::rtf, rtf, "rtf", Kind::word, {}, looks_like_rtf},
+        {"text/rtf", rtf, "", Kind::word},
         {"text/*", plain, "", Kind::plain_text},
         {media::pdf, pdf, "pdf", Kind::pdf, {"%PDF-"}},
         {"application/x-pdf", pdf, "", Kind::pdf},
@@ -71,9 +92,24 @@ constexpr auto format_table = [] {
         {"application/vnd.oasis.opendocument.presentation-*", package, "", Kind::slides},
         {"application/vnd.oasis.opendocument.*", package},
         {"application/epub+zip", package, "epub", Kind::ebook},
-        {media::zip, package, "zip", Kind::archive, {"PK\3\4"}},
-        {media::gzip, gzip, "gz", Kind::archive, {"\x1F\x8B"}},
-        {"application/x-gzip", gzip, "", Kind::archive},
+        old_office(media::word, "doc", Kind::word),
+        old_office(media::excel, "xls xlt", Kind::spreadsheet),
+        {media::powerpoint, ole, "ppt pps", Kind::slides},
+        {media::outlook, ole, "msg", Kind::message},
+        {media::old_office, ole, "", Kind::other, {"\xD0\xCF\x11\xE0"}},
+
+        packed(media::zip, package, "zip", "PK\3\4"),
+        packed("application/x-zip-compressed", package, ""),
+        packed("application/x-7z-compressed", archive, "7z", "7z\xBC\xAF\x27\x1C"),
+        packed(media::tar, archive, "tar tgz tbz tbz2 txz tzst", {}, looks_like_tar),
+        packed("application/x-gtar*", archive, ""),
+        packed(media::gzip, compressed, "gz", "\x1F\x8B"),
+        packed("application/x-gzip", compressed, ""),
+        packed("application/x-bzip2", compressed, "bz2", "BZh91AY&SY"),
+        packed("application/x-xz", compressed, "xz", "\xFD\x37zXZ"),
+        packed("application/zstd", compressed, "zst", "\x28\xB5\x2F\xFD"),
+        packed("application/x-compress", compressed, "z", "\x1F\x9D"),
+
         {media::mp3, mp3, "mp3", Kind::audio, {"ID3\2", "ID3\3", "ID3\4"}},
         {"audio/mp3", mp3, "", Kind::audio},
 
@@ -95,24 +131,13 @@ constexpr auto format_table = [] {
         {media::saved_page, saved_page, "mht mhtml", Kind::web_page},
         {"multipart/related", saved_page, "", Kind::web_page},
 
+        {"image/gif", picture, "gif", Kind::image, {"GIF87a", "GIF89a"}},
+        {"image/jpeg", picture, "jpeg jpg", Kind::image, {"\xFF\xD8\xFF"}},
+        {"image/png", picture, "png", Kind::image, {"\x89PNG"}},
+        {"image/tiff", picture, "tif tiff", Kind::image, {"II*\0"sv, "MM\0*"sv}},
+
         // ds has no parser for these. They get a type so that a Mime line can name them.
         {"application/postscript", none, "ps"},
-        {"application/rtf", none, "rtf", Kind::word},
-        {.type = "application/msword",
-         .endings = "doc",
-         .kind = Kind::word,
-         .often_disguises_text = true},
-        {.type = "application/vnd.ms-excel",
-         .endings = "xls",
-         .kind = Kind::spreadsheet,
-         .often_disguises_text = true},
-        {"application/vnd.ms-powerpoint", none, "ppt", Kind::slides},
-        {media::old_office, none, "", Kind::other, {"\xD0\xCF\x11\xE0"}},
-        {"application/x-tar", none, "tar tgz", Kind::archive},
-        {"image/gif", none, "gif", Kind::image},
-        {"image/jpeg", none, "jpeg jpg", Kind::image, {"\xFF\xD8\xFF"}},
-        {"image/png", none, "png", Kind::image, {"\x89PNG"}},
-        {"image/tiff", none, "tif tiff", Kind::image},
         {"image/webp", none, "webp", Kind::image},
         {"image/vnd.microsoft.icon", none, "ico", Kind::image},
         {"image/*", none, "", Kind::image},
@@ -132,6 +157,13 @@ bool fits(std::string_view type, std::string_view pattern) {
 }
 
 }  // namespace
+
+bool looks_like_tar(std::string_view bytes) {
+    constexpr size_t mark_at = 257;
+    constexpr size_t header_bytes = 512;
+    return bytes.size() >= header_bytes && bytes.substr(mark_at).starts_with("ustar") &&
+           contains(bytes.substr(0, header_bytes), {"\0", 1});
+}
 
 std::span<const Format> all_formats() {
     return format_table;

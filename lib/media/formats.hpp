@@ -17,15 +17,21 @@ constexpr uint32_t parser_version = 4;
 // The types that parsers and fetchers give to what they make.
 namespace media {
 constexpr std::string_view binary = "application/octet-stream";
+constexpr std::string_view excel = "application/vnd.ms-excel";
 constexpr std::string_view gzip = "application/gzip";
 constexpr std::string_view mbox = "application/mbox";
 constexpr std::string_view message = "message/rfc822";
 constexpr std::string_view mp3 = "audio/mpeg";
 constexpr std::string_view old_office = "application/x-ole-storage";
+constexpr std::string_view outlook = "application/vnd.ms-outlook";
 constexpr std::string_view pdf = "application/pdf";
 constexpr std::string_view plain = "text/plain";
+constexpr std::string_view powerpoint = "application/vnd.ms-powerpoint";
+constexpr std::string_view rtf = "application/rtf";
 constexpr std::string_view saved_page = "application/x-mimearchive";
 constexpr std::string_view soif = "application/index.obj.harvest-soif-1";
+constexpr std::string_view tar = "application/x-tar";
+constexpr std::string_view word = "application/msword";
 constexpr std::string_view zip = "application/zip";
 }  // namespace media
 
@@ -42,7 +48,11 @@ enum class ParserId : uint8_t {
     plain,
     pdf,
     package,
-    gzip,
+    ole,
+    rtf,
+    picture,  // only for a source with an OCR line
+    archive,
+    compressed,
     mp3,
     message,
     saved_page,
@@ -81,10 +91,13 @@ std::span<const Format> all_formats();
 // Returns a row without a parser if the type is unknown.
 const Format& format_of(std::string_view type);
 
-// Whether one of ds's own parsers reads this type.
-inline bool has_parser(std::string_view type) {
-    return format_of(type).parser != ParserId::none;
+// Whether one of ds's own parsers reads this type. `ocr` is whether the source has an OCR line.
+inline bool has_parser(std::string_view type, bool ocr) {
+    const ParserId parser = format_of(type).parser;
+    return parser != ParserId::none && (parser != ParserId::picture || ocr);
 }
+
+bool looks_like_tar(std::string_view bytes);
 
 // `ending` is in lower case and has no dot. Returns an empty type if no format has it.
 std::string_view type_by_ending(std::string_view ending);

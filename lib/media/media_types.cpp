@@ -1,6 +1,7 @@
 #include "media/media_types.hpp"
 
 #include "base/utf8.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
@@ -33,7 +34,7 @@ std::string_view type_by_name(std::string_view url, const Config& config) {
             return rule.type;
         }
     }
-    const std::string_view path = cut(url, '?').first;
+    const std::string_view path = cut(url.substr(url.rfind(member_mark) + 1), '?').first;
     if (is_maildir_message(path)) {
         return media::message;
     }

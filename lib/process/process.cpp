@@ -11,6 +11,7 @@
 #include <boost/process/extend.hpp>
 #include <boost/process/start_dir.hpp>
 
+#include <sys/resource.h>
 #include "base/error.hpp"
 #include "process/guard.hpp"
 #include "process/process_tree.hpp"
@@ -34,6 +35,10 @@ void prepare_child(const Launch& launch, const Guard* guard, pid_t parent) {
     dup2(launch.output, STDOUT_FILENO);
     dup2(launch.errors, STDERR_FILENO);
     close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+
+    if (const rlimit memory{launch.memory_limit, launch.memory_limit}; memory.rlim_max > 0) {
+        setrlimit(RLIMIT_AS, &memory);
+    }
 
     sigset_t none;
     sigemptyset(&none);

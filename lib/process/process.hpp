@@ -24,6 +24,8 @@ struct Launch {
     int input = -1;  // negative for none
     int output = STDOUT_FILENO;
     int errors = STDERR_FILENO;
+
+    size_t memory_limit = 0;  // on the child's address space; 0 for none
 };
 
 struct Ending {

@@ -55,7 +55,8 @@ void Programs::start(const Program& program, Done done) {
                                                    : program.folder,
                   .input = program.input,
                   .output = output.writer.get(),
-                  .errors = errors.writer.get()};
+                  .errors = errors.writer.get(),
+                  .memory_limit = program.memory_limit};
     launch.environment.insert({{"PATH", "/usr/local/bin:/usr/bin:/bin"}, {"LANG", "C.UTF-8"}});
 
     std::optional<Process> process;

@@ -18,6 +18,7 @@ struct Program {
     Path folder;     // the working folder; if empty, the folder that contains the program
     int input = -1;  // the descriptor for standard input; negative for none
     std::string_view time_directive = "DocTimeOut";
+    size_t memory_limit = 0;  // 0 for none
 };
 
 struct ProgramResult {

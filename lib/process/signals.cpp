@@ -1,5 +1,6 @@
 #include "process/signals.hpp"
 
+#include <sys/signalfd.h>
 #include <tuple>
 
 namespace ds {
@@ -28,6 +29,10 @@ SignalWatch::SignalWatch(int waking) : waking_(waking) {
 
 SignalWatch::~SignalWatch() {
     pthread_sigmask(SIG_SETMASK, &before_, nullptr);
+}
+
+Fd SignalWatch::descriptor() const {
+    return Fd(signalfd(-1, &watched_, SFD_CLOEXEC));
 }
 
 bool SignalWatch::wait(std::chrono::milliseconds longest) {

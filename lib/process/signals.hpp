@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <csignal>
+#include "base/file.hpp"
 
 namespace ds {
 
@@ -18,6 +19,9 @@ public:
 
     // Waits for a watched signal, at most for `longest`. Returns true if it was a request to stop.
     bool wait(std::chrono::milliseconds longest);
+
+    // Returns a descriptor that is readable while wait() has a signal to receive.
+    Fd descriptor() const;
 
     bool was_woken() const { return woken_; }
 

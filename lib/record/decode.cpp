@@ -234,7 +234,8 @@ std::optional<Gates> gates_in(dom::element value) {
     size_t entries = 0;
     for (const dom::element item : items) {
         auto gate = gate_in(item);
-        if (!gate || (entries += gate->size() + 1) > most_access_entries) {
+        entries += gate ? gate->size() + 1 : 0;
+        if (!gate || entries > most_access_entries) {
             return std::nullopt;
         }
         gates.push_back(std::move(*gate));

@@ -21,36 +21,52 @@ std::string message_key(std::string_view bytes) {
                                                  : percent_encoded(id, file_name_set);
 }
 
+void add_member(Record& record, Member member) {
+    record.modified = member.modified;
+    if (member.is_left_out()) {
+        return record.give_up(Op::remove, std::move(*member.unread));
+    }
+    if (!member.unread) {
+        return record.set_body(std::move(member.bytes));
+    }
+    record.reason = std::move(member.unread);
+    record.size = static_cast<int64_t>(member.size);
+    record.digest = digest_of(fmt::format("{} {}", member.size, record.url));
+}
+
 }  // namespace
 
-std::optional<Record> PartMaker::make(Part part) {
-    const std::string box(without_message(whole_.url));
-    std::string url = part.url;
+std::optional<Record> PartMaker::make(Part part, std::string_view box) {
+    std::string url = part.member ? member_url(box, part.member->name) : part.url;
     if (url.empty() || url == box) {
-        url = box + std::string(message_mark) +
-              (part.message.empty() ? part.key : message_key(part.message));
+        url = fmt::format("{}{}{}", box, message_mark,
+                          part.message.empty() ? part.key : message_key(part.message));
         url += urls_.contains(url) ? "." + digest_of(part.message) : "";
         if (!urls_.insert(url).second) {
             return std::nullopt;
         }
     }
-    if (box != whole_.url && url != whole_.url) {
+    const std::string outermost(without_part(whole_.url));
+    const bool wants_all = outermost == whole_.url;
+    if (!wants_all && url != whole_.url && !whole_.url.starts_with(url + '#')) {
         return std::nullopt;
     }
 
     Record record{.url = std::move(url),
                   .ticket = whole_.ticket,
-                  .part = box == whole_.url ? std::optional(count_++) : std::nullopt,
+                  .part = wants_all ? std::optional(count_++) : std::nullopt,
                   .depth = whole_.depth,
                   .folders = whole_.folders,
-                  .via = box,
+                  .via = outermost,
                   .status = whole_.status,
                   .fields = whole_.fields,
                   .access = whole_.access,
                   .file_access = whole_.file_access,
                   .unknown = whole_.unknown};
     if (part.deleted) {
-        record.give_up(Op::remove, because(code::unlinked, box + " deletes it"));
+        record.give_up(Op::remove, because(code::unlinked, fmt::format("{} deletes it", box)));
+    } else if (part.member) {
+        add_member(record, std::move(*part.member));
     } else if (part.message.empty()) {
         std::ranges::move(part.fields, std::back_inserter(record.fields ? *record.fields
                                                                         : record.fields.emplace()));

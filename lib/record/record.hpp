@@ -64,6 +64,7 @@ constexpr int64_t timed_out = 504;
 
 // The values of a reason's `code`.
 namespace code {
+constexpr std::string_view action = "action";
 constexpr std::string_view address = "address";
 constexpr std::string_view check_only = "checkonly";
 constexpr std::string_view content = "content";
@@ -80,6 +81,8 @@ constexpr std::string_view hops = "hops";
 constexpr std::string_view href_only = "hrefonly";
 constexpr std::string_view http = "http";
 constexpr std::string_view listing = "listing";
+constexpr std::string_view litter = "litter";
+constexpr std::string_view login = "login";
 constexpr std::string_view malformed = "malformed";
 constexpr std::string_view missing = "missing";
 constexpr std::string_view network = "network";

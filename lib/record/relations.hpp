@@ -23,11 +23,12 @@ enum class LinkRel : uint8_t {
     redirect,
     refresh,  // a refresh that is too slow to count as a redirect
     sitemap,
+    tool,   // a function of the site, which ds never follows
     other,  // a word that ds does not know, which it treats as a plain link
 };
 inline constexpr auto link_rel_names =
     names_for<LinkRel>("", "alternate", "canonical", "entry", "feed", "listed", "next", "nofollow",
-                       "parent", "part", "prev", "redirect", "refresh", "sitemap");
+                       "parent", "part", "prev", "redirect", "refresh", "sitemap", "tool");
 
 // Why a URL is fetched. The ledger stores these numbers.
 enum class PageKind : uint8_t {

@@ -6,6 +6,7 @@
 #include "crawl/start.hpp"
 #include "guard/held_updates.hpp"
 #include "report/why_word.hpp"
+#include "scope/litter.hpp"
 #include "scope/session_ids.hpp"
 #include "url/identity.hpp"
 
@@ -222,6 +223,11 @@ private:
             conclude(fate_for(*verdict.reason), verdict.reason->text());
             add("note", "ds has also not found any link to this URL");
             return;
+        }
+        if (const auto litter = traits_of(url).is_file_tree && verdict.source == nullptr
+                                    ? litter_refusal(url, 0, config_)
+                                    : std::nullopt) {
+            return conclude(fate_for(*litter), litter->text());
         }
         result_.cause = "no page, folder or sitemap that ds has read leads to it";
         add("source", verdict.source != nullptr ? verdict.source->name.text : "");

@@ -27,7 +27,7 @@ void add_unchanged(Record& record, const SourceSettings& settings) {
     record.op = Op::keep;
     const RobotsDirectives directives =
         read_robots_directives({}, record.headers, settings.agent_name());
-    if (settings.robots && directives.noindex && !is_guide(record.kind)) {
+    if (settings.obeys_robots_meta() && directives.noindex && !is_guide(record.kind)) {
         record.follow = record.follow && !directives.nofollow;
         record.give_up(Op::remove, noindex_reason());
     }

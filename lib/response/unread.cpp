@@ -3,13 +3,14 @@
 #include "base/hash.hpp"
 #include "media/media_types.hpp"
 #include "response/media_type.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 
 bool stays_unread(const std::string& url, std::string_view declared, std::string_view start,
                   const Config& config, const SourceSettings& settings) {
     const auto is_read = [&](std::string_view type) {
-        return has_parser(type) ||
+        return has_parser(type, !settings.ocr_languages.empty()) ||
                std::ranges::any_of(config.converters, [&](const Converter& converter) {
                    return converter.from.matches(type);
                });
@@ -17,7 +18,7 @@ bool stays_unread(const std::string& url, std::string_view declared, std::string
     Record sample{.url = url, .body = std::string(start)};
     assign_type(sample, settings.use_remote_type ? declared : "", config, settings);
     return !is_read(sample.type) && type_behind(sample.type, start).empty() &&
-           !is_read(parse_media_type(second_type(url, start, config)).essence);
+           !is_read(parse_media_type(second_type(without_part(url), start, config)).essence);
 }
 
 void add_unread_body(Record& record, std::string start, size_t size) {

@@ -1,5 +1,6 @@
 #include "scope/following.hpp"
 
+#include "scope/actions.hpp"
 #include "scope/traps.hpp"
 #include "url/identity.hpp"
 
@@ -90,7 +91,14 @@ Step judge_link(const Scope& scope, const Referrer& from, std::string_view url, 
     std::optional<Reason> refusal;
     if (auto crossed = crossing(from, url, step.verdict.source)) {
         refusal = std::move(crossed);
-    } else if (rel == LinkRel::nofollow && settings.robots) {
+    } else if (auto action = action_refusal(url, settings)) {
+        refusal = std::move(action);
+    } else if (rel == LinkRel::tool) {
+        refusal = because(
+            code::action,
+            "the link leads to a function of the site, such as a history, an editor or a logout, "
+            "or to a wiki page that does not exist; if it is a document, name it in a URL line");
+    } else if (rel == LinkRel::nofollow && settings.obeys_robots_meta()) {
         refusal = because(code::nofollow, "the link to it says nofollow");
     } else if (!step.trap.empty()) {
         refusal = because(code::trap, "taken for a trap: " + step.trap);

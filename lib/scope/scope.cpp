@@ -1,5 +1,6 @@
 #include "scope/scope.hpp"
 
+#include "scope/litter.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -72,12 +73,6 @@ std::optional<std::string> own_alias(const std::string& url, const Source& sourc
 }
 
 }  // namespace
-
-std::string_view origin_of(std::string_view url) {
-    const size_t slashes = url.find("://");
-    const size_t end = slashes == std::string_view::npos ? slashes : url.find('/', slashes + 3);
-    return url.substr(0, end == std::string_view::npos ? 0 : end);
-}
 
 bool is_own_origin(const Source& source, std::string_view url) {
     return !origin_of(url).empty() && equals_nocase(origin_of(source.prefix), origin_of(url));
@@ -152,7 +147,7 @@ bool Scope::covers(const Source& source, std::string_view url) const {
 }
 
 const Source* Scope::source_of(std::string_view url) const {
-    url = without_message(url);
+    url = without_part(url);
     for (const size_t place : sources_.candidates(url)) {
         if (covers(config_.sources[place], url)) {
             return &config_.sources[place];
@@ -170,7 +165,7 @@ std::vector<size_t> Scope::matching_filters(std::string_view url) const {
         }
         filters_.emplace(std::move(patterns));
     }
-    return filters_->matching(without_message(url));
+    return filters_->matching(without_part(url));
 }
 
 Verdict Scope::judge_by_filters(std::string_view url, const Source* source) const {
@@ -184,6 +179,13 @@ Verdict Scope::judge_by_filters(std::string_view url, const Source* source) cons
         const std::string line =
             fmt::format("{} {}", method_names[filter->method], filter->pattern.describe());
         verdict = verdict_for(source, filter->method, line, filter->where);
+    }
+    if (filter == nullptr && source != nullptr && traits_of(url).has_file_names) {
+        const std::string_view whole = without_part(url);
+        const size_t named = std::max(source->prefix.size(), origin_of(whole).size());
+        if (auto litter = litter_refusal(whole, named, config_)) {
+            return {source, Method::disallow, std::move(litter)};
+        }
     }
     if (verdict.method == Method::allow && !config_.settings_of(source).index) {
         return verdict_for(source, Method::href_only, "Index no", {});

@@ -70,9 +70,6 @@ private:
     mutable StringMap<std::vector<Address>> addresses_;
 };
 
-// Returns the scheme, host and port of a normalised URL, or an empty string if they are incomplete.
-std::string_view origin_of(std::string_view url);
-
 // Whether the source's logins, cookies and headers were set for this URL's origin.
 bool is_own_origin(const Source& source, std::string_view url);
 

@@ -69,6 +69,13 @@ std::optional<size_t> distance_from(const WordPattern& pattern, std::string_view
     return fits ? std::optional<size_t>(0) : std::nullopt;
 }
 
+// Looking for the ends of words reads every word, so in a large index only some languages take
+// part.
+auto compound_mask(const Lexicon& lexicon, Language language) {
+    const bool is_small = lexicon.snapshot().doc_count() <= most_docs_for_all_compounds;
+    return makes_compounds(language) || is_small ? mask_of(language) : 0;
+}
+
 std::vector<KnownWord> candidates_in(const Lexicon& lexicon, const WordPattern& pattern,
                                      Effort effort) {
     const std::string& text = pattern.text;
@@ -85,16 +92,11 @@ std::vector<KnownWord> candidates_in(const Lexicon& lexicon, const WordPattern& 
         lexicon.each_term(text, all_languages, take);
     } else if (pattern.kind == PatternKind::ending) {
         each_language(lexicon.snapshot().languages(), [&](Language language) {
-            lexicon.each_term("",
-                              makes_compounds(language) ||
-                                      lexicon.snapshot().doc_count() <= most_docs_for_all_compounds
-                                  ? mask_of(language)
-                                  : 0,
-                              [&](const WordTerm& term) {
-                                  if (term.word.ends_with(text)) {
-                                      take(term);
-                                  }
-                              });
+            lexicon.each_term("", compound_mask(lexicon, language), [&](const WordTerm& term) {
+                if (term.word.ends_with(text)) {
+                    take(term);
+                }
+            });
         });
     } else if (pattern.kind == PatternKind::within) {
         for (size_t size = 1; size < text.size(); ++size) {

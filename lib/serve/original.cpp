@@ -3,8 +3,11 @@
 #include "access/file_rights.hpp"
 #include "base/log.hpp"
 #include "base/utf8.hpp"
+#include "config/sources.hpp"
+#include "extract/archive/members.hpp"
 #include "media/media_types.hpp"
 #include "source/file/folder.hpp"
+#include "source/smb/shares.hpp"
 #include "url/identity.hpp"
 #include "url/percent.hpp"
 
@@ -51,6 +54,54 @@ bool is_allowed_on_disk(const Hit& hit, const ReaderIdentity& reader, const Path
     auto way = error ? std::nullopt : rights.way_to(path, &facts);
     way = way ? rights.through(std::move(*way)) : std::nullopt;
     return way && reader.may_read(Rights(way->gates).text());
+}
+
+struct Opened {
+    Fd fd;
+    std::string etag;
+};
+
+std::optional<Opened> open_on_disk(const Hit& hit, const ReaderIdentity& reader) {
+    const Path path = local_path(hit.url).value_or(Path());
+    const Path root = root_of(hit).value_or(Path());
+    Fd file = open_beneath(root, path);
+    struct stat facts {};
+    if (!file && errno == EACCES) {
+        warn("the account of ds-serve may not read {}, so it cannot be sent", path.string());
+    }
+    if (!file || fstat(file.get(), &facts) != 0 || !S_ISREG(facts.st_mode) ||
+        !is_allowed_on_disk(hit, reader, path, root, facts)) {
+        return std::nullopt;
+    }
+    return Opened{std::move(file), file_etag(facts)};
+}
+
+// A document from a web site or a table may claim any URL.
+bool is_from_own_source(const Hit& hit) {
+    const std::string_view source = cut(hit.labels[Facet::source], '*').first;
+    return hit.url.starts_with(source);
+}
+
+std::optional<Opened> open_on_share(const Hit& hit, const ReaderIdentity& reader, Config config) {
+    static std::mutex library;
+    const std::lock_guard lock(library);
+
+    // A share that was an argument of ds-run is in no configuration.
+    const std::string url(without_part(hit.url));
+    if (const std::string_view source = hit.labels[Facet::source]; source.ends_with('/')) {
+        add_argument(config, std::string(source));
+    }
+
+    auto copy = Shares().copy(url, Scope(config), hit.labels.has_file_rights);
+    if (!copy) {
+        warn("cannot read {}: {}; ds-serve takes the share's login from its -c", url,
+             describe_errno(errno));
+    }
+    if (!copy || !reader.may_read(Rights(copy->rights).text())) {
+        return std::nullopt;
+    }
+    lseek(copy->file.get(), 0, SEEK_SET);
+    return Opened{std::move(copy->file), std::move(copy->etag)};
 }
 
 void describe_content(const Hit& hit, WebResponse& response) {
@@ -114,34 +165,38 @@ void apply_range(const WebRequest& request, std::string_view etag, WebResponse& 
 }  // namespace
 
 std::string shown_path(std::string_view url) {
-    return local_path(without_message(url)).value_or(Path());
+    return protocol_of(url) == Protocol::smb ? share_path(url)
+                                             : local_path(url).value_or(Path()).string();
 }
 
 bool has_original(const Hit& hit) {
-    return without_message(hit.url) == hit.url && local_path(hit.url) && root_of(hit);
+    if (contains(hit.url, message_mark)) {
+        return false;
+    }
+    return protocol_of(hit.url) == Protocol::smb ? is_from_own_source(hit)
+                                                 : local_path(hit.url) && root_of(hit);
 }
 
 std::optional<WebResponse> original_of(const Hit& hit, const ReaderIdentity& reader,
-                                       const WebRequest& request) {
-    if (!has_original(hit)) {
-        return std::nullopt;
+                                       const WebRequest& request,
+                                       const std::function<Config()>& config) {
+    std::optional<Opened> file = !has_original(hit) ? std::nullopt
+                                 : protocol_of(hit.url) == Protocol::smb
+                                     ? open_on_share(hit, reader, config())
+                                     : open_on_disk(hit, reader);
+    if (file && without_part(hit.url) != hit.url) {
+        const auto archive = read_up_to(file->fd.get(), largest_doc_size);
+        const auto member = unpack_member(archive.value_or(""), hit.url, largest_doc_size);
+        file = member ? std::optional(Opened{file_in_memory(*member), file->etag}) : std::nullopt;
     }
-    const Path path = local_path(hit.url).value_or(Path());
-    const Path root = root_of(hit).value_or(Path());
-    Fd file = open_beneath(root, path);
-    struct stat facts {};
-    if (!file && errno == EACCES) {
-        warn("the account of ds-serve may not read {}, so it cannot be sent", path.string());
-    }
-    if (!file || fstat(file.get(), &facts) != 0 || !S_ISREG(facts.st_mode) ||
-        !is_allowed_on_disk(hit, reader, path, root, facts)) {
+    if (!file) {
         return std::nullopt;
     }
 
-    const std::string etag = '"' + file_etag(facts) + '"';
-    WebResponse response{
-        .headers = {{"Accept-Ranges", "bytes"}, {"ETag", etag}},
-        .file = FilePart{std::move(file), 0, static_cast<uint64_t>(facts.st_size)}};
+    const std::string etag = '"' + file->etag + '"';
+    const auto size = static_cast<uint64_t>(lseek(file->fd.get(), 0, SEEK_END));
+    WebResponse response{.headers = {{"Accept-Ranges", "bytes"}, {"ETag", etag}},
+                         .file = FilePart{std::move(file->fd), 0, size}};
     describe_content(hit, response);
     apply_range(request, etag, response);
     return response;

@@ -122,7 +122,10 @@ WebResponse SearchSite::stored_text(const Visit& visit) const {
 WebResponse SearchSite::original(const Visit& visit) const {
     return consult(catalog_, visit, [&](const auto& collection) {
         const auto hit = collection->fetch(identity_of(visit.parameters["url"]));
-        auto response = hit ? original_of(*hit, *visit.reader, visit.request) : std::nullopt;
+        auto response =
+            hit ? original_of(*hit, *visit.reader, visit.request,
+                              [&] { return settings_.config_of(std::string(hit->domain)); })
+                : std::nullopt;
         if (!response) {
             no_such_document();
         }

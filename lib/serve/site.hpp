@@ -19,6 +19,7 @@ struct SiteSettings {
     Weights weights;
     ReaderSettings readers;
     CrossOrigin origins;
+    std::function<Config(const std::string& domain)> config_of;
     size_t searches = 2 * std::max(1U, std::thread::hardware_concurrency());
     size_t queue = 1024;
     Seconds time_limit{20};  // of one search; zero for none

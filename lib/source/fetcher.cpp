@@ -1,5 +1,6 @@
 #include "source/fetcher.hpp"
 
+#include <poll.h>
 #include "response/clearance.hpp"
 #include "response/mirror.hpp"
 #include "response/unread.hpp"
@@ -59,6 +60,20 @@ Web& Fetcher::web() {
     return *web_;
 }
 
+void Fetcher::work(int fd) {
+    if (shares_.unfinished() == 0) {
+        return web().work(fd);
+    }
+    if (web_ && web_->unfinished() > 0) {
+        web_->work(shares_.signal());
+    } else {
+        constexpr int a_second = 1000;
+        std::array<pollfd, 2> watched{{{shares_.signal(), POLLIN, 0}, {fd, POLLIN, 0}}};
+        poll(watched.data(), watched.size(), a_second);
+    }
+    shares_.pass_on(emit_);
+}
+
 void Fetcher::save_cookies() {
     if (web_ && serves_run_ && std::filesystem::exists(options_.store.ledger())) {
         web_->cookies().save(options_.store.cookies());
@@ -94,6 +109,9 @@ void Fetcher::start(Record record, const Scope& scope, const Job* previous) {
     }
     Verdict& verdict = clearance->verdict;
     const Route& route = clearance->route;
+    if (protocol_of(route.url) == Protocol::smb) {
+        return shares_.add(std::move(record), std::move(*clearance), scope, leaves_unread_);
+    }
     if (protocol_of(route.url) == Protocol::file) {
         fetch_file(record, route, verdict, scope.config(),
                    {options_.store.folder().parent_path(), leaves_unread_, emit_, file_rights_,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "access/file_rights.hpp"
+#include "source/smb/share_queue.hpp"
 #include "source/web/web.hpp"
 
 namespace ds {
@@ -28,9 +29,9 @@ public:
     // Saves the run's cookies for its next fetcher.
     void save_cookies();
 
-    size_t unfinished() const { return web_ ? web_->unfinished() : 0; }
+    size_t unfinished() const { return (web_ ? web_->unfinished() : 0) + shares_.unfinished(); }
     // Returns after some progress, when `fd` (if not negative) is readable, or within a second.
-    void work(int fd) { web().work(fd); }
+    void work(int fd);
 
 private:
     struct Job {
@@ -54,6 +55,7 @@ private:
     bool leaves_unread_ = false;
     bool serves_run_ = false;
     FileRights file_rights_;
+    ShareQueue shares_;
     std::optional<Web> web_;  // created on demand, so that fetching only files never starts libcurl
 };
 

@@ -5,6 +5,7 @@
 #include "base/log.hpp"
 #include "record/json.hpp"
 #include "source/file/walk.hpp"
+#include "source/smb/shares.hpp"
 #include "url/identity.hpp"
 
 namespace ds {
@@ -54,9 +55,9 @@ std::string_view address_in(std::string_view line, size_t number) {
 
 }  // namespace
 
-Lister::Lister(const Path& store_root, bool hidden_files)
+Lister::Lister(const Path& store_root, const Config& config)
     : store_root_((std::filesystem::absolute(store_root) / "").lexically_normal().parent_path()),
-      hidden_files_(hidden_files) {}
+      config_(config) {}
 
 void Lister::emit(const Record& record) {
     encode(record, output_.buffer());
@@ -68,13 +69,17 @@ void Lister::list_argument(const std::string& argument) {
     const auto path = path_of(url);
     std::error_code error;
     if (path && std::filesystem::is_directory(*path, error)) {
-        const ListingRules rules{*path, store_root_, hidden_files_};
+        const ListingRules rules{*path, store_root_, config_.settings.hidden_files};
         const auto emit_file = [&, above = std::ranges::count(url, '/')](Record record) {
             const auto folders = std::ranges::count(record.url, '/') - above;
             record.folders = folders > 0 ? std::optional(folders) : std::nullopt;
             emit(record);
         };
-        if (!walk_tree(rules, emit_file)) {
+        if (!walk_tree(rules, config_, emit_file)) {
+            fall_short(Exit::incomplete);
+        }
+    } else if (protocol_of(url) == Protocol::smb && url.ends_with('/')) {
+        if (!Shares().walk(url, Scope(config_), [&](const Record& record) { emit(record); })) {
             fall_short(Exit::incomplete);
         }
     } else if (error && scheme_of(argument) != Scheme::file) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/stream.hpp"
+#include "config/config.hpp"
 #include "record/record.hpp"
 
 namespace ds {
@@ -9,7 +10,7 @@ namespace ds {
 class Lister {
 public:
     // The store is left out of any folder that holds it.
-    Lister(const Path& store_root, bool hidden_files);
+    Lister(const Path& store_root, const Config& config);
 
     void emit(const Record& record);
 
@@ -27,7 +28,7 @@ private:
     std::optional<std::string> url_on(const LineReader::Line& line, bool exact);
 
     Path store_root_;
-    bool hidden_files_;
+    const Config& config_;
     Output output_;
     Exit exit_ = Exit::done;
 };

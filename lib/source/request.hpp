@@ -17,6 +17,11 @@ struct Range {
 // These stand for the FTP commands LIST, MLSD and LIST -lR.
 enum class ListCommand { plain, machine, recursive };
 
+struct PostedForm {
+    std::string body;
+    std::string page;  // the URL of the page with the form
+};
+
 struct Request {
     std::string url;
     const SourceSettings* settings = nullptr;
@@ -29,6 +34,7 @@ struct Request {
     std::string etag;
     std::optional<Time> modified;
     std::optional<Range> range;
+    std::optional<PostedForm> form;
     ListCommand list_command = ListCommand::plain;
     // Is called once the start of a long body has arrived. If it returns false, the rest of the
     // body is not fetched.

@@ -150,8 +150,14 @@ public:
     // crawl.
     Summary run(SignalWatch& signals) {
         lock_store(store_, Role::writer);
+        if (const RunState last = log_.state();
+            is_confined() && last.phase != Phase::finished && Confinement(log_).empty()) {
+            throw RunIsOpen(store_, last.paused);
+        }
+        const Fd watcher = options_.watches ? lock_store(store_, Role::watcher) : Fd();
+
         for (const Source& source : config_.sources) {
-            if (source.kind == SourceKind::bridge && !exchange(source, signals)) {
+            if (source.kind == SourceKind::bridge && !is_confined() && !exchange(source, signals)) {
                 return {.domain = store_.domain,
                         .problems = {"interrupted; run again to resume"},
                         .interrupted = true};
@@ -184,7 +190,8 @@ public:
         }
         tidy_up(log_, store_);
         if (!is_within_indexer()) {
-            remember_warnings(log_, config_, !options_.start.arguments.empty(), summary);
+            remember_warnings(log_, config_, !options_.start.arguments.empty() || is_confined(),
+                              summary);
         }
         output.flush();
         summary.domain = store_.domain;
@@ -201,6 +208,8 @@ public:
     }
 
 private:
+    bool is_confined() const { return !options_.start.confinement.empty(); }
+
     // Returns false if the exchange was interrupted.
     bool exchange(const Source& bridge, SignalWatch& signals) {
         if (options_.dry_run) {

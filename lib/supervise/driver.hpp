@@ -14,8 +14,18 @@ struct RunOptions {
     bool force = false;
     bool skip_lost = false;
     bool dry_run = false;
+    bool watches = false;
     bool full = false;                   // ask bridges for everything
     std::vector<std::string> overrides;  // the -o lines, for the stages
+};
+
+// Thrown by a confined run, which would make an open run impossible to resume.
+class RunIsOpen : public Locked {
+public:
+    RunIsOpen(const Store& store, bool paused)
+        : Locked(fmt::format("a run is open in {}", store.folder().string())), is_paused(paused) {}
+
+    bool is_paused;  // -n has ended it on purpose
 };
 
 // Each of these functions holds the store's run lock while it works.

@@ -184,7 +184,9 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
     Sweep sweep(frontier, options, whole, summary);
     std::map<SourceId, SweepResult> results;
     for (const SourceEntry& source : log.sources()) {
-        if (source.standing != Standing::idle && !frontier.scope().is_bridge(source.id)) {
+        const bool takes_part = source.standing == Standing::active ||
+                                (source.standing == Standing::retired && !frontier.is_confined());
+        if (takes_part && !frontier.scope().is_bridge(source.id)) {
             results[source.id] =
                 sweep.sweep(source, whole && !unread.contains(source.id) && !unread.contains(0));
         }
@@ -199,7 +201,7 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
     if (summary[Outcome::broken] > 0) {
         account_for_broken(log, census, summary);
     }
-    add_omissions(log, frontier.scope(), whole, summary);
+    add_omissions(log, frontier.scope(), whole && !frontier.is_confined(), summary);
 
     const DocumentCount count = fold_duplicates(log.ledger(), frontier.scope());
     summary.documents = count.shown;

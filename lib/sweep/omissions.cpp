@@ -20,11 +20,13 @@ struct Kind {
 
 constexpr std::string_view by_name = "found only by name";
 
+constexpr std::string_view scan = "scan";
+
 constexpr auto omissions = std::to_array<Kind>({
     {code::withdrawn, "document", "hidden from searches",
      "each is shown again when ds can read it, or is removed after the time that HoldBadHrefs "
      "sets"},
-    {code::noindex, "page", "left out", "\"Robots no\" makes ds ignore noindex"},
+    {code::noindex, "page", "left out", "\"RobotsMeta no\" makes ds ignore noindex"},
     {code::robots, "URL", "left out", "\"Robots no\" makes ds ignore robots.txt"},
     {code::not_found, "page", "left out", "to keep such a page, name it in a URL line"},
     {code::hops, "URL", "left out", "raise MaxHops to follow links further"},
@@ -34,6 +36,7 @@ constexpr auto omissions = std::to_array<Kind>({
     {code::converter, "document", by_name, "you can name another converter in a Mime line"},
     {code::timeout, "document", by_name, "raise ParserTimeOut to allow more time"},
     {code::size, "document", by_name, "raise MaxDocSize to allow larger documents"},
+    {scan, "PDF", by_name, "the line \"OCR yes\" before the source reads the text of scans"},
     {code::malformed, "document", by_name,
      "use AddType if the type is wrong, or Disallow to leave such files out"},
     {code::encrypted, "document", by_name, "use Disallow to leave such files out"},
@@ -99,6 +102,7 @@ public:
 
     void report(Summary& summary) {
         summary.hidden = reasons_[std::string(code::withdrawn)].count;
+        summary.need_ocr = reasons_[std::string(scan)].count;
         for (const Kind& kind : omissions) {
             if (const Tally& tally = reasons_[std::string(kind.code)]; tally.count > 0) {
                 summary.warnings.push_back(fmt::format(
@@ -126,6 +130,10 @@ private:
         const bool is_start = page.depth == 0 && !page.has_document();  // reported separately
         if (page.is_hidden()) {
             reasons_[page.failure->code].add(page.url, page.failure->text());
+        } else if (page.reason && page.reason->code == code::empty && page.size > 0 &&
+                   format_of(page.type).parser == ParserId::pdf &&
+                   scope_.settings(page.source).ocr_languages.empty()) {
+            reasons_[std::string(scan)].add(page.url, page.reason->text());
         } else if (page.reason && !is_start && is_unexpected(*page.reason, page.type)) {
             reasons_[page.reason->code].add(page.url, page.reason->text());
         }
@@ -147,7 +155,7 @@ private:
 std::string why_dead_end(RunLog& log, const Page& start) {
     const std::vector<Link> links = latest_links(log, start.id);
     if (!start.follow) {
-        return "the page says nofollow; \"Robots no\" makes ds ignore nofollow";
+        return "the page says nofollow; \"RobotsMeta no\" makes ds ignore nofollow";
     }
     std::optional<Absence> example;
     for (const Link& link : links) {
@@ -166,7 +174,7 @@ std::string why_dead_end(RunLog& log, const Page& start) {
     return fmt::format(
         "{}, {}; {}", example->url, example->reason.text(),
         example->reason.code == code::nofollow
-            ? "\"Robots no\" makes ds ignore nofollow"
+            ? "\"RobotsMeta no\" makes ds ignore nofollow"
             : "to crawl that URL, use \"Server site\", a Realm line or an Allow line");
 }
 

@@ -129,7 +129,7 @@ Sweep::Sweep(Frontier& frontier, const FinishOptions& options, bool complete, Su
       options_(options),
       complete_(complete),
       summary_(summary),
-      unreached_(complete ? log_.unreached() : PagesBySource()),
+      unreached_(complete ? frontier.unreached() : PagesBySource()),
       held_(log_.held_pages()),
       census_(log_, frontier.run().number),
       testimony_(log_, complete) {
@@ -231,8 +231,8 @@ Sweep::Decision Sweep::decide(const Pending& pending, const Proposal& proposal,
     }
 
     // Until a witness has answered, any redirect may lead to a login page.
-    if (!complete_ &&
-        (proposal.signin || has_credentials(frontier_.scope().settings(page.source)))) {
+    if (!complete_ && (proposal.signin ||
+                       frontier_.scope().settings(page.source).credentials.identify_to(page.url))) {
         return proposal.before != 0 || proposal.signin ? Decision::hold : Decision::apply;
     }
     if (!proposal.signin || proposal.before == 0 || page.signin) {

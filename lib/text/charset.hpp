@@ -16,6 +16,7 @@ struct Charset {
 };
 
 inline constexpr Charset utf8_charset{"utf-8", "UTF-8"};
+inline constexpr Charset dos_charset{"ibm437", "ibm-437"};
 inline constexpr Charset western_charset{"windows-1252", "windows-1252"};
 
 // Returns nothing unless the standard defines the label. ICU would also accept UTF-7 and EBCDIC.

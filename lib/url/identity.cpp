@@ -34,7 +34,44 @@ bool is_folder(const Path& path) {
     return std::filesystem::is_directory(path, ignored);
 }
 
+// People write the name of a member without escapes.
+std::string spelled_parts(std::string_view marks) {
+    std::string spelled;
+    while (!marks.empty()) {
+        const std::string_view part = marks.substr(0, 1 + without_part(marks.substr(1)).size());
+        spelled = part.starts_with(member_mark)
+                      ? member_url(spelled, percent_decoded(part.substr(member_mark.size())))
+                      : spelled.append(part);
+        marks.remove_prefix(part.size());
+    }
+    return spelled;
+}
+
+// Returns the URL for a path as Windows writes it, such as \\server\share\folder\file.
+std::string share_url(std::string_view path) {
+    std::string url = "smb:/";
+    for (const std::string_view name : split(path, "\\/")) {
+        url += '/' + percent_encoded(name, file_name_set);
+    }
+    return path.ends_with('\\') ? url + '/' : url;
+}
+
 }  // namespace
+
+std::string member_url(std::string_view archive, std::string_view name) {
+    static constexpr EncodeSet member_set(" \"#<>?^`{}%\\|");
+    return fmt::format("{}{}{}", archive, member_mark, percent_encoded(name, member_set));
+}
+
+std::vector<std::string> member_names(std::string_view url) {
+    std::vector<std::string> names;
+    for (const std::string_view part : split(url.substr(without_part(url).size()), "#")) {
+        if (part.starts_with(member_mark.substr(1))) {
+            names.push_back(percent_decoded(cut(part, '=').second));
+        }
+    }
+    return names;
+}
 
 Url normalised(Url url) {
     url.user.clear();
@@ -44,7 +81,7 @@ Url normalised(Url url) {
     if (url.host && url.path.empty() && traits_of(url.scheme + ":").is_network) {
         url.path = "/";
     }
-    if (url.scheme == "file") {
+    if (traits_of(url.scheme + ":").is_file_tree) {
         url.query.reset();
         if (contains(url.path, "%") || contains(url.path, "|")) {
             url.path = with_each_segment(url.path, [](std::string_view segment) {
@@ -67,8 +104,8 @@ std::optional<std::string> normalise(std::string_view text, const Url* base) {
 
 std::string identity_of(std::string_view key) {
     auto url = scheme_of(key) == Scheme::other ? std::nullopt : normalise(key);
-    const size_t mark = std::min(without_message(key).size(), key.find(listing_mark));
-    return url ? std::move(*url).append(key.substr(mark)) : std::string(key);
+    const size_t mark = std::min(without_part(key).size(), key.find(listing_mark));
+    return url ? std::move(*url).append(spelled_parts(key.substr(mark))) : std::string(key);
 }
 
 std::string url_spelling(std::string_view start) {
@@ -94,15 +131,26 @@ std::optional<std::string> file_path(const Url& url) {
 }
 
 std::string file_name(std::string_view url) {
-    const std::string_view path = cut(without_message(url), '?').first;
-    return valid_utf8(percent_decoded(path.substr(path.rfind('/') + 1)));
+    const std::vector<std::string> members = member_names(url);
+    const std::string_view path =
+        members.empty() ? cut(without_part(url), '?').first : members.back();
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    return valid_utf8(members.empty() ? percent_decoded(name) : name);
 }
 
 std::string url_from_argument(std::string_view argument) {
     if (argument.empty()) {
         fail("an empty argument is neither a URL nor a path");
     }
+    if (argument.starts_with(R"(\\)")) {
+        return url_from_argument(share_url(argument));
+    }
     if (scheme_of(argument) == Scheme::other && !contains(argument, "://")) {
+        std::error_code ignored;
+        if (const std::string_view whole = without_part(argument);
+            whole != argument && !std::filesystem::exists(argument, ignored)) {
+            return url_from_argument(whole) + spelled_parts(argument.substr(whole.size()));
+        }
         const Path path = absolute_path(argument);
         return file_url((is_folder(path) ? path / "" : path).native());
     }
@@ -116,7 +164,8 @@ std::string url_from_argument(std::string_view argument) {
         fail("{}: records never carry a login; give it with AuthBasic or Netrc instead", url);
     }
     const auto path = file_path(*parsed);
-    return path && !url.ends_with('/') && is_folder(*path) ? url + "/" : url;
+    const bool is_share = protocol_of(url) == Protocol::smb && parsed->path.rfind('/') == 0;
+    return !url.ends_with('/') && (is_share || (path && is_folder(*path))) ? url + "/" : url;
 }
 
 }  // namespace ds

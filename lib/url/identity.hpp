@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include <vector>
 #include "base/file.hpp"
 #include "url/url.hpp"
 
@@ -16,12 +17,22 @@ namespace ds {
 Url normalised(Url url);
 std::optional<std::string> normalise(std::string_view text, const Url* base = nullptr);
 
-// A fragment that is part of an identity. It names a message within an mbox.
+// These fragments are part of an identity. They name a message within an mbox, and a member of an
+// archive. Several may follow each other, as in a.zip#member=old/b.tar#member=c.txt.
 constexpr std::string_view message_mark = "#message=";
+constexpr std::string_view member_mark = "#member=";
 
-inline std::string_view without_message(std::string_view url) {
-    return url.substr(0, url.find(message_mark));
+// Returns the URL of the outermost file.
+inline std::string_view without_part(std::string_view url) {
+    const std::string_view fragment = url.substr(std::min(url.find('#'), url.size()));
+    const size_t mark = std::min(fragment.find(message_mark), fragment.find(member_mark));
+    return mark == url.npos ? url : url.substr(0, url.size() - fragment.size() + mark);
 }
+
+std::string member_url(std::string_view archive, std::string_view name);
+
+// Returns the name of the member within each archive on the way to the URL, from the outside in.
+std::vector<std::string> member_names(std::string_view url);
 
 // The only other such fragment. It names one piece of a long listing.
 constexpr std::string_view listing_mark = "#listing=";
@@ -45,7 +56,7 @@ std::string file_url(std::string_view path);
 // if a decoded segment cannot be a file's name.
 std::optional<std::string> file_path(const Url& url);
 
-// Returns the last segment of the path, decoded, as valid UTF-8.
+// Returns the last segment of the path, or of a member's name, decoded, as valid UTF-8.
 std::string file_name(std::string_view url);
 
 // Returns the URL for an argument, which is a URL or else a path. A folder's URL ends with a slash.

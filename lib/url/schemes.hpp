@@ -9,10 +9,23 @@
 namespace ds {
 
 // In the order of the table's rows.
-enum class Scheme : uint8_t { http, https, ftp, ftps, news, nntp, file, exec, cgi, htdb, other };
+enum class Scheme : uint8_t {
+    http,
+    https,
+    ftp,
+    ftps,
+    news,
+    nntp,
+    file,
+    smb,
+    exec,
+    cgi,
+    htdb,
+    other
+};
 
 // Each has a folder in lib/source.
-enum class Protocol : uint8_t { none, web, ftp, news, file, exec, sql };
+enum class Protocol : uint8_t { none, web, ftp, news, file, smb, exec, sql };
 
 // The tool that fetches a URL: ds-fetch, ds-exec or ds-sql.
 enum class FetcherKind : uint8_t { fetch, exec, sql };
@@ -59,6 +72,9 @@ inline constexpr auto scheme_table = [] {
         .protocol = news, .is_network = true, .lists_without_slash = true};
     constexpr SchemeTraits tree{
         .protocol = file, .is_local = true, .is_file_tree = true, .has_file_names = true};
+    // A share counts as local, so that no page can make ds present a login to a server.
+    constexpr SchemeTraits share{
+        .protocol = smb, .is_local = true, .is_file_tree = true, .has_file_names = true};
     constexpr SchemeTraits program{
         .protocol = exec, .fetcher = FetcherKind::exec, .is_local = true, .is_program = true};
     constexpr SchemeTraits table{
@@ -72,6 +88,7 @@ inline constexpr auto scheme_table = [] {
         {"news", groups},
         {"nntp", groups},
         {"file", tree},
+        {"smb", share},
         {"exec", program},
         {"cgi", program},
         {"htdb", table},

@@ -313,4 +313,10 @@ std::optional<Url> parse_url(std::string_view text, const Url* base) {
     return parse_clean(joined, base);
 }
 
+std::string_view origin_of(std::string_view url) {
+    const size_t slashes = url.find("://");
+    const size_t end = slashes == std::string_view::npos ? slashes : url.find('/', slashes + 3);
+    return url.substr(0, end == std::string_view::npos ? 0 : end);
+}
+
 }  // namespace ds

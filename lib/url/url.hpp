@@ -30,4 +30,7 @@ struct Url {
 
 std::optional<Url> parse_url(std::string_view text, const Url* base = nullptr);
 
+// Returns the scheme, host and port of a normalised URL, or an empty string if they are incomplete.
+std::string_view origin_of(std::string_view url);
+
 }  // namespace ds

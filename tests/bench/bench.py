@@ -19,6 +19,7 @@ import rights
 import scale
 import serving
 import setups
+import shares
 from harness import Report, in_turns, measure, megabytes, output_of, run_once
 from webserver import nginx
 
@@ -265,6 +266,11 @@ def bench_rights(report: Report) -> None:
     rights.reruns(report)
 
 
+def bench_share(report: Report) -> None:
+    prepare_rows()
+    shares.index_share(report)
+
+
 BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "index": bench_index,
     "filter": bench_filter,
@@ -278,6 +284,8 @@ BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "relevance": bench_relevance,
     "serve": bench_serve,
     "rights": bench_rights,
+    "share": bench_share,
+    "watch": shares.watch_delay,
     "names": names.search_names,
     "lucene": bench_lucene,
     "tenfold": scale.tenfold_rows,

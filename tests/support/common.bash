@@ -31,11 +31,12 @@ spawn() {
     background+=("$pid")
 }
 
+# A number with a minus stands for a process and its group.
 stop() {
     local process
     for process in "$@"; do
-        kill -9 "$process" 2>/dev/null || true
-        wait "$process" 2>/dev/null || true
+        kill -9 -- "$process" 2>/dev/null || true
+        wait "${process#-}" 2>/dev/null || true
     done
 }
 

@@ -129,5 +129,5 @@ follows_permissions() {
 
 equals_an_index_of_its_own() {
     accounts
-    python3 "$ROOT/tests/support/rights.py" views "$@"
+    python3 "$ROOT/tests/support/random_rights.py" views "$@"
 }

@@ -82,13 +82,7 @@ private:
         if (is_within_indexer()) {
             return leave_result(summary);
         }
-        log_summary(summary, several_ ? summary.domain + ": " : "");
-        if (options_.json) {
-            Output output;
-            encode(summary, output.buffer());
-            output.end_line();
-            output.flush();
-        }
+        print_summary(summary, several_, options_.json);
         if (!planned.config.hook || run_.dry_run || summary.interrupted) {
             return;
         }
@@ -115,6 +109,16 @@ private:
 
 }  // namespace
 
+void print_summary(const Summary& summary, bool names_domain, bool as_json) {
+    log_summary(summary, names_domain ? summary.domain + ": " : "");
+    if (as_json) {
+        Output output;
+        encode(summary, output.buffer());
+        output.end_line();
+        output.flush();
+    }
+}
+
 bool has_indexer(const Config& config) {
     return config.indexer && !is_within_indexer();
 }
@@ -134,7 +138,11 @@ Exit run_rounds(std::span<const PlannedRun> plan, const CrawlOptions& options,
         }
         Round round(options, run);
         const Exit exit = round.carry_out(plan);
-        if (once || round.was_interrupted() ||
+        if (round.was_interrupted() && options.watch) {
+            // The watcher waits for the same signals.
+            std::ignore = raise(SIGTERM);
+        }
+        if (once || options.watch || round.was_interrupted() ||
             !goes_on(plan.front().store, plan.front().config, runs)) {
             return exit;
         }

@@ -12,4 +12,6 @@ bool has_indexer(const Config& config);
 Exit run_rounds(std::span<const PlannedRun> plan, const CrawlOptions& options,
                 const RunOptions& run);
 
+void print_summary(const Summary& summary, bool names_domain, bool as_json);
+
 }  // namespace ds

@@ -14,6 +14,7 @@ struct CrawlOptions {
     bool list_hooks = false;
     bool dont_ask = false;
     bool dry_run = false;
+    bool watch = false;
     bool force = false;
     bool json = false;
     bool all_due = false;

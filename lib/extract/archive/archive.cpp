@@ -1,134 +1,14 @@
 #include "extract/archive/archive.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
-
 #include <array>
-#include <clocale>
 
-#include "base/lazy.hpp"
-#include "base/owner.hpp"
 #include "base/stream.hpp"
+#include "extract/archive/unpacker.hpp"
 #include "extract/content.hpp"
 #include "response/content_coding.hpp"
 
 namespace ds {
 namespace {
-
-namespace libarchive {
-#define DS_ARCHIVE(name) DS_LAZY("libarchive.so.13", archive_, name)
-DS_ARCHIVE(entry_is_encrypted);
-DS_ARCHIVE(entry_pathname);
-DS_ARCHIVE(entry_size);
-DS_ARCHIVE(error_string);
-DS_ARCHIVE(read_data);
-DS_ARCHIVE(read_free);
-DS_ARCHIVE(read_new);
-DS_ARCHIVE(read_next_header);
-DS_ARCHIVE(read_open_fd);
-DS_ARCHIVE(read_open_memory);
-DS_ARCHIVE(read_support_filter_compress);
-DS_ARCHIVE(read_support_filter_zstd);
-DS_ARCHIVE(read_support_filter_gzip);
-DS_ARCHIVE(read_support_format_empty);
-DS_ARCHIVE(read_support_format_raw);
-DS_ARCHIVE(read_support_format_zip_seekable);
-#undef DS_ARCHIVE
-}  // namespace libarchive
-
-constexpr size_t most_members = 100'000;
-
-constexpr size_t piece_bytes = size_t{64} << 10;
-
-enum class Packing { stream, zip };
-
-class Unpacker {
-public:
-    Unpacker(std::string_view bytes, Packing packing) : Unpacker(packing) {
-        if (libarchive::read_open_memory(reader_.get(), bytes.data(), bytes.size()) != ARCHIVE_OK) {
-            give_up();
-        }
-    }
-
-    explicit Unpacker(int file) : Unpacker(Packing::stream) {
-        if (libarchive::read_open_fd(reader_.get(), file, piece_bytes) != ARCHIVE_OK) {
-            give_up();
-        }
-    }
-
-    // Returns the next entry, or null at the end of the archive.
-    archive_entry* next() {
-        // libarchive gives names in the charset of the thread's locale.
-        static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-        const locale_t before = uselocale(utf8);
-        archive_entry* entry = nullptr;
-        const int result = libarchive::read_next_header(reader_.get(), &entry);
-        const char* name = result == ARCHIVE_OK ? libarchive::entry_pathname(entry) : nullptr;
-        name_ = name == nullptr ? "" : name;
-        uselocale(before);
-
-        if (result < ARCHIVE_WARN) {
-            give_up();
-        }
-        return result == ARCHIVE_EOF ? nullptr : entry;
-    }
-
-    const std::string& name() const { return name_; }
-
-    // Appends the next piece of the entry and returns its size, which is 0 at the end.
-    size_t read_piece(std::string& out) {
-        std::array<char, piece_bytes> piece;
-        const la_ssize_t size = libarchive::read_data(reader_.get(), piece.data(), piece.size());
-        if (size < 0) {
-            give_up();
-        }
-        out.append(piece.data(), static_cast<size_t>(size));
-        return static_cast<size_t>(size);
-    }
-
-    std::string read(Allowance& allowance) {
-        std::string out;
-        while (const size_t size = read_piece(out)) {
-            allowance.take(size);
-        }
-        return out;
-    }
-
-private:
-    explicit Unpacker(Packing packing) : packing_(packing) {
-        if (packing == Packing::zip) {
-            libarchive::read_support_format_zip_seekable(reader_.get());
-            return;
-        }
-        libarchive::read_support_filter_gzip(reader_.get());
-        libarchive::read_support_filter_compress(reader_.get());
-        libarchive::read_support_filter_zstd(reader_.get());
-        libarchive::read_support_format_raw(reader_.get());
-        libarchive::read_support_format_empty(reader_.get());
-    }
-
-    [[noreturn]] void give_up() const {
-        const char* cause = libarchive::error_string(reader_.get());
-        unreadable(code::malformed, "its {} data is cut short or damaged ({})",
-                   packing_ == Packing::zip ? "zip" : "compressed",
-                   trim(cause == nullptr ? "cause unknown" : cause));
-    }
-
-    Packing packing_;
-    Owner<archive, libarchive::read_free> reader_{libarchive::read_new()};
-    std::string name_;
-};
-
-}  // namespace
-
-void Allowance::take(size_t bytes) {
-    if (bytes > left_) {
-        left_ = 0;
-        unreadable(code::size, "it unpacks to more than {} bytes; raise MaxDocSize to allow more",
-                   limit_);
-    }
-    left_ -= bytes;
-}
 
 // This does not use libarchive, which would unpack any number of nested gzip layers at once without
 // counting them against the allowance.
@@ -145,11 +25,36 @@ std::string gunzip(std::string_view bytes, Allowance& allowance) {
     return unpacked;
 }
 
+}  // namespace
+
+void Allowance::take(size_t bytes) {
+    if (bytes > left_) {
+        left_ = 0;
+        unreadable(code::size, "it unpacks to more than {} bytes; raise MaxDocSize to allow more",
+                   limit_);
+    }
+    left_ -= bytes;
+}
+
+void Allowance::take_member() {
+    if (++members_ > most_members) {
+        unreadable(code::size, "it holds more than {} files", most_members);
+    }
+}
+
+std::string decompress(std::string_view bytes, Allowance& allowance) {
+    if (bytes.starts_with("\x1F\x8B")) {
+        return gunzip(bytes, allowance);
+    }
+    Unpacker unpacker(bytes, Packing::stream);
+    return unpacker.next() ? unpacker.read(allowance) : "";
+}
+
 void each_unpacked_line(int file, size_t longest,
                         const std::function<void(std::string_view)>& take) {
     Unpacker unpacker(file);
     std::string text;
-    for (bool more = unpacker.next() != nullptr; more;) {
+    for (bool more = unpacker.next().has_value(); more;) {
         size_t searched = text.size();
         more = unpacker.read_piece(text) > 0;
         text += more || text.empty() ? "" : "\n";
@@ -170,14 +75,14 @@ void each_unpacked_line(int file, size_t longest,
 
 Zip::Zip(std::string_view bytes, Allowance& allowance) : bytes_(bytes), allowance_(allowance) {
     Unpacker unpacker(bytes, Packing::zip);
-    while (archive_entry* entry = unpacker.next()) {
-        if (libarchive::entry_is_encrypted(entry) != 0) {
+    while (const std::optional<ArchiveEntry> entry = unpacker.next()) {
+        if (entry->is_encrypted) {
             unreadable(code::encrypted, "it is encrypted");
         }
         if (members_.size() == most_members) {
             unreadable(code::size, "it holds more than {} files", most_members);
         }
-        members_.push_back({unpacker.name(), static_cast<size_t>(libarchive::entry_size(entry))});
+        members_.push_back({entry->name, entry->size});
     }
 }
 
@@ -199,9 +104,10 @@ Zip::Files Zip::unpack(const std::function<bool(std::string_view name)>& wanted)
     }
 
     Files files;
-    for (Unpacker unpacker(bytes_, Packing::zip); unpacker.next() != nullptr;) {
-        if (wanted(unpacker.name())) {
-            files[unpacker.name()] = unpacker.read(allowance_);
+    Unpacker unpacker(bytes_, Packing::zip);
+    while (const std::optional<ArchiveEntry> entry = unpacker.next()) {
+        if (wanted(entry->name)) {
+            files[entry->name] = unpacker.read(allowance_);
         }
     }
     return files;

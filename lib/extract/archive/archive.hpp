@@ -1,4 +1,5 @@
-// Unpacks gzip and zip data, up to a limit on the unpacked size. Every failure throws Unreadable.
+// Unpacks compressed data and zip files, up to a limit on the unpacked size. Every failure throws
+// Unreadable.
 #pragma once
 
 #include <functional>
@@ -9,19 +10,28 @@
 
 namespace ds {
 
-// Counts the bytes that may still be unpacked for one record.
+// The data unpacked from one body may be this many times MaxDocSize, because most of an Office
+// file, or of the output of pdftotext, is markup.
+constexpr size_t unpacked_sizes = 4;
+
+constexpr size_t most_members = 100'000;
+
+// Counts the bytes and the files that may still be unpacked for one record.
 class Allowance {
 public:
     explicit Allowance(size_t bytes) : limit_(bytes), left_(bytes) {}
 
     void take(size_t bytes);
+    void take_member();
 
 private:
     size_t limit_;
     size_t left_;
+    size_t members_ = 0;
 };
 
-std::string gunzip(std::string_view bytes, Allowance& allowance);
+// Removes one layer of gzip, bzip2, xz, zstd or compress.
+std::string decompress(std::string_view bytes, Allowance& allowance);
 
 // Calls `take` for each line of a file that is plain text or compressed by gzip, compress or zstd.
 // Lines have no line ends, and are followed by padding that a SIMD parser may read.

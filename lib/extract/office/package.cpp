@@ -1,5 +1,8 @@
 #include "extract/office/package.hpp"
 
+#include "extract/archive/contents.hpp"
+#include "extract/archive/unpacker.hpp"
+#include "extract/office/binary.hpp"
 #include "extract/text/xml_reader.hpp"
 #include "media/media_types.hpp"
 
@@ -32,14 +35,19 @@ private:
     std::string text_;
 };
 
-// Office wraps an encrypted package in its old binary container, whose entries have UTF-16 names.
-[[noreturn]] void refuse_old_container(std::string_view bytes) {
-    using namespace std::string_view_literals;
-    if (contains(bytes, "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e"sv)) {
-        unreadable(code::encrypted, "it is encrypted");
+bool is_package(std::string_view bytes) {
+    Unpacker unpacker(bytes, Packing::zip);
+    for (size_t left = most_members; left > 0; --left) {
+        const std::optional<ArchiveEntry> entry = unpacker.next();
+        if (!entry) {
+            break;
+        }
+        if (is_one_of(entry->name, {"[Content_Types].xml", "META-INF/container.xml",
+                                    "META-INF/manifest.xml", "mimetype"})) {
+            return true;
+        }
     }
-    unreadable(code::malformed,
-               "it is in the old binary format of Office, despite its name or type");
+    return false;
 }
 
 Content extract_by_members(const Zip& zip, Reader& reader) {
@@ -80,11 +88,14 @@ void move_sheets_to(Prose& prose, Content& content) {
 
 Content extract_package(const Body& body, Reader& reader) {
     if (type_by_signature(body.bytes) == media::old_office) {
-        refuse_old_container(body.bytes);
+        return extract_ole(body, reader);
     }
     if (type_by_signature(body.bytes) != media::zip) {
         unreadable(code::malformed, "its name or type says that it is a zip, but it looks like {}",
                    type_by_content(body.bytes));
+    }
+    if (format_of(body.type.essence).holds_bodies && !is_package(body.bytes)) {
+        return extract_archive(body, reader);
     }
     Content content = extract_by_members(Zip(body.bytes, reader.allowance()), reader);
     content.mend_title();

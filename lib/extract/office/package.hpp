@@ -6,7 +6,8 @@
 
 namespace ds {
 
-// Recognises the format by the zip's contents, not by its name. Throws Unreadable.
+// Recognises the format by the zip's contents, not by its name. Any other zip is read as an
+// archive. Throws Unreadable.
 Content extract_package(const Body& body, Reader& reader);
 
 // Each of these functions needs a zip that is known to be in its format.

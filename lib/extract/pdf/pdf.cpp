@@ -4,6 +4,7 @@
 
 #include "base/utf8.hpp"
 #include "extract/html/html.hpp"
+#include "extract/ocr.hpp"
 #include "extract/pdf/notes.hpp"
 #include "media/media_types.hpp"
 
@@ -58,12 +59,19 @@ void add_properties(std::string_view head, Content& content) {
     }
 }
 
+// Returns the text of all pages, if OCR finds more on any of them than the PDF has.
+std::optional<std::string> with_scans(const Conversion& conversion, std::string_view languages) {
+    const std::string own = languages.empty() ? "" : run_pdftotext("", conversion).bytes;
+    std::string all = with_scanned_pages(own, conversion, languages);
+    return all == own ? std::nullopt : std::optional(std::move(all));
+}
+
 }  // namespace
 
 // Uses the -bbox-layout output, because the plain output drops hyphens at the ends of lines and so
 // turns "read-only" into "readonly". Arabic and Hebrew need the plain output, because only that has
 // them in reading order.
-Content extract_pdf(const Conversion& conversion) {
+Content extract_pdf(const Conversion& conversion, std::string_view ocr_languages) {
     if (!contains(conversion.bytes.substr(0, longest_preamble), "%PDF-")) {
         unreadable(code::malformed, "its name or type says that it is a PDF, but it looks like {}",
                    type_by_content(conversion.bytes));
@@ -76,7 +84,9 @@ Content extract_pdf(const Conversion& conversion) {
         content);
 
     Pages pages(read_notes_and_title(conversion, content));
-    if (head_end == std::string::npos || output.cut || has_right_to_left(output.bytes)) {
+    if (const auto scanned = with_scans(conversion, ocr_languages)) {
+        pages.add_plain(*scanned);
+    } else if (head_end == std::string::npos || output.cut || has_right_to_left(output.bytes)) {
         output = run_pdftotext("", conversion);
         pages.add_plain(output.bytes);
     } else {
@@ -89,7 +99,9 @@ Content extract_pdf(const Conversion& conversion) {
         content.warnings.emplace_back("its text was cut at the limit that follows from MaxDocSize");
     }
     if (find_field(content.fields, "body") == nullptr) {
-        content.reason = because(code::empty, "it has no text; a scan needs OCR as its converter");
+        content.reason =
+            because(code::empty, ocr_languages.empty() ? "it has no text, and a scan needs OCR"
+                                                       : "it has no text");
     }
     return content;
 }

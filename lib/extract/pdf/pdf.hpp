@@ -7,7 +7,8 @@
 namespace ds {
 
 // Throws Unreadable.
-Content extract_pdf(const Conversion& conversion);
+// Scanned pages are read too, unless `ocr_languages` is empty.
+Content extract_pdf(const Conversion& conversion, std::string_view ocr_languages);
 
 // Adds the page anchors to another converter's plain text, which has a form feed after each page.
 void mark_pages(Content& content);

@@ -13,7 +13,7 @@ namespace {
 
 std::string_view folders_in(const Document& document, std::string_view url,
                             std::string_view source) {
-    const std::string_view path = cut(without_message(url), '?').first;
+    const std::string_view path = cut(without_part(url), '?').first;
     const std::string_view folder = path.substr(0, path.rfind('/') + 1);
     if (const std::string_view root = source.substr(0, source.rfind('/') + 1);
         root.size() > folder.find("//") + 2 && folder.starts_with(root)) {
@@ -101,6 +101,14 @@ UrlWords url_words(const Document& document, std::string_view url, std::string_v
     }
     if (is_file && document.first("url.path").empty()) {
         words.folders = valid_utf8(percent_decoded(folders_in(document, url, source)));
+
+        // An archive counts as a folder.
+        std::string way = file_name(without_part(url));
+        const std::vector<std::string> members = member_names(url);
+        for (const std::string& member : members) {
+            way += '/' + member;
+        }
+        words.folders += members.empty() ? "" : valid_utf8(way.substr(0, way.rfind('/') + 1));
     }
     return words;
 }

@@ -100,7 +100,7 @@ std::optional<std::string> read_tags(int file, size_t size, size_t limit, Tags t
 }
 
 bool is_large_mbox(std::string_view url, int file, size_t size, const Config& config) {
-    if (size <= config.max_doc_size || without_message(url) != url ||
+    if (size <= config.max_doc_size || without_part(url) != url ||
         !is_one_of(type_by_name(url, config), {"", media::mbox})) {
         return false;
     }

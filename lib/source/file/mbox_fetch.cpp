@@ -14,7 +14,7 @@ bool fetch_mbox(Record& record, int file, size_t limit,
     record.status = status::ok;
     PartMaker maker(record);
     const auto pass_on = [&](std::string_view entry) {
-        if (auto part = maker.make({.message = message_in(entry.substr(0, limit))})) {
+        if (auto part = maker.make({.message = message_in(entry.substr(0, limit))}, record.url)) {
             part->truncated = entry.size() > limit;
             emit(*part);
         }

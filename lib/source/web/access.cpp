@@ -69,9 +69,16 @@ Access::Access(const SourceSettings& settings)
         load_cookies(credentials.cookie_file);
     }
     find_proxy_ports();
-    identity_ = digest_of(fmt::format(
-        "{}\n{}\n{}\n{}\n{}", cut(login_.value_or(""), ':').first, join(headers_, "\n"),
-        join(cookies_, "\n"), credentials.netrc.string(), credentials.client_certificate.string()));
+    std::string forms;
+    for (const FormLogin& form : credentials.forms) {
+        for (const auto& [name, value] : form.fields) {
+            forms += fmt::format("\n{}={}", name, value.text);
+        }
+    }
+    identity_ = digest_of(fmt::format("{}\n{}\n{}\n{}\n{}{}", cut(login_.value_or(""), ':').first,
+                                      join(headers_, "\n"), join(cookies_, "\n"),
+                                      credentials.netrc.string(),
+                                      credentials.client_certificate.string(), forms));
 }
 
 void Access::load_cookies(const Path& file) {
@@ -121,9 +128,10 @@ void Access::apply_credentials(CURL* handle) const {
         const auto [user, password] = cut(*login_, ':');
         curl::easy_setopt(handle, CURLOPT_USERNAME, std::string(user).c_str());
         curl::easy_setopt(handle, CURLOPT_PASSWORD, std::string(password).c_str());
-        curl::easy_setopt(
-            handle, CURLOPT_HTTPAUTH,
-            credentials.scheme == AuthScheme::digest ? CURLAUTH_DIGEST : CURLAUTH_BASIC);
+        constexpr std::array schemes{CURLAUTH_BASIC, CURLAUTH_DIGEST, CURLAUTH_NTLM,
+                                     CURLAUTH_NEGOTIATE};
+        curl::easy_setopt(handle, CURLOPT_HTTPAUTH,
+                          schemes.at(static_cast<size_t>(credentials.scheme)));
     } else if (!credentials.netrc.empty()) {
         set(handle, CURLOPT_NETRC_FILE, credentials.netrc);
         curl::easy_setopt(handle, CURLOPT_NETRC, long{CURL_NETRC_OPTIONAL});

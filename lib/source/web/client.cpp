@@ -21,7 +21,7 @@ Client::~Client() {
 }
 
 void Client::start(Request request, Done done) {
-    const Access& access = access_.try_emplace(request.settings, *request.settings).first->second;
+    const Access& access = access_for(*request.settings);
     if (protocol_of(request.url) == Protocol::news) {
         return news_.start(std::move(request), access, std::move(done));
     }

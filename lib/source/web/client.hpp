@@ -23,6 +23,10 @@ public:
 
     CookieJars& cookies() { return cookies_; }
 
+    const Access& access_for(const SourceSettings& settings) {
+        return access_.try_emplace(&settings, settings).first->second;
+    }
+
     // Works until a transfer ends, `fd` (if not negative) is readable, or the time is up.
     void poll(int fd, std::chrono::milliseconds longest);
 

@@ -56,7 +56,12 @@ std::vector<std::string> languages_among(std::vector<std::string> lines) {
 CookieJar::CookieJar(std::span<const std::string> lines)
     : languages_(languages_among({lines.begin(), lines.end()})) {
     curl::share_setopt(share(), CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
+    replace(lines);
+}
+
+void CookieJar::replace(std::span<const std::string> lines) const {
     const OpenJar open(share());
+    open.add("ALL");
     std::ranges::for_each(lines, [&](const std::string& line) { open.add(line); });
 }
 
@@ -85,6 +90,17 @@ void CookieJar::review(const Request& request, std::string_view name) {
     std::ranges::for_each(languages_, [&](const std::string& line) { open.add(line); });
 }
 
+std::string CookieJars::key_for(const Request& request, const Access& access) {
+    return fmt::format("{} {}", origin_of(request.url),
+                       request.with_credentials ? access.identity() : "");
+}
+
+void CookieJars::reset(const Request& request, const Access& access) {
+    if (const CookieJar* jar = jar_for(request, access)) {
+        jar->replace(access.cookies());
+    }
+}
+
 CookieJar* CookieJars::jar_for(const Request& request, const Access& access) {
     const bool own = request.with_credentials;
     // A jar's cookies would go out as a second Cookie header.
@@ -92,21 +108,21 @@ CookieJar* CookieJars::jar_for(const Request& request, const Access& access) {
         own && std::ranges::any_of(access.headers(), [](const std::string& one) {
             return starts_with_nocase(one, "cookie:");
         });
-    const bool has_file = own && !access.cookies().empty();
+    const bool needs_jar = own && (!access.cookies().empty() ||
+                                   request.settings->credentials.form_for(request.url) != nullptr);
     if (protocol_of(request.url) != Protocol::web ||
-        (!has_file && (has_header || !request.settings->use_cookies))) {
+        (!needs_jar && (has_header || !request.settings->use_cookies))) {
         return nullptr;
     }
 
-    const std::string key =
-        fmt::format("{} {}", origin_of(request.url), own ? access.identity() : "");
+    const std::string key = key_for(request, access);
     auto jar = jars_.find(key);
     if (jar == jars_.end()) {
         const auto saved = saved_.extract(key);
         jar = jars_
-                  .try_emplace(key, saved      ? saved.mapped()
-                                    : has_file ? access.cookies()
-                                               : std::vector<std::string>())
+                  .try_emplace(key, saved       ? saved.mapped()
+                                    : needs_jar ? access.cookies()
+                                                : std::vector<std::string>())
                   .first;
     }
     return &jar->second;

@@ -150,7 +150,7 @@ void HostQueues::on_response(Host& host, Job job, Response response) {
     adapt(host, job, response);
 
     const SourceSettings& settings = *job.request.settings;
-    if (!may_pass_soon(response) || job.tries > settings.retries ||
+    if (!may_pass_soon(response) || job.request.form || job.tries > settings.retries ||
         host.ready_at - Clock::now() > settings.max_wait + settings.crawl_delay) {
         return finish(job, std::move(response));
     }

@@ -21,6 +21,9 @@ public:
     void set_delay(std::string_view origin, Pause delay);
 
     CookieJars& cookies() { return client_.cookies(); }
+    const Access& access_for(const SourceSettings& settings) {
+        return client_.access_for(settings);
+    }
 
     size_t unfinished() const { return unfinished_; }
 

@@ -160,6 +160,11 @@ void Transfer::configure_http() {
             add_header(header);
         }
     }
+    if (request.form) {
+        set(CURLOPT_POSTFIELDS, request.form->body.c_str());
+        set(CURLOPT_REFERER, request.form->page.c_str());
+        add_header(fmt::format("Origin: {}", origin_of(request.url)));
+    }
     if (!request.etag.empty() && printable(request.etag) == request.etag) {
         add_header("If-None-Match: " + etags_for(request.etag));
     } else if (request.modified) {

@@ -33,14 +33,14 @@ Request redirected(const Request& request, std::string target, const Scope& scop
 
 void Web::get(Request request, Done done) {
     if (protocol_of(request.url) != Protocol::web || !request.uses_mirror) {
-        return queues_.add(std::move(request), std::move(done));
+        return sessions_.get(std::move(request), std::move(done));
     }
     const MirrorSettings& mirror = request.settings->mirror;
     if (auto response = read_mirror(mirror, request.url, request.limit)) {
         return done(std::move(*response));
     }
     if (request.head || request.range || (mirror.root.empty() && mirror.headers_root.empty())) {
-        return queues_.add(std::move(request), std::move(done));
+        return sessions_.get(std::move(request), std::move(done));
     }
     if (mirror_lacks(mirror, request.url)) {
         request.etag.clear();
@@ -56,7 +56,7 @@ void Web::get(Request request, Done done) {
         }
         done(std::move(response));
     };
-    queues_.add(std::move(request), std::move(keep));
+    sessions_.get(std::move(request), std::move(keep));
 }
 
 void Web::with_rules(const Request& like, const Scope& scope, WithRules use) {

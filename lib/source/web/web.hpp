@@ -4,6 +4,7 @@
 #include "scope/robots.hpp"
 #include "source/ftp/ftp.hpp"
 #include "source/web/host_queues.hpp"
+#include "source/web/sessions.hpp"
 
 namespace ds {
 
@@ -35,7 +36,9 @@ public:
     // Calls `use` with the rules of the site that `like` is a request to.
     void with_rules(const Request& like, const Scope& scope, WithRules use);
 
-    size_t unfinished() const { return queues_.unfinished() + awaiting_rules_; }
+    size_t unfinished() const {
+        return queues_.unfinished() + sessions_.waiting() + awaiting_rules_;
+    }
     void work(int fd) { queues_.work(fd); }
 
 private:
@@ -53,6 +56,7 @@ private:
     StringMap<Site> sites_;  // by user agent and origin
     size_t awaiting_rules_ = 0;
     HostQueues queues_;
+    Sessions sessions_{queues_};
     Ftp ftp_;
 };
 
