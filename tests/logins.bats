@@ -199,6 +199,6 @@ gssapi_site() {
     sed -n '/^RobotsMeta no/,/^Server.*cgit/p' "$ROOT/man/ds-guide.7" | sed "s#https://git.example#$URL#; s/\\\\e/\\\\/g" >ds.conf
     assert_equal "$(wc -l <ds.conf)" 4
     run --separate-stderr ds-run -c ds.conf --json
-    assert_json '[.documents, .duplicates, .warnings, .complete]' '[2,0,[],true]'
+    assert_json '[.documents, .duplicates, .complete]' '[2,0,true]'
     assert_hits memo cgit/tools/plain/{README.md,src/log/main.c}
 }

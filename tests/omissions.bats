@@ -58,7 +58,7 @@ load support/servers
     page site/away/index.html home /other.html
     put site/script/index.html '<p>Loading<script src=app.js></script>'
     start_nginx
-    for case in 'meta:says nofollow; "Robots no"' 'rel:says nofollow; "Robots no"' 'away:out of scope' 'script:javascript.conf'; do
+    for case in 'meta:says nofollow; "RobotsMeta no"' 'rel:says nofollow; "RobotsMeta no"' 'away:out of scope' 'script:javascript.conf'; do
         run -0 ds-run -d "store-${case%%:*}" "$URL/${case%%:*}/"
         assert_output --partial "${case#*:}"
     done
@@ -70,7 +70,7 @@ load support/servers
     for number in 1 2; do put "site/p$number.html" '<meta name=robots content=noindex>x'; done
     start_nginx
     run -0 ds-run "$URL/"
-    assert_line --regexp "2 pages are left out, such as $URL/p1.html: .*noindex.*Robots no"
+    assert_line --regexp "2 pages are left out, such as $URL/p1.html: .*noindex.*RobotsMeta no"
     assert_line --regexp "1 URL is left out, such as $URL/p4.html: .*robots.txt.*Robots no"
     put site/p3.html '<meta name=robots content=noindex>x'
     run -0 ds-run
@@ -78,14 +78,14 @@ load support/servers
 }
 
 @test "files that cannot be read in full are counted, and pictures are not" {
-    put docs/old.doc $'\xd0\xcf\x11\xe0'
+    put docs/old.ps "%!PS-Adobe-3.0"
     put docs/broken.docx nonsense
     put docs/long.txt "$(seq 1000)"
     put docs/photo.png $'\x89PNG'
     put outside/a.txt word
     ln -s ../outside docs/link
     run -0 ds-run -o 'MaxDocSize 2000' docs
-    assert_line --regexp '1 document is found only by name, such as .*old.doc: .*Mime'
+    assert_line --regexp '1 document is found only by name, such as .*old.ps: .*Mime'
     assert_line --regexp '1 document is found only by name, such as .*broken.docx'
     assert_line --regexp 'long.txt: only the first 2000 bytes were read \(MaxDocSize\)'
     assert_line --regexp '1 symbolic link left out, such as link, .*Server'

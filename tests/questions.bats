@@ -96,7 +96,7 @@ spread() { export DS_OPTIONS=$'DBAddr a\nDBAddr b\nDBAddr c'; }
     serve
     run -0 curl -sf "$URL?q=pasword+<b>"
     assert_output --partial 'Showing results for: password &#60;b&#62;'
-    assert_output --partial 'loose=0">Search only for what you typed'
+    assert_output --partial 'loose=0">Search instead for'
     run -0 curl -sf "$URL?q=pasword&loose=0"
     assert_output --partial 'Nothing matches'
     run -0 curl -sf "${URL}api/search?q=pasword"
@@ -112,5 +112,5 @@ spread() { export DS_OPTIONS=$'DBAddr a\nDBAddr b\nDBAddr c'; }
     put old.html '{{warning}}|{{total}}'
     serve --template old.html
     run -0 curl -sf "$URL?q=pasword"
-    assert_output 'showing results for: password|2'
+    assert_output 'Showing results for: password|2'
 }

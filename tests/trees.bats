@@ -54,7 +54,7 @@ files() {
 
 @test "a folder that was never readable stops no sweep" {
     files docs 2
-    mkdir -m 000 docs/lost+found
+    mkdir -m 000 docs/private
     run -75 unprivileged ds-run docs
     rm docs/f1.txt
     run -75 unprivileged ds-run
@@ -229,7 +229,7 @@ files() {
     assert_json 'select(.size) | [.size, .truncated]' $'[1048576,true]\n[107374182400,true]'
     run -0 ds-fetch < <(ds-list docs/clip.mp4)
     assert_json '[.size, .truncated]' '[1048576,null]'
-    ds-run -q -o 'Mime application/octet-stream text/plain "wc -c"' -o 'Disallow *huge*' docs
+    ds-run -q -o 'Mime video/mp4 text/plain "wc -c"' -o 'Disallow *huge*' docs
     assert_hits 1048576 docs/clip.mp4
 }
 
