@@ -94,7 +94,7 @@ ds_library(bridge GLUE USES base config guard ingest ledger media process source
 ds_library(serve USES access archie base config extract index media query search search/opensearch source text url
            LINKS ${DS_MICROHTTPD})
 
-ds_library(sweep GLUE USES access config crawl guard ledger media scope)
+ds_library(sweep GLUE USES access config crawl guard ledger media scope url)
 ds_library(report GLUE USES access base config crawl guard ingest ledger record scope search search/opensearch text url)
 
 ds_library(supervise GLUE USES base config crawl guard ingest ledger process response scope sweep url)

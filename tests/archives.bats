@@ -169,6 +169,30 @@ with zipfile.ZipFile("half.zip", "w") as archive:
     assert_hits memo 'share/a.zip#member=notes.txt'
 }
 
+@test "a rule sees an archive as a folder, and counts as used" {
+    mkdir share
+    zip_of share/a.zip private/p.txt 'memo p' __MACOSX/m.txt 'memo m' open.txt 'memo o'
+    run ds-run -o 'Disallow private/' -o 'Allow */__MACOSX/*' share
+    refute_output --partial 'matched nothing'
+    assert_hits memo 'share/a.zip#member='{__MACOSX/m,open}.txt
+}
+
+@test "removing one large archive does not trip the deletion guard, but removing many does" {
+    put share/kept.txt 'memo kept'
+    for number in {1..12}; do
+        zip_of "share/$number.zip" a.txt "memo $number"
+    done
+    mapfile -t many < <(seq 40 | sed 's/.*/&.txt\nmemo number&/')
+    zip_of share/large.zip "${many[@]}"
+    ds-run share
+    rm share/large.zip
+    ds-run share
+    assert_count memo 13
+    rm share/*.zip
+    run -75 ds-run share
+    assert_count memo 13
+}
+
 # shellcheck disable=SC2016  # these names have a dollar sign
 litter() {
     local name

@@ -100,6 +100,24 @@ start_members_site() {
     assert_json .fields.title 'leaf number7'
 }
 
+@test "a session is renewed also if strangers are sent to the front page, or away by a meta refresh" {
+    leaves 20
+    for way in front refresh; do
+        STRANGERS=$way start_members_site 9
+        run ds-run --json -d "$way"
+        assert_json '[.documents, .failed, .complete]' '[21,0,true]'
+    done
+}
+
+@test "a wrong password is tried once also if the site answers it with a page that has no form" {
+    leaves 5
+    REFUSAL=page start_members_site 1000
+    configure "$URL/enter user=ann password=wrong"
+    run -75 ds-run
+    assert_output --partial 'the site refused it'
+    assert_requests POST 1
+}
+
 @test "pages that stay forbidden do not cost a login each" {
     page site/index.html home forbidden{1..40}
     start_members_site 1000

@@ -168,3 +168,10 @@ sys.stdout.buffer.write(book(len(book(0))) + record(0x809, b"\0\5\x10\0") + reco
     run eval 'ds-list list.png | ds-fetch | ds-parse -o OCR'
     assert_json '[.reason.code, .fields.body]' '["malformed",null]'
 }
+
+@test "RTF gives its Unicode characters however many stand-ins follow each" {
+    put share/two.rtf "{\\rtf1\\ansi{\\fonttbl{\\f0 Arial;}}\\f0{\\uc2 \\u1084\\'84\\'50\\u1080\\'84\\'82\\u1088\\'84\\'82} \\u228?rger}"
+    put share/none.rtf '{\rtf1\ansi\uc0 \u1084 \u1080 \u1088  tail}'
+    run eval 'ds-list share | ds-fetch | ds-parse | jq -r .fields.body | sort'
+    assert_output $'мир tail\nмир ärger'
+}

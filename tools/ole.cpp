@@ -4,11 +4,14 @@
 // damaged.
 #include <cstdio>
 
+#include <glib.h>
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "extract/ole/documents.hpp"
 
 int main() {
+    // libgsf's own complaints are meant for programmers.
+    g_log_set_default_handler([](auto...) {}, nullptr);
     try {
         ds::print_document(ds::MappedFile("/dev/stdin").bytes());
         return 0;

@@ -45,6 +45,52 @@ void add_denials(const Gate& entries, Gate& gate) {
     }
 }
 
+// Samba shows the modes of Unix as grants alone. There, a user or a group that lacks a right
+// does not get it from Everyone either, so Everyone has to come last.
+class GateMaker {
+public:
+    GateMaker(WindowsRight right, const SidNames& names)
+        : names_(names),
+          is_file_(right == WindowsRight::read_file),
+          wanted_(generic_all |
+                  (is_file_ ? read_data | generic_read : traverse | generic_execute)) {}
+
+    void add(const WindowsAcl::Entry& entry, const std::string& sid) {
+        const bool is_all = sid == world_sid || means_all_accounts(sid);
+        if (entry.denies) {
+            if ((entry.mask & (wanted_ | (is_file_ ? read_facts : 0))) != 0 && !admits_all_) {
+                add_denials(is_all ? Gate() : names_(sid), gate_);
+            }
+        } else if ((entry.mask & wanted_) == 0) {
+            if (!is_all && (entry.mask == 0 || sid.starts_with(unix_sids))) {
+                add_denials(names_(sid), lacking_);
+            }
+        } else if (is_all) {
+            // A denial of anybody keeps out the readers without a name.
+            lacking_.insert(lacking_.end(), sid == world_sid ? 0 : 1, "-user:nobody");
+            admits_all_ = true;
+        } else {
+            std::ranges::move(names_(sid), std::back_inserter(gate_));
+        }
+    }
+
+    Gate finish() {
+        if (admits_all_) {
+            std::ranges::move(lacking_, std::back_inserter(gate_));
+            gate_.emplace_back(everyone);
+        }
+        return std::move(gate_);
+    }
+
+private:
+    const SidNames& names_;
+    bool is_file_;
+    uint32_t wanted_;
+    Gate gate_;
+    Gate lacking_;
+    bool admits_all_ = false;
+};
+
 }  // namespace
 
 std::optional<WindowsAcl> parse_windows_acl(std::string_view descriptor) {
@@ -63,44 +109,13 @@ std::optional<WindowsAcl> parse_windows_acl(std::string_view descriptor) {
 }
 
 Gate gate_of(const WindowsAcl& acl, WindowsRight right, const SidNames& names) {
-    const bool is_file = right == WindowsRight::read_file;
-    const uint32_t wanted =
-        generic_all | (is_file ? read_data | generic_read : traverse | generic_execute);
-
-    // Samba shows the modes of Unix as grants alone. There, a user or a group that lacks a right
-    // does not get it from Everyone either, so Everyone has to come last.
-    Gate gate;
-    Gate lacking;
-    bool admits_all = false;
+    GateMaker maker(right, names);
     for (const WindowsAcl::Entry& entry : acl.entries) {
-        const std::string& sid = entry.trustee == owner_rights_sid ? acl.owner : entry.trustee;
-        const bool is_all = sid == world_sid || means_all_accounts(sid);
-        if (entry.is_only_inherited) {
-            continue;
-        }
-
-        if (entry.denies) {
-            if ((entry.mask & (wanted | (is_file ? read_facts : 0))) != 0 && !admits_all) {
-                add_denials(is_all ? Gate() : names(sid), gate);
-            }
-        } else if ((entry.mask & wanted) == 0) {
-            if (!is_all && (entry.mask == 0 || sid.starts_with(unix_sids))) {
-                add_denials(names(sid), lacking);
-            }
-        } else if (is_all) {
-            // A denial of anybody keeps out the readers without a name.
-            lacking.insert(lacking.end(), sid == world_sid ? 0 : 1, "-user:nobody");
-            admits_all = true;
-        } else {
-            std::ranges::move(names(sid), std::back_inserter(gate));
+        if (!entry.is_only_inherited) {
+            maker.add(entry, entry.trustee == owner_rights_sid ? acl.owner : entry.trustee);
         }
     }
-
-    if (admits_all) {
-        std::ranges::move(lacking, std::back_inserter(gate));
-        gate.emplace_back(everyone);
-    }
-    return gate;
+    return maker.finish();
 }
 
 }  // namespace ds

@@ -161,6 +161,19 @@ WikiView view_of_wiki(Record& record, const Content& content, std::string_view b
     return is_own && !record.signin ? sort_wiki_links(record, generator, bytes) : WikiView::none;
 }
 
+void obey_refresh(Record& record) {
+    if (!record.links || record.op != Op::put) {
+        return;
+    }
+    const auto moved = std::ranges::find(*record.links, LinkRel::redirect, &Link::rel);
+    if (moved != record.links->end() && moved->url != record.url) {
+        const char* means =
+            find_field(record.headers, "refresh") != nullptr ? "Refresh header" : "meta refresh";
+        record.give_up(Op::remove, because(code::redirect,
+                                           fmt::format("its {} leads to {}", means, moved->url)));
+    }
+}
+
 void take_content(Record& record, Content content, std::string_view bytes, const Config& config,
                   const SourceSettings& settings) {
     record.type = content.type.empty() ? record.type : content.type;
@@ -212,15 +225,7 @@ void take_content(Record& record, Content content, std::string_view bytes, const
         obey_robots(record, *record.fields, settings);
     }
 
-    if (record.links && record.op == Op::put) {
-        const auto moved = std::ranges::find(*record.links, LinkRel::redirect, &Link::rel);
-        if (moved != record.links->end() && moved->url != record.url) {
-            const char* means = find_field(record.headers, "refresh") != nullptr ? "Refresh header"
-                                                                                 : "meta refresh";
-            record.give_up(Op::remove, because(code::redirect, fmt::format("its {} leads to {}",
-                                                                           means, moved->url)));
-        }
-    }
+    obey_refresh(record);
 }
 
 bool holds_markup(const Field& field, const Config& config) {

@@ -5,6 +5,7 @@
 
 #include "base/hash.hpp"
 #include "scope/scope.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
@@ -171,6 +172,18 @@ private:
                            counted(group.members.size(), "URL"), first.url, guess);
     }
 
+    // Removing one archive is one act, however many members it has.
+    size_t lost_files() const {
+        std::unordered_set<std::string_view> files;
+        for (size_t i = 0; i < proposals_.size(); ++i) {
+            if (const std::string_view url = proposals_[i].url;
+                harmful_[i] && proposals_[i].before != 0) {
+                files.insert(url.substr(0, url.find(member_mark)));
+            }
+        }
+        return files.size();
+    }
+
     std::optional<std::string> object() const {
         if (walled_) {
             return describe(*worst_);
@@ -184,7 +197,8 @@ private:
             left -= proposals_[i].before != 0 ? 1 : 0;
         }
         const size_t before = facts_.documents - facts_.added.size();
-        const bool too_many = is_too_many(lost, before, facts_.limit);
+        const bool too_many =
+            is_too_many(lost, before, facts_.limit) && lost_files() > facts_.limit.count;
         if (lost == 0 || (left > 0 && !too_many)) {
             return std::nullopt;
         }

@@ -65,6 +65,14 @@ const Litter* find_litter(std::string_view name) {
 
 }  // namespace
 
+bool matches_member(const Pattern& pattern, std::string_view url) {
+    const auto fits = [&](std::string_view form) {
+        return pattern.matches_url(form) != pattern.is_negated();
+    };
+    return (fits(url) || (contains(url, member_mark) && fits(replaced(url, member_mark, "/")))) !=
+           pattern.is_negated();
+}
+
 std::optional<Reason> litter_refusal(std::string_view url, size_t named, const Config& config) {
     for (std::string_view rest = cut(url.substr(std::min(named, url.size())), '?').first;
          !rest.empty(); rest = cut(rest, '/').second) {
@@ -77,14 +85,17 @@ std::optional<Reason> litter_refusal(std::string_view url, size_t named, const C
         }
 
         if (std::ranges::any_of(config.filters, [&](const UrlFilter& filter) {
-                return filter.method == Method::allow && filter.pattern.matches_url(url);
+                return filter.method == Method::allow && matches_member(filter.pattern, url);
             })) {
             break;
         }
         return because(
             code::litter,
-            fmt::format("left out as litter: {} is {}; an Allow line that matches it lets it in",
-                        valid_utf8(name), litter->what));
+            fmt::format("left out as litter: {} is {}; an Allow line that matches it lets it in{}",
+                        valid_utf8(name), litter->what,
+                        name.starts_with('.') && !contains(url, member_mark)
+                            ? ", together with \"HiddenFiles yes\""
+                            : ""));
     }
     return std::nullopt;
 }
@@ -92,7 +103,7 @@ std::optional<Reason> litter_refusal(std::string_view url, size_t named, const C
 std::optional<Reason> member_refusal(std::string_view url, const Config& config) {
     const auto filter = std::ranges::find_if(config.filters, [&](const UrlFilter& one) {
         return !one.worker &&
-               (one.pattern.matches_url(url) ||
+               (matches_member(one.pattern, url) ||
                 (one.method == Method::allow && one.pattern.matches_url(without_part(url))));
     });
     if (filter != config.filters.end() && filter->method == Method::disallow) {

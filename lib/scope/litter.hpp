@@ -7,6 +7,9 @@
 
 namespace ds {
 
+// Whether the pattern matches the URL as it is, or with each archive in it taken for a folder.
+bool matches_member(const Pattern& pattern, std::string_view url);
+
 // Returns the reason to leave the URL out, if it is litter and no Allow line matches it. Only the
 // names after the first `named` bytes count, because the operator has asked for those before them.
 std::optional<Reason> litter_refusal(std::string_view url, size_t named, const Config& config);

@@ -1,4 +1,6 @@
 #include "sweep/unused_rules.hpp"
+#include "scope/litter.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
@@ -21,6 +23,15 @@ std::vector<const UrlFilter*> unused_filters(RunLog& log, const RunScope& scope)
             left -= used[place] ? 0 : 1;
             used[place] = true;
         }
+
+        // The rules for the members of an archive are applied by the parser, not by the scope.
+        for (size_t place = 0; place < filters.size() && contains(url, member_mark); ++place) {
+            if (!used[place] && matches_member(filters[place].pattern, url)) {
+                used[place] = true;
+                --left;
+            }
+        }
+
         return left > 0;
     });
     std::vector<const UrlFilter*> unused;

@@ -28,6 +28,8 @@ SLIDES = """<?xml version="1.0"?>
 # Both peers get catdoc for Word, as ds has. They use pdftotext and unrtf by themselves.
 OMINDEX = ("omindex --db omega-share/db --url / --filter 'application/msword:catdoc -w -d utf-8' "
            "--filter 'application/vnd.ms-excel:xls2csv -d utf-8' share")
+INPUT_FILTERS: dict[str, list[str]] = {
+    "html": ["--infilter=HTML (StarWriter)"], "csv": ["--infilter=CSV:44,34,76"], "fodp": []}
 RECOLL_TYPES = "[index]\napplication/msword = exec catdoc -w -d utf-8; mimetype=text/plain; charset=utf-8\n"
 
 
@@ -60,8 +62,7 @@ def build_share() -> None:
                 passages = rows[start:start + (20 if form == "fodp" else PASSAGES_IN_FILE)]
                 file.write_text(source_text(form, passages), encoding="utf-8")
                 file.with_suffix(".txt").write_text(" ".join(passages).replace('"', " "), encoding="utf-8")
-            reading = {"html": ["--infilter=HTML (StarWriter)"], "csv": ["--infilter=CSV:44,34,76"], "fodp": []}[form]
-            office(*reading, "--convert-to", kind, "--outdir", "share.tmp", *map(str, files))
+            office(*INPUT_FILTERS[form], "--convert-to", kind, "--outdir", "share.tmp", *map(str, files))
     os.rename("share.tmp", "share")
 
 

@@ -11,12 +11,19 @@ if ($path === '/enter') {
           <input type=checkbox name=stay><button name=go value=1>Enter</button><button name=cancel>No</button></form>";
 } elseif ($path === '/session') {
     $is_right = $_POST == ['account' => 'ann', 'word' => 'a b&c=ü', 'token' => $_SESSION['token'], 'go' => '1'];
+    if (!$is_right && getenv('REFUSAL')) {
+        exit('<title>Error</title>Wrong password');
+    }
     session_regenerate_id(true);
     $_SESSION['left'] = $is_right ? (int) getenv('SESSION_REQUESTS') : 0;
     header('Location: ' . ($is_right ? '/' : '/enter'));
 } elseif (($_SESSION['left'] ?? 0) <= 0) {
     session_regenerate_id(true);
-    header('Location: /enter?next=' . urlencode($path));
+    match (getenv('STRANGERS')) {
+        'refresh' => print('<meta http-equiv=refresh content="0; url=/enter">'),
+        'front' => $path === '/' ? print('<form><input type=password name=word></form>') : header('Location: /'),
+        default => header('Location: /enter?next=' . urlencode($path)),
+    };
 } else {
     $_SESSION['left']--;
     $file = $_SERVER['DOCUMENT_ROOT'] . ($path === '/' ? '/index.html' : $path);

@@ -130,7 +130,9 @@ def views() -> None:
     with server("whole") as whole:
         for user in USERS:
             shutil.rmtree("own", ignore_errors=True)
-            visible = [{**record, "access": None} for record in records.values() if may_read(user, json.loads(json.dumps(record["access"])))]
+            visible: list[object] = [
+                dict[str, object](record, access=None) for record in records.values()
+                if may_read(user, json.loads(json.dumps(record["access"])))]
             output_of("ds-index", "-d", "own", given="".join(json.dumps(record) + "\n" for record in visible))
             with server("own") as own:
                 for route, parameters in asked:

@@ -147,7 +147,8 @@ private:
                 run_confined(plan_[i], watches_[i]);
             }
         } catch (const Error& error) {
-            log_error(error.what());
+            log_error(fmt::format("{}; the watcher tries again in {} s", error.what(),
+                                  pause_after_error.count()));
             not_before_ = Clock::now() + pause_after_error;
         }
         if (start >= next_rescan_) {

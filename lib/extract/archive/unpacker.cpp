@@ -72,10 +72,9 @@ void Unpacker::Free::operator()(archive* reader) const {
 // bytes between the layers would count against no allowance.
 Unpacker::Unpacker(std::string_view bytes, Packing packing)
     : packing_(packing), reader_(libarchive::read_new()) {
-    if (packing == Packing::zip) {
-        libarchive::read_support_format_zip_seekable(reader_.get());
-    } else if (packing == Packing::seven_zip) {
-        libarchive::read_support_format_7zip(reader_.get());
+    if (packing == Packing::zip || packing == Packing::seven_zip) {
+        packing == Packing::zip ? libarchive::read_support_format_zip_seekable(reader_.get())
+                                : libarchive::read_support_format_7zip(reader_.get());
     } else {
         // libarchive 3.6 crashes if the filter for compress is chosen before the input is open.
         const int filter = compression_of(bytes).value_or(ARCHIVE_FILTER_NONE);
@@ -154,6 +153,9 @@ void Unpacker::give_up() const {
     const std::string_view cause = trim(given == nullptr ? "cause unknown" : given);
     if (contains(cause, "is encrypted")) {
         unreadable(code::encrypted, "it is encrypted");
+    }
+    if (contains(cause, "Unsupported")) {
+        unreadable(code::type, "it is packed in a way that ds cannot read ({})", cause);
     }
     unreadable(code::malformed, "its {} data is cut short or damaged ({})", names[packing_], cause);
 }

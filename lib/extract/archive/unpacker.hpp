@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <memory>
 #include "base/time.hpp"
 #include "extract/archive/archive.hpp"
 

@@ -1,5 +1,6 @@
 #include "extract/html/forms.hpp"
 
+#include "extract/html/head.hpp"
 #include "extract/html/tokenizer.hpp"
 
 namespace ds {
@@ -31,6 +32,9 @@ private:
             controls_.targets.push_back(attribute("href"));
         } else if (element == "base") {
             controls_.base = attribute("href");
+        } else if (element == "meta" && equals_nocase(attribute("http-equiv"), "refresh")) {
+            const auto link = html::refresh_link(attribute("content"));
+            controls_.redirect = link ? link->href : "";
         } else if (element == "form") {
             controls_.targets.push_back(attribute("action"));
             controls_.forms.push_back({attribute("action")});

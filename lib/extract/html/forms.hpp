@@ -25,6 +25,7 @@ struct Form {
 
 struct PageControls {
     std::string base;
+    std::string redirect;  // the target of a meta refresh, not yet resolved
     std::vector<Form> forms;
     std::vector<std::string> targets;  // of links and forms, not yet resolved
 };

@@ -7,6 +7,7 @@
 #include "extract/mail/mail.hpp"
 #include "extract/office/ole_entries.hpp"
 #include "extract/office/package.hpp"
+#include "extract/office/rtf_unicode.hpp"
 #include "extract/office/sheets.hpp"
 #include "process/guard.hpp"
 #include "record/document.hpp"
@@ -187,7 +188,8 @@ Content extract_rtf(const Body& body, Reader& reader) {
         return extract_ole(body, reader);
     }
     Body plain = body;
-    plain.bytes = trim(without_bom(body.bytes));
+    const std::string prepared = with_single_stand_ins(trim(without_bom(body.bytes)));
+    plain.bytes = prepared;
     const std::string html =
         run_reader(fmt::format("{} --html --nopict --quiet", rtf_program), plain, reader);
 

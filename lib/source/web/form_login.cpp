@@ -68,6 +68,16 @@ std::string filled_in(Form form, const FormLogin& login) {
     return join(pairs, "&");
 }
 
+constexpr std::string_view refusal_advice =
+    "the site refused it; check the user's name and the password";
+
+Response failed_login(const FormLogin& login, std::string_view cause, int64_t code) {
+    return {
+        .status = code,
+        .failure = because(code::login, fmt::format("the login at {} failed: {}", login.url, cause),
+                           login.where.text())};
+}
+
 class LoginAttempt : public std::enable_shared_from_this<LoginAttempt> {
 public:
     LoginAttempt(const FormLogin& login, const Request& like, Get get,
@@ -93,11 +103,7 @@ private:
     bool is_own(std::string_view url) const { return origin_of(url) == origin_of(login_.url); }
 
     void give_up(std::string_view cause, int64_t code = status::unauthorized) {
-        result_.failure = {
-            .status = code,
-            .failure =
-                because(code::login, fmt::format("the login at {} failed: {}", login_.url, cause),
-                        login_.where.text())};
+        result_.failure = failed_login(login_, cause, code);
         done_(std::move(result_));
     }
 
@@ -105,6 +111,10 @@ private:
         constexpr std::array<int64_t, 2> repeating{307, 308};
         const bool is_sent = !result_.password_field.empty();
         const auto target = response.redirect_from(request.url);
+        if (request.form && (target || find_field(response.headers, "set-cookie") != nullptr)) {
+            result_.seems_accepted = true;
+        }
+
         if (response.failure) {
             give_up(response.failure->message, response.status);
         } else if (response.status >= status::server_error) {
@@ -153,7 +163,7 @@ private:
             !result_.offers_logout && (asks_for(page, result_.password_field) ||
                                        (request.form && response.status >= status::client_error));
         if (result_.was_refused) {
-            return give_up("the site refused it; check the user's name and the password");
+            return give_up(refusal_advice);
         }
         done_(std::move(result_));
     }
@@ -173,18 +183,38 @@ void log_in(const FormLogin& login, const Request& like, Get get,
     std::make_shared<LoginAttempt>(login, like, std::move(get), std::move(done))->ask(login.url);
 }
 
-bool looks_logged_out(const Response& response, std::string_view url, const LoginResult& login) {
-    if (const auto target = response.redirect_from(url)) {
-        return action_of(*target) == LinkAction::log_in ||
-               cut(*target, '?').first == login.form_url;
-    }
+Response refused_login(const FormLogin& login) {
+    return failed_login(login, refusal_advice, status::unauthorized);
+}
+
+LoginDoubt doubt_about(const Response& response, std::string_view url, const LoginResult& login) {
     const PageControls page = controls_of(response);
-    if (links_to(page, LinkAction::log_out)) {
-        return false;
+    auto target = response.redirect_from(url);
+    if (const auto own = parse_url(url); !target && own && !page.redirect.empty()) {
+        target = normalise(page.redirect, &*own);
     }
-    return response.status == status::unauthorized || response.status == status::forbidden ||
-           asks_for(page, login.password_field) ||
-           (login.offers_logout && links_to(page, LinkAction::log_in));
+    if (target) {
+        const std::string_view place = cut(*target, '?').first;
+        if (action_of(*target) == LinkAction::log_in || place == login.form_url) {
+            return LoginDoubt::strong;
+        }
+        // Some sites send strangers to their front page, and show the form there.
+        return place.ends_with('/') && url.starts_with(place) && url != place ? LoginDoubt::slight
+                                                                              : LoginDoubt::none;
+    }
+
+    if (links_to(page, LinkAction::log_out)) {
+        return LoginDoubt::none;
+    }
+    const bool offers_login = links_to(page, LinkAction::log_in);
+    if (asks_for(page, login.password_field) ||
+        (offers_login && !login.seems_accepted && !login.offers_logout)) {
+        return LoginDoubt::strong;
+    }
+    const bool is_refused =
+        response.status == status::unauthorized || response.status == status::forbidden;
+    return is_refused || (login.offers_logout && offers_login) ? LoginDoubt::slight
+                                                               : LoginDoubt::none;
 }
 
 }  // namespace ds

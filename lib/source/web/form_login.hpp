@@ -13,6 +13,8 @@ struct LoginResult {
     std::string form_url;
     std::string password_field;
     bool offers_logout = false;
+    // Whether the site answered the form with a redirect or a cookie, as most do to accept it.
+    bool seems_accepted = false;
 };
 
 // `like` is a request to the site, from which the settings are taken. Nothing is ever sent to
@@ -20,7 +22,15 @@ struct LoginResult {
 void log_in(const FormLogin& login, const Request& like, Get get,
             std::function<void(LoginResult)> done);
 
-// Whether the answer may be the one that the site gives to a stranger.
-bool looks_logged_out(const Response& response, std::string_view url, const LoginResult& login);
+// How much an answer looks like the one that the site gives to a stranger.
+enum class LoginDoubt {
+    none,
+    slight,  // a member may get such an answer too, for example the status 403
+    strong,  // the answer asks for a login
+};
+
+LoginDoubt doubt_about(const Response& response, std::string_view url, const LoginResult& login);
+
+Response refused_login(const FormLogin& login);
 
 }  // namespace ds

@@ -109,8 +109,16 @@ void Sessions::take(Session& session, Job job, Response response) {
         return job.done(std::move(response));
     }
 
-    const bool is_doubtful = looks_logged_out(response, job.request.url, session.login);
-    if (was_alone) {
+    const LoginDoubt doubt = doubt_about(response, job.request.url, session.login);
+    const bool is_doubtful = doubt != LoginDoubt::none;
+    session.is_proven =
+        session.is_proven || session.login.offers_logout ||
+        (session.login.seems_accepted && !is_doubtful && !job.request.url.ends_with("/robots.txt"));
+    if (doubt == LoginDoubt::strong && !session.is_proven) {
+        give_up(session, response = refused_login(*session.form), true);
+    } else if (session.state == State::failed) {
+        response = *session.login.failure;
+    } else if (was_alone) {
         session.state = State::in;
         session.futile_logins = is_doubtful && job.repeats > 0 ? session.futile_logins + 1 : 0;
         session.patience = (size_t{1} << std::min(session.futile_logins, most_doublings)) - 1;

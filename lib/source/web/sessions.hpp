@@ -39,6 +39,8 @@ private:
         LoginResult login;
         std::deque<Job> jobs;
         size_t under_way = 0;
+        // Whether a login has been seen to work. Until then the password is not sent again.
+        bool is_proven = false;
 
         // A site may refuse pages to a member too. After each login that did not help, twice as
         // many doubtful answers are taken as they come.
