@@ -26,7 +26,7 @@ OPENSEARCH ?= $(abspath $(BUILD))/opensearch
 bin = $(abspath $(BUILD))/bin
 setup = $(if $(filter no,$(SETUP)),true,.ci/install-packages)
 # Installing these would start servers, so the tests only unpack them.
-unpacked = cgit dokuwiki krb5-admin-server krb5-kdc libapache2-mod-auth-gssapi mediawiki mediawiki-classes pgbouncer samba sn
+unpacked = cgit dokuwiki krb5-admin-server krb5-kdc libapache2-mod-auth-gssapi mediawiki mediawiki-classes pgbouncer prometheus samba sn
 npm_packages = axe-core@4.14.1
 configure = cmake -S . -B '$(BUILD)' -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build '$(BUILD)' -j $(JOBS) --target

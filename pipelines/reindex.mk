@@ -30,7 +30,7 @@ reindex force:
 	status=0; summary=$$(set -f; ds-run --json $(FLAGS) -- $$SOURCES) || status=$$?; \
 	if [[ -n $$summary ]]; then \
 	    printf '%s\n' "$$summary" >'$(REPORTS)/summary.json'; \
-	    '$(here)broken-links' >'$(REPORTS)/broken-links.tsv'; \
+	    ((status == 2)) || '$(here)broken-links' >'$(REPORTS)/broken-links.tsv'; \
 	fi; \
 	exit $$status
 

@@ -157,3 +157,21 @@ crawl() {
     wait "$pid"
     assert_count leaf 2
 }
+
+# Once the list has the URL, no search shows it. Giving the command again always finishes the work.
+is_hidden_or_untouched() {
+    if [[ $1 == 0 || -e disk/store/default/erased ]]; then
+        assert_equal "$(seen)" 'b word two'
+    fi
+    (($1 == 0)) || ds-erase -q a
+    assert_equal "$(seen)" 'b word two'
+    assert_equal "$(traces disk)" ''
+    ds-index --check
+}
+
+@test "an erasure that is killed at any step hides the document, and leaves no text when it is repeated" {
+    load support/operation-scenarios
+    mkdir disk
+    { record a "word $SECRET"; record b 'word two'; } | ds-index -d disk/store
+    at_each_step kill is_hidden_or_untouched ds-erase -q a
+}

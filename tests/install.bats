@@ -51,6 +51,52 @@ teardown() {
     done
 }
 
+# pack_release_1 FILE: a package with the name, version and maintainer scripts (none) of 0.1.0.
+pack_release_1() {
+    mkdir -p old/DEBIAN old/usr/bin
+    touch old/usr/bin/ds-run
+    printf '%s\n' 'Package: ds' 'Version: 0.1.0' 'Architecture: all' 'Maintainer: ds' 'Description: ds' >old/DEBIAN/control
+    dpkg-deb -b old "$1"
+}
+
+# install_into ROOT DEB
+install_into() {
+    mkdir -p "$1"/{etc,var/lib/dpkg,var/log}
+    touch "$1"/etc/{passwd,group,shadow,gshadow}
+    dpkg --root "$PWD/$1" --log /dev/null --force-depends,script-chrootless -i "$2" </dev/null
+}
+
+@test "the package is a service that is off, passes lintian and systemd's checks, and keeps what 0.1.0 had" {
+    ! is_sanitized || skip "nobody packages a build with sanitizers"
+    ((EUID == 0)) || skip "only root can install a package"
+    cpack --config "$BUILD/CPackConfig.cmake" -B .
+    lintian --fail-on error,warning ds_*.deb
+
+    install_into fresh ds_*.deb
+    grep -q '^ds:.*:/var/lib/ds:/usr/sbin/nologin' fresh/etc/passwd
+    assert_equal "$(stat -c %a fresh/var/lib/ds)" 750
+    assert_equal "$(find fresh -name '*.wants')" ''
+    # Every commented example is a valid line.
+    sed -E 's/^#([A-Z])/\1/; /^Synonym/d' fresh/etc/ds.conf >examples.conf
+    ds-run -c examples.conf --print
+
+    cp -rn /lib/systemd/system/. fresh/lib/systemd/system
+    cp /usr/bin/make fresh/usr/bin
+    units=(ds-reindex.service ds-serve.service ds-watch.service)
+    run -0 systemd-analyze verify --man=no --root fresh "${units[@]}" ds-reindex.timer
+    assert_output ''
+    systemd-analyze security --offline yes --threshold 25 --root fresh "${units[@]}" >/dev/null
+
+    pack_release_1 old.deb
+    install_into upgraded old.deb
+    echo 'Server /srv/own/' >upgraded/etc/ds.conf
+    record a memo | ds-index -d upgraded/var/lib/ds
+    install_into upgraded ds_*.deb
+    assert_equal "$(<upgraded/etc/ds.conf)" 'Server /srv/own/'
+    dpkg --root "$PWD/upgraded" --log /dev/null --force-script-chrootless --purge ds
+    ds-query -d upgraded/var/lib/ds memo
+}
+
 bash_completes() {
     # shellcheck disable=SC2016  # the inner shell expands it
     bash -c 'source "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _ds "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"' \

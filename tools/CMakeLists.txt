@@ -54,10 +54,12 @@ foreach(prefix libcs_ SOIF_ cslog_)
 endforeach()
 ds_tool(ds-index base cli crawl dump ingest scope)
 ds_tool(ds-dump cli config dump search)
-ds_tool(ds-run base cli/run config supervise url)
+ds_tool(ds-run base cli cli/run config ingest supervise url)
 ds_tool(ds-why base cli config crawl report)
 ds_tool(ds-serve base cli cli/search index process serve)
 ds_tool(ds-show cli cli/show index search/opensearch)
+ds_tool(ds-status base cli report/status)
+ds_tool(ds-erase cli/erase)
 ds_tool(ds-sites archie base cli)
 
 # Starting is most of what one search costs, so ds-query leaves clusters to a twin.

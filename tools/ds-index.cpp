@@ -7,6 +7,7 @@
 #include "crawl/intake.hpp"
 #include "dump/restore.hpp"
 #include "ingest/check.hpp"
+#include "ingest/purge.hpp"
 #include "scope/rules.hpp"
 
 namespace ds {
@@ -15,6 +16,7 @@ namespace {
 struct IndexOptions {
     bool check = false;
     bool rebuild = false;
+    bool compact = false;
     bool force = false;
     bool receipts = false;
     bool restore = false;
@@ -54,7 +56,8 @@ private:
 
     void idle(const LineReader& input) override {
         intake_.idle([&](std::chrono::milliseconds wait) { return input.readable(wait); });
-        input.readable(std::chrono::hours(1));
+        // The intake must soon notice an erasure, even if no record comes.
+        input.readable(std::chrono::milliseconds(500));
     }
 
     // Within a run, an index that has fallen behind is reported by ds-run at the end.
@@ -71,9 +74,11 @@ private:
 };
 
 Exit index_tool(const Context& context, const IndexOptions& options) {
-    require_exclusive({options.check, options.rebuild}, "--check and --rebuild");
-    require_exclusive({options.restore, options.check, options.receipts && options.restore},
-                      "--restore, --check and --receipts");
+    require_exclusive({options.check, options.rebuild, options.compact},
+                      "--check, --compact and --rebuild");
+    require_exclusive(
+        {options.restore, options.check || options.compact, options.receipts && options.restore},
+        "--restore, --check, --compact and --receipts");
     if (options.force && !options.rebuild) {
         fail("--force needs --rebuild");
     }
@@ -82,7 +87,7 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
     }
     const Config config = context.load_config();
     give_back_large_blocks();
-    if (!options.check && !options.rebuild) {
+    if (!options.check && !options.rebuild && !options.compact) {
         return IndexStage(context, config, options.receipts).run();
     }
 
@@ -94,6 +99,10 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
                         : lock_store(context.store, Role::writer);
     if (options.check) {
         check_store(ledger, context.store, config);
+    } else if (options.compact) {
+        IndexFeed feed(ledger, context.store, config, IndexFeed::Start::as_it_is);
+        purge_erased(ledger, feed, context.store, config);
+        compact_store(ledger, feed);
     } else {
         rebuild_store(ledger, context.store, config, options.force);
     }
@@ -121,13 +130,14 @@ int main(int argc, char** argv) {
     ds::IndexOptions options;
     line.flag("--check", options.check, "Verify the whole store; read no input");
     line.flag("--rebuild", options.rebuild, "Rebuild the index from the ledger; read no input");
+    line.flag("--compact", options.compact, "Remove all traces of deleted text; read no input");
     line.flag("--force", options.force, "Let --rebuild empty an index made by another ledger");
     line.flag("--restore", options.restore, "Read a dump, plain or compressed, instead of records");
     line.option("--shard", "K/N", options.shard, "Restore only the share of worker K of N");
     line.flag("--receipts", options.receipts,
               "Print what happened to each page, once it is stored");
     return line.run(argc, argv, [&](ds::Context& context) {
-        return options.restore && !options.check && !options.receipts
+        return options.restore && !options.check && !options.compact && !options.receipts
                    ? ds::restore_tool(context, options)
                    : ds::index_tool(context, options);
     });

@@ -3,10 +3,12 @@
 
 #include "base/log.hpp"
 #include "base/stream.hpp"
+#include "cli/confirm.hpp"
 #include "cli/run/listings.hpp"
 #include "cli/run/rounds.hpp"
 #include "cli/run/watching.hpp"
 #include "config/shard.hpp"
+#include "ingest/tune.hpp"
 #include "supervise/indexer_host.hpp"
 #include "url/identity.hpp"
 
@@ -33,21 +35,16 @@ void confirm_clearing(const Context& context, std::span<const PlannedRun> plan) 
     std::vector<std::string> folders;
     std::ranges::transform(plan, std::back_inserter(folders),
                            [](const PlannedRun& run) { return run.store.folder(); });
-    if (isatty(STDIN_FILENO) == 1) {
-        write_all(STDERR_FILENO,
-                  fmt::format("Remove {} from {}? [y/N] ", what, join(folders, ", ")));
-    }
-    LineReader input(STDIN_FILENO);
-    const auto answer = input.next();
-    if (!answer || !is_one_of(lowered(trim(answer->text)), {"y", "yes"})) {
+    if (!confirm(fmt::format("Remove {} from {}?", what, join(folders, ", ")))) {
         fail("nothing was removed; answer yes, or give -w, to remove {}", what);
     }
 }
 
 Exit run_tool(Context& context, const CrawlOptions& options) {
-    require_exclusive({options.print, options.start, options.finish, options.clear, options.dry_run,
-                       options.list_hooks, options.watch},
-                      "--print, --start, --finish, --dry-run, --list-hooks, --watch and -C");
+    require_exclusive(
+        {options.print, options.start, options.finish, options.clear, options.dry_run,
+         options.list_hooks, options.watch, options.tune},
+        "--print, --start, --finish, --dry-run, --list-hooks, --watch, --tune and -C");
     require_exclusive({options.watch, options.budget.has_value()}, "--watch and -n");
     require_exclusive({options.finish, !context.arguments.empty()}, "--finish and arguments");
     if (options.list_hooks) {
@@ -66,11 +63,11 @@ Exit run_tool(Context& context, const CrawlOptions& options) {
     if (options.watch) {
         return run_and_watch(context, options, run);
     }
-    const std::vector<PlannedRun> plan = plan_runs(context, options);
+    const std::vector<PlannedRun> plan = plan_or_report(context, options);
     if (options.clear && !options.dont_ask && !options.force) {
         confirm_clearing(context, plan);
     }
-    if (!options.print && !options.clear && !options.start && !plan.empty()) {
+    if (!options.print && !options.clear && !options.start && !options.tune && !plan.empty()) {
         return run_rounds(plan, options, run);
     }
     for (const PlannedRun& planned : plan) {
@@ -79,7 +76,9 @@ Exit run_tool(Context& context, const CrawlOptions& options) {
         }
         if (options.print && !planned.is_missing) {
             print_pipeline(planned, run);
-        } else if (!options.print) {
+        } else if (options.tune && !planned.is_missing) {
+            tune_indexes(planned.store, planned.config);
+        } else if (!options.print && !options.tune) {
             (options.clear ? run_clear : run_start)(planned.store, planned.config, run);
         }
     }
@@ -101,6 +100,8 @@ int main(int argc, char** argv) {
     line.flag("--dry-run", options.dry_run, "List what would be added, changed and removed");
     line.flag("--watch", options.watch,
               "After the run, index each change to a local folder at once");
+    line.flag("--tune", options.tune,
+              "Apply edits to pins, boosts, weights and synonyms; do not crawl");
     line.flag("--json", options.json, "Print the summary as JSON");
     line.option("--pipe", "COMMAND", options.pipe, "Use these stages between ds-list and ds-index");
     line.option("--lost", "fail|skip", options.lost,

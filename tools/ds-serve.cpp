@@ -27,6 +27,8 @@ struct ServeOptions {
     std::vector<std::string> origins;
     std::vector<std::string> private_origins;
     std::string static_folder;
+    std::string log;
+    bool metrics = false;
     bool no_copies = false;
     bool originals = false;
     bool print_template = false;
@@ -86,6 +88,8 @@ SiteSettings settings_from(const ServeOptions& options) {
                           {options.origins, options.private_origins}};
     settings.url += settings.url.empty() || settings.url.ends_with('/') ? "" : "/";
     settings.searches = options.searches.value_or(settings.searches);
+    settings.log = options.log;
+    settings.has_metrics = options.metrics;
     settings.queue = options.queue.value_or(settings.queue);
     if (settings.searches == 0) {
         fail("--searches must be at least 1");
@@ -133,7 +137,7 @@ Exit serve_tool(const Context& context, const ServeOptions& options) {
          context.arguments.empty() ? std::vector{context.store.domain} : context.arguments) {
         domains.emplace_back(domain, searched_stores(context, config, {&domain, 1}));
     }
-    Catalog catalog(domains, options.ranking.synonyms(config));
+    Catalog catalog(domains, options.ranking.fresh_synonyms(context, config));
     SiteSettings settings = settings_from(options);
     settings.config_of = [&](const std::string& domain) {
         Context own = context;
@@ -187,6 +191,9 @@ int main(int argc, char** argv) {
               "Believe those headers from this proxy (default: loopback)");
     line.flag("--no-copies", options.no_copies, "Do not show the stored text of documents");
     line.flag("--originals", options.originals, "Send the files of file sources to their readers");
+    line.option("--log", "FILE", options.log,
+                "Record each search here, without names or addresses");
+    line.flag("--metrics", options.metrics, "Answer /metrics, for Prometheus");
     line.number("--searches", options.searches,
                 "Run N searches at once (default: 2 per processor)");
     line.number("--queue", options.queue, "Let N more searches wait (default: 1024)");

@@ -208,8 +208,38 @@ void MappedFile::release_pages() const {
     madvise(const_cast<char*>(bytes_.data()), bytes_.size(), MADV_DONTNEED);
 }
 
+namespace {
+
+// A lock that root has left in another account's store can be opened only for reading.
+Fd open_lock(const Path& path) {
+    return open_file(path, access(path.c_str(), W_OK) != 0 && errno == EACCES ? O_RDONLY | O_CREAT
+                                                                              : O_RDWR | O_CREAT);
+}
+
+}  // namespace
+
+std::string file_stamp(const Path& path) {
+    struct stat file {};
+    return stat(path.c_str(), &file) != 0
+               ? ""
+               : fmt::format("{} {} {}\n", file.st_ino, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+}
+
+bool is_locked(const Path& path) {
+    const Fd fd(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    return fd && flock(fd.get(), LOCK_SH | LOCK_NB) != 0;
+}
+
+Fd wait_for_lock(const Path& path) {
+    Fd fd = open_lock(path);
+    if (flock(fd.get(), LOCK_EX) != 0) {
+        fail_errno("cannot lock {}", path.string());
+    }
+    return fd;
+}
+
 std::optional<Fd> try_lock(const Path& path) {
-    Fd fd = open_file(path, O_RDWR | O_CREAT);
+    Fd fd = open_lock(path);
     if (flock(fd.get(), LOCK_EX | LOCK_NB) == 0) {
         return fd;
     }

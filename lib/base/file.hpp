@@ -109,6 +109,16 @@ private:
     std::string_view bytes_;
 };
 
+// Returns a text that changes whenever the file is replaced or changed. If the file cannot be
+// examined, returns an empty string and sets errno.
+std::string file_stamp(const Path& path);
+
+// Whether a process holds the lock of this file. Needs no write permission.
+bool is_locked(const Path& path);
+
+// Waits for an exclusive lock, which lasts until the returned descriptor is closed.
+Fd wait_for_lock(const Path& path);
+
 // Takes an exclusive lock, which lasts until the returned descriptor is closed. Returns nothing if
 // another process holds the lock.
 std::optional<Fd> try_lock(const Path& path);

@@ -51,24 +51,27 @@ void check_domain_name(std::string_view name) {
     }
 }
 
+Path lock_path(const Store& store, Role role) {
+    constexpr auto files = names_for<Role>("lock", "run.lock", "bridge.lock", "host.lock",
+                                           "sites.lock", "watcher.lock", "eraser.lock");
+    return store.folder() / files[role];
+}
+
 Fd lock_store(const Store& store, Role role) {
     // A process that was just killed needs a moment to release its lock.
     constexpr int attempts = 50;
     constexpr std::chrono::milliseconds pause(10);
 
-    constexpr auto files = names_for<Role>("lock", "run.lock", "bridge.lock", "host.lock",
-                                           "sites.lock", "watcher.lock");
-    constexpr auto tools =
-        names_for<Role>("ds-index", "ds-run", "ds-bridge", "ds-run", "ds-sites", "ds-run");
+    constexpr auto tools = names_for<Role>("ds-index", "ds-run", "ds-bridge", "ds-run", "ds-sites",
+                                           "ds-run", "ds-erase");
 
     make_folders(store.folder());
     for (int attempt = 0; attempt < attempts; ++attempt) {
-        if (auto lock = try_lock(store.folder() / files[role])) {
+        if (auto lock = try_lock(lock_path(store, role))) {
             return std::move(*lock);
         }
-        const Path watchers = store.folder() / files[Role::watcher];
-        if (role != Role::watcher && std::filesystem::exists(watchers) && !try_lock(watchers)) {
-            attempt = 0;
+        for (const Role brief : {Role::watcher, Role::eraser}) {
+            attempt = role != brief && is_locked(lock_path(store, brief)) ? 0 : attempt;
         }
         std::this_thread::sleep_for(pause);
     }

@@ -32,6 +32,9 @@ struct Store {
     Path index() const { return folder() / "index"; }
     Path index_list() const { return folder() / "indexes"; }
 
+    Path erasures() const { return folder() / "erased"; }
+    Path history() const { return folder() / "history"; }
+
     // The cookies and the deferred mirror exist only while a run is open.
     Path cookies() const { return folder() / "cookies"; }
     Path deferred_mirror() const { return folder() / "deferred-mirror"; }
@@ -50,10 +53,12 @@ void check_domain_name(std::string_view name);
 
 // Each role has its own lock. A writer is any process that changes documents. A run starts writers,
 // one after another. A host is the ds-run that runs an Indexer program, and it starts runs.
-enum class Role { writer, run, bridge, host, sites, watcher };
+enum class Role { writer, run, bridge, host, sites, watcher, eraser };
 
-// Takes the lock for the role. Throws Locked if another process holds it. While a watcher holds its
-// own lock, which it does only when it writes, the others wait for it instead.
+Path lock_path(const Store& store, Role role);
+
+// Takes the lock for the role. Throws Locked if another process holds it. A watcher and an eraser
+// hold their own locks only while they write, and during that time the others wait instead.
 Fd lock_store(const Store& store, Role role);
 
 }  // namespace ds

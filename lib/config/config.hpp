@@ -20,6 +20,7 @@
 #include "config/selector.hpp"
 #include "config/source_name.hpp"
 #include "text/charset.hpp"
+#include "tuning/tuning.hpp"
 #include "url/address.hpp"
 
 namespace ds {
@@ -93,6 +94,7 @@ struct SourceSettings {
 
     Seconds period{0};
     Seconds hold_bad{0};
+    Seconds max_age = std::chrono::days(2);  // zero if the source never counts as stale
     size_t max_hops = 256;
     size_t max_repeats = 100;
     DeleteLimit max_delete;
@@ -262,6 +264,7 @@ struct Config {
 
     std::optional<bool> stemming;
     std::vector<Path> synonym_files;
+    Tuning tuning;
     size_t max_doc_size = size_t{64} << 20;
     size_t index_memory = size_t{128} << 20;
     size_t connections = 32;

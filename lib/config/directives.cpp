@@ -3,6 +3,7 @@
 #include "base/utf8.hpp"
 
 #include "config/sources.hpp"
+#include "config/tuning_lines.hpp"
 #include "url/identity.hpp"
 #include "url/url.hpp"
 
@@ -375,6 +376,9 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"Stemming", "yes|no",
 [](A& a, Config& c) { c.stemming = a.yes_or_no(); }},
     {"Synonym", "FILE", [](A& a, Config& c) { c.synonym_files.push_back(a.folder() / a.word()); }},
+    {"Pin", "WORDS URL", read_pin},
+    {"Boost", "FACTOR PATTERN...", read_boost},
+    {"Weight", "SECTION NUMBER", read_weight},
     {"MaxDocSize", "SIZE", [](A& a, Config& c) { c.max_doc_size = a.size(1, largest_doc_size); }},
     {"IndexMemory", "SIZE",
      [](A& a, Config& c) { c.index_memory = a.size(1024, 8192 * mebibyte); }},
@@ -382,6 +386,7 @@ constexpr auto types = std::to_array<DirectiveType>({
 
     {"Period", "TIME", [](A& a, S& s) { s.period = a.duration(); }},
     {"HoldBadHrefs", "TIME", [](A& a, S& s) { s.hold_bad = a.duration(); }},
+    {"MaxAge", "TIME", [](A& a, S& s) { s.max_age = a.duration(Seconds(0)); }},
     {"MaxHops", "NUMBER", [](A& a, S& s) { s.max_hops = a.number(0, billion); }},
     {"MaxRepeats", "NUMBER", [](A& a, S& s) { s.max_repeats = a.number(1, billion); }},
     {"MaxDelete", "[SHARE%] [COUNT]", read_max_delete},

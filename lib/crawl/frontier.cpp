@@ -386,7 +386,7 @@ void Frontier::reach(Page page, const std::string& via, const Step& step, std::s
         return;
     }
 
-    if (fed) {
+    if (fed || (erasures_.covers(page.url) && !is_guide(page.kind))) {
         return pass_over(page, visit, Outcome::not_due);
     }
     const bool outdated = page.recipe != scope_.recipe(page, step.verdict);

@@ -10,6 +10,7 @@
 #include "crawl/confinement.hpp"
 #include "crawl/run_scope.hpp"
 #include "crawl/trap_watch.hpp"
+#include "erasure/erasures.hpp"
 
 namespace ds {
 
@@ -95,6 +96,7 @@ private:
     StringMap<int64_t> known_;
     StringSet refused_;
     StringSet sites_;
+    Erasures erasures_ = Erasures::of(ledger_.store());
 };
 
 }  // namespace ds

@@ -4,6 +4,7 @@
 #include "crawl/summary.hpp"
 #include "guard/feed_settle.hpp"
 #include "guard/withdrawals.hpp"
+#include "ingest/purge.hpp"
 #include "record/json.hpp"
 #include "url/identity.hpp"
 
@@ -37,7 +38,8 @@ size_t weight_of(const Record& record) {
 }  // namespace
 
 Intake::Intake(const Store& store, const Config& config, std::optional<IndexFeed::Start> start)
-    : config_(config),
+    : store_(store),
+      config_(config),
       lock_(lock_store(store, Role::writer)),
       ledger_(store.ledger(), Ledger::Access::create),
       log_(ledger_),
@@ -47,10 +49,31 @@ Intake::Intake(const Store& store, const Config& config, std::optional<IndexFeed
     }
 }
 
+// ds-erase cannot take the writer lock from this process, so this process does the work for it.
+void Intake::follow_erasures() {
+    if (const std::string stamp = file_stamp(store_.erasures());
+        std::exchange(erasures_stamp_, stamp) == stamp) {
+        return;
+    }
+    erasures_ = Erasures::of(store_);
+    if (!feed_) {
+        return;
+    }
+    try {
+        purge_erased(ledger_, *feed_, store_, config_);
+    } catch (const Error& error) {
+        if (error.exit() != Exit::incomplete) {
+            throw;
+        }
+        warn("an erasure is not finished: {}", error.what());
+    }
+}
+
 void Intake::begin() {
     if (ledger_.is_writing()) {
         return;
     }
+    follow_erasures();
     ledger_.begin();
     run_ = log_.state();
     rules_.reload();
@@ -146,7 +169,9 @@ void Intake::hide_refused() {
 
 void Intake::take(const Record& record) {
     begin();
-    const Outcome outcome = settle(record);
+    const bool is_erased = record.kind != PageKind::control && !erasures_.empty() &&
+                           erasures_.covers(identity_of(record.url));
+    const Outcome outcome = is_erased ? settle(erased_record(record)) : settle(record);
     if (write_receipts_) {
         write_receipts(record, outcome, receipts_);
     }
@@ -206,7 +231,7 @@ void Intake::idle(const std::function<bool(std::chrono::milliseconds)>& readable
         return;
     }
     commit();
-
+    follow_erasures();
     const auto earliest = last_publication_ + share * publication_time_;
     const auto pause =
         std::max(std::chrono::ceil<std::chrono::milliseconds>(earliest - Clock::now()),
@@ -221,6 +246,7 @@ void Intake::finish() {
     hide_refused();
     commit();
     publish();
+    follow_erasures();
     ledger_.sync();
     if (wants_summary() && plain_outcomes_ != decltype(plain_outcomes_){}) {
         warn("{}", describe_outcomes(plain_outcomes_));

@@ -5,6 +5,7 @@
 
 #include "base/log.hpp"
 #include "crawl/settle.hpp"
+#include "erasure/erasures.hpp"
 #include "ingest/index_feed.hpp"
 
 namespace ds {
@@ -33,6 +34,7 @@ public:
     }
 
 private:
+    void follow_erasures();
     void begin();
     Outcome settle(const Record& record);
     void note_refusal(const Record& record, Outcome outcome);
@@ -40,12 +42,15 @@ private:
     void commit();
     void publish();
 
+    Store store_;
     const Config& config_;
     Fd lock_;
     Ledger ledger_;
     RunLog log_;
     AccessRules rules_;
     std::optional<IndexFeed> feed_;
+    Erasures erasures_;
+    std::string erasures_stamp_;
     std::optional<Settler> settler_;
     std::set<SourceId> fed_sources_;  // bridges that got entries in this transaction
 

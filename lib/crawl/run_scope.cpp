@@ -49,9 +49,16 @@ std::string shared_recipe(const Config& config, const RunState& run) {
                 fmt::format(" {}={} {}", name, value, is_file ? stamp_of(call.folder / value) : 0);
         }
     }
-    for (const auto& [name, section] : config.sections) {
-        if (section.html || name.starts_with("url.")) {
-            text += fmt::format("section {} {}\n", name, section.html);
+    return text;
+}
+
+// Only a table, a program or the operator's own stage gives fields that hold markup.
+std::string markup_recipe(const Config& config, const RunState& run, const Source* source) {
+    std::string text;
+    if (source == nullptr || !traits_of(source->prefix).has_file_names || !source->alias.empty() ||
+        !config.aliases.empty() || !run.pipeline.empty()) {
+        for (const auto& [name, section] : config.sections) {
+            text += section.html ? fmt::format("section {} true\n", name) : "";
         }
     }
     return text;
@@ -105,9 +112,10 @@ RunScope::RunScope(RunLog& log, Config config)
             ids_.push_back(entry->second);
             sources_[entry->second] = &source;
         }
-        recipes_.push_back(recipe_for(shared, source.settings));
+        recipes_.push_back(
+            recipe_for(shared + markup_recipe(config_, run, &source), source.settings));
     }
-    recipes_.push_back(recipe_for(shared, config_.settings));
+    recipes_.push_back(recipe_for(shared + markup_recipe(config_, run, nullptr), config_.settings));
     for (const UrlFilter& filter : config_.filters) {
         filters_ = hash64(fmt::format("{} {} {}", filters_, method_names[filter.method],
                                       filter.pattern.describe()));

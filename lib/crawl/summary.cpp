@@ -40,7 +40,16 @@ void write_texts(JsonWriter& json, const std::vector<std::string>& texts) {
 
 }  // namespace
 
+void Summary::add_problem(SourceId source, std::string text) {
+    if (source != 0) {
+        culprits[text] = source;
+    }
+    problems.push_back(std::move(text));
+}
+
 void Summary::add(const Summary& other) {
+    sources.insert(sources.end(), other.sources.begin(), other.sources.end());
+    culprits.insert(other.culprits.begin(), other.culprits.end());
     std::ranges::transform(outcomes, other.outcomes, outcomes.begin(), std::plus());
     problems.insert(problems.end(), other.problems.begin(), other.problems.end());
     warnings.insert(warnings.end(), other.warnings.begin(), other.warnings.end());

@@ -5,6 +5,13 @@
 
 namespace ds {
 
+// What a run did in one source. The pages to which nothing happened are not counted.
+struct SourceNews {
+    SourceId id = 0;
+    std::string name;  // as in SourceName::text
+    OutcomeCounts outcomes{};
+};
+
 struct Summary {
     std::string domain;
     int64_t run = 0;
@@ -17,6 +24,8 @@ struct Summary {
     std::array<size_t, outcome_count> outcomes{};
     std::vector<std::string> problems;  // each makes the run incomplete
     std::vector<std::string> warnings;
+    std::vector<SourceNews> sources;
+    StringMap<SourceId> culprits;  // for each problem that concerns only one source
     std::vector<Remark> traps;
     std::vector<Remark> sitemaps;
     StringMap<std::string> warning_keys;  // for warnings whose details vary from run to run
@@ -26,6 +35,9 @@ struct Summary {
 
     size_t& operator[](Outcome outcome) { return outcomes.at(static_cast<size_t>(outcome)); }
     size_t operator[](Outcome outcome) const { return outcomes.at(static_cast<size_t>(outcome)); }
+    // A source of 0 stands for all sources.
+    void add_problem(SourceId source, std::string text);
+
     // Adds the other summary's outcomes, problems and warnings.
     void add(const Summary& other);
     Exit exit() const {

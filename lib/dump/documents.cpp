@@ -3,6 +3,7 @@
 #include "base/compress.hpp"
 #include "base/utf8.hpp"
 #include "dump/dump.hpp"
+#include "erasure/erasures.hpp"
 #include "report/stored.hpp"
 
 namespace ds {
@@ -35,11 +36,12 @@ void append_passages(std::string& out, std::span<const Passage> passages) {
 }  // namespace
 
 void each_shown_document(const DumpedDomain& domain, const DocumentVisitor& visit) {
+    const Erasures erasures = Erasures::of(domain.store);
     Ledger ledger(domain.store.ledger(), Ledger::Access::read);
     ledger.begin_reading();
     std::string buffer;
     ledger.each_page([&](const Page& page) {
-        if (page.is_shown() && domain.share.has(page.url)) {
+        if (page.is_shown() && domain.share.has(page.url) && !erasures.covers(page.url)) {
             require_intact(ledger, page);
             const std::string blob = ledger.document(page);
             visit(page, unpack_document(from_blob(blob, buffer)), ledger.subject_of(page.source));

@@ -2,6 +2,7 @@
 
 #include "base/log.hpp"
 #include "config/shard.hpp"
+#include "ingest/purge.hpp"
 #include "ledger/feed_log.hpp"
 #include "ledger/format_1.hpp"
 #include "ledger/rights_log.hpp"
@@ -20,6 +21,7 @@ Manifest read_model(const JsonValue& json) {
     for (const JsonValue& list : json["synonyms"].items()) {
         model.synonyms.push_back({read_bytes(list, "name"), read_bytes(list, "text")});
     }
+    model.tuning = unpack_tuning(read_bytes(json, "tuning"));
     const Synonyms checked(model.synonyms);
     return model;
 }
@@ -91,6 +93,8 @@ void DomainLoader::take(DumpLine kind, const JsonValue& json, std::string_view t
         return log_.save(Absence{json["address"].string(), json["via"].string(),
                                  read_reason(json["reason"]).value_or(Reason()),
                                  json["run"].integer(), read_date(json["time"]).value_or(now())});
+    case DumpLine::erased:
+        return take_erasure(json);
     case DumpLine::site:
         return take_site(json);
     case DumpLine::names:
@@ -157,6 +161,14 @@ SourceId DomainLoader::id_of(std::string_view source) const {
     return source.empty() ? 0 : found->second;
 }
 
+// Only a ledger that had documents before the restore can hold erased text.
+void DomainLoader::take_erasure(const JsonValue& json) {
+    const Erasure erasure{read_bytes(json, "address"), json["pattern"].boolean(),
+                          read_date(json["time"]).value_or(now()), ledger_.last_change() == 0};
+    new_erasures_.push_back(erasure);
+    erasures_.add({&erasure, 1});
+}
+
 void DomainLoader::take_page(Record record) {
     if (record.op == Op::put && !record.fields) {
         fail("{} has no \"fields\"", record.url);
@@ -165,6 +177,11 @@ void DomainLoader::take_page(Record record) {
         return;
     }
     record.op = record.op == Op::put ? Op::put : Op::remove;
+    const std::vector<Unknown> unknown = std::move(record.unknown);
+    const bool is_erased = erasures_.covers(record.url);
+    if (is_erased) {
+        record = erased_record(record);
+    }
     const Page old = ledger_.find(record.url);
     Update update = plan_update(
         {.id = old.id, .url = record.url, .links_hash = old.links_hash, .change = old.change},
@@ -178,11 +195,13 @@ void DomainLoader::take_page(Record record) {
     page.etag = record.etag;
     page.warnings = record.warnings;
     page.modified = record.modified;
-    if (const auto found = std::ranges::find(record.unknown, "state", &Unknown::key);
-        found != record.unknown.end()) {
+    if (const auto found = std::ranges::find(unknown, "state", &Unknown::key);
+        found != unknown.end()) {
         const JsonValue state = state_reader_.read(found->json);
         page.source = id_of(state["source"].view());
-        read_state(state, page);
+        if (!is_erased) {
+            read_state(state, page);
+        }
     }
     ledger_.apply(update);
 }
@@ -227,12 +246,19 @@ void DomainLoader::finish_site() {
 void DomainLoader::commit() {
     finish_site();
     SiteLog(ledger_).drop_unused_listings();
+    if (!new_erasures_.empty()) {
+        Erasures::edit(store_, [&](std::vector<Erasure>& all) {
+            all.insert(all.begin(), new_erasures_.begin(), new_erasures_.end());
+        });
+    }
     ledger_.commit();
     ledger_.sync();
 }
 
 void DomainLoader::publish() {
-    IndexFeed(ledger_, store_, config_, start_, model_).publish().require_current();
+    IndexFeed feed(ledger_, store_, config_, start_, model_);
+    purge_erased(ledger_, feed, store_, config_);
+    feed.publish().require_current();
     if (wants_summary()) {
         warn("{} has {}", store_.folder().string(), counted(ledger_.shown_documents(), "document"));
     }

@@ -4,6 +4,7 @@
 #include "archie/entries.hpp"
 #include "dump/format.hpp"
 #include "dump/restore.hpp"
+#include "erasure/erasures.hpp"
 #include "record/json.hpp"
 
 namespace ds {
@@ -22,6 +23,7 @@ public:
 private:
     void take_domain(const JsonValue& json);
     void take_source(const JsonValue& json);
+    void take_erasure(const JsonValue& json);
     void take_page(Record record);
     void take_site(const JsonValue& json);
     void take_names(const JsonValue& json);
@@ -36,6 +38,8 @@ private:
     std::array<Fd, 4> locks_;
     Ledger ledger_;
     RunLog log_;
+    Erasures erasures_ = Erasures::of(store_);
+    std::vector<Erasure> new_erasures_;
     RecordDecoder decoder_;
     JsonReader state_reader_;
     StringMap<SourceId> sources_;

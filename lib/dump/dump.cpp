@@ -3,6 +3,7 @@
 #include "archie/entries.hpp"
 #include "base/log.hpp"
 #include "dump/format.hpp"
+#include "erasure/erasures.hpp"
 #include "ingest/index_feed.hpp"
 #include "ledger/feed_log.hpp"
 #include "ledger/rights_log.hpp"
@@ -30,7 +31,8 @@ void write_model(JsonWriter& json, const Manifest& model) {
         write_bytes(json, "text", list.text);
         json.end_object();
     }
-    json.end_array().end_object();
+    write_bytes(json.end_array(), "tuning", pack_tuning(model.tuning));
+    json.end_object();
 }
 
 class DomainDumper {
@@ -46,6 +48,7 @@ public:
 
     void write() {
         write_domain();
+        std::ranges::for_each(erasures_.all(), [&](const Erasure& one) { write_erasure(one); });
         for (const SourceEntry& source : log_.sources()) {
             write_source(source);
         }
@@ -76,6 +79,13 @@ private:
         } catch (const Damaged& error) {
             warn("{}; the dump has everything except the settings of the index", error.what());
         }
+        end_line(json);
+    }
+
+    void write_erasure(const Erasure& erasure) {
+        JsonWriter json = begin_line(output_, DumpLine::erased);
+        write_bytes(json, "address", erasure.url);
+        write_date(json.member("pattern", erasure.is_wildcard), "time", erasure.time);
         end_line(json);
     }
 
@@ -147,7 +157,7 @@ private:
     }
 
     void write_page(const Page& page) {
-        if (!domain_.share.has(page.url)) {
+        if (!domain_.share.has(page.url) || (page.has_document() && erasures_.covers(page.url))) {
             return;
         }
         Record record = stored_record(ledger_, page, true);
@@ -205,6 +215,7 @@ private:
 
     const DumpedDomain& domain_;
     DumpOutput& output_;
+    Erasures erasures_ = Erasures::of(domain_.store);
     Ledger ledger_;
     RunLog log_;
     std::map<SourceId, std::string> sources_;

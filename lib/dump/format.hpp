@@ -11,9 +11,9 @@ namespace ds {
 constexpr int64_t dump_format = 3;
 constexpr int64_t first_format_with_checksums = 2;
 
-enum class DumpLine { dump, domain, source, entry, absence, page, site, names, end };
+enum class DumpLine { dump, domain, source, entry, absence, page, site, names, erased, end };
 inline constexpr auto dump_line_names = names_for<DumpLine>(
-    "dump", "domain", "source", "entry", "absence", "page", "site", "names", "end");
+    "dump", "domain", "source", "entry", "absence", "page", "site", "names", "erased", "end");
 
 inline constexpr auto standing_names = names_for<Standing>("idle", "active", "retired");
 inline constexpr auto listed_kind_names =

@@ -50,19 +50,12 @@ Content read_body(Body body, const Record& record, const Config& config,
 
 // Adds the parts of the URL that Section lines ask for.
 void add_url_sections(Record& record, Fields& fields, const Config& config) {
-    const auto url = config.sections.empty() ? std::nullopt : parse_url(record.url);
-    if (!url) {
-        return;
-    }
-    const auto add = [&](std::string_view section, std::string text) {
-        if (config.sections.contains(section) && find_field(fields, section) == nullptr) {
-            add_value(fields, section, std::move(text));
+    for (const char* section : {"url.proto", "url.host", "url.path", "url.file"}) {
+        if (config.sections.contains(section) && find_field(fields, section) == nullptr &&
+            parse_url(record.url)) {
+            add_value(fields, section, url_section(record.url, section));
         }
-    };
-    add("url.proto", url->scheme);
-    add("url.host", url->host.value_or(""));
-    add("url.path", valid_utf8(percent_decoded(url->path.substr(0, url->path.rfind('/') + 1))));
-    add("url.file", file_name(record.url));
+    }
 }
 
 void obey_robots(Record& record, const Fields& fields, const SourceSettings& settings) {

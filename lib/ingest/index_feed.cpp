@@ -16,8 +16,9 @@ constexpr size_t least_index_memory = size_t{4} << 20;
 constexpr Seconds pause_after_outage{30};
 
 Manifest model_for(const Config& config, std::optional<Manifest> old) {
-    Manifest model;
+    Manifest model{.tuning = config.tuning};
     if (old && config.file.empty()) {
+        model.tuning.merge(old->tuning);
         model.settings.stemming = old->settings.stemming;
         model.settings.sections = std::move(old->settings.sections);
         model.synonyms = std::move(old->synonyms);
@@ -148,7 +149,8 @@ void IndexFeed::open(Target& target) {
     Manifest manifest = starting_point(target, old);
     target.fed = manifest.watermark;
     target.published.reset();
-    if (old && target.fed > 0 && manifest.synonyms == old->synonyms) {
+    if (old && target.fed > 0 && manifest.synonyms == old->synonyms &&
+        manifest.tuning == old->tuning) {
         target.published = target.fed;
     }
     target.sink->start(std::move(manifest));
@@ -270,6 +272,13 @@ IndexFeed& IndexFeed::publish() {
         ledger_.prune(std::ranges::min_element(targets_, {}, &Target::fed)->fed);
     }
     return *this;
+}
+
+void IndexFeed::compact() {
+    each_target([](Target& target) {
+        target.worker->wait();
+        target.sink->compact();
+    });
 }
 
 bool IndexFeed::is_published() const {

@@ -36,6 +36,9 @@ public:
     // Makes all committed changes searchable and durable.
     IndexFeed& publish();
     bool is_published() const;
+
+    // Removes all traces of deleted documents from the indexes. Call publish() first.
+    void compact();
     // Throws, with exit status 75, if an index has fallen behind or a damaged document was left
     // out.
     void require_current() const;

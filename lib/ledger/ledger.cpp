@@ -145,7 +145,7 @@ Ledger::Ledger(const Path& file, Access access) : file_(file), database_(existin
         fail("{} is not a ledger of ds", file.string());
     }
     database_.script(
-        "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384; PRAGMA secure_delete = FAST;"
+        "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384; PRAGMA secure_delete = ON;"
         "PRAGMA wal_autocheckpoint = 2048; PRAGMA journal_size_limit = 67108864");
     open_format(access);
     id_ = database_.value<uint64_t>("SELECT id FROM ledger");
@@ -211,6 +211,20 @@ void Ledger::close_to_others() {
 // SQLite syncs the main file itself whenever it moves pages there.
 void Ledger::sync() const {
     sync_path(file_.string() + "-wal");
+}
+
+void Ledger::compact() {
+    database_.script("VACUUM");
+    if (database_.value<bool>("PRAGMA wal_checkpoint(TRUNCATE)")) {
+        throw Locked(
+            fmt::format("another program is still reading {}, so its log keeps deleted text; try "
+                        "again when that program has ended",
+                        file_.string()));
+    }
+}
+
+uint64_t Ledger::count_changes_after(uint64_t watermark) {
+    return database_.value<uint64_t>("SELECT count(*) FROM document WHERE change > ?", watermark);
 }
 
 void Ledger::copy_to(const Path& file) {

@@ -51,6 +51,9 @@ public:
     Ledger(const Path& file, Access access);
 
     uint64_t id() const { return id_; }
+    Store store() const {
+        return {file_.parent_path().parent_path(), file_.parent_path().filename()};
+    }
 
     // Every write happens between begin() and commit(). A repeated call of either has no effect.
     void begin();
@@ -67,6 +70,10 @@ public:
     void sync() const;
     // Does now the checkpoint that closing the ledger would otherwise do.
     void checkpoint() { database_.checkpoint(); }
+    // Rewrites the file and empties its log, so that no byte of deleted data is left. Throws, with
+    // exit status 75, if a reader keeps the log in use for a minute.
+    void compact();
+
     void copy_to(const Path& file);
     // Throws if SQLite finds the file inconsistent.
     void check();
@@ -101,6 +108,7 @@ public:
     void erase(const Page& page);
 
     uint64_t last_change();
+    uint64_t count_changes_after(uint64_t watermark);
     // Returns the changes after the watermark, up to about `bytes` of them. The ledger keeps only
     // the latest change of each URL.
     std::vector<Change> changes_after(uint64_t watermark, size_t bytes);

@@ -395,4 +395,38 @@ void RunLog::forget_absences_before(Time time) {
     database_.run("DELETE FROM absence WHERE time < ?", time);
 }
 
+void RunLog::forget_absences_via(const std::function<bool(std::string_view via)>& is_forgotten) {
+    std::vector<std::string> urls;
+    each_absence([&](const Absence& absence) {
+        if (is_forgotten(absence.via)) {
+            urls.push_back(absence.url);
+        }
+    });
+    for (const std::string& url : urls) {
+        database_.run("DELETE FROM absence WHERE url = ?", url);
+    }
+}
+
+std::map<SourceId, OutcomeCounts> RunLog::tally_of_news() {
+    std::map<SourceId, OutcomeCounts> counts;
+    for (Statement row = database_.query("SELECT source, outcome FROM visit CROSS JOIN page ON id "
+                                         "= page WHERE outcome NOT IN (?, ?, ?)",
+                                         Outcome::unchanged, Outcome::passed, Outcome::not_due);
+         row.step();) {
+        OutcomeCounts& own = counts[row.take<SourceId>()];
+        ++own.at(row.take<size_t>());
+    }
+    return counts;
+}
+
+std::map<SourceId, size_t> RunLog::documents_by_source() {
+    std::map<SourceId, size_t> counts;
+    for (Statement row =
+             database_.query("SELECT source FROM page WHERE hash AND duplicate_of = ''");
+         row.step();) {
+        ++counts[row.take<SourceId>()];
+    }
+    return counts;
+}
+
 }  // namespace ds

@@ -33,6 +33,7 @@ enum class Outcome {
     not_due,  // it is not a document, and was not due
 };
 constexpr size_t outcome_count = 11;
+using OutcomeCounts = std::array<size_t, outcome_count>;
 
 enum class Standing {
     idle,
@@ -157,7 +158,11 @@ public:
 
     // Returns the sources in which this run has found a readable document.
     std::set<SourceId> readable_sources();
-    std::array<size_t, outcome_count> tally();
+    OutcomeCounts tally();
+
+    // Counts for each source, but leaves out the pages to which nothing happened.
+    std::map<SourceId, OutcomeCounts> tally_of_news();
+
     std::vector<PageId> pages_with(Outcome outcome);
     // Returns the pages that no start URL has led to.
     PagesBySource unreached();
@@ -167,6 +172,7 @@ public:
 
     std::vector<PageId> pages_of(SourceId source);
     size_t count_documents(SourceId source);
+    std::map<SourceId, size_t> documents_by_source();
     std::vector<StoredDocument> documents();
 
     // Visits the URLs of all pages and absences, until `visit` returns false.
@@ -204,6 +210,7 @@ public:
     void each_absence(const std::function<void(const Absence&)>& visit);
     std::vector<Absence> absences(int64_t run, std::string_view code);
     void forget_absences_before(Time time);
+    void forget_absences_via(const std::function<bool(std::string_view via)>& is_forgotten);
 
 private:
     Ledger& ledger_;

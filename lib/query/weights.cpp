@@ -87,6 +87,14 @@ void Weights::set(std::string_view assignments) {
     }
 }
 
+void Weights::set_defaults(std::string_view assignments) {
+    if (by_number_.empty()) {
+        const auto given = std::ssize(by_name_);
+        set(assignments);
+        std::ranges::rotate(by_name_, by_name_.begin() + given);
+    }
+}
+
 std::vector<std::string> Weights::names() const {
     const auto names = std::views::keys(by_name_);
     return {names.begin(), names.end()};

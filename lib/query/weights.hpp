@@ -22,6 +22,9 @@ public:
     void set_wf(std::string_view digits);
     void set(std::string_view assignments);  // title=4, or several with commas
 
+    // Like set(), but for the operator's own defaults. Any other setting overrides them.
+    void set_defaults(std::string_view assignments);
+
     // Returns the names of the sections that were given to set().
     std::vector<std::string> names() const;
 

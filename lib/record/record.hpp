@@ -75,6 +75,7 @@ constexpr std::string_view database = "database";
 constexpr std::string_view dropped = "dropped";
 constexpr std::string_view empty = "empty";
 constexpr std::string_view encrypted = "encrypted";
+constexpr std::string_view erased = "erased";
 constexpr std::string_view file = "file";
 constexpr std::string_view ftp = "ftp";
 constexpr std::string_view hops = "hops";

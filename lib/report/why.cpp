@@ -4,18 +4,21 @@
 #include "base/utf8.hpp"
 #include "config/sources.hpp"
 #include "crawl/start.hpp"
+#include "erasure/erasures.hpp"
 #include "guard/held_updates.hpp"
+#include "ingest/index_feed.hpp"
 #include "report/why_word.hpp"
 #include "scope/litter.hpp"
 #include "scope/session_ids.hpp"
 #include "url/identity.hpp"
+#include "url/wildcard.hpp"
 
 namespace ds {
 namespace {
 
-constexpr auto fate_names =
-    names_for<Fate>("never discovered", "out of scope", "denied", "robots", "noindex", "redirected",
-                    "duplicate", "failed", "indexed", "removed", "listing", "queued", "hidden");
+constexpr auto fate_names = names_for<Fate>(
+    "never discovered", "out of scope", "denied", "robots", "noindex", "redirected", "duplicate",
+    "failed", "indexed", "removed", "listing", "queued", "hidden", "erased");
 
 Fate fate_for(const Reason& reason) {
     const auto among = [&](std::initializer_list<std::string_view> codes) {
@@ -71,6 +74,29 @@ std::string explain_reader(const Page& page, const ReaderIdentity& reader) {
                        is_unknown ? "; ds could not look up this user's groups" : "");
 }
 
+void add_tuning(const Tuning& tuning, Explanation& explanation) {
+    for (const Pin& pin : tuning.pins) {
+        if (pin.url == explanation.url) {
+            explanation.facts.emplace_back("pinned for", pin.words);
+        }
+    }
+    for (const Boost& boost : tuning.boosts) {
+        if (matches_wildcard(boost.wildcard, explanation.url)) {
+            explanation.facts.emplace_back(
+                "boost", fmt::format("{:g}, by the pattern {}", boost.factor, boost.wildcard));
+        }
+    }
+}
+
+// A damaged index must not keep the ledger from being explained.
+Tuning stored_tuning(const Store& store) {
+    try {
+        return index_model(store).value_or(Manifest()).tuning;
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 class Explainer {
 public:
     Explainer(RunLog& log, const Config& config) : log_(log), config_(config), run_(log.state()) {
@@ -101,7 +127,15 @@ public:
 
     Explanation explain(const Page& page) {
         result_.url = page.url;
-        if (page.id != 0) {
+        if (const Erasure* erasure = erasures_.find(page.url)) {
+            conclude(Fate::erased,
+                     fmt::format("ds-erase keeps it out; \"ds-erase --undo {}\" lets it in again",
+                                 shell_word(erasure->url)));
+            add("as of", erasure->time);
+            add("note", erasure->is_purged
+                            ? ""
+                            : "the store's files may still hold its text; run ds-erase again");
+        } else if (page.id != 0) {
             explain_page(page);
         } else if (const auto absence = log_.absence(page.url)) {
             conclude(fate_for(absence->reason), absence->reason.text());
@@ -154,6 +188,8 @@ private:
                                                         : "which its canonical link names"));
         } else if (page.has_document()) {
             conclude(Fate::indexed, page.reason ? page.reason->text() : "");
+        } else if (page.reason && page.reason->code == code::erased) {
+            conclude(Fate::queued, "it is no longer erased, and the next run fetches it again");
         } else if (page.reason) {
             conclude(fate_for(*page.reason), page.reason->text());
             add("failing since", page.failing_since);
@@ -266,6 +302,7 @@ private:
     RunLog& log_;
     Config config_;
     RunState run_;
+    Erasures erasures_ = Erasures::of(log_.ledger().store());
     Explanation result_;
 };
 
@@ -279,6 +316,7 @@ Explanation explain(const Store& store, const Config& config, const std::string&
     Explainer explainer(log, config);
     const Page page = explainer.find(argument);
     Explanation explanation = explainer.explain(page);
+    add_tuning(stored_tuning(store), explanation);
     if (reader && page.has_document()) {
         explanation.facts.emplace_back("reader", explain_reader(page, *reader));
     }

@@ -20,7 +20,8 @@ enum class Fate {
     removed,
     listing,
     queued,
-    hidden
+    hidden,
+    erased
 };
 
 struct Explanation {

@@ -185,10 +185,14 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
     std::string buffer;
     const std::string blob = ledger.document(page);
     Document document = unpack_document(from_blob(blob, buffer));
-    const UrlWords in_url = url_words(document, page.url, ledger.subject_of(page.source));
+    const UrlWords in_url(document, page.url, ledger.subject_of(page.source),
+                          index_model(store).value_or(Manifest()).settings);
     const std::string name = with_seams_at_numbers(in_url.name);
     const std::string folders = with_seams_at_numbers(in_url.folders);
-    document.passages.insert(document.passages.end(), {{"url.file", name}, {"url.path", folders}});
+    document.passages.insert(document.passages.end(), {{"url.file", name},
+                                                       {"url.path", folders},
+                                                       {"url.host", in_url.host},
+                                                       {"url.proto", in_url.scheme}});
     const Citations citations = LinkText(ledger).citations_of(page.url, page.rights());
     for (const std::string& text : citations.texts) {
         document.passages.push_back({link_section, text});

@@ -195,6 +195,21 @@ void write_mirror_later(const Path& folder, std::string_view page, const MirrorS
     put_file(folder / digest_of(page), bytes);
 }
 
+void remove_from_mirror(const MirrorSettings& mirror, std::string_view url) {
+    if (origin_of(url).empty() || origin_of(url).size() == url.size() || !contains(url, "://")) {
+        return;
+    }
+    const MirrorFiles files = files_of(mirror, url);
+    put_file(files.header, std::nullopt);
+    if (!mirror.root.empty()) {
+        put_file(files.body, std::nullopt);
+    }
+}
+
+void drop_deferred_copy(const Path& folder, std::string_view page) {
+    put_file(folder / digest_of(page), std::nullopt);
+}
+
 void settle_mirror(const Path& folder, const PassedGuard& passed) {
     std::error_code missing;
     for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {

@@ -25,6 +25,9 @@ void write_mirror(const MirrorSettings& mirror, std::string_view url, const Resp
 void write_mirror_later(const Path& folder, std::string_view page, const MirrorSettings& mirror,
                         std::string_view url, const Response& response);
 
+void remove_from_mirror(const MirrorSettings& mirror, std::string_view url);
+void drop_deferred_copy(const Path& folder, std::string_view page);
+
 // Returns true if the deletion guard has let the change to `page` through. `digest` is that of the
 // waiting body, or is empty for a removal.
 using PassedGuard = std::function<bool(const std::string& page, std::string_view digest)>;

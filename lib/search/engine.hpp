@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 
+#include "erasure/erasures.hpp"
 #include "query/parser.hpp"
 #include "search/hit.hpp"
 #include "search/places.hpp"
@@ -66,11 +67,15 @@ public:
     // see. This engine must be owned by a shared pointer.
     virtual std::shared_ptr<const Engine> seen_by(const ReaderIdentity& reader) const = 0;
 
+    // Does the same for documents that are erased, but that the indexes may still hold.
+    virtual std::shared_ptr<const Engine> without(const Erasures& erasures) const = 0;
+
     virtual uint64_t doc_count() const = 0;
     // Visits the sections in the order of their names, each with the number of documents that have
     // it.
     virtual void each_section(const SectionVisitor& visit) const = 0;
     virtual const Synonyms& synonyms() const = 0;
+    virtual const Tuning& tuning() const = 0;
     virtual std::vector<Portion> portions() const = 0;
     virtual std::unique_ptr<Search> search(const Query& query,
                                            const SearchOptions& options) const = 0;

@@ -92,7 +92,21 @@ private:
 
 class Federation : public Engine {
 public:
-    explicit Federation(std::vector<FederationMember> members) : members_(std::move(members)) {}
+    explicit Federation(std::vector<FederationMember> members) : members_(std::move(members)) {
+        for (const FederationMember& member : members_) {
+            tuning_.merge(member.engine->tuning());
+        }
+    }
+
+    std::shared_ptr<const Engine> without(const Erasures& erasures) const override {
+        std::vector<FederationMember> views = members_;
+        for (FederationMember& member : views) {
+            member.engine = member.engine->without(erasures);
+        }
+        return federate(std::move(views));
+    }
+
+    const Tuning& tuning() const override { return tuning_; }
 
     std::shared_ptr<const Engine> seen_by(const ReaderIdentity& reader) const override {
         std::vector<FederationMember> views = members_;
@@ -154,6 +168,7 @@ public:
 
 private:
     std::vector<FederationMember> members_;
+    Tuning tuning_;
 };
 
 }  // namespace

@@ -26,6 +26,7 @@ struct Hit {
     std::string document;     // for unpack_document(); empty unless the options ask for it
     size_t index = 0;         // which of the engine's indexes the hit is from
     std::string_view domain;  // empty if there is only the default domain
+    bool is_pinned = false;
     TermFindings findings;
     std::vector<BestPassage> passages;
     std::vector<ShownBlock> blocks;  // empty unless the options ask for them
@@ -63,6 +64,8 @@ struct SearchOptions {
     bool loose = false;
     std::vector<std::string> languages;  // the codes of those that the reader prefers, in order
     const StringMap<DocumentKind>* kind_names = nullptr;  // more names for type:, by kind_key()
+
+    Steering steering;  // filled in by the search service
 
     // A strict search makes one hit only of the identical documents of one source.
     Kinships kinships() const {

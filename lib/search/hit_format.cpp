@@ -109,6 +109,9 @@ void format_text(const Hit& hit, size_t rank, const HitStyle& style, std::string
         fmt::format("{:>2}. {}\n    {}\n", number,
                     painted(hit.title.empty() ? hit.url : hit.title, "1"), painted(hit.link, "36"));
 
+    if (hit.is_pinned) {
+        out.insert(out.size() - 1, "  (pinned)");
+    }
     if (!hit.domain.empty()) {
         out.insert(out.size() - 1, fmt::format("  ({})", hit.domain));
     }
@@ -195,6 +198,9 @@ void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json) {
         json.optional("link", hit.link);
     }
     write_hit_labels(hit, json);
+    if (hit.is_pinned) {
+        json.member("pinned", true);
+    }
     if (style.loose) {
         write_strings(hit.findings.missing, json.key("missing"));
     }

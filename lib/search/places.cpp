@@ -63,8 +63,9 @@ std::vector<IndexAddress> addresses_in(const SearchedStore& searched) {
 
 std::string packed_list(const IndexList& list) {
     std::string bytes;
-    put_string(bytes,
-               pack_manifest({.settings = list.model.settings, .synonyms = list.model.synonyms}));
+    put_string(bytes, pack_manifest({.settings = list.model.settings,
+                                     .synonyms = list.model.synonyms,
+                                     .tuning = list.model.tuning}));
     for (const IndexAddress& address : list.addresses) {
         put_string(bytes, address.without_password().place.text);
         put_string(bytes, std::filesystem::absolute(address.place.folder / ".").native());

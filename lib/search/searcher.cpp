@@ -9,7 +9,7 @@ class EmbeddedSearch : public Search {
 public:
     EmbeddedSearch(const Snapshot& snapshot, const Query& query, const SearchOptions& options)
         : Search(options),
-          plan_(snapshot, query, options.weights),
+          plan_(snapshot, query, options.weights, options.steering),
           finisher_(
               options,
               [this](Language language) -> const Query& { return plan_.reading(language); },
@@ -123,6 +123,11 @@ std::shared_ptr<const Engine> Searcher::seen_by(const ReaderIdentity& reader) co
     std::optional<Snapshot> view = snapshot_.seen_by(reader);
     return view ? std::make_shared<const Searcher>(std::move(*view), synonyms_)
                 : shared_from_this();
+}
+
+std::shared_ptr<const Engine> Searcher::without(const Erasures& erasures) const {
+    return std::make_shared<const Searcher>(
+        snapshot_.without([&](std::string_view url) { return erasures.covers(url); }), synonyms_);
 }
 
 void Searcher::each_section(const SectionVisitor& visit) const {

@@ -16,6 +16,8 @@ public:
         : snapshot_(std::move(snapshot)), synonyms_(std::move(synonyms)) {}
 
     std::shared_ptr<const Engine> seen_by(const ReaderIdentity& reader) const override;
+    std::shared_ptr<const Engine> without(const Erasures& erasures) const override;
+    const Tuning& tuning() const override { return snapshot_.manifest().tuning; }
     uint64_t doc_count() const override { return snapshot_.doc_count(); }
     void each_section(const SectionVisitor& visit) const override;
     const Synonyms& synonyms() const override { return *synonyms_; }
@@ -28,7 +30,7 @@ public:
     void require_unchanged() const override { snapshot_.require_unchanged(); }
 
     Plan plan(std::string_view text, const SearchOptions& options) const {
-        return {snapshot_, parse(text, options), options.weights};
+        return {snapshot_, parse(text, options), options.weights, options.steering};
     }
 
 private:

@@ -2,8 +2,10 @@
 
 #include <sys/stat.h>
 
+#include "search/admission.hpp"
 #include "search/completion.hpp"
 #include "search/loose.hpp"
+#include "search/pins.hpp"
 #include "search/suggest.hpp"
 
 namespace ds {
@@ -20,11 +22,11 @@ std::string stamp_for(const IndexAddress& address) {
                            to_unix(now()) / cluster_outline_life.count());
     }
     const Path manifest = manifest_path(address.folder());
-    struct stat file {};
-    if (stat(manifest.c_str(), &file) != 0) {
+    std::string stamp = file_stamp(manifest);
+    if (stamp.empty()) {
         fail_errno("cannot read {}", manifest.string());
     }
-    return fmt::format("{} {} {}\n", file.st_ino, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+    return stamp;
 }
 
 bool is_unchanged(const Engine& engine) {
@@ -51,14 +53,10 @@ LooseQuery parse_or_refuse(const Engine& engine, std::string_view text,
     }
 }
 
-Limit limit_to_page(const std::string& url) {
-    return {.kind = Limit::Kind::page, .values = {url}};
-}
-
 // This is a search too, so whatever keeps a document out of searches keeps it from being read.
 std::optional<Hit> hit_for_url(const Collection& collection, const std::string& url,
                                const SearchOptions& options) {
-    const Query page{.kind = Query::Kind::limit, .limit = limit_to_page(url)};
+    const Query page = query_for_page(url);
     std::optional<Hit> found;
     collection.engine().search(page, options)->each_hit([&](Hit& hit) {
         if (!found && hit.url == url) {
@@ -72,11 +70,21 @@ std::optional<Hit> hit_for_url(const Collection& collection, const std::string& 
 
 Answers::Answers(const Collection& collection, std::string_view text, const SearchOptions& options)
     : collection_(collection), text_(text), options_(options) {
-    LooseQuery parsed = parse_or_refuse(collection.engine(), text, options);
+    const Engine& engine = collection.engine();
+    const Tuning& tuning = engine.tuning();
+    options_.weights.set_defaults(tuning.weights);
+    LooseQuery parsed = parse_or_refuse(engine, text, options_);
     query_ = std::move(parsed.query);
     loosening_ = std::move(parsed.loosening);
     if (!parsed.language.empty()) {
         options_.languages.push_back(std::move(parsed.language));
+    }
+
+    options_.steering.boosts = tuning.boosts;
+    if (!tuning.pins.empty() && options.order == Order::score) {
+        FoundPins pins = find_pins(engine, engine.parse(text, options_), query_);
+        options_.steering.pins = std::move(pins.lifts);
+        gone_pins_ = std::move(pins.gone);
     }
 }
 
@@ -90,6 +98,10 @@ Search& Answers::search() {
 void Answers::each_hit(const std::function<void(Hit&)>& visit) {
     search().each_hit([&](Hit& hit) {
         collection_.name_domain(hit);
+        hit.is_pinned = hit.score >= pin_score && !options_.steering.pins.empty();
+        if (hit.is_pinned) {
+            hit.findings.missing.clear();
+        }
         some_lack_words_ = some_lack_words_ || !hit.findings.missing.empty();
         visit(hit);
     });
@@ -100,11 +112,15 @@ std::optional<std::string> Answers::did_you_mean() const {
 }
 
 Collection::Collection(std::vector<IndexPlace> places, std::span<const SynonymList> synonyms,
-                       const ClusterOpener& open_cluster)
+                       const ClusterOpener& open_cluster, const Erasures& hidden)
     : places_(std::move(places)),
       engine_(open_engine(places_, synonyms, open_cluster)),
       names_domains_(std::ranges::count(places_, Store().domain, &IndexPlace::domain) <
-                     std::ssize(places_)) {}
+                     std::ssize(places_)) {
+    if (!hidden.empty()) {
+        engine_ = engine_->without(hidden);
+    }
+}
 
 Collection::Collection(const Collection& whole, const ReaderIdentity& reader)
     : places_(whole.places_),
@@ -148,7 +164,7 @@ std::optional<Hit> Collection::fetch(const std::string& url) const {
 
 std::optional<Hit> Collection::fetch_marked(const std::string& url, std::string_view query,
                                             SearchOptions options) const {
-    options.limits = {limit_to_page(url)};
+    options.limits = {query_for_page(url).limit};
     options.offset = 0;
     options.blocks = true;
     std::optional<Hit> found;
@@ -171,14 +187,23 @@ void Collection::name_domain(Hit& hit) const {
 std::shared_ptr<const Collection> SearchService::current() {
     std::vector<IndexPlace> places = find_indexes(stores_);
     std::string stamp;
+    for (const SearchedStore& searched : stores_) {
+        stamp += file_stamp(searched.store.erasures()) + file_stamp(searched.store.index_list());
+    }
     for (const IndexPlace& place : places) {
         stamp += stamp_for(place.address);
     }
 
     const std::lock_guard lock(mutex_);
     if (stamp_ != stamp || !is_unchanged(collection_->engine())) {
-        collection_ =
-            std::make_shared<const Collection>(std::move(places), synonyms_, open_cluster_);
+        // An erasure counts as purged only after the indexes' commit, so the list is read first.
+        Erasures hidden;
+        for (const SearchedStore& searched : stores_) {
+            hidden.add(Erasures::of(searched.store).unpurged());
+        }
+        collection_ = std::make_shared<const Collection>(
+            std::move(places), synonyms_ ? synonyms_() : std::vector<SynonymList>(), open_cluster_,
+            hidden);
         stamp_ = stamp;
     }
     return collection_;

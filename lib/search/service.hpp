@@ -31,6 +31,9 @@ public:
     const Loosening& loosening() const { return loosening_; }
     bool some_lack_words() const { return some_lack_words_; }
 
+    // Returns the pins for this query whose pages are not in the indexes.
+    std::span<const Pin> gone_pins() const { return gone_pins_; }
+
     // For a query without matches, returns a similar query that has some.
     std::optional<std::string> did_you_mean() const;
 
@@ -42,6 +45,7 @@ private:
     SearchOptions options_;
     Query query_;
     Loosening loosening_;
+    std::vector<Pin> gone_pins_;
     bool some_lack_words_ = false;
     std::unique_ptr<Search> search_;
 };
@@ -51,8 +55,7 @@ class Collection {
 public:
     // If `synonyms` is empty, the indexes' own synonyms apply.
     Collection(std::vector<IndexPlace> places, std::span<const SynonymList> synonyms,
-               const ClusterOpener& open_cluster);
-
+               const ClusterOpener& open_cluster, const Erasures& hidden);
     Collection(const Collection& whole, const ReaderIdentity& reader);
 
     // Returns the collection as the reader sees it. Whatever is asked of the result, the documents
@@ -84,10 +87,14 @@ private:
     mutable std::vector<std::pair<ReaderIdentity, std::shared_ptr<const Collection>>> views_;
 };
 
+// Returns the synonyms to use in place of those that the indexes hold, or none.
+using SynonymReader = std::function<std::vector<SynonymList>()>;
+
 // Follows the indexes of some stores from commit to commit. Threads may share it.
 class SearchService {
 public:
-    SearchService(std::vector<SearchedStore> stores, std::vector<SynonymList> synonyms,
+    // `synonyms` is called after each commit. It may be empty.
+    SearchService(std::vector<SearchedStore> stores, SynonymReader synonyms,
                   ClusterOpener open_cluster)
         : stores_(std::move(stores)),
           synonyms_(std::move(synonyms)),
@@ -119,7 +126,7 @@ public:
 
 private:
     std::vector<SearchedStore> stores_;
-    std::vector<SynonymList> synonyms_;
+    SynonymReader synonyms_;
     ClusterOpener open_cluster_;
 
     std::mutex mutex_;

@@ -21,7 +21,7 @@ bool has_ftp_sites(const SearchedStore& searched) {
 }  // namespace
 
 ServedDomain::ServedDomain(std::string name, std::vector<SearchedStore> stores,
-                           std::vector<SynonymList> synonyms)
+                           SynonymReader synonyms)
     : name_(std::move(name)), service_(std::move(stores), std::move(synonyms), open_cluster) {}
 
 bool ServedDomain::has_index() const {
@@ -45,7 +45,7 @@ bool ServedDomain::has_sites() {
     return has_sites_;
 }
 
-Catalog::Catalog(std::span<const Domain> domains, const std::vector<SynonymList>& synonyms) {
+Catalog::Catalog(std::span<const Domain> domains, const SynonymReader& synonyms) {
     std::vector<SearchedStore> all;
     for (const auto& [name, stores] : domains) {
         domains_.emplace_back(name, stores, synonyms);

@@ -10,8 +10,7 @@ constexpr std::string_view all_domains = "*";
 
 class ServedDomain {
 public:
-    ServedDomain(std::string name, std::vector<SearchedStore> stores,
-                 std::vector<SynonymList> synonyms);
+    ServedDomain(std::string name, std::vector<SearchedStore> stores, SynonymReader synonyms);
 
     const std::string& name() const { return name_; }
     SearchService& service() { return service_; }
@@ -36,7 +35,7 @@ public:
     using Domain = std::pair<std::string, std::vector<SearchedStore>>;
 
     // The first domain is the default. If there are several, a last one stands for all of them.
-    Catalog(std::span<const Domain> domains, const std::vector<SynonymList>& synonyms);
+    Catalog(std::span<const Domain> domains, const SynonymReader& synonyms);
 
     std::deque<ServedDomain>& domains() { return domains_; }
 

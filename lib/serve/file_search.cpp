@@ -9,13 +9,13 @@ namespace {
 
 // Throws Error if the visitor's parameters are invalid. A template that was written for the main
 // page sends the way of matching as "in".
-NameSearch search_from(const Visit& visit) {
-    NameSearch search{visit.request.parameter("q")};
+NameSearch search_from(const Inquiry& inquiry) {
+    NameSearch search{inquiry.request.parameter("q")};
     using Variable = std::pair<std::string_view, std::string_view>;
     for (const auto& [parameter, variable] :
          {Variable{"in", "search"}, Variable{"type", "search"}, Variable{"sort", "sortby"},
           Variable{"match_domain", "match_domain"}, Variable{"match_path", "match_path"}}) {
-        if (const std::string_view value = visit.parameters[parameter]; !value.empty()) {
+        if (const std::string_view value = inquiry.parameters[parameter]; !value.empty()) {
             search.set(variable, value);
         }
     }
@@ -54,18 +54,18 @@ bool FileResults::has_sites() const {
     return std::ranges::any_of(finders, [](const NameFinder& one) { return !one.sites().empty(); });
 }
 
-FileResults find_files(const Visit& visit, std::span<const SearchedStore> stores,
+FileResults find_files(const Inquiry& inquiry, std::span<const SearchedStore> stores,
                        size_t usual_count) {
-    const auto [count, offset] = page_from(visit.parameters, usual_count, deepest_name_offset);
+    const auto [count, offset] = page_from(inquiry.parameters, usual_count, deepest_name_offset);
     FileResults results{.offset = offset, .page_size = count};
     // SQLite maps the index of its write-ahead log into memory, so pages can be lost if the store
     // is overwritten during the search.
     const uint64_t lost_before = lost_pages();
     for (const SearchedStore& searched : stores) {
-        results.finders.emplace_back(searched.store, *visit.reader);
+        results.finders.emplace_back(searched.store, *inquiry.reader);
     }
-    if (visit.request.path == "api/files" || !trim(visit.parameters["q"]).empty()) {
-        NameSearch search = as_bad_request([&] { return search_from(visit); });
+    if (inquiry.request.path == "api/files" || !trim(inquiry.parameters["q"]).empty()) {
+        NameSearch search = as_bad_request([&] { return search_from(inquiry); });
         search.most_hits = offset + count;
         find_in_all(search, results);
         // A name may really have a star or a space in it, so it is first sought as it is.
@@ -85,11 +85,11 @@ FileResults find_files(const Visit& visit, std::span<const SearchedStore> stores
     return results;
 }
 
-std::string files_json(const Visit& visit, const FileResults& results, size_t queue_position) {
+std::string files_json(const Inquiry& inquiry, const FileResults& results, size_t queue_position) {
     std::string out;
     JsonWriter json(out);
     json.begin_object()
-        .member("query", visit.parameters["q"])
+        .member("query", inquiry.parameters["q"])
         .member("queue_position", queue_position);
     json.member("total", results.total).member("offset", results.offset).key("hits").begin_array();
     for (const NameHit& hit : results.hits) {

@@ -17,9 +17,9 @@ struct FileResults {
 };
 
 // Without a query, only opens the stores. Throws a WebError if a parameter is invalid.
-FileResults find_files(const Visit& visit, std::span<const SearchedStore> stores,
+FileResults find_files(const Inquiry& inquiry, std::span<const SearchedStore> stores,
                        size_t usual_count);
 
-std::string files_json(const Visit& visit, const FileResults& results, size_t queue_position);
+std::string files_json(const Inquiry& inquiry, const FileResults& results, size_t queue_position);
 
 }  // namespace ds

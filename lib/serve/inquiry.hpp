@@ -44,7 +44,7 @@ private:
 };
 
 // One request, with its parameters and the person who makes it.
-struct Visit {
+struct Inquiry {
     const WebRequest& request;
     Parameters parameters;
     std::vector<std::string> languages;  // those that the browser prefers

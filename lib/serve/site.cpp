@@ -28,7 +28,8 @@ SearchSite::SearchSite(Catalog& catalog, SiteSettings settings)
       settings_(std::move(settings)),
       template_(settings_.template_file),
       queuer_(settings_.searches, settings_.queue),
-      readers_(settings_.readers) {
+      readers_(settings_.readers),
+      monitor_(settings_.log) {
     if (const auto url = parse_url(settings_.url)) {
         prefix_ = percent_decoded(url->path.substr(1));
     }
@@ -51,11 +52,14 @@ const SearchSite::Route* SearchSite::route_for(std::string_view path) const {
         {"api/files", &SearchSite::api_files, true},
         {"api/doc", &SearchSite::stored_text, true},
         {"api/queue", &SearchSite::api_queue, false},
+        {"health", &SearchSite::health, false},
+        {"metrics", &SearchSite::metrics, false},
         {"opensearch.xml", &SearchSite::description, false},
     });
     const Openings& openings = settings_.page.openings;
-    const bool is_off =
-        (!openings.copies && path.ends_with("doc")) || (!openings.originals && path == "original");
+    const bool is_off = (!openings.copies && path.ends_with("doc")) ||
+                        (!openings.originals && path == "original") ||
+                        (!settings_.has_metrics && path == "metrics");
     const auto* found = std::ranges::find(routes, path, &Route::path);
     return found == routes.end() || is_off ? nullptr : found;
 }
@@ -75,18 +79,20 @@ void SearchSite::remove_prefix(WebRequest& request) const {
 
 WebResponse SearchSite::respond(WebRequest request) const {
     remove_prefix(request);
-    Visit visit{request, Parameters(request),
-                preferred_languages(request.header("Accept-Language"))};
+    Inquiry inquiry{request, Parameters(request),
+                    preferred_languages(request.header("Accept-Language"))};
     WebResponse response;
     try {
-        visit.reader = settings_.origins.is_nameless(request) ? visit.reader : readers_.of(request);
-        response = answer(visit);
+        inquiry.reader =
+            settings_.origins.is_nameless(request) ? inquiry.reader : readers_.of(request);
+        response = answer(inquiry);
     } catch (const std::exception&) {
-        response = failure(visit);
+        response = failure(inquiry);
+        monitor_.note_failure(response.status);
     }
 
     response.add_default("Cache-Control",
-                         visit.reader->name.empty() ? "no-cache" : "private, no-store");
+                         inquiry.reader->name.empty() ? "no-cache" : "private, no-store");
     response.add_default("Content-Security-Policy", settings_.policy);
     if (response.status == HttpStatus::unavailable) {
         response.headers.emplace_back("Retry-After", "2");
@@ -103,8 +109,8 @@ WebResponse SearchSite::respond(WebRequest request) const {
     return response;
 }
 
-WebResponse SearchSite::answer(Visit& visit) const {
-    const WebRequest& request = visit.request;
+WebResponse SearchSite::answer(Inquiry& inquiry) const {
+    const WebRequest& request = inquiry.request;
     if (request.method == "OPTIONS" && settings_.origins.allows(request)) {
         return {.type = json_type,
                 .headers = {{"Access-Control-Allow-Headers", "Authorization, Content-Type"}}};
@@ -121,27 +127,27 @@ WebResponse SearchSite::answer(Visit& visit) const {
         return std::move(*file);
     }
     if (!route->is_search) {
-        return (this->*route->answer)(visit);
+        return (this->*route->answer)(inquiry);
     }
     const Queuer::Turn turn(queuer_, request.has_hung_up);
     const Deadline deadline(settings_.time_limit, request.has_hung_up);
-    visit.queue_position = turn.position();
-    WebResponse response = (this->*route->answer)(visit);
+    inquiry.queue_position = turn.position();
+    WebResponse response = (this->*route->answer)(inquiry);
     response.headers.emplace_back("Queue-Position", std::to_string(turn.position()));
     return response;
 }
 
-WebResponse SearchSite::failure(const Visit& visit) const {
-    if (visit.request.path.starts_with("api/")) {
+WebResponse SearchSite::failure(const Inquiry& inquiry) const {
+    if (inquiry.request.path.starts_with("api/") || inquiry.request.path == "health") {
         const auto [status, message] =
             current_failure(Phrasebook::all().front(), settings_.time_limit);
         return {status, json_type, error_json(message)};
     }
     const Failure failure =
-        current_failure(template_.words_for(visit.languages), settings_.time_limit);
-    const PageMode mode = visit.request.path == "files" ? PageMode::files : PageMode::documents;
+        current_failure(template_.words_for(inquiry.languages), settings_.time_limit);
+    const PageMode mode = inquiry.request.path == "files" ? PageMode::files : PageMode::documents;
     WebResponse response =
-        render(visit, template_, mode, [&](const PageContext& context, Variables page) {
+        render(inquiry, template_, mode, [&](const PageContext& context, Variables page) {
             mode == PageMode::files ? add_files_form(context, page)
                                     : add_search_form(context, nullptr, page);
             page.text("error", failure.message);
@@ -151,10 +157,10 @@ WebResponse SearchSite::failure(const Visit& visit) const {
 }
 
 WebResponse SearchSite::render(
-    const Visit& visit, const PageTemplate& used, PageMode mode,
+    const Inquiry& inquiry, const PageTemplate& used, PageMode mode,
     const std::function<void(const PageContext&, Variables)>& fill) const {
-    const PageContext context{settings_.page, visit.parameters, used.words_for(visit.languages),
-                              visit.request.root};
+    const PageContext context{settings_.page, inquiry.parameters, used.words_for(inquiry.languages),
+                              inquiry.request.root};
     return {.type = "text/html; charset=utf-8",
             .body = used.render(context.words, [&](Variables page) {
                 add_frame(context, catalog_, mode, page);

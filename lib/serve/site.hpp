@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "serve/cross_origin.hpp"
+#include "serve/monitor.hpp"
 #include "serve/page/frame.hpp"
 #include "serve/queuer.hpp"
 #include "serve/readers.hpp"
@@ -22,6 +23,8 @@ struct SiteSettings {
     std::function<Config(const std::string& domain)> config_of;
     size_t searches = 2 * std::max(1U, std::thread::hardware_concurrency());
     size_t queue = 1024;
+    Path log;
+    bool has_metrics = false;
     Seconds time_limit{20};  // of one search; zero for none
 };
 
@@ -36,28 +39,32 @@ public:
 private:
     struct Route {
         std::string_view path;
-        WebResponse (SearchSite::*answer)(const Visit&) const;
+        WebResponse (SearchSite::*answer)(const Inquiry&) const;
         bool is_search;  // it waits for its turn, and has the time limit
     };
 
     const Route* route_for(std::string_view path) const;
     void remove_prefix(WebRequest& request) const;
-    WebResponse answer(Visit& visit) const;
-    WebResponse failure(const Visit& visit) const;
+    WebResponse answer(Inquiry& inquiry) const;
+    WebResponse failure(const Inquiry& inquiry) const;
 
-    SearchOptions defaults_for(const Visit& visit) const;
-    WebResponse render(const Visit& visit, const PageTemplate& used, PageMode mode,
+    SearchOptions defaults_for(const Inquiry& inquiry) const;
+    Results noted_search(const Inquiry& inquiry, std::shared_ptr<const Collection> collection,
+                         const SearchOptions& options) const;
+    WebResponse render(const Inquiry& inquiry, const PageTemplate& used, PageMode mode,
                        const std::function<void(const PageContext&, Variables)>& fill) const;
 
-    WebResponse search_page(const Visit& visit) const;
-    WebResponse files_page(const Visit& visit) const;
-    WebResponse stored_text(const Visit& visit) const;
-    WebResponse original(const Visit& visit) const;
-    WebResponse api_search(const Visit& visit) const;
-    WebResponse api_suggest(const Visit& visit) const;
-    WebResponse api_files(const Visit& visit) const;
-    WebResponse api_queue(const Visit& visit) const;
-    WebResponse description(const Visit& visit) const;
+    WebResponse search_page(const Inquiry& inquiry) const;
+    WebResponse files_page(const Inquiry& inquiry) const;
+    WebResponse stored_text(const Inquiry& inquiry) const;
+    WebResponse original(const Inquiry& inquiry) const;
+    WebResponse api_search(const Inquiry& inquiry) const;
+    WebResponse api_suggest(const Inquiry& inquiry) const;
+    WebResponse api_files(const Inquiry& inquiry) const;
+    WebResponse api_queue(const Inquiry& inquiry) const;
+    WebResponse description(const Inquiry& inquiry) const;
+    WebResponse health(const Inquiry& inquiry) const;
+    WebResponse metrics(const Inquiry& inquiry) const;
 
     Catalog& catalog_;
     SiteSettings settings_;
@@ -67,6 +74,7 @@ private:
         built_in_;  // set if the operator's template cannot show stored text
     mutable Queuer queuer_;
     mutable Readers readers_;
+    mutable Monitor monitor_;
 };
 
 }  // namespace ds

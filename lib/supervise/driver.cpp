@@ -12,6 +12,8 @@
 #include "crawl/tickets.hpp"
 #include "guard/feed_settle.hpp"
 #include "ingest/index_feed.hpp"
+#include "ingest/purge.hpp"
+#include "ingest/tune.hpp"
 #include "ledger/feed_log.hpp"
 #include "process/guard.hpp"
 #include "response/mirror.hpp"
@@ -23,7 +25,9 @@ namespace ds {
 
 void publish_run(Ledger& ledger, const Store& store, const Config& config, Summary& summary) {
     try {
-        IndexFeed(ledger, store, config, IndexFeed::Start::as_it_is).publish().require_current();
+        IndexFeed feed(ledger, store, config, IndexFeed::Start::as_it_is);
+        purge_erased(ledger, feed, store, config);
+        feed.publish().require_current();
     } catch (const Error& error) {
         if (error.exit() != Exit::incomplete) {
             throw;
@@ -189,6 +193,12 @@ public:
             publish_run(ledger_, store_, config_, summary);
         }
         tidy_up(log_, store_);
+        if (!options_.dry_run) {
+            // A fetcher may have written a copy after the document was erased.
+            purge_mirror(ledger_, Erasures::of(store_), store_, config_);
+            std::ranges::move(tuning_warnings(ledger_, config_.tuning),
+                              std::back_inserter(summary.warnings));
+        }
         if (!is_within_indexer()) {
             remember_warnings(log_, config_, !options_.start.arguments.empty() || is_confined(),
                               summary);
@@ -203,7 +213,8 @@ public:
     size_t clear() {
         const Fd lock = lock_store(store_, Role::writer);
         const size_t documents = clear_sources(log_, options_.start.arguments);
-        IndexFeed(ledger_, store_, config_, IndexFeed::Start::as_it_is).publish().require_current();
+        IndexFeed feed(ledger_, store_, config_, IndexFeed::Start::as_it_is);
+        compact_store(ledger_, feed);
         return documents;
     }
 
@@ -223,22 +234,23 @@ private:
             run_stages(feed_stages(bridge, config_, options_), environment_, signals, status);
         stop = stop ? stop
                     : run_stages(confirm_stages(bridge, options_), environment_, signals, status);
+        feeds_.sources.push_back({log_.id_of(bridge.name), bridge.name.text});
+        SourceNews& news = feeds_.sources.back();
         if (stop) {
-            feeds_.problems.push_back(fmt::format("the exchange with {} is incomplete: {}",
-                                                  bridge.name.text, stop->message));
+            feeds_.add_problem(news.id, fmt::format("the exchange with {} is incomplete: {}",
+                                                    bridge.name.text, stop->message));
             feeds_.fatal = feeds_.fatal || stop->exit == Exit::fatal;
         }
-
-        FeedLog feed(ledger_);
-        for (const SourceEntry& source : log_.sources()) {
-            if (source.name.text == bridge.name.text &&
-                feed.exchange(source.id).step != ExchangeStep::asked) {
-                feed.each_entry(source.id, [&](const FeedEntry& entry) {
-                    ++feeds_[entry.outcome == Outcome::queued ? Outcome::lost : entry.outcome];
-                });
-                if (const auto unindexed = unindexed_entries(log_, source.id)) {
-                    feeds_.warnings.push_back(bridge.name.text + ": " + unindexed->text);
-                }
+        if (FeedLog feed(ledger_);
+            news.id != 0 && feed.exchange(news.id).step != ExchangeStep::asked) {
+            feed.each_entry(news.id, [&](const FeedEntry& entry) {
+                const Outcome outcome =
+                    entry.outcome == Outcome::queued ? Outcome::lost : entry.outcome;
+                ++feeds_[outcome];
+                ++news.outcomes.at(static_cast<size_t>(outcome));
+            });
+            if (const auto unindexed = unindexed_entries(log_, news.id)) {
+                feeds_.warnings.push_back(bridge.name.text + ": " + unindexed->text);
             }
         }
         return !stop || !stop->interrupted;
@@ -290,6 +302,7 @@ Summary run_whole(const Store& store, const Config& config, const RunOptions& op
     const Store copy{scratch.path(), store.domain};
     if (std::filesystem::exists(store.ledger())) {
         Ledger(store.ledger(), Ledger::Access::read).copy_to(copy.ledger());
+        Erasures::edit(copy, [&](std::vector<Erasure>& all) { all = Erasures::of(store).all(); });
     }
     return Driver(copy, config, options, Ledger::Access::create).run(signals);
 }

@@ -87,9 +87,10 @@ void account_for_failures(Frontier& frontier, const std::set<SourceId>& unread, 
         const auto& [count, example] = failure;
         const DeleteLimit limit = frontier.scope().settings(source).max_delete;
         if (!unread.contains(source) && is_too_many(count, census.documents(source), limit)) {
-            summary.problems.push_back(fmt::format("cannot read {}, which are kept, such as {}: {}",
-                                                   counted(count, "document"), example.url,
-                                                   example.failure.value_or(Reason()).text()));
+            summary.add_problem(source,
+                                fmt::format("cannot read {}, which are kept, such as {}: {}",
+                                            counted(count, "document"), example.url,
+                                            example.failure.value_or(Reason()).text()));
         }
     }
 }
@@ -101,9 +102,9 @@ void account_for_broken(RunLog& log, Census& census, Summary& summary) {
         const Page page = log.ledger().find(id);
         if (page.kind == PageKind::entry && page.reason && seen.insert(page.source).second &&
             census.documents(page.source) == 0) {
-            summary.problems.push_back(
-                fmt::format("nothing is indexed from what {} lists, such as {}: {}", page.via,
-                            page.url, page.reason->text()));
+            summary.add_problem(page.source,
+                                fmt::format("nothing is indexed from what {} lists, such as {}: {}",
+                                            page.via, page.url, page.reason->text()));
         }
     }
 }
@@ -120,18 +121,24 @@ void account_for_remarks(RunLog& log, const std::vector<Remark>& remarks,
         } else if (remark.kind == RemarkKind::warning) {
             summary.warnings.push_back(remark.subject);
         } else if (remark.kind != RemarkKind::bad_start) {
-            summary.problems.push_back(fmt::format(
-                "cannot read {}: {}{}", remark.subject, remark.text,
-                blocks_sweep(remark, forced) ? "; ds skipped the sweep of its source" : ""));
+            summary.add_problem(
+                remark.source,
+                fmt::format(
+                    "cannot read {}: {}{}", remark.subject, remark.text,
+                    blocks_sweep(remark, forced) ? "; ds skipped the sweep of its source" : ""));
         } else {
             const auto result = results.find(remark.source);
             const bool known = result != results.end();
             const bool empty =
                 !known || (census.documents(remark.source) == 0 && result->second.moved == 0 &&
                            !(forced && result->second.removed > 0));
-            (empty ? summary.problems : summary.warnings)
-                .push_back(fmt::format("{} {}: {}", empty ? "nothing is indexed from" : "start URL",
-                                       remark.subject, remark.text));
+            if (empty) {
+                summary.add_problem(remark.source, fmt::format("nothing is indexed from {}: {}",
+                                                               remark.subject, remark.text));
+            } else {
+                summary.warnings.push_back(
+                    fmt::format("start URL {}: {}", remark.subject, remark.text));
+            }
             if (known && !result->second.held_back &&
                 log.ledger().find(remark.subject).status >= status::client_error) {
                 log.forget_argument(remark.subject);
@@ -155,6 +162,34 @@ void skip_all_lost(RunLog& log, Settler& settler) {
         run.issued = log.last_place();
         log.save(run);
     }
+}
+
+// Also notes in the summary what the run did in each source.
+std::map<SourceId, SweepResult> sweep_sources(
+    Frontier& frontier, Sweep& sweep, Summary& summary,
+    const std::function<bool(SourceId)>& was_read_to_end) {
+    std::map<SourceId, OutcomeCounts> news = frontier.log().tally_of_news();
+    std::map<SourceId, SweepResult> results;
+    for (const SourceEntry& source : frontier.log().sources()) {
+        const bool takes_part = source.standing == Standing::active ||
+                                (source.standing == Standing::retired && !frontier.is_confined());
+        if (!takes_part || frontier.scope().is_bridge(source.id)) {
+            continue;
+        }
+        const OutcomeCounts before = summary.outcomes;
+        results[source.id] = sweep.sweep(source, was_read_to_end(source.id));
+
+        OutcomeCounts& own = news[source.id];
+        own.at(static_cast<size_t>(Outcome::held)) = 0;
+        for (size_t i = 0; i < outcome_count; ++i) {
+            own.at(i) += summary.outcomes.at(i) - before.at(i);
+        }
+        const Source* known = frontier.scope().source(source.id);
+        if (!frontier.is_confined() || (known != nullptr && is_file_tree(*known))) {
+            summary.sources.push_back({source.id, source.name.text, own});
+        }
+    }
+    return results;
 }
 
 }  // namespace
@@ -182,15 +217,9 @@ Summary finish_run(RunLog& log, const Config& config, const FinishOptions& optio
     const std::vector<Remark> remarks = log.remarks();
     const std::set<SourceId> unread = unread_sources(remarks, options.force);
     Sweep sweep(frontier, options, whole, summary);
-    std::map<SourceId, SweepResult> results;
-    for (const SourceEntry& source : log.sources()) {
-        const bool takes_part = source.standing == Standing::active ||
-                                (source.standing == Standing::retired && !frontier.is_confined());
-        if (takes_part && !frontier.scope().is_bridge(source.id)) {
-            results[source.id] =
-                sweep.sweep(source, whole && !unread.contains(source.id) && !unread.contains(0));
-        }
-    }
+    const auto results = sweep_sources(frontier, sweep, summary, [&](SourceId source) {
+        return whole && !unread.contains(source) && !unread.contains(0);
+    });
 
     Census census(log, run.number);
     account_for_remarks(log, remarks, results, options.force, census, summary);

@@ -317,7 +317,8 @@ SweepResult Sweep::sweep(const SourceEntry& source, bool read_to_end) {
     }
 
     if (result.held_back) {
-        summary_.problems.push_back(
+        summary_.add_problem(
+            source.id,
             fmt::format("changes to \"{}\"{} are held back: {}", source.name.text,
                         retired ? ", which is no longer in the configuration," : "",
                         objects ? *ruling.objection + "; if the changes are right, use --force"
@@ -345,12 +346,15 @@ void Sweep::hide_refused() {
             pages.size(), census_.facts(source, frontier_.scope().settings(source)));
         const bool hides = !many || options_.force || example.failure->code == code::file;
         if (many && !options_.force) {
-            summary_.problems.push_back(fmt::format(
-                "ds is no longer allowed to read {}, such as {}: {}; {}",
-                counted(pages.size(), "document"), example.url, example.failure->text(),
-                hides ? "they are kept, but hidden from searches until ds can read them again"
-                      : "the login may have expired, so searches still show them; use --force to "
-                        "hide them"));
+            summary_.add_problem(
+                source,
+                fmt::format(
+                    "ds is no longer allowed to read {}, such as {}: {}; {}",
+                    counted(pages.size(), "document"), example.url, example.failure->text(),
+                    hides
+                        ? "they are kept, but hidden from searches until ds can read them again"
+                        : "the login may have expired, so searches still show them; use --force to "
+                          "hide them"));
         }
         for (const PageId id : hides ? pages : std::vector<PageId>()) {
             hide(log_.ledger(), log_.ledger().find(id));

@@ -168,4 +168,18 @@ std::string url_from_argument(std::string_view argument) {
     return !url.ends_with('/') && (is_share || (path && is_folder(*path))) ? url + "/" : url;
 }
 
+std::string url_section(std::string_view url, std::string_view section) {
+    const std::optional<Url> parsed = parse_url(url);
+    if (!parsed) {
+        return {};
+    }
+    if (section == "url.path") {
+        return valid_utf8(percent_decoded(parsed->path.substr(0, parsed->path.rfind('/') + 1)));
+    }
+    return section == "url.proto"  ? parsed->scheme
+           : section == "url.host" ? parsed->host.value_or("")
+           : section == "url.file" ? file_name(url)
+                                   : "";
+}
+
 }  // namespace ds

@@ -63,4 +63,7 @@ std::string file_name(std::string_view url);
 // Throws if the argument is a malformed URL or contains a login.
 std::string url_from_argument(std::string_view argument);
 
+// Returns the text of url.proto, url.host, url.path or url.file. It is empty for other sections.
+std::string url_section(std::string_view url, std::string_view section);
+
 }  // namespace ds

@@ -8,6 +8,7 @@ load ../support/search-scenarios
 load ../support/question-scenarios
 load ../support/page-scenarios
 load ../support/rights-scenarios
+load ../support/operation-scenarios
 
 @test "cluster: the query language" { use_cluster && speaks_the_query_language; }
 @test "cluster: words" { use_cluster && matches_words; }
@@ -27,6 +28,18 @@ load ../support/rights-scenarios
 @test "cluster: hidden documents leak nothing" { use_cluster && leaks_nothing; }
 @test "cluster: permissions of files" { use_cluster && follows_permissions; }
 @test "cluster: a reader's answers are those of their own index" { use_cluster && equals_an_index_of_its_own 2; }
+@test "cluster: pins" { use_cluster && obeys_pins; }
+@test "cluster: pins and rights" { use_cluster && hides_pins; }
+@test "cluster: boosts" { use_cluster && obeys_boosts; }
+@test "cluster: edits while serving" { use_cluster && follows_edits_while_serving; }
+
+@test "cluster: an erased page leaves no text on the nodes" {
+    use_cluster
+    record first text | ds-index
+    erases_for_good "$CLUSTER_HOME"/*/data/nodes/0/indices/"$(ask "_cat/indices/$INDEX?h=uuid")"
+    run -0 ds-status
+    assert_output --partial 'is up to date'
+}
 
 @test "cluster: the page in Chromium, with kinds and unknown values" {
     use_cluster

@@ -26,4 +26,4 @@ _ds() {
     mapfile -t COMPREPLY < <(compgen -W "${choices:-}" -- "$word")
 }
 
-complete -F _ds ds-{bridge,dump,exec,fetch,filter,index,list,parse,query,run,serve,show,sites,sql,why}
+complete -F _ds ds-{bridge,dump,embed,erase,exec,fetch,filter,index,list,mcp,parse,query,run,serve,show,sites,sql,status,why}

@@ -2,6 +2,7 @@
 
 #include "base/log.hpp"
 #include "base/stream.hpp"
+#include "crawl/history.hpp"
 #include "crawl/remembered.hpp"
 #include "filter/logs.hpp"
 #include "process/signals.hpp"
@@ -68,6 +69,8 @@ private:
             return run(planned);
         } catch (const Error& error) {
             if (!several_ && planned.config.on_completion == OnCompletion::quit) {
+                report_failure(planned.store, planned.config.file, error, options_,
+                               !run_.start.arguments.empty());
                 throw;
             }
             return {.domain = planned.store.domain,
@@ -79,6 +82,11 @@ private:
     void take(const PlannedRun& planned) {
         const Summary& summary = summaries_.emplace_back(run_apart(planned));
         exit_ = worse_of(exit_, summary.exit());
+        if (!run_.dry_run) {
+            PastRun past = past_run(summary, planned.config, !run_.start.arguments.empty());
+            past.config = planned.is_missing ? planned.file.native() : past.config;
+            add_to_history(planned.store, past);
+        }
         if (is_within_indexer()) {
             return leave_result(summary);
         }
@@ -107,15 +115,49 @@ private:
     Exit exit_ = Exit::done;
 };
 
+void print_json(const Summary& summary) {
+    Output output;
+    encode(summary, output.buffer());
+    output.end_line();
+    output.flush();
+}
+
 }  // namespace
 
 void print_summary(const Summary& summary, bool names_domain, bool as_json) {
     log_summary(summary, names_domain ? summary.domain + ": " : "");
     if (as_json) {
-        Output output;
-        encode(summary, output.buffer());
-        output.end_line();
-        output.flush();
+        print_json(summary);
+    }
+}
+
+// A command with a mistake must not leave a store behind where there was none.
+void report_failure(const Store& store, const Path& config, const Error& error,
+                    const CrawlOptions& options, bool has_arguments) {
+    const Summary summary{.domain = store.domain, .problems = {error.what()}};
+    if (std::error_code ignored;
+        !options.dry_run && std::filesystem::is_directory(store.root, ignored)) {
+        PastRun past = past_run(summary, {}, has_arguments);
+        past.config = config;
+        add_to_history(store, past);
+    }
+    if (options.json && !is_within_indexer()) {
+        print_json(summary);
+    }
+}
+
+std::vector<PlannedRun> plan_or_report(const Context& context, const CrawlOptions& options) {
+    try {
+        return plan_runs(context, options);
+    } catch (const Error& error) {
+        const Path& file = context.config_file;
+        const bool crawls = !options.print && !options.clear && !options.tune;
+        for (const Store& store : crawls ? context.stores() : std::vector<Store>()) {
+            report_failure(store,
+                           file.empty() ? file : std::filesystem::absolute(file).lexically_normal(),
+                           error, options, !context.arguments.empty());
+        }
+        throw;
     }
 }
 

@@ -14,4 +14,11 @@ Exit run_rounds(std::span<const PlannedRun> plan, const CrawlOptions& options,
 
 void print_summary(const Summary& summary, bool names_domain, bool as_json);
 
+// Tells the history, and a reader of --json, that an error has kept a run from starting or ending.
+void report_failure(const Store& store, const Path& config, const Error& error,
+                    const CrawlOptions& options, bool has_arguments);
+
+// Like plan_runs(), but reports a failure for each domain that the runs were meant for.
+std::vector<PlannedRun> plan_or_report(const Context& context, const CrawlOptions& options);
+
 }  // namespace ds

@@ -15,6 +15,7 @@ struct CrawlOptions {
     bool dont_ask = false;
     bool dry_run = false;
     bool watch = false;
+    bool tune = false;
     bool force = false;
     bool json = false;
     bool all_due = false;

@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "base/stream.hpp"
 #include "cli/run/rounds.hpp"
+#include "crawl/history.hpp"
 #include "crawl/remembered.hpp"
 #include "process/signals.hpp"
 #include "supervise/folder_watch.hpp"
@@ -53,7 +54,7 @@ public:
         : context_(context), options_(options), run_(run) {}
 
     Exit watch() {
-        plan_ = plan_runs(context_, options_);
+        plan_ = plan_or_report(context_, options_);
         set_watches();
         if (std::ranges::none_of(watches_, &FolderWatch::has_sources)) {
             fail(
@@ -168,7 +169,7 @@ private:
             return;
         }
         try {
-            report(run_whole(planned.store, planned.config, run));
+            report(planned, run_whole(planned.store, planned.config, run));
             watch.forget_changes();
             open_since_.erase(planned.store.domain);
         } catch (const RunIsOpen& open) {
@@ -180,7 +181,7 @@ private:
             } else if (!open.is_paused && Clock::now() - since->second > abandoned_after) {
                 run.start.confinement = {};
                 open_since_.erase(since);
-                report(run_whole(planned.store, planned.config, run));
+                report(planned, run_whole(planned.store, planned.config, run));
             }
         } catch (const Locked&) {
             not_before_ = Clock::now() + pause_while_locked;
@@ -189,7 +190,10 @@ private:
     }
 
     // A run that found nothing to do is not worth a line.
-    void report(const Summary& summary) {
+    void report(const PlannedRun& planned, const Summary& summary) {
+        if (last_problems_ != summary.problems && !summary.interrupted) {
+            add_to_history(planned.store, past_run(summary, planned.config, true));
+        }
         stopped_ = summary.interrupted;
         const bool has_news =
             summary[Outcome::added] + summary[Outcome::changed] + summary[Outcome::removed] > 0 ||

@@ -61,8 +61,9 @@ public:
     Answerer(const Context& context, const QueryOptions& options, const ClusterOpener& open_cluster)
         : options_(options), style_(style_for(options)), search_(search_for(options, style_)) {
         const Config config = context.load_config();
-        collection_ = SearchService(searched_stores(context, config, context.domains),
-                                    options.ranking.synonyms(config), open_cluster)
+        collection_ = SearchService(
+                          searched_stores(context, config, context.domains),
+                          [&] { return options.ranking.synonyms(config); }, open_cluster)
                           .current();
         collection_ = options.reader ? collection_->seen_by(*options.reader) : collection_;
         if (const std::string flaw = collection_->engine().flaw(); !flaw.empty()) {
@@ -114,6 +115,11 @@ private:
 
     // On a terminal this comes before the hits, which are still in the buffer.
     void state_loosening(const Answers& answers) {
+        // A page that this reader may not see must not be named.
+        for (const Pin& pin : options_.reader ? std::span<const Pin>() : answers.gone_pins()) {
+            warn("{}", describe_gone(pin));
+        }
+
         const Loosening& loosening = answers.loosening();
         std::vector<std::string> statements = loosening.statements(answers.some_lack_words());
         if (loosening.is_loosened(answers.some_lack_words())) {

@@ -4,6 +4,7 @@
 #include "cli/command_line.hpp"
 #include "query/synonyms.hpp"
 #include "query/weights.hpp"
+#include "search/service.hpp"
 
 namespace ds {
 
@@ -15,6 +16,10 @@ public:
 
     // Returns the synonym lists from the configuration and from --synonyms.
     std::vector<SynonymList> synonyms(const Config& config) const;
+
+    // For a server, which reads the configuration and the files again after each commit. If they
+    // have a mistake by then, it keeps the last good lists.
+    SynonymReader fresh_synonyms(const Context& context, const Config& config) const;
 
 private:
     std::string wf_;

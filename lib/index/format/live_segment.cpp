@@ -38,6 +38,20 @@ void LiveSegment::mark(DocId doc) {
     ++dead_count_;
 }
 
+template <class Test>
+LiveSegment LiveSegment::view_without(Test is_hidden) const {
+    LiveSegment view = *this;
+    view.known_uses_ = std::make_shared<KnownUses>();
+    view.deleted_.resize(segment_->doc_count());
+    for (DocId doc = 0; doc < segment_->doc_count(); ++doc) {
+        if (is_hidden(doc) && !view.deleted_[doc]) {
+            view.deleted_[doc] = true;
+            ++view.dead_count_;
+        }
+    }
+    return view;
+}
+
 std::optional<LiveSegment> LiveSegment::seen_by(const ReaderIdentity& reader) const {
     const std::optional<SharedColumn>& rights = segment_->rights();
     std::vector<uint8_t> is_hidden(rights ? rights->size() : 0);
@@ -47,16 +61,11 @@ std::optional<LiveSegment> LiveSegment::seen_by(const ReaderIdentity& reader) co
     if (std::ranges::count(is_hidden, 1) == 0) {
         return std::nullopt;
     }
-    LiveSegment view = *this;
-    view.known_uses_ = std::make_shared<KnownUses>();
-    view.deleted_.resize(segment_->doc_count());
-    for (DocId doc = 0; doc < segment_->doc_count(); ++doc) {
-        if (is_hidden[rights->id_of(doc)] != 0 && !view.deleted_[doc]) {
-            view.deleted_[doc] = true;
-            ++view.dead_count_;
-        }
-    }
-    return view;
+    return view_without([&](DocId doc) { return is_hidden[rights->id_of(doc)] != 0; });
+}
+
+LiveSegment LiveSegment::without(const UrlTest& is_hidden) const {
+    return view_without([&](DocId doc) { return is_hidden(segment_->url(doc)); });
 }
 
 std::optional<DocId> LiveSegment::find(std::string_view url) const {

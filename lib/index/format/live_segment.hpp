@@ -3,11 +3,14 @@
 
 #include <memory>
 
+#include <functional>
 #include "access/reader_identity.hpp"
 #include "index/format/manifest.hpp"
 #include "index/format/segment.hpp"
 
 namespace ds {
+
+using UrlTest = std::function<bool(std::string_view url)>;
 
 class LiveSegment {
 public:
@@ -21,6 +24,7 @@ public:
     // Returns a view in which the documents that the reader may not see count as deleted, or
     // nothing if there are no such documents. A view must not be changed.
     std::optional<LiveSegment> seen_by(const ReaderIdentity& reader) const;
+    LiveSegment without(const UrlTest& is_hidden) const;
     bool is_view() const { return known_uses_ != nullptr; }
 
     const Segment& segment() const { return *segment_; }
@@ -45,6 +49,8 @@ private:
         std::unordered_map<uint64_t, TermUse> by_offset;
     };
 
+    template <class Test>
+    LiveSegment view_without(Test is_hidden) const;
     void mark(DocId doc);
     TermUse count_use(const TermInfo& term) const;
 

@@ -8,6 +8,7 @@
 #include "index/format/format.hpp"
 #include "index/format/settings.hpp"
 #include "query/synonyms.hpp"
+#include "tuning/tuning.hpp"
 
 namespace ds {
 
@@ -23,6 +24,7 @@ struct Manifest {
     IndexSettings settings;
     std::vector<SynonymList> synonyms;  // used only by searches
     std::vector<SegmentEntry> segments;
+    Tuning tuning;  // used only by searches
 };
 
 Path manifest_path(const Path& folder);

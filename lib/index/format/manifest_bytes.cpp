@@ -19,6 +19,7 @@ enum class ManifestTag : uint64_t {
     synonyms,
     segment,
     contents,
+    tuning,
 };
 enum class EntryTag : uint64_t { number, identity, deleted };
 
@@ -127,6 +128,9 @@ std::string pack_manifest(const Manifest& manifest) {
         put_string(value, list.text);
         out.bytes(ManifestTag::synonyms, value);
     }
+    if (const std::string tuning = pack_tuning(manifest.tuning); !tuning.empty()) {
+        out.bytes(ManifestTag::tuning, tuning);
+    }
     for (const SegmentEntry& entry : manifest.segments) {
         out.bytes(ManifestTag::segment, pack_entry(entry));
     }
@@ -170,6 +174,9 @@ Manifest unpack_manifest(std::string_view bytes) {
             break;
         case ManifestTag::synonyms:
             manifest.synonyms.push_back(read_synonym_list(value));
+            break;
+        case ManifestTag::tuning:
+            manifest.tuning = unpack_tuning(in.bytes());
             break;
         case ManifestTag::segment:
             manifest.segments.push_back(unpack_entry(in.bytes()));

@@ -42,6 +42,7 @@ Snapshot::Snapshot(std::span<const Path> folders) {
                 folders.front().string(), folders[i].string());
         }
         manifest_.settings.sections.merge(other.settings.sections);
+        manifest_.tuning.merge(other.tuning);
         std::ranges::copy_if(other.synonyms, std::back_inserter(manifest_.synonyms),
                              [&](const SynonymList& list) {
                                  return std::ranges::count(manifest_.synonyms, list) == 0;
@@ -61,6 +62,15 @@ std::optional<Snapshot> Snapshot::seen_by(const ReaderIdentity& reader) const {
     if (view) {
         view->add_up();
     }
+    return view;
+}
+
+Snapshot Snapshot::without(const UrlTest& is_hidden) const {
+    Snapshot view = *this;
+    for (LiveSegment& live : view.segments_) {
+        live = live.without(is_hidden);
+    }
+    view.add_up();
     return view;
 }
 

@@ -18,6 +18,9 @@ public:
     // the reader may see all. Even the statistics of words leave the other documents out.
     std::optional<Snapshot> seen_by(const ReaderIdentity& reader) const;
 
+    // Does the same for the documents whose URLs pass the test.
+    Snapshot without(const UrlTest& is_hidden) const;
+
     // Returns the manifest of the first index, with the synonyms and the section rules of all.
     const Manifest& manifest() const { return manifest_; }
     const std::vector<Portion>& portions() const { return portions_; }

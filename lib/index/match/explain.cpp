@@ -21,11 +21,13 @@ public:
         : plan_(plan), hit_(hit), partition_{hit.segment_index, hit.labels().language} {
         const Score own = add(plan.reading(partition_.language), 1);
         const uint8_t level = hit.labels().citation_level;
-        if (hit.score > own && level > 0) {
+        const Score by_words = score_by(plan.unsteered(hit.segment_index));
+        if (by_words > own && level > 0) {
             const unsigned fewest = 1U << (level - 1);
             parts_.push_back({ScorePart::Kind::links, fmt::format("{} or more", fewest),
-                              points(hit.score - own), 0, prior_share(level)});
+                              points(by_words - own), 0, prior_share(level)});
         }
+        add_steering(points(by_words));
     }
 
     std::vector<ScorePart> take() { return std::move(parts_); }
@@ -33,6 +35,21 @@ public:
 private:
     Score score_by(const MatcherPtr& matcher) const {
         return matcher ? matcher->score_at(hit_.doc) : 0;
+    }
+
+    void add_steering(double by_words) {
+        const Steering& steering = plan_.steering();
+        const double meaning = lift_of(steering.meanings, hit_.url());
+        if (meaning > 0) {
+            parts_.push_back({ScorePart::Kind::meaning, "the closest passage", meaning});
+        }
+        if (const double factor = boost_factor(steering.boosts, hit_.url()); factor != 1) {
+            parts_.push_back({ScorePart::Kind::boost, fmt::format("times {:g}", factor),
+                              (by_words + meaning) * (factor - 1)});
+        }
+        if (const double pin = lift_of(steering.pins, hit_.url()); pin > 0) {
+            parts_.push_back({ScorePart::Kind::pin, std::string(hit_.url()), pin});
+        }
     }
 
     // Returns the part's score. Only the given share of it is listed for a term.

@@ -24,7 +24,10 @@ struct ScorePart {
         definition,
         links,
         copy,
-        translation
+        translation,
+        meaning,
+        boost,
+        pin
     };
 
     Kind kind;
@@ -37,7 +40,7 @@ struct ScorePart {
 
 inline constexpr auto score_part_names =
     names_for<ScorePart::Kind>("word", "phrase", "prefix", "near", "page", "passage", "definition",
-                               "links", "copy", "translation");
+                               "links", "copy", "translation", "meaning", "boost", "pin");
 
 // Returns the parts of the hit's score. Their scores add up to the hit's score.
 std::vector<ScorePart> explain(Plan& plan, const Ranked& hit);

@@ -6,13 +6,17 @@
 
 namespace ds {
 
-Plan::Plan(const Snapshot& snapshot, const Query& query, Weights weights)
-    : snapshot_(snapshot), leaves_(snapshot, std::move(weights)) {
+Plan::Plan(const Snapshot& snapshot, const Query& query, Weights weights, Steering steering)
+    : snapshot_(snapshot), leaves_(snapshot, std::move(weights)), steering_(std::move(steering)) {
     each_language(snapshot.languages(),
                   [&](Language language) { readings_[language] = read_in(language, query); });
 }
 
 MatcherPtr Plan::matcher(size_t segment, Scoring scoring) {
+    return steered(unsteered(segment, scoring), steering_, snapshot_.segments()[segment]);
+}
+
+MatcherPtr Plan::unsteered(size_t segment, Scoring scoring) {
     const Segment& searched = snapshot_.segments()[segment].segment();
     std::vector<MatcherPtr> matchers;
     each_language(searched.labels().languages(), [&](Language language) {

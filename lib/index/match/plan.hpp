@@ -4,6 +4,7 @@
 
 #include "index/match/leaves.hpp"
 #include "index/match/passage_matcher.hpp"
+#include "index/match/steering.hpp"
 
 namespace ds {
 
@@ -13,16 +14,19 @@ enum class Scoring { none, full };
 // A Plan must outlive the matchers that it makes.
 class Plan {
 public:
-    Plan(const Snapshot& snapshot, const Query& query, Weights weights = {});
+    Plan(const Snapshot& snapshot, const Query& query, Weights weights = {},
+         Steering steering = {});
 
     const Snapshot& snapshot() const { return snapshot_; }
     Leaves& leaves() { return leaves_; }
+    const Steering& steering() const { return steering_; }
 
     // Returns the query as interpreted for `language`, which must occur in the snapshot.
     const Query& reading(Language language) const { return readings_.at(language); }
 
-    // These three return null if nothing can match.
+    // These four return null if nothing can match.
     MatcherPtr matcher(size_t segment, Scoring scoring = Scoring::full);
+    MatcherPtr unsteered(size_t segment, Scoring scoring = Scoring::full);
     MatcherPtr matcher(const Query& part, Partition partition, Scoring scoring = Scoring::full);
     MatcherPtr without_bonuses(const Query& part, Partition partition, Scoring scoring);
 
@@ -37,6 +41,7 @@ private:
 
     const Snapshot& snapshot_;
     Leaves leaves_;
+    Steering steering_;
     std::map<Language, Query> readings_;
 };
 

@@ -90,17 +90,35 @@ std::string with_seams_at_numbers(std::string_view name) {
     return text;
 }
 
-UrlWords url_words(const Document& document, std::string_view url, std::string_view source) {
-    UrlWords words;
+bool repeats_url(const Passage& passage, std::string_view url) {
+    return passage.section.starts_with("url.") && passage.section != "url.file" &&
+           passage.text == url_section(url, passage.section);
+}
+
+UrlWords::UrlWords(const Document& document, std::string_view url, std::string_view source,
+                   const IndexSettings& settings) {
+    const auto lacks = [&](std::string_view section) {
+        const std::string_view own = document.first(section);
+        return own.empty() || repeats_url({section, own}, url);
+    };
+    const auto asked_for = [&](std::string_view section) {
+        return settings.sections.contains(section) && lacks(section) ? url_section(url, section)
+                                                                     : "";
+    };
+    name = asked_for("url.file");
+    folders = asked_for("url.path");
+    host = asked_for("url.host");
+    scheme = asked_for("url.proto");
+
     const bool is_file = traits_of(url).has_file_names;
     // A table or a program may give a PDF or an Office file, whose hit then shows the name.
     const bool shows_name =
         document.type.starts_with("application/") && document.first("title").empty();
-    if ((is_file || shows_name) && document.first("url.file").empty()) {
-        words.name = file_name(url);
+    if ((is_file || shows_name) && lacks("url.file")) {
+        name = file_name(url);
     }
-    if (is_file && document.first("url.path").empty()) {
-        words.folders = valid_utf8(percent_decoded(folders_in(document, url, source)));
+    if (is_file && folders.empty() && lacks("url.path")) {
+        folders = valid_utf8(percent_decoded(folders_in(document, url, source)));
 
         // An archive counts as a folder.
         std::string way = file_name(without_part(url));
@@ -108,9 +126,8 @@ UrlWords url_words(const Document& document, std::string_view url, std::string_v
         for (const std::string& member : members) {
             way += '/' + member;
         }
-        words.folders += members.empty() ? "" : valid_utf8(way.substr(0, way.rfind('/') + 1));
+        folders += members.empty() ? "" : valid_utf8(way.substr(0, way.rfind('/') + 1));
     }
-    return words;
 }
 
 bool cut_to_stored_lengths(Document& document, const IndexSettings& settings) {

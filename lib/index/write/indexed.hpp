@@ -38,14 +38,22 @@ struct Description {
 };
 
 // The words that an index takes from a document's URL. They are not part of the document, so that
-// copies count as duplicates and a renamed file counts as moved.
-struct UrlWords {
+// copies count as duplicates, a renamed file counts as moved, and a Section line needs no fetch.
+class UrlWords {
+public:
+    // Leaves out what the document has as a section of its own, such as the name of a download.
+    UrlWords(const Document& document, std::string_view url, std::string_view source,
+             const IndexSettings& settings);
+
     std::string name;
-    std::string folders;  // only those below the source, which are not common to all its documents
+    // Without a Section line, only the folders below the source, which tell its documents apart.
+    std::string folders;
+    std::string host;
+    std::string scheme;
 };
 
-// Leaves out what the document has as a section of its own, such as the name of a download.
-UrlWords url_words(const Document& document, std::string_view url, std::string_view source);
+// Whether the passage only repeats a part of the URL, as ds-parse adds it for a Section line.
+bool repeats_url(const Passage& passage, std::string_view url);
 
 // Lets a search find a name such as Budget2026 both whole and by its word and its number.
 std::string with_seams_at_numbers(std::string_view name);
@@ -64,10 +72,16 @@ void each_indexed_passage(const Document& document, std::string_view url,
             visit(passage);
         }
     };
-    std::ranges::for_each(document.passages, offer);
-    const UrlWords words = url_words(document, url, provenance.source);
+    for (const Passage& passage : document.passages) {
+        if (!repeats_url(passage, url)) {
+            offer(passage);
+        }
+    }
+    const UrlWords words(document, url, provenance.source, settings);
     offer({"url.file", words.name});
     offer({"url.path", words.folders});
+    offer({"url.host", words.host});
+    offer({"url.proto", words.scheme});
 
     // A document's own section of the same name takes the place of these two.
     const std::vector<std::string>& link_texts = provenance.relatedness.citations.texts;

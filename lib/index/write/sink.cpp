@@ -46,6 +46,7 @@ public:
         writer_->apply(std::move(url), std::move(blob), provenance);
     }
 
+    void compact() override { writer_->compact(); }
     void prepare() override { writer_->prepare(); }
     void commit(uint64_t watermark) override { writer_->commit(watermark); }
 

@@ -29,6 +29,10 @@ public:
     // Does all the work of commit() except raising the watermark.
     virtual void prepare() = 0;
     virtual void commit(uint64_t watermark) = 0;
+
+    // Removes all traces of deleted documents from the index's files. Call it only after a commit,
+    // or before any change.
+    virtual void compact() = 0;
 };
 
 std::unique_ptr<IndexSink> folder_sink(Path folder, size_t memory_budget);

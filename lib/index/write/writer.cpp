@@ -117,10 +117,13 @@ bool IndexWriter::start_merge() {
     std::vector<SegmentEntry> entries;
     std::ranges::transform(choose_merge(sizes), std::back_inserter(entries),
                            [&](size_t i) { return segments_[i].entry(); });
-    if (entries.empty()) {
-        return false;
+    if (!entries.empty()) {
+        start_merge(entries);
     }
+    return !entries.empty();
+}
 
+void IndexWriter::start_merge(const std::vector<SegmentEntry>& entries) {
     const uint64_t output = next_number_++;
     const auto merge = [entries, output, folder = folder_] {
         std::deque<LiveSegment> opened;
@@ -131,7 +134,6 @@ bool IndexWriter::start_merge() {
         merge_segments(inputs, segment_path(folder, output));
     };
     merge_ = {entries, output, std::async(std::launch::async, merge)};
-    return true;
 }
 
 void IndexWriter::finish_merge() {
@@ -175,6 +177,19 @@ void IndexWriter::commit(uint64_t watermark) {
     write_manifest(folder_, manifest_);
     first_uncommitted_ = next_number_;
     remove_unused_files();
+}
+
+void IndexWriter::compact() {
+    prepare();
+    std::vector<SegmentEntry> entries;
+    std::ranges::transform(segments_, std::back_inserter(entries), &LiveSegment::entry);
+    for (const SegmentEntry& entry : entries) {
+        if (!entry.deleted.empty()) {
+            start_merge({entry});
+            finish_merge();
+        }
+    }
+    commit(manifest_.watermark);
 }
 
 // Removes the segments that merges have replaced, and the files that a killed writer left behind.

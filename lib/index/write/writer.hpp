@@ -22,6 +22,9 @@ public:
     // The changes are on disk when this returns.
     void commit(uint64_t watermark);
 
+    // Rewrites each segment that holds deleted documents, and commits.
+    void compact();
+
 private:
     // A merge reads its inputs as they were when it began, while later batches are written.
     struct Merge {
@@ -41,6 +44,7 @@ private:
     void start_flush();
     void finish_flush();
     bool start_merge();
+    void start_merge(const std::vector<SegmentEntry>& entries);
     void finish_merge();
     void remove_unused_files() const;
 

@@ -5,6 +5,7 @@
 #include "query/reading.hpp"
 #include "search/opensearch/outline.hpp"
 #include "search/opensearch/point_in_time.hpp"
+#include "search/opensearch/steering.hpp"
 #include "search/opensearch/tally.hpp"
 #include "search/opensearch/translate.hpp"
 #include "search/opensearch/words.hpp"
@@ -63,7 +64,7 @@ public:
           connection_(connection),
           query_(query),
           stems_(*connection.client, connection.filter, connection.outline.languages, query),
-          translated_(with_prior(within_clause_limit(query))),
+          translated_(steered_query(with_prior(within_clause_limit(query)), options.steering)),
           finisher_(
               options, [this](Language language) -> const Query& { return reading(language); },
               [this](const Query& term) { return rarity(term); }) {}
@@ -360,8 +361,15 @@ public:
     std::shared_ptr<const Engine> seen_by(const ReaderIdentity& reader) const override {
         static const StringMap<std::string> none;
         return std::make_shared<const ClusterEngine>(
-            *this, RightsFilter(reader.name.empty() ? none : known_rights(), reader));
+            *this,
+            connection_.filter.for_reader(reader.name.empty() ? none : known_rights(), reader));
     }
+
+    std::shared_ptr<const Engine> without(const Erasures& erasures) const override {
+        return std::make_shared<const ClusterEngine>(*this, connection_.filter.without(erasures));
+    }
+
+    const Tuning& tuning() const override { return connection_.outline.manifest.tuning; }
 
     uint64_t doc_count() const override { return connection_.outline.doc_count; }
     const Synonyms& synonyms() const override { return *synonyms_; }

@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/utf8.hpp"
 #include "search/opensearch/outline.hpp"
+#include "search/opensearch/steering.hpp"
 
 namespace ds {
 namespace {
@@ -53,7 +54,8 @@ StringMap<std::string> rights_in_cluster(ClusterClient& client) {
     return texts;
 }
 
-RightsFilter::RightsFilter(const StringMap<std::string>& known, const ReaderIdentity& reader) {
+RightsFilter RightsFilter::for_reader(const StringMap<std::string>& known,
+                                      const ReaderIdentity& reader) const {
     std::vector<std::string> keys;
     for (const auto& [key, rights] : known) {
         if (reader.may_read(rights)) {
@@ -68,12 +70,26 @@ RightsFilter::RightsFilter(const StringMap<std::string>& known, const ReaderIden
         ways.push_back(fmt::format(R"({{"terms":{{"rights_key":[{}]}}}})", join(some, ",")));
         rest = rest.subspan(some.size());
     }
-    clause_ = fmt::format(R"({{"bool":{{"should":[{}]}}}})", join(ways, ","));
+    RightsFilter narrower = *this;
+    narrower.clauses_.push_back(fmt::format(R"({{"bool":{{"should":[{}]}}}})", join(ways, ",")));
+    return narrower;
+}
+
+RightsFilter RightsFilter::without(const Erasures& erasures) const {
+    std::vector<std::string> ways;
+    for (const Erasure& erasure : erasures.all()) {
+        ways.push_back(wildcard_clause(erasure.url));
+        ways.push_back(wildcard_clause(erasure.url + "#*"));
+    }
+    RightsFilter narrower = *this;
+    narrower.clauses_.push_back(fmt::format(R"({{"bool":{{"must_not":[{}]}}}})", join(ways, ",")));
+    return narrower;
 }
 
 std::string RightsFilter::on(std::string_view query) const {
     return is_open() ? std::string(query)
-                     : fmt::format(R"({{"bool":{{"must":{},"filter":{}}}}})", query, clause_);
+                     : fmt::format(R"({{"bool":{{"must":{},"filter":[{}]}}}})", query,
+                                   join(clauses_, ","));
 }
 
 }  // namespace ds

@@ -4,6 +4,7 @@
 
 #include "access/reader_identity.hpp"
 #include "base/json_writer.hpp"
+#include "erasure/erasures.hpp"
 #include "search/opensearch/client.hpp"
 
 namespace ds {
@@ -14,21 +15,22 @@ void write_rights(std::string_view rights, JsonWriter& json);
 // Returns every text of rights that some document has, by its key.
 StringMap<std::string> rights_in_cluster(ClusterClient& client);
 
+// A new filter lets every document through.
 class RightsFilter {
 public:
-    // Lets every document through.
-    RightsFilter() = default;
+    // Both return a narrower filter. Rights that are not in `known`, because they have only just
+    // arrived, admit nobody.
+    RightsFilter for_reader(const StringMap<std::string>& known,
+                            const ReaderIdentity& reader) const;
+    RightsFilter without(const Erasures& erasures) const;
 
-    // Rights that are not in `known`, because they have only just arrived, admit nobody.
-    RightsFilter(const StringMap<std::string>& known, const ReaderIdentity& reader);
-
-    bool is_open() const { return clause_.empty(); }
+    bool is_open() const { return clauses_.empty(); }
 
     // Returns a query that has the same scores, and matches only what the reader may see.
     std::string on(std::string_view query) const;
 
 private:
-    std::string clause_;
+    std::vector<std::string> clauses_;
 };
 
 }  // namespace ds

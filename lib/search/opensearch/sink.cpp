@@ -101,6 +101,29 @@ public:
         write_state();
     }
 
+    // A cluster keeps a deleted document until all its replicas are known to have the deletion,
+    // which it checks twice a minute.
+    void compact() override {
+        constexpr Seconds longest_wait{120};
+        const auto deleted = [&] {
+            return client_.require("GET", "/_stats/docs")
+                .json["_all"]["total"]["docs"]["deleted"]
+                .integer();
+        };
+        client_.require("PUT", "/_settings", R"({"index.merge.policy.expunge_deletes_allowed":0})");
+        BackOff back_off(longest_wait);
+        do {
+            client_.require("POST", "/_flush?force=true");
+            require_all_shards(client_.require("POST", "/_forcemerge?only_expunge_deletes=true"));
+            refresh();
+            if (deleted() == 0) {
+                client_.require("POST", "/_flush?force=true");
+                return;
+            }
+        } while (back_off.wait());
+        client_.outage("it still keeps deleted documents on its disks");
+    }
+
 private:
     struct Item {
         std::string url;
@@ -282,8 +305,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<IndexSink> cluster_sink(const IndexAddress& address, std::string worker) {
-    return std::make_unique<ClusterSink>(parse_cluster_address(address), std::move(worker));
+std::unique_ptr<IndexSink> cluster_sink(const IndexAddress& address, std::string worker,
+                                        std::optional<Seconds> timeout) {
+    ClusterAddress parsed = parse_cluster_address(address);
+    parsed.timeout = timeout.value_or(parsed.timeout);
+    return std::make_unique<ClusterSink>(parsed, std::move(worker));
 }
 
 }  // namespace ds

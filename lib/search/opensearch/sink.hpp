@@ -6,7 +6,8 @@
 
 namespace ds {
 
-// `worker` is empty without --shard.
-std::unique_ptr<IndexSink> cluster_sink(const IndexAddress& address, std::string worker);
+// `worker` is empty without --shard. `timeout` overrides that of the address.
+std::unique_ptr<IndexSink> cluster_sink(const IndexAddress& address, std::string worker,
+                                        std::optional<Seconds> timeout = {});
 
 }  // namespace ds

@@ -127,7 +127,7 @@ void add_hits(const PageContext& context, const Results& results, size_t offset,
         Variables shown = page.add_item("hits");
         add_facts(context, hit, shown);
         shown.number("rank", ++offset).text("score", fmt::format("{:.3f}", hit.score));
-        shown.flag("has_snippet", !hit.snippet.text.empty());
+        shown.flag("has_snippet", !hit.snippet.text.empty()).flag("pinned", hit.is_pinned);
         add_snippet(hit.snippet, shown);
         add_missing(context, results, hit, shown);
         add_relatives(context, hit, shown);

@@ -1,0 +1,12 @@
+// Reads the directives that tune the order of hits.
+#pragma once
+
+#include "config/arguments.hpp"
+
+namespace ds {
+
+void read_pin(Arguments& a, Config& config);
+void read_boost(Arguments& a, Config& config);
+void read_weight(Arguments& a, Config& config);
+
+}  // namespace ds
