@@ -22,12 +22,17 @@ SETUP ?= yes
 CMAKE_FLAGS ?=
 FUZZ_SECONDS ?= 300
 OPENSEARCH ?= $(abspath $(BUILD))/opensearch
+# A folder with env/bin/llama-server and minilm.gguf, and a program that fills such a folder.
+MODEL ?= $(abspath build)/model
+MAKE_MODEL ?= ../shared/tools/make-minilm
+export DS_TEST_MODEL := $(MODEL)
 
 bin = $(abspath $(BUILD))/bin
 setup = $(if $(filter no,$(SETUP)),true,.ci/install-packages)
 # Installing these would start servers, so the tests only unpack them.
 unpacked = cgit dokuwiki krb5-admin-server krb5-kdc libapache2-mod-auth-gssapi mediawiki mediawiki-classes pgbouncer prometheus samba sn
-npm_packages = axe-core@4.14.1
+npm_packages = axe-core@4.14.1 @modelcontextprotocol/client@2.6.0
+make_model = $(if $(and $(wildcard $(MAKE_MODEL)),$(filter-out no,$(SETUP))),'$(MAKE_MODEL)' '$(MODEL)' >/dev/null,true)
 configure = cmake -S . -B '$(BUILD)' -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build '$(BUILD)' -j $(JOBS) --target
 
@@ -49,12 +54,14 @@ test:
 	@$(setup) build package test
 	@$(foreach name,$(if $(filter no,$(SETUP)),,$(unpacked)),.ci/unpack-package $(name) '$(BUILD)/$(name)' &&) true
 	@$(if $(filter no,$(SETUP)),true,.ci/install-npm-package '$(BUILD)/npm' $(npm_packages))
+	@$(make_model) || echo 'There is no embedding model, so its tests are skipped.'
 	@$(configure) -DDS_TESTS=ON >/dev/null
 	@$(compile) tools/all unit-tests fault
 	@DS_BUILD='$(abspath $(BUILD))' tests/run
 
 test-cluster: all
 	@$(setup) test
+	@$(make_model) || true
 	@$(if $(filter no,$(SETUP)),true,.ci/install-opensearch '$(OPENSEARCH)')
 	@DS_BUILD='$(abspath $(BUILD))' OPENSEARCH='$(OPENSEARCH)' tests/run cluster
 
@@ -76,8 +83,9 @@ fuzz:
 
 bench:
 	@$(setup) build test bench
+	@$(make_model)
 	@$(configure) -DDS_TESTS=ON >/dev/null
-	@$(compile) tools/all html-bench search-bench
+	@$(compile) tools/all html-bench search-bench vector-bench
 	@python3 tests/bench/bench.py --build '$(BUILD)' $(ONLY)
 
 lint:

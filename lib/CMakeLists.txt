@@ -59,6 +59,7 @@ ds_library(text USES base LINKS with_stemmer)
 ds_library(access USES base APART accounts.cpp file_rights.cpp)
 
 ds_library(tuning GLUE USES base url)
+ds_library(vectors USES base)
 ds_library(erasure GLUE USES base url)
 
 ds_library(record USES access base url LINKS with_simdjson APART decode.cpp json_value.cpp)
@@ -67,13 +68,15 @@ ds_library(query USES base text url)
 
 ds_library(scope USES base config record url)
 ds_library(media USES base config url)
-ds_library(index USES access base query record text tuning url)
+ds_library(index USES access base query record text tuning url vectors)
 
 ds_library(filter GLUE USES base config process record scope text url)
 ds_library(response USES base config media record scope url)
-ds_library(ledger USES access base media record scope url LINKS with_sqlite)
-ds_library(search USES base config erasure index media query record text url EXCEPT opensearch)
+ds_library(ledger USES access base media record scope url vectors LINKS with_sqlite)
+ds_library(search USES base config erasure index media query record text url vectors EXCEPT opensearch)
 
+ds_library(embed GLUE USES base config record search tuning vectors)
+target_include_directories(ds_embed SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 ds_library(extract USES base config media process record response scope text url
            LINKS with_expat ${DS_TAGLIB} EXCEPT ole
            APART archive/archive.cpp archive/members.cpp archive/unpacker.cpp html/forms.cpp
@@ -85,10 +88,10 @@ ds_library(source USES access base config extract media process record response 
 target_include_directories(ds_source SYSTEM PUBLIC ${CURL_INCLUDE_DIRS} ${SMBCLIENT_INCLUDE_DIRS})
 ds_library(source/sql USES base config record response text url
            LINKS with_sqlite PostgreSQL::PostgreSQL ${DS_MARIADB})
-ds_library(search/opensearch GLUE USES access base config erasure index query record search text url)
+ds_library(search/opensearch GLUE USES access base config erasure index query record search text url vectors)
 target_include_directories(ds_search_opensearch SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 
-ds_library(ingest GLUE USES base config erasure index ledger process response scope search search/opensearch url)
+ds_library(ingest GLUE USES base config erasure index ledger process record response scope search search/opensearch url)
 ds_library(guard GLUE USES access base config ledger record scope url)
 ds_library(archie USES access base config extract ledger media process scope source text url APART entries.cpp)
 
@@ -97,17 +100,18 @@ ds_library(bridge GLUE USES base config guard ingest ledger media process source
 
 ds_library(sweep GLUE USES access config crawl guard ledger media scope url)
 ds_library(report GLUE USES access base config crawl erasure guard ingest ledger record scope search search/opensearch text url EXCEPT status)
-ds_library(report/status GLUE USES base crawl erasure extract index ingest record search/opensearch text)
+ds_library(report/status GLUE USES base crawl erasure extract index ingest ledger record search/opensearch text)
 
-ds_library(supervise GLUE USES base config crawl guard ingest ledger process response scope sweep url)
+ds_library(supervise GLUE USES base config crawl embed guard ingest ledger process response scope sweep url)
 ds_library(dump GLUE USES archie base config erasure extract index ingest ledger query record report source text)
-ds_library(serve USES access archie base config extract index media query report/status search search/opensearch source text url
+ds_library(serve USES access archie base config extract index media query record report/status search search/opensearch source text url
            LINKS ${DS_MICROHTTPD})
 
-ds_library(cli GLUE USES access base config record EXCEPT erase fetch run search show APART stage.cpp)
+ds_library(cli GLUE USES access base config record EXCEPT embed erase fetch run search show APART stage.cpp)
+ds_library(cli/embed GLUE USES base cli embed ingest search url)
 ds_library(cli/erase GLUE USES base cli config crawl ingest url)
 ds_library(cli/fetch GLUE USES cli crawl ledger response)
-ds_library(cli/run GLUE USES base cli config crawl filter ledger process supervise)
+ds_library(cli/run GLUE USES base cli config crawl filter ingest ledger process supervise)
 ds_library(cli/search GLUE USES access base cli config query search text)
 ds_library(cli/show GLUE USES base cli cli/search ledger record search url)
 
@@ -123,7 +127,7 @@ configure_file(filter/ds-robotapi.pc.in ds-robotapi.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ds-robotapi.pc DESTINATION share/pkgconfig)
 
 file(GLOB assets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/serve
-     serve/*.html serve/*.css serve/*.js serve/words/*.txt)
+     serve/*.html serve/*.css serve/*.js serve/mcp/*.json serve/words/*.txt)
 foreach(asset IN LISTS assets)
     file(READ serve/${asset} bytes)
     string(APPEND asset_rows "{\"${asset}\", R\"asset(${bytes})asset\"},\n")

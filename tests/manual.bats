@@ -76,7 +76,7 @@ blocks() {
 
 # used_by PATH...: the targets whose headers these files include. Some subfolders are targets too.
 used_by() {
-    grep -hoP '^#include "\K(source/sql|search/opensearch|report/status|cli/(erase|fetch|run|search|show)|[a-z]+)(?=/)' "$@" | sort -u
+    grep -hoP '^#include "\K(source/sql|search/opensearch|report/status|cli/(embed|erase|fetch|run|search|show)|[a-z]+)(?=/)' "$@" | sort -u
 }
 
 # declared FILE START: the lower-case words of the CMake call that starts so.

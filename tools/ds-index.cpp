@@ -3,6 +3,7 @@
 
 #include "base/pages.hpp"
 #include "cli/command_line.hpp"
+#include "cli/embed/vector_stage.hpp"
 #include "cli/stage.hpp"
 #include "crawl/intake.hpp"
 #include "dump/restore.hpp"
@@ -17,6 +18,7 @@ struct IndexOptions {
     bool check = false;
     bool rebuild = false;
     bool compact = false;
+    bool vectors = false;
     bool force = false;
     bool receipts = false;
     bool restore = false;
@@ -79,6 +81,12 @@ Exit index_tool(const Context& context, const IndexOptions& options) {
     require_exclusive(
         {options.restore, options.check || options.compact, options.receipts && options.restore},
         "--restore, --check, --compact and --receipts");
+    require_exclusive({options.vectors, options.check || options.compact || options.rebuild ||
+                                            options.restore || options.receipts},
+                      "--vectors and the other options");
+    if (options.vectors) {
+        return index_vectors(context);
+    }
     if (options.force && !options.rebuild) {
         fail("--force needs --rebuild");
     }
@@ -131,13 +139,15 @@ int main(int argc, char** argv) {
     line.flag("--check", options.check, "Verify the whole store; read no input");
     line.flag("--rebuild", options.rebuild, "Rebuild the index from the ledger; read no input");
     line.flag("--compact", options.compact, "Remove all traces of deleted text; read no input");
+    line.flag("--vectors", options.vectors, "Store only the vectors that ds-embed has added");
     line.flag("--force", options.force, "Let --rebuild empty an index made by another ledger");
     line.flag("--restore", options.restore, "Read a dump, plain or compressed, instead of records");
     line.option("--shard", "K/N", options.shard, "Restore only the share of worker K of N");
     line.flag("--receipts", options.receipts,
               "Print what happened to each page, once it is stored");
     return line.run(argc, argv, [&](ds::Context& context) {
-        return options.restore && !options.check && !options.compact && !options.receipts
+        return options.restore && !options.check && !options.compact && !options.vectors &&
+                       !options.receipts
                    ? ds::restore_tool(context, options)
                    : ds::index_tool(context, options);
     });

@@ -4,6 +4,8 @@
 #include "cli/command_line.hpp"
 #include "crawl/start.hpp"
 #include "crawl/tickets.hpp"
+#include "ingest/index_feed.hpp"
+#include "ledger/vector_log.hpp"
 #include "report/stored.hpp"
 #include "source/lister.hpp"
 
@@ -14,6 +16,7 @@ struct ListOptions {
     bool due = false;
     bool follow = false;
     bool stored = false;
+    bool unembedded = false;
     bool fields = false;
     bool null_separated = false;
 };
@@ -49,8 +52,30 @@ void list_stored(const Context& context, bool with_fields, Lister& lister) {
     }
 }
 
+// Each page is read by itself, so that a slow reader does not keep the ledger's log in use.
+void list_unembedded(const Store& store, const Config& config, Lister& lister) {
+    Ledger ledger(store.ledger(), Ledger::Access::read);
+    const EmbedServer server = embed_server_for(store, config);
+    VectorLog vectors(ledger);
+    for (const PageId id :
+         vectors.lacking(server.url.empty() ? vectors.model().value_or(VectorModel()).name
+                                            : server.model_name())) {
+        ledger.begin_reading();
+        const Page page = ledger.find(id);
+        std::optional<Record> record = page.is_indexed() && ledger.is_intact(page)
+                                           ? std::optional(stored_record(ledger, page, true))
+                                           : std::nullopt;
+        ledger.commit();
+        if (record) {
+            record->op = Op::put;
+            lister.emit(*record);
+        }
+    }
+}
+
 Exit list_tool(const Context& context, const ListOptions& options) {
-    require_exclusive({options.due, options.stored}, "--due and --stored");
+    require_exclusive({options.due, options.stored, options.unembedded},
+                      "--due, --stored and --unembedded");
     require_exclusive({options.stored, !context.arguments.empty()}, "--stored and arguments");
     if ((options.follow && !options.due) || (options.fields && !options.stored)) {
         fail("{}", options.follow ? "--follow needs --due" : "--fields needs --stored");
@@ -62,6 +87,8 @@ Exit list_tool(const Context& context, const ListOptions& options) {
         list_due(context, config, options.follow, lister.output());
     } else if (options.stored) {
         list_stored(context, options.fields, lister);
+    } else if (options.unembedded) {
+        list_unembedded(context.store, config, lister);
     } else if (context.arguments.empty()) {
         fail(
             "name URLs, files or folders, give - to read names from standard input, or use --due "
@@ -91,6 +118,7 @@ int main(int argc, char** argv) {
     line.flag("--due", options.due, "List the URLs that are due in the run, with tickets");
     line.flag("--follow", options.follow, "With --due, keep listing until the crawl is done");
     line.flag("--stored", options.stored, "List what the ledger knows about each URL");
+    line.flag("--unembedded", options.unembedded, "List the stored documents that lack vectors");
     line.flag("--fields", options.fields, "With --stored, include the stored text");
     return line.run(argc, argv,
                     [&](ds::Context& context) { return ds::list_tool(context, options); });

@@ -3,13 +3,14 @@
 
 #include "cli/reader_option.hpp"
 #include "cli/search/answerer.hpp"
+#include "embed/query_meanings.hpp"
 #include "index/format/lost_pages.hpp"
 #include "search/opensearch/engine.hpp"
 
 namespace ds {
 namespace {
 
-// Replaces this process with the build of ds-query that can search a cluster and look up users.
+// Replaces this process with the build of ds-query that can reach servers and look up users.
 [[noreturn, maybe_unused]] void hand_over(char** argv, bool has_warned) {
     const Path program =
         std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
@@ -19,11 +20,11 @@ namespace {
         setenv("DS_RUN", "yes", 1);
     }
     execv(program.c_str(), argv);
-    fail_errno("cannot start {}, which searches clusters and looks up users", program.string());
+    fail_errno("cannot start {}, which reaches servers and looks up users", program.string());
 }
 
 Exit query_tool(const Context& context, const QueryOptions& options,
-                const ClusterOpener& open_cluster) {
+                const ClusterOpener& open_cluster, const MeaningOpener& open_meanings) {
     require_exclusive({options.batch, !context.arguments.empty()}, "--batch and a query");
     if (!options.batch && context.arguments.empty()) {
         fail("give a query, or --batch to read queries from standard input");
@@ -33,7 +34,7 @@ Exit query_tool(const Context& context, const QueryOptions& options,
                       "--count, --facets and --explain");
 
     survive_lost_pages();
-    return answer_queries(context, options, open_cluster);
+    return answer_queries(context, options, open_cluster, open_meanings);
 }
 
 }  // namespace
@@ -67,12 +68,14 @@ int main(int argc, char** argv) {
 #ifdef DS_WITH_CLUSTER
         options.reader = reader.look_up();
         const auto opener = ds::open_cluster;
+        const auto meanings = ds::open_meanings;
 #else
         if (reader.is_given()) {
             ds::hand_over(argv, false);
         }
         const auto opener = [argv](auto&&...) -> std::unique_ptr<ds::Engine> { ds::hand_over(argv, true); };
+const auto meanings = [argv](auto&&...) -> std::unique_ptr<ds::MeaningSource> { ds::hand_over(argv, true); };
 #endif
-        return ds::query_tool(context, options, opener);
+        return ds::query_tool(context, options, opener, meanings);
     });
 }

@@ -43,8 +43,8 @@ void confirm_clearing(const Context& context, std::span<const PlannedRun> plan) 
 Exit run_tool(Context& context, const CrawlOptions& options) {
     require_exclusive(
         {options.print, options.start, options.finish, options.clear, options.dry_run,
-         options.list_hooks, options.watch, options.tune},
-        "--print, --start, --finish, --dry-run, --list-hooks, --watch, --tune and -C");
+         options.list_hooks, options.watch, options.tune, options.embed},
+        "--print, --start, --finish, --dry-run, --list-hooks, --watch, --tune, --embed and -C");
     require_exclusive({options.watch, options.budget.has_value()}, "--watch and -n");
     require_exclusive({options.finish, !context.arguments.empty()}, "--finish and arguments");
     if (options.list_hooks) {
@@ -64,6 +64,9 @@ Exit run_tool(Context& context, const CrawlOptions& options) {
         return run_and_watch(context, options, run);
     }
     const std::vector<PlannedRun> plan = plan_or_report(context, options);
+    if (options.embed) {
+        return embed_only(plan, run);
+    }
     if (options.clear && !options.dont_ask && !options.force) {
         confirm_clearing(context, plan);
     }
@@ -102,6 +105,7 @@ int main(int argc, char** argv) {
               "After the run, index each change to a local folder at once");
     line.flag("--tune", options.tune,
               "Apply edits to pins, boosts, weights and synonyms; do not crawl");
+    line.flag("--embed", options.embed, "Only add the vectors that are missing; do not crawl");
     line.flag("--json", options.json, "Print the summary as JSON");
     line.option("--pipe", "COMMAND", options.pipe, "Use these stages between ds-list and ds-index");
     line.option("--lost", "fail|skip", options.lost,

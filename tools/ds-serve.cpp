@@ -5,6 +5,7 @@
 #include "cli/command_line.hpp"
 #include "cli/search/ranking_options.hpp"
 #include "cli/search/searched.hpp"
+#include "embed/query_meanings.hpp"
 #include "index/format/lost_pages.hpp"
 #include "process/signals.hpp"
 #include "serve/assets.hpp"
@@ -139,6 +140,8 @@ Exit serve_tool(const Context& context, const ServeOptions& options) {
     }
     Catalog catalog(domains, options.ranking.fresh_synonyms(context, config));
     SiteSettings settings = settings_from(options);
+    const auto meanings = open_meanings(config, catalog.domains().back().stores());
+    settings.meanings = meanings.get();
     settings.config_of = [&](const std::string& domain) {
         Context own = context;
         own.store.domain = domain.empty() ? domains.front().first : domain;

@@ -52,8 +52,9 @@ void check_domain_name(std::string_view name) {
 }
 
 Path lock_path(const Store& store, Role role) {
-    constexpr auto files = names_for<Role>("lock", "run.lock", "bridge.lock", "host.lock",
-                                           "sites.lock", "watcher.lock", "eraser.lock");
+    constexpr auto files =
+        names_for<Role>("lock", "run.lock", "bridge.lock", "host.lock", "sites.lock",
+                        "watcher.lock", "visitor.lock", "embedder.lock");
     return store.folder() / files[role];
 }
 
@@ -63,20 +64,33 @@ Fd lock_store(const Store& store, Role role) {
     constexpr std::chrono::milliseconds pause(10);
 
     constexpr auto tools = names_for<Role>("ds-index", "ds-run", "ds-bridge", "ds-run", "ds-sites",
-                                           "ds-run", "ds-erase");
+                                           "ds-run", "ds-erase", "ds-run");
 
     make_folders(store.folder());
     for (int attempt = 0; attempt < attempts; ++attempt) {
         if (auto lock = try_lock(lock_path(store, role))) {
             return std::move(*lock);
         }
-        for (const Role brief : {Role::watcher, Role::eraser}) {
+        for (const Role brief : {Role::watcher, Role::visitor}) {
             attempt = role != brief && is_locked(lock_path(store, brief)) ? 0 : attempt;
         }
         std::this_thread::sleep_for(pause);
     }
     throw Locked(fmt::format("{} is locked: another {} is using it; try again when that has ended",
                              store.folder().string(), tools[role]));
+}
+
+// The first check keeps a waiting visitor from making a second writer wait too.
+bool try_visit(const Store& store, const std::function<void()>& write) {
+    if (is_locked(lock_path(store, Role::writer))) {
+        return false;
+    }
+    const Fd visitor = wait_for_lock(lock_path(store, Role::visitor));
+    const std::optional<Fd> writer = try_lock(lock_path(store, Role::writer));
+    if (writer) {
+        write();
+    }
+    return writer.has_value();
 }
 
 }  // namespace ds

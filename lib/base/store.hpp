@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include <functional>
 #include "base/file.hpp"
 #include "base/strings.hpp"
 
@@ -33,6 +34,7 @@ struct Store {
     Path index_list() const { return folder() / "indexes"; }
 
     Path erasures() const { return folder() / "erased"; }
+    Path embed_key() const { return folder() / "embed-key"; }
     Path history() const { return folder() / "history"; }
 
     // The cookies and the deferred mirror exist only while a run is open.
@@ -53,12 +55,17 @@ void check_domain_name(std::string_view name);
 
 // Each role has its own lock. A writer is any process that changes documents. A run starts writers,
 // one after another. A host is the ds-run that runs an Indexer program, and it starts runs.
-enum class Role { writer, run, bridge, host, sites, watcher, eraser };
+enum class Role { writer, run, bridge, host, sites, watcher, visitor, embedder };
 
 Path lock_path(const Store& store, Role role);
 
-// Takes the lock for the role. Throws Locked if another process holds it. A watcher and an eraser
-// hold their own locks only while they write, and during that time the others wait instead.
+// Takes the lock for the role. Throws Locked if another process holds it. A watcher holds its
+// own lock only while it writes, and during that time the others wait instead. So does a visitor,
+// which is ds-erase or a ds-index that adds vectors.
 Fd lock_store(const Store& store, Role role);
+
+// Calls `write` with the writer lock, as a visitor, unless another process holds that lock. Returns
+// whether `write` was called.
+bool try_visit(const Store& store, const std::function<void()>& write);
 
 }  // namespace ds

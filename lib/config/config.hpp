@@ -265,6 +265,7 @@ struct Config {
     std::optional<bool> stemming;
     std::vector<Path> synonym_files;
     Tuning tuning;
+    std::optional<Secret> embed_key;
     size_t max_doc_size = size_t{64} << 20;
     size_t index_memory = size_t{128} << 20;
     size_t connections = 32;

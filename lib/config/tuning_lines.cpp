@@ -1,6 +1,7 @@
 #include "config/tuning_lines.hpp"
 
 #include "text/words.hpp"
+#include "url/url.hpp"
 #include "url/wildcard.hpp"
 
 namespace ds {
@@ -56,6 +57,40 @@ void read_weight(Arguments& a, Config& config) {
     std::string& weights = config.tuning.weights;
     weights += fmt::format("{}{}={}", weights.empty() ? "" : ",", section,
                            read_factor(a, 0, highest_weight));
+}
+
+// People give the server, its API or the route itself.
+void read_embed(Arguments& a, Config& config) {
+    std::optional<Url> url = parse_url(a.word());
+    if (!url || !traits_of(url->text()).is_web_site) {
+        a.reject("the first argument must be the server's address, such as http://127.0.0.1:8081");
+    }
+    if (!url->user.empty() || !url->password.empty()) {
+        a.reject("the address is kept with the index, so it cannot hold a login; use EmbedKey");
+    }
+    url->path.resize(url->path.find_last_not_of('/') + 1);
+    if (!url->path.ends_with("/embeddings")) {
+        url->path += url->path.ends_with("/v1") ? "/embeddings" : "/v1/embeddings";
+    }
+    config.tuning.embed.url = url->text();
+    config.tuning.embed.model = a.word();
+}
+
+void read_embed_key(Arguments& a, Config& config) {
+    config.embed_key = a.secret();
+    if (config.embed_key &&
+        !(config.embed_key->text.starts_with("${") && config.embed_key->text.ends_with('}'))) {
+        a.reject("do not write the key itself here, but ${env:NAME} or ${file:PATH}");
+    }
+}
+
+// A prefix such as "query:" is meant to be followed by a space.
+void read_embed_prefix(Arguments& a, Config& config) {
+    const auto spaced = [](std::string text) {
+        return text.empty() || is_space(text.back()) ? text : text + ' ';
+    };
+    config.tuning.embed.query_prefix = spaced(a.word());
+    config.tuning.embed.document_prefix = a.left() > 0 ? spaced(a.word()) : "";
 }
 
 }  // namespace ds

@@ -5,6 +5,7 @@
 #include "guard/feed_settle.hpp"
 #include "guard/withdrawals.hpp"
 #include "ingest/purge.hpp"
+#include "ingest/record_vectors.hpp"
 #include "record/json.hpp"
 #include "url/identity.hpp"
 
@@ -172,6 +173,9 @@ void Intake::take(const Record& record) {
     const bool is_erased = record.kind != PageKind::control && !erasures_.empty() &&
                            erasures_.covers(identity_of(record.url));
     const Outcome outcome = is_erased ? settle(erased_record(record)) : settle(record);
+    if (auto vectors = vectors_in(record.unknown)) {
+        store_vectors(ledger_, identity_of(record.url), std::move(*vectors));
+    }
     if (write_receipts_) {
         write_receipts(record, outcome, receipts_);
     }

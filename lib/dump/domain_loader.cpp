@@ -3,6 +3,7 @@
 #include "base/log.hpp"
 #include "config/shard.hpp"
 #include "ingest/purge.hpp"
+#include "ingest/record_vectors.hpp"
 #include "ledger/feed_log.hpp"
 #include "ledger/format_1.hpp"
 #include "ledger/rights_log.hpp"
@@ -204,6 +205,9 @@ void DomainLoader::take_page(Record record) {
         }
     }
     ledger_.apply(update);
+    if (auto vectors = vectors_in(unknown)) {
+        store_vectors(ledger_, page.url, std::move(*vectors));
+    }
 }
 
 void DomainLoader::take_site(const JsonValue& json) {

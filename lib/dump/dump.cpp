@@ -5,6 +5,7 @@
 #include "dump/format.hpp"
 #include "erasure/erasures.hpp"
 #include "ingest/index_feed.hpp"
+#include "ingest/record_vectors.hpp"
 #include "ledger/feed_log.hpp"
 #include "ledger/rights_log.hpp"
 #include "record/json.hpp"
@@ -168,6 +169,10 @@ private:
         record.unknown = {{"kind", "\"page\""},
                           {"seed", std::to_string(seed_of(page.url))},
                           {"state", state_of(page)}};
+        if (const Vectors vectors = Vectors::unpack(VectorLog(ledger_).current(page.url));
+            vectors.model.dimensions > 0) {
+            set_vectors(record, vectors);
+        }
         encode(record, output_.buffer());
         output_.end_checked_line();
         if (progress_.due()) {

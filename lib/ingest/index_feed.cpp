@@ -88,6 +88,12 @@ std::optional<Manifest> index_model(const Store& store) {
     return list ? std::move(list->model) : folder_sink(store.index(), 0)->manifest();
 }
 
+EmbedServer embed_server_for(const Store& store, const Config& config) {
+    return config.tuning.embed.url.empty() && config.file.empty()
+               ? index_model(store).value_or(Manifest()).tuning.embed
+               : config.tuning.embed;
+}
+
 void require_own_indexes(const Ledger& ledger, const Store& store, const Config& config) {
     for (const IndexAddress& address : written_indexes(store, config)) {
         try {
@@ -120,6 +126,7 @@ IndexFeed::IndexFeed(Ledger& ledger, const Store& store, const Config& config, S
     }
     keep_list(store, unless_damaged(start, [&] { return remembered_indexes(store); }),
               {addresses, model_});
+    remember_embed_key(store, config);
 }
 
 void IndexFeed::attempt(Target& target, const std::function<void(Target&)>& step) {
@@ -207,7 +214,7 @@ bool IndexFeed::feed_chunk(Target& target) {
     last_seen_ = std::max(last_seen_, target.fed);
     size_t bytes = 0;
     for (const Change& change : *changes) {
-        bytes += change.blob.size();
+        bytes += change.blob.size() + change.vectors.size();
     }
     *target.backlog_bytes += bytes;
     target.worker->submit([&target, changes, bytes] {
@@ -215,7 +222,7 @@ bool IndexFeed::feed_chunk(Target& target) {
             if (!change.damaged && target.share.has(change.url)) {
                 target.sink->apply(change.number, std::move(change.url), std::move(change.blob),
                                    {change.source, change.modified, std::move(change.relatedness),
-                                    change.rights.text(), change.has_file_rights});
+                                    change.rights.text(), change.has_file_rights, change.vectors});
             }
         }
         *target.backlog_bytes -= bytes;

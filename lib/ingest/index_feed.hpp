@@ -18,6 +18,10 @@ std::unique_ptr<IndexSink> open_sink(const IndexAddress& address, const Store& s
 // Returns the settings and synonyms that the store's indexes were last given.
 std::optional<Manifest> index_model(const Store& store);
 
+// Returns the Embed line of the configuration. Without a configuration file, the line that the
+// indexes were last given applies. The URL is empty if there is none.
+EmbedServer embed_server_for(const Store& store, const Config& config);
+
 // Throws if any reachable index was built from another ledger. Changes nothing.
 void require_own_indexes(const Ledger& ledger, const Store& store, const Config& config);
 

@@ -15,6 +15,7 @@
 #include "ledger/page_rights.hpp"
 #include "ledger/rights_log.hpp"
 #include "ledger/schema.hpp"
+#include "ledger/vector_log.hpp"
 #include "record/document.hpp"
 
 namespace ds {
@@ -392,6 +393,9 @@ void Ledger::apply(Update& update) {
     if (writes) {
         write_document(page, update.document);
     }
+    if (writes && update.document.empty()) {
+        database_.run("DELETE FROM embedding WHERE page = ?", page.id);
+    }
     save(page);
     if (update.links) {
         database_.run("REPLACE INTO outlink VALUES (?, ?)", page.id, Blob{*update.links});
@@ -436,6 +440,8 @@ std::vector<Change> Ledger::changes_after(uint64_t watermark, size_t bytes) {
 
     LinkText link_text(*this);
     const bool has_links = !link_text.is_empty();
+    VectorLog vectors(*this);
+    const bool has_vectors = vectors.model().has_value();
     std::vector<Change> changes;
     Statement row =
         database_.query("SELECT * FROM document WHERE change > ? ORDER BY change", watermark);
@@ -453,7 +459,10 @@ std::vector<Change> Ledger::changes_after(uint64_t watermark, size_t bytes) {
         if (d.shown != 0 && has_links) {
             change.relatedness.citations = link_text.citations_of(d.url, change.rights);
         }
-        taken += sizeof(Change) + changes.back().url.size() + changes.back().blob.size();
+        if (d.shown != 0 && has_vectors) {
+            change.vectors = vectors.current(change.url);
+        }
+        taken += sizeof(Change) + change.url.size() + change.blob.size() + change.vectors.size();
     }
     return changes;
 }

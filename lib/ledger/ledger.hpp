@@ -32,6 +32,7 @@ struct Change {
     Relatedness relatedness;
     Rights rights;
     bool has_file_rights = false;
+    std::string vectors;  // from Vectors::pack()
 };
 
 // Throws if the store has an index but no ledger. An empty ledger beside that index would invite a
@@ -137,6 +138,7 @@ private:
     friend class RunLog;
     friend class RunNotes;
     friend class SiteLog;
+    friend class VectorLog;
 
     // What the parts of a mailbox or the like take from it.
     struct Inheritance {

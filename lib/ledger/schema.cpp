@@ -23,6 +23,9 @@ std::span<const Table> ledger_tables() {
         {"document",
          "(change INTEGER PRIMARY KEY, shown, url, source, modified, content, checksum)"},
 
+        // A page's vectors count only while its hash is their basis. Older ones stay for reuse.
+        {"embedding", "(page INTEGER PRIMARY KEY, basis, vectors)"},
+        {"vector_model", "(model)"},
         {"source",
          "(id INTEGER PRIMARY KEY AUTOINCREMENT, name UNIQUE, subject, config, standing, pipe)"},
         // The Access line that was last applied to a source, or to a site of ds-sites.
@@ -80,7 +83,8 @@ std::string_view ledger_indexes() {
         CREATE INDEX IF NOT EXISTS block ON name_keys (listing);
         CREATE TRIGGER IF NOT EXISTS forget AFTER DELETE ON page BEGIN
             DELETE FROM outlink WHERE page = old.id;
-            DELETE FROM visit WHERE page = old.id;
+            DELETE FROM embedding WHERE page = old.id;
+    DELETE FROM visit WHERE page = old.id;
             DELETE FROM queue WHERE page = old.id;
             DELETE FROM held WHERE id = old.id;
         END;

@@ -7,6 +7,7 @@
 #include "erasure/erasures.hpp"
 #include "guard/held_updates.hpp"
 #include "ingest/index_feed.hpp"
+#include "ledger/vector_log.hpp"
 #include "report/why_word.hpp"
 #include "scope/litter.hpp"
 #include "scope/session_ids.hpp"
@@ -316,7 +317,17 @@ Explanation explain(const Store& store, const Config& config, const std::string&
     Explainer explainer(log, config);
     const Page page = explainer.find(argument);
     Explanation explanation = explainer.explain(page);
-    add_tuning(stored_tuning(store), explanation);
+    const Tuning tuning = stored_tuning(store);
+    add_tuning(tuning, explanation);
+    if (const Vectors vectors = Vectors::unpack(VectorLog(ledger).current(page.url));
+        vectors.model.dimensions > 0) {
+        explanation.facts.emplace_back(
+            "vectors", fmt::format("for {}, from {}", counted(vectors.keys.size(), "passage"),
+                                   vectors.model.name));
+    } else if (!tuning.embed.url.empty() && page.is_indexed()) {
+        explanation.facts.emplace_back(
+            "vectors", "none yet, so only its words find it; the next run adds them");
+    }
     if (reader && page.has_document()) {
         explanation.facts.emplace_back("reader", explain_reader(page, *reader));
     }

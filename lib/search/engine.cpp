@@ -172,4 +172,10 @@ std::vector<SynonymList> read_synonyms(std::span<const Path> files) {
     return lists;
 }
 
+void fail_for_other_model() {
+    fail(
+        "the server's model is not the one that the index's vectors are from; \"ds-run --embed\" "
+        "makes new vectors");
+}
+
 }  // namespace ds

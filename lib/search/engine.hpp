@@ -9,6 +9,7 @@
 #include "search/hit.hpp"
 #include "search/places.hpp"
 #include "search/word_list.hpp"
+#include "vectors/vectors.hpp"
 
 namespace ds {
 
@@ -50,6 +51,22 @@ private:
     const SearchOptions& options_;
 };
 
+struct CloseDocument {
+    std::string url;
+    size_t passage = 0;
+    float similarity = 0;
+};
+
+struct MeaningQuery {
+    const VectorModel& model;
+    const UnitVector& vector;
+    const std::optional<Query>& condition;  // what every document must match
+    // A cluster looks only among the best hits of this search.
+    const Query& words;
+    const SearchOptions& options;
+    size_t count;
+};
+
 // Threads may share an engine. Rather than give a partial answer, it throws an Error with exit
 // status 75.
 class Engine : public std::enable_shared_from_this<Engine> {
@@ -82,6 +99,13 @@ public:
 
     // Returns up to most_known_words words, the likeliest first.
     virtual std::vector<KnownWord> words(const WordPattern& pattern) const = 0;
+
+    // Returns false only if it is certain that no document has vectors.
+    virtual bool may_have_vectors() const = 0;
+
+    // Returns the closest documents, in no order. Each index gives up to `count`. Throws if the
+    // indexes have only vectors of another model.
+    virtual std::vector<CloseDocument> closest(const MeaningQuery& query) const = 0;
 
     // Returns null unless all indexes are embedded. Explanations need the snapshot.
     virtual const Snapshot* embedded() const { return nullptr; }
@@ -141,5 +165,7 @@ std::shared_ptr<const Engine> open_engine(std::span<const IndexPlace> places,
 
 // Throws if a file cannot be read or is malformed.
 std::vector<SynonymList> read_synonyms(std::span<const Path> files);
+
+[[noreturn]] void fail_for_other_model();
 
 }  // namespace ds

@@ -160,6 +160,20 @@ public:
         return all;
     }
 
+    bool may_have_vectors() const override {
+        return std::ranges::any_of(members_, [](const FederationMember& member) {
+            return member.engine->may_have_vectors();
+        });
+    }
+
+    std::vector<CloseDocument> closest(const MeaningQuery& query) const override {
+        std::vector<CloseDocument> all;
+        for (const FederationMember& member : members_) {
+            std::ranges::move(member.engine->closest(query), std::back_inserter(all));
+        }
+        return all;
+    }
+
     void require_unchanged() const override {
         for (const FederationMember& member : members_) {
             member.engine->require_unchanged();

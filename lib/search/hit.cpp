@@ -58,6 +58,13 @@ void give_title(Hit& hit, std::string_view title) {
 
 void HitFinisher::finish(Hit& hit, std::string_view blob) {
     count_work(blob.size());
+    const std::vector<Lift>& meanings = options_.steering.meanings;
+    if (const auto lift = std::ranges::find(meanings, hit.url, &Lift::url);
+        lift != meanings.end() && lift->admits &&
+        (!hit.findings.missing.empty() ||
+         2 * lift->score * boost_factor(options_.steering.boosts, hit.url) > hit.score)) {
+        hit.findings.closest = lift->passage;
+    }
     if (!blob.empty()) {
         // Untouched memory is free, while a buffer that moves as it grows touches new pages each
         // time.
@@ -81,7 +88,8 @@ void HitFinisher::finish(Hit& hit, std::string_view blob) {
             hit.blocks = shown_blocks(document, sought(), hit.snippet.landing.at);
         }
         if (options_.passages > 0) {
-            hit.passages = best_passages(document, sought(), options_.passages);
+            hit.passages =
+                best_passages(document, sought(), options_.passages, hit.findings.closest);
         }
     }
     hit.link = link_to(hit.url, hit.snippet.landing);

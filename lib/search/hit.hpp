@@ -47,6 +47,8 @@ struct Hit {
     std::string cluster_id;
 };
 
+class MeaningSource;
+
 struct SearchOptions {
     size_t count = 10;
     size_t offset = 0;
@@ -65,7 +67,8 @@ struct SearchOptions {
     std::vector<std::string> languages;  // the codes of those that the reader prefers, in order
     const StringMap<DocumentKind>* kind_names = nullptr;  // more names for type:, by kind_key()
 
-    Steering steering;  // filled in by the search service
+    MeaningSource* meanings = nullptr;  // without it, a loose search goes by words alone
+    Steering steering;                  // filled in by the search service
 
     // A strict search makes one hit only of the identical documents of one source.
     Kinships kinships() const {

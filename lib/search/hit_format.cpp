@@ -201,6 +201,9 @@ void write_hit(const Hit& hit, const HitStyle& style, JsonWriter& json) {
     if (hit.is_pinned) {
         json.member("pinned", true);
     }
+    if (hit.findings.closest) {
+        json.member("by_meaning", true);
+    }
     if (style.loose) {
         write_strings(hit.findings.missing, json.key("missing"));
     }

@@ -50,9 +50,11 @@ public:
           probe_(engine, options),
           text_(with_plain_marks(text)) {}
 
-    LooseQuery run() {
+    LooseQuery run(Repairs repairs) {
         parse();
-        repair_terms();
+        if (repairs == Repairs::allowed) {
+            repair_terms();
+        }
         note_exclusions();
         if (!settle() && !retry(&Loosener::open_ends) && !retry(&Loosener::add_margins) &&
             !retry(&Loosener::open_ends_in_margins)) {
@@ -370,8 +372,9 @@ private:
 
 }  // namespace
 
-LooseQuery loosen(const Engine& engine, std::string_view text, const SearchOptions& options) {
-    return Loosener(engine, text, options).run();
+LooseQuery loosen(const Engine& engine, std::string_view text, const SearchOptions& options,
+                  Repairs repairs) {
+    return Loosener(engine, text, options).run(repairs);
 }
 
 }  // namespace ds

@@ -13,6 +13,9 @@ struct LooseQuery {
     Loosening loosening;
 };
 
-LooseQuery loosen(const Engine& engine, std::string_view text, const SearchOptions& options);
+enum class Repairs { allowed, none };
+
+LooseQuery loosen(const Engine& engine, std::string_view text, const SearchOptions& options,
+                  Repairs repairs = Repairs::allowed);
 
 }  // namespace ds

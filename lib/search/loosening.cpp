@@ -25,7 +25,7 @@ void write_words(JsonWriter& json, std::string_view key, std::span<const std::st
 
 bool Loosening::is_loosened(bool some_lack_words) const {
     return !corrected.empty() || !starts.empty() || !ends.empty() || lacks_words || margins ||
-           some_lack_words;
+           some_lack_words || by_meaning;
 }
 
 std::vector<std::string> Loosening::statements(bool some_lack_words) const {
@@ -47,6 +47,12 @@ std::vector<std::string> Loosening::statements(bool some_lack_words) const {
     if (margins) {
         all.emplace_back("nothing else matched, so the menus and footers of pages were searched");
     }
+    if (by_meaning) {
+        all.emplace_back("some hits were found by their meaning");
+    }
+    if (!meaning_trouble.empty()) {
+        all.emplace_back("the search by meaning is not available, so only the words were searched");
+    }
     if (!excluded.empty()) {
         all.push_back("a minus sign leaves out the documents that have " + in_quotes(excluded) +
                       "; to find those instead, search for: " + unexcluded);
@@ -60,6 +66,9 @@ void Loosening::write(JsonWriter& json, bool some_lack_words) const {
     write_words(json, "starts", starts);
     write_words(json, "ends", ends);
     json.member("missing", lacks_words || some_lack_words).member("margins", margins);
+    if (by_meaning || !meaning_trouble.empty()) {
+        json.member("meaning", by_meaning ? "used" : "unavailable");
+    }
     write_words(json, "excluded", excluded);
     json.optional("unexcluded", unexcluded);
     write_words(json, "statements", statements(some_lack_words));

@@ -15,6 +15,8 @@ struct Loosening {
     bool margins = false;               // the words are only in the margins of pages
     std::vector<std::string> excluded;  // what follows each minus sign
     std::string unexcluded;             // the query that searches for those words instead
+    bool by_meaning = false;            // a hit that is shown owes its place to its meaning
+    std::string meaning_trouble;        // why the search went by words alone, despite an Embed line
 
     // Returns a sentence for each step, without a capital and a full stop. `some_lack_words` is
     // true if a hit that is shown lacks a word.

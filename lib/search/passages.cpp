@@ -2,6 +2,9 @@
 
 #include "base/utf8.hpp"
 #include "index/format/bm25.hpp"
+#include "index/write/indexed.hpp"
+#include "query/weights.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
@@ -143,9 +146,22 @@ bool may_give_passages(const Passage& passage, bool has_body, const Sought& soug
             !passage.section.starts_with("url."));
 }
 
+std::string text_without_body(const Document& document) {
+    std::string text;
+    for (const Passage& passage : document.passages) {
+        if (default_weight(passage.section) > 0 &&
+            !is_one_of(passage.section, {"title", "headings"}) &&
+            !passage.section.starts_with("url.")) {
+            text += fmt::format("{}: {}\n", passage.section, passage.text);
+        }
+    }
+    return text;
+}
+
 }  // namespace
 
-std::vector<BestPassage> best_passages(const Document& document, Sought& sought, size_t count) {
+std::vector<BestPassage> best_passages(const Document& document, Sought& sought, size_t count,
+                                       std::optional<size_t> closest) {
     const std::string_view body = document.first("body");
     std::vector<BestPassage> best;
     for (const Passage& passage : document.passages) {
@@ -157,6 +173,9 @@ std::vector<BestPassage> best_passages(const Document& document, Sought& sought,
         const BodyLayout layout(passage.text, blocks, is_body ? document.first("title") : "");
         std::vector<Stretch> stretches = Cutter(layout, blocks).cut();
         score_stretches(stretches, passage, layout, sought);
+        if (is_body && closest && *closest < stretches.size()) {
+            stretches[*closest].score += 1 + std::ranges::max(stretches, {}, &Stretch::score).score;
+        }
 
         std::ranges::stable_sort(stretches, std::greater(), &Stretch::score);
         stretches.resize(std::min(stretches.size(), count));
@@ -174,6 +193,39 @@ std::vector<BestPassage> best_passages(const Document& document, Sought& sought,
         std::ranges::count_if(best, [](const auto& one) { return one.score > 0; });
     best.resize(std::min({best.size(), count, std::max<size_t>(matching, 1)}));
     return best;
+}
+
+std::vector<std::string> embedded_texts(const Document& document, std::string_view url) {
+    std::string title = without_seams(utf8_prefix(shown_title(document), longest_heading));
+    title = title.empty() && traits_of(url).has_file_names ? file_name(url) : title;
+
+    const std::string_view body = document.first("body");
+    const std::string others = body.empty() ? text_without_body(document) : "";
+    const std::string_view text = body.empty() ? others : body;
+    const Blocks blocks = blocks_fitting(document.blocks(), body);
+    const BodyLayout layout(text, blocks);
+    const std::vector<Stretch> stretches = Cutter(layout, blocks).cut();
+
+    std::vector<std::string> texts;
+    for (const Stretch& one :
+         std::span(stretches).first(std::min(stretches.size(), most_embedded_passages))) {
+        const std::string lines = lines_of(one.span, text, blocks);
+        const std::string heading =
+            one.heading.begin < one.span.begin
+                ? without_seams(utf8_prefix(one.heading.of(text), longest_heading))
+                : "";
+        texts.push_back((title.empty() || lines.starts_with(title) ? "" : title + '\n') +
+                        (heading.empty() || heading == title ? "" : heading + '\n') + lines);
+    }
+    if (texts.empty() && !title.empty()) {
+        texts.push_back(title);
+    }
+    return texts;
+}
+
+std::optional<Span> passage_span(const BodyLayout& layout, size_t number) {
+    const std::vector<Stretch> stretches = Cutter(layout, layout.blocks()).cut();
+    return number < stretches.size() ? std::optional(stretches[number].span) : std::nullopt;
 }
 
 }  // namespace ds

@@ -17,7 +17,18 @@ struct BestPassage {
 };
 
 // Returns up to `count` passages that do not overlap, the best first. If no passage has a term of
-// the query, returns the first passage.
-std::vector<BestPassage> best_passages(const Document& document, Sought& sought, size_t count);
+// the query, returns the first passage. `closest` is the number of one that is to come first.
+std::vector<BestPassage> best_passages(const Document& document, Sought& sought, size_t count,
+                                       std::optional<size_t> closest = {});
+
+// The most passages of one document that get vectors.
+constexpr size_t most_embedded_passages = 2000;
+
+// Returns the text that a model gets for each passage, which starts with the title and the heading.
+// A document without a body, such as a row of a table, has its other sections as its text.
+std::vector<std::string> embedded_texts(const Document& document, std::string_view url);
+
+// Returns where the passage with this number is in the body, which `layout` describes.
+std::optional<Span> passage_span(const BodyLayout& layout, size_t number);
 
 }  // namespace ds

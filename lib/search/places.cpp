@@ -149,4 +149,28 @@ std::vector<IndexPlace> find_indexes(std::span<const SearchedStore> stores) {
     return places;
 }
 
+void remember_embed_key(const Store& store, const Config& config) {
+    if (config.embed_key) {
+        std::string bytes;
+        put_string(bytes, config.tuning.embed.url);
+        put_string(bytes, config.embed_key->text);
+        put_string(bytes, std::filesystem::absolute(config.embed_key->folder / ".").native());
+        CheckedFileWriter(store.embed_key()).finish(bytes);
+    } else if (!config.file.empty()) {
+        std::filesystem::remove(store.embed_key());
+    }
+}
+
+std::optional<Secret> remembered_embed_key(const Store& store, const std::string& server) {
+    if (std::error_code ignored; !std::filesystem::exists(store.embed_key(), ignored)) {
+        return std::nullopt;
+    }
+    const std::string bytes = read_root(store.embed_key());
+    ByteReader reader(bytes);
+    if (reader.string() != server) {
+        return std::nullopt;
+    }
+    return Secret{std::string(reader.string()), reader.string(), {"EmbedKey"}};
+}
+
 }  // namespace ds

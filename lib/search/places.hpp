@@ -43,4 +43,9 @@ struct IndexPlace {
 // missing.
 std::vector<IndexPlace> find_indexes(std::span<const SearchedStore> stores);
 
+// The store, but not its index, remembers where the key of the Embed server is. Whoever gives
+// somebody an index could otherwise have any file or variable sent to any server.
+void remember_embed_key(const Store& store, const Config& config);
+std::optional<Secret> remembered_embed_key(const Store& store, const std::string& server);
+
 }  // namespace ds

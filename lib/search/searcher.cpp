@@ -1,6 +1,7 @@
 #include "search/searcher.hpp"
 
 #include <set>
+#include "index/match/nearest.hpp"
 
 namespace ds {
 namespace {
@@ -138,6 +139,42 @@ void Searcher::each_section(const SectionVisitor& visit) const {
 
 std::unique_ptr<Search> Searcher::search(const Query& query, const SearchOptions& options) const {
     return std::make_unique<EmbeddedSearch>(snapshot_, query, options);
+}
+
+bool Searcher::may_have_vectors() const {
+    return std::ranges::any_of(snapshot_.segments(), [](const LiveSegment& live) {
+        return live.segment().vectors().has_value();
+    });
+}
+
+std::vector<CloseDocument> Searcher::closest(const MeaningQuery& query) const {
+    const VectorQuery vector(query.vector);
+    std::optional<Plan> plan;
+    if (query.condition) {
+        plan.emplace(snapshot_, *query.condition);
+    }
+
+    std::vector<CloseDocument> found;
+    bool has_model = false;
+    for (size_t i = 0; i < snapshot_.segments().size(); ++i) {
+        const LiveSegment& live = snapshot_.segments()[i];
+        if (const auto& column = live.segment().vectors();
+            !column || !column->model().is_same_as(query.model)) {
+            continue;
+        }
+        has_model = true;
+        if (const MatcherPtr condition = plan ? plan->matcher(i, Scoring::none) : nullptr;
+            condition || !plan) {
+            for (const NearDoc& near : nearest_docs(live, vector, condition.get(), query.count)) {
+                found.push_back(
+                    {std::string(live.segment().url(near.doc)), near.passage, near.similarity});
+            }
+        }
+    }
+    if (!has_model && may_have_vectors()) {
+        fail_for_other_model();
+    }
+    return found;
 }
 
 }  // namespace ds

@@ -26,6 +26,8 @@ public:
     std::vector<KnownWord> words(const WordPattern& pattern) const override {
         return words_in(snapshot_, pattern);
     }
+    bool may_have_vectors() const override;
+    std::vector<CloseDocument> closest(const MeaningQuery& query) const override;
     const Snapshot* embedded() const override { return &snapshot_; }
     void require_unchanged() const override { snapshot_.require_unchanged(); }
 

@@ -5,6 +5,7 @@
 #include "search/admission.hpp"
 #include "search/completion.hpp"
 #include "search/loose.hpp"
+#include "search/meaning.hpp"
 #include "search/pins.hpp"
 #include "search/suggest.hpp"
 
@@ -74,6 +75,9 @@ Answers::Answers(const Collection& collection, std::string_view text, const Sear
     const Tuning& tuning = engine.tuning();
     options_.weights.set_defaults(tuning.weights);
     LooseQuery parsed = parse_or_refuse(engine, text, options_);
+    if (options.loose) {
+        options_.steering.meanings = lifts_by_meaning(engine, text, options_, parsed);
+    }
     query_ = std::move(parsed.query);
     loosening_ = std::move(parsed.loosening);
     if (!parsed.language.empty()) {
@@ -102,6 +106,7 @@ void Answers::each_hit(const std::function<void(Hit&)>& visit) {
         if (hit.is_pinned) {
             hit.findings.missing.clear();
         }
+        loosening_.by_meaning = loosening_.by_meaning || hit.findings.closest;
         some_lack_words_ = some_lack_words_ || !hit.findings.missing.empty();
         visit(hit);
     });

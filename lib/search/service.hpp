@@ -107,15 +107,16 @@ public:
 
     // Calls `answer` with what the reader sees of the current indexes, and returns its result. If
     // their files are overwritten meanwhile, the result is dropped and `answer` is called again
-    // with the new indexes.
+    // with the new indexes. A null reader sees everything.
     template <class Answer>
-    auto consult(const ReaderIdentity& reader, Answer answer) {
+    auto consult(const ReaderIdentity* reader, Answer answer) {
         constexpr int most_attempts = 3;
         for (int attempt = 1;; ++attempt) {
             const std::shared_ptr<const Collection> collection = current();
             try {
-                return from_unchanged(collection->engine(),
-                                      [&] { return answer(collection->seen_by(reader)); });
+                return from_unchanged(collection->engine(), [&] {
+                    return answer(reader == nullptr ? collection : collection->seen_by(*reader));
+                });
             } catch (const Overwritten&) {
                 if (attempt == most_attempts) {
                     throw;

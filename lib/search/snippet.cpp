@@ -5,6 +5,7 @@
 
 #include "base/utf8.hpp"
 #include "index/write/definitions.hpp"
+#include "search/passages.hpp"
 
 namespace ds {
 namespace {
@@ -68,17 +69,22 @@ private:
 
     Choice best_in(const Passage& passage, const BodyLayout& layout);
     Choice best_of_all(const Document& document, const BodyLayout& body_layout);
+    Span core_of(Span passage, const BodyLayout& layout);
     std::optional<size_t> definition_in(const Document& document, const BodyLayout& layout) const;
 
     Sought& sought_;
     std::vector<Merit> merits_;
     Merit full_merit_ = 0;  // of the terms that a passage should have
     bool defines_;
+    std::optional<size_t> closest_;
 };
 
 // The whole document is about the words in its title, so the other words choose the passage.
 SnippetMaker::SnippetMaker(Sought& sought, const TermFindings& findings, std::string_view title)
-    : sought_(sought), merits_(sought.merits), defines_(findings.defines) {
+    : sought_(sought),
+      merits_(sought.merits),
+      defines_(findings.defines),
+      closest_(findings.closest) {
     constexpr Merit title_discount = 8;
     std::vector<bool> in_title(merits_.size());
     sought.spotter.each_match(title, "title", [&](const Spotter::Match& match) {
@@ -178,6 +184,22 @@ SnippetMaker::Choice SnippetMaker::best_of_all(const Document& document,
     return best;
 }
 
+// Without a word of the query, the passage is shown from its first prose on.
+Span SnippetMaker::core_of(Span passage, const BodyLayout& layout) {
+    const Passage part{"body", passage.of(layout.text())};
+    if (const Choice best = best_in(part, BodyLayout(part.text));
+        best.merit > 0 && layout.fitness_at(passage.begin + best.span.begin) == Fitness::prose) {
+        return {passage.begin + best.span.begin, passage.begin + best.span.end};
+    }
+    size_t at = std::max(passage.begin, layout.opening() < passage.end ? layout.opening() : 0);
+    for (const Block& block : layout.blocks()) {
+        at = block.at > at && block.at < passage.end && layout.fitness_at(at) != Fitness::prose
+                 ? block.at
+                 : at;
+    }
+    return {at, at};
+}
+
 Snippet SnippetMaker::make(const Document& document) {
     const std::string_view body = document.first("body");
     const BodyLayout layout(body, blocks_fitting(document.blocks(), body), document.first("title"));
@@ -185,6 +207,9 @@ Snippet SnippetMaker::make(const Document& document) {
     std::string_view section = "body";
     if (const auto at = defines_ ? definition_in(document, layout) : std::nullopt) {
         snippet = {excerpt(layout, {*at, *at}), {}, landing_at(document, layout, *at)};
+    } else if (const auto passage = closest_ ? passage_span(layout, *closest_) : std::nullopt) {
+        const Span core = core_of(*passage, layout);
+        snippet = {excerpt(layout, core), {}, landing_at(document, layout, core.begin)};
     } else if (const Choice best = best_of_all(document, layout); best.passage == nullptr) {
         return {};
     } else if (best.passage->text.data() != body.data()) {

@@ -30,6 +30,7 @@ Snippet marked_text(std::string text, std::string_view section, Sought& sought);
 struct TermFindings {
     std::vector<std::string> missing;  // the labels of the terms that the document lacks
     bool defines = false;              // the document defines the query's words
+    std::optional<size_t> closest;     // the passage by whose meaning the document was found
 };
 
 Snippet make_snippet(const Document& document, Sought& sought, const TermFindings& findings);

@@ -26,7 +26,7 @@ std::string cgi_parameter(std::string_view name) {
 }
 
 std::vector<std::string> cgi_headers(std::string_view name) {
-    std::string variable = "HTTP_";
+    std::string variable = name == "Content-Type" ? "" : "HTTP_";
     std::ranges::transform(name, std::back_inserter(variable), [](char c) {
         return c == '-' ? '_' : static_cast<char>(std::toupper(c));
     });
@@ -95,16 +95,21 @@ bool redirect_bare_cgi_query() {
 void answer_cgi(const WebHandler& handler) {
     const std::string_view path = meta_variable("PATH_INFO");
     const std::string_view method = meta_variable("REQUEST_METHOD");
-    const WebResponse response =
-        handler({.method = std::string(method),
-                 .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),
-                 .root = script_root(),
-                 .origin = script_origin(),
-                 .peer = parse_address(meta_variable("REMOTE_ADDR")),
-                 .remote_user = std::string(meta_variable("REMOTE_USER")),
-                 .headers = cgi_headers,
-                 .parameter = cgi_parameter,
-                 .has_hung_up = is_output_closed});
+    const size_t length =
+        method == "POST"
+            ? to_number<size_t>(meta_variable("CONTENT_LENGTH")).value_or(longest_body + 1)
+            : 0;
+    const WebResponse response = handler(
+        {.method = std::string(method),
+         .path = std::string(path.substr(path.starts_with('/') ? 1 : 0)),
+         .root = script_root(),
+         .origin = script_origin(),
+         .peer = parse_address(meta_variable("REMOTE_ADDR")),
+         .remote_user = std::string(meta_variable("REMOTE_USER")),
+         .headers = cgi_headers,
+         .parameter = cgi_parameter,
+         .has_hung_up = is_output_closed,
+         .body = read_up_to(STDIN_FILENO, std::min(length, longest_body + 1)).value_or("")});
 
     const auto status = static_cast<unsigned>(response.status);
     std::string out = fmt::format("Status: {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\n",

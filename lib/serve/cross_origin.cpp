@@ -45,7 +45,8 @@ bool CrossOrigin::is_nameless(const WebRequest& request) const {
 }
 
 void CrossOrigin::add_headers(const WebRequest& request, WebResponse& response) const {
-    if ((open_.empty() && private_.empty()) || !request.path.starts_with("api/")) {
+    if ((open_.empty() && private_.empty()) ||
+        !(request.path.starts_with("api/") || request.path == "mcp")) {
         return;
     }
     response.headers.emplace_back("Vary", "Origin");

@@ -159,21 +159,29 @@ MHD_Result send_response(MHD_Connection& connection, WebResponse response) {
     return MHD_queue_response(&connection, static_cast<unsigned>(response.status), queued.get());
 }
 
-// libmicrohttpd calls first with only the headers. Answering that call closes the connection, so it
-// is done only for methods that may have a body.
+// libmicrohttpd calls first with only the headers, then with each piece of the body, and then once
+// more. Answering the first call closes the connection, so it is done only for unknown methods and
+// for bodies that are too long. Each connection has a thread of its own.
 MHD_Result on_request(void* daemon, MHD_Connection* connection, const char* path,
-                      const char* method, const char* /*version*/, const char* /*body*/,
-                      size_t* body_size, void** seen) {
-    if (*seen == nullptr && is_one_of(method, {"GET", "HEAD", "OPTIONS"})) {
-        *seen = daemon;
-        return MHD_YES;
-    }
-    if (*body_size != 0) {
-        return MHD_NO;
-    }
+                      const char* method, const char* /*version*/, const char* piece,
+                      size_t* piece_size, void** seen) {
+    thread_local std::string body;
     try {
-        return send_response(
-            *connection, static_cast<const Daemon*>(daemon)->respond(*connection, method, path));
+        if (std::exchange(*seen, daemon) == nullptr) {
+            const size_t length =
+                to_number<size_t>(looked_up(*connection, MHD_HEADER_KIND, "Content-Length"))
+                    .value_or(0);
+            body.assign(length > longest_body ? longest_body + 1 : 0, ' ');
+            if (body.empty() && is_one_of(method, {"GET", "HEAD", "OPTIONS", "POST"})) {
+                return MHD_YES;
+            }
+        } else if (*piece_size != 0) {
+            body.append(piece, std::exchange(*piece_size, 0));
+            return body.size() <= longest_body && std::string_view(method) == "POST" ? MHD_YES
+                                                                                     : MHD_NO;
+        }
+        return send_response(*connection, static_cast<const Daemon*>(daemon)->respond(
+                                              *connection, method, path, std::exchange(body, {})));
     } catch (const std::exception& error) {
         log_error(error.what());
         return MHD_NO;
@@ -228,7 +236,7 @@ bool Daemon::is_known_host(const std::string& origin) const {
 }
 
 WebResponse Daemon::respond(MHD_Connection& connection, std::string_view method,
-                            std::string_view path) const {
+                            std::string_view path, std::string body) const {
     const std::string host = looked_up(connection, MHD_HEADER_KIND, "Host");
     const std::string origin = "http://" + (host.empty() ? "localhost" : host);
     if (!is_known_host(origin)) {
@@ -247,7 +255,8 @@ WebResponse Daemon::respond(MHD_Connection& connection, std::string_view method,
              [&](std::string_view name) {
                  return looked_up(connection, MHD_GET_ARGUMENT_KIND, name);
              },
-         .has_hung_up = [&] { return is_closed(connection); }});
+         .has_hung_up = [&] { return is_closed(connection); },
+         .body = std::move(body)});
 }
 
 }  // namespace ds

@@ -27,8 +27,8 @@ public:
 
     const std::string& url() const { return url_; }
 
-    WebResponse respond(MHD_Connection& connection, std::string_view method,
-                        std::string_view path) const;
+    WebResponse respond(MHD_Connection& connection, std::string_view method, std::string_view path,
+                        std::string body) const;
 
 private:
     bool is_known_host(const std::string& origin) const;

@@ -15,15 +15,20 @@ namespace ds {
 
 enum class HttpStatus : unsigned {
     ok = 200,
+    accepted = 202,
     partial = 206,
     bad_request = 400,
     forbidden = 403,
     not_found = 404,
     method_not_allowed = 405,
+    too_large = 413,
+    unsupported_type = 415,
     bad_range = 416,
     unavailable = 503,
     timed_out = 504,
 };
+
+constexpr size_t longest_body = size_t{1} << 20;
 
 struct WebRequest {
     std::string method;
@@ -42,6 +47,9 @@ struct WebRequest {
 
     // Returns true if the visitor has closed the connection.
     std::function<bool()> has_hung_up;
+
+    // It is cut after one byte more than `longest_body`.
+    std::string body;
 
     std::string header(std::string_view name) const { return join(headers(name), ", "); }
 };

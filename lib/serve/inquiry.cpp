@@ -74,6 +74,7 @@ SearchOptions read_options(const Parameters& parameters, const SearchOptions& de
                          : preferred_languages(parameters["prefer-lang"])};
     std::tie(options.count, options.offset) = page_from(parameters, options.count, deepest_offset);
     options.kind_names = defaults.kind_names;
+    options.meanings = defaults.meanings;
     options.limits = limits_from(parameters);
 
     if (parameters["wf"].size() + parameters["weight"].size() > longest_weights) {

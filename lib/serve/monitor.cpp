@@ -43,6 +43,13 @@ void Monitor::note_search(const LoggedSearch& search) {
     }
 }
 
+void Monitor::note_model_trouble(const std::string& trouble) {
+    const std::lock_guard lock(mutex_);
+    if (!trouble.empty() && std::exchange(model_trouble_, trouble) != trouble) {
+        log_error(trouble);
+    }
+}
+
 void Monitor::note_failure(HttpStatus status) {
     const std::lock_guard lock(mutex_);
     failures_ += status >= HttpStatus::unavailable ? 1 : 0;
@@ -95,7 +102,7 @@ void require_readable(Catalog& catalog) {
     const SearchOptions options;
     for (ServedDomain& domain : catalog.domains()) {
         if (domain.name() != all_domains && (domain.has_index() || !domain.has_sites())) {
-            domain.service().consult(ReaderIdentity(), [&](const auto& collection) {
+            domain.service().consult(nullptr, [&](const auto& collection) {
                 return collection->engine().search(all_of({}), options)->count(1);
             });
         }

@@ -18,6 +18,9 @@ public:
     void note_search(const LoggedSearch& search);
     void note_failure(HttpStatus status);
 
+    // Visitors are not told the cause, so it is logged, once each time that it changes.
+    void note_model_trouble(const std::string& trouble);
+
     std::string metrics(Catalog& catalog);
 
 private:
@@ -37,6 +40,7 @@ private:
     double loosened_ = 0;
     double failures_ = 0;
     bool is_log_failing_ = false;
+    std::string model_trouble_;
 
     std::mutex status_mutex_;
     std::string status_;

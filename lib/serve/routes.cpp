@@ -19,7 +19,7 @@ constexpr size_t names_on_a_page = 25;
 
 template <class Answer>
 WebResponse consult(Catalog& catalog, const Inquiry& inquiry, Answer answer) {
-    return catalog[inquiry.parameters["domain"]].service().consult(*inquiry.reader, answer);
+    return catalog[inquiry.parameters["domain"]].service().consult(inquiry.reader.get(), answer);
 }
 
 }  // namespace
@@ -29,7 +29,8 @@ SearchOptions SearchSite::defaults_for(const Inquiry& inquiry) const {
     return {.weights = settings_.weights,
             .loose = is_one_of(inquiry.request.path, {"", "doc", "api/doc"}),
             .languages = inquiry.languages,
-            .kind_names = &translated_kinds()};
+            .kind_names = &translated_kinds(),
+            .meanings = settings_.meanings};
 }
 
 Results SearchSite::noted_search(const Inquiry& inquiry,
@@ -37,6 +38,7 @@ Results SearchSite::noted_search(const Inquiry& inquiry,
                                  const SearchOptions& options) const {
     const auto start = Clock::now();
     Results results = search(std::move(collection), inquiry.parameters["q"], options);
+    monitor_.note_model_trouble(results.loosening.meaning_trouble);
     monitor_.note_search({std::string(inquiry.parameters["q"]),
                           std::string(inquiry.parameters["domain"]), results.tally.total,
                           options.offset, results.loosening.is_loosened(results.some_lack_words),

@@ -52,6 +52,7 @@ const SearchSite::Route* SearchSite::route_for(std::string_view path) const {
         {"api/files", &SearchSite::api_files, true},
         {"api/doc", &SearchSite::stored_text, true},
         {"api/queue", &SearchSite::api_queue, false},
+        {"mcp", &SearchSite::mcp, true},
         {"health", &SearchSite::health, false},
         {"metrics", &SearchSite::metrics, false},
         {"opensearch.xml", &SearchSite::description, false},
@@ -98,7 +99,7 @@ WebResponse SearchSite::respond(WebRequest request) const {
         response.headers.emplace_back("Retry-After", "2");
     }
     if (response.status == HttpStatus::method_not_allowed) {
-        response.headers.emplace_back("Allow", "GET, HEAD");
+        response.headers.emplace_back("Allow", request.path == "mcp" ? "POST" : "GET, HEAD");
     }
     response.headers.insert(response.headers.end(),
                             {{"Vary", "Accept-Language" + readers_.varying_headers()},
@@ -113,9 +114,11 @@ WebResponse SearchSite::answer(Inquiry& inquiry) const {
     const WebRequest& request = inquiry.request;
     if (request.method == "OPTIONS" && settings_.origins.allows(request)) {
         return {.type = json_type,
-                .headers = {{"Access-Control-Allow-Headers", "Authorization, Content-Type"}}};
+                .headers = {
+                    {"Access-Control-Allow-Headers",
+                     "Authorization, Content-Type, MCP-Protocol-Version, Mcp-Method, Mcp-Name"}}};
     }
-    if (!is_one_of(request.method, {"GET", "HEAD"})) {
+    if (request.path != "mcp" && !is_one_of(request.method, {"GET", "HEAD"})) {
         throw WebError(HttpStatus::method_not_allowed, "only GET and HEAD are answered");
     }
     const Route* route = route_for(request.path);
@@ -138,7 +141,8 @@ WebResponse SearchSite::answer(Inquiry& inquiry) const {
 }
 
 WebResponse SearchSite::failure(const Inquiry& inquiry) const {
-    if (inquiry.request.path.starts_with("api/") || inquiry.request.path == "health") {
+    if (inquiry.request.path.starts_with("api/") ||
+        is_one_of(inquiry.request.path, {"health", "mcp"})) {
         const auto [status, message] =
             current_failure(Phrasebook::all().front(), settings_.time_limit);
         return {status, json_type, error_json(message)};

@@ -23,6 +23,7 @@ struct SiteSettings {
     std::function<Config(const std::string& domain)> config_of;
     size_t searches = 2 * std::max(1U, std::thread::hardware_concurrency());
     size_t queue = 1024;
+    MeaningSource* meanings = nullptr;
     Path log;
     bool has_metrics = false;
     Seconds time_limit{20};  // of one search; zero for none
@@ -63,6 +64,7 @@ private:
     WebResponse api_files(const Inquiry& inquiry) const;
     WebResponse api_queue(const Inquiry& inquiry) const;
     WebResponse description(const Inquiry& inquiry) const;
+    WebResponse mcp(const Inquiry& inquiry) const;
     WebResponse health(const Inquiry& inquiry) const;
     WebResponse metrics(const Inquiry& inquiry) const;
 

@@ -387,6 +387,9 @@ std::vector<std::string> describe_run(const Store& store, Config config, const R
                         described({list}), described(stages));
     }
     lines.push_back(as_line(needs_starter ? described({starter}) + " && " + crawl : crawl));
+    if (!config.tuning.embed.url.empty()) {
+        lines.push_back(as_line(described(embedding_stages())));
+    }
     return lines;
 }
 

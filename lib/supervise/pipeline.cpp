@@ -93,9 +93,10 @@ std::optional<Stop> judge_ending(const StageSpec& stage, const Ending& ending) {
     const bool fatal = own ? ending.status == not_executable || ending.status == not_found
                            : ending.status == static_cast<int>(Exit::fatal);
     stop.exit = fatal ? Exit::fatal : Exit::incomplete;
-    // If the user's pipe or ds-bridge fails, the records that it has written are still worth
-    // storing.
-    stop.resumable = ending.signal != 0 || (!own && stage.name != "ds-bridge");
+    // If the user's pipe, ds-bridge or ds-embed fails, the records that it has written are still
+    // worth storing.
+    stop.resumable =
+        ending.signal != 0 || (!own && !is_one_of(stage.name, {"ds-bridge", "ds-embed"}));
     stop.message += ending.signal != 0 ? "; run again to resume" : "";
     return stop;
 }
@@ -196,6 +197,10 @@ std::optional<Stop> run_stages(const Stages& stages, const Environment& environm
             progress.show(status());
         }
     }
+}
+
+Stages embedding_stages() {
+    return {{"ds-list", {"--unembedded"}}, {"ds-embed"}, {"ds-index", {"--vectors"}}};
 }
 
 }  // namespace ds

@@ -38,4 +38,7 @@ struct Stop {
 std::optional<Stop> run_stages(const Stages& stages, const Environment& environment,
                                SignalWatch& signals, const std::function<std::string()>& status);
 
+// Returns the stages that add the missing vectors to a store.
+Stages embedding_stages();
+
 }  // namespace ds

@@ -8,7 +8,7 @@
 namespace ds {
 namespace {
 
-enum class TuningTag : uint64_t { pin, boost, weights };
+enum class TuningTag : uint64_t { pin, boost, weights, embed };
 
 template <class Value>
 void add_missing(std::vector<Value>& values, const std::vector<Value>& more) {
@@ -25,6 +25,7 @@ void Tuning::merge(const Tuning& other) {
     add_missing(pins, other.pins);
     add_missing(boosts, other.boosts);
     weights = weights.empty() ? other.weights : weights;
+    embed = embed.url.empty() ? other.embed : embed;
 }
 
 double boost_factor(std::span<const Boost> boosts, std::string_view url) {
@@ -51,6 +52,15 @@ std::string pack_tuning(const Tuning& tuning) {
     if (!tuning.weights.empty()) {
         out.bytes(TuningTag::weights, tuning.weights);
     }
+    if (const EmbedServer& embed = tuning.embed; !embed.url.empty()) {
+        std::string value;
+        for (const std::string& text :
+             {embed.url, embed.model, embed.query_prefix, embed.document_prefix}) {
+            put_string(value, text);
+        }
+        put_fixed(value, embed.query_timeout);
+        out.bytes(TuningTag::embed, value);
+    }
     return bytes;
 }
 
@@ -67,6 +77,11 @@ Tuning unpack_tuning(std::string_view bytes) {
             break;
         case TuningTag::weights:
             tuning.weights = in.bytes();
+            break;
+        case TuningTag::embed:
+            tuning.embed = {std::string(value.string()), std::string(value.string()),
+                            std::string(value.string()), std::string(value.string()),
+                            value.fixed<std::chrono::seconds>()};
             break;
         default:
             in.pass_over();

@@ -2,6 +2,7 @@
 // without a rebuild.
 #pragma once
 
+#include <chrono>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,10 +27,27 @@ struct Boost {
     bool operator==(const Boost&) const = default;
 };
 
+// An Embed line with its settings. The key is not here, because an index may be copied.
+struct EmbedServer {
+    std::string url;  // empty if there is no Embed line
+    std::string model;
+    std::string query_prefix;
+    std::string document_prefix;
+    std::chrono::seconds query_timeout{1};
+
+    bool operator==(const EmbedServer&) const = default;
+
+    // Vectors that were made with another prefix count as those of another model.
+    std::string model_name() const {
+        return document_prefix.empty() ? model : model + " with the prefix " + document_prefix;
+    }
+};
+
 struct Tuning {
     std::vector<Pin> pins;
     std::vector<Boost> boosts;
     std::string weights;  // as for --weight, such as title=4,body=1
+    EmbedServer embed;
 
     bool operator==(const Tuning&) const = default;
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import corpus
 import lucene
 import main_content
+import meaning
 import names
 import relevance
 import rights
@@ -282,6 +283,8 @@ BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "rows": bench_rows,
     "sql": bench_sql,
     "relevance": bench_relevance,
+    "meaning": meaning.search_by_meaning,
+    "vectors": meaning.million_vectors,
     "serve": bench_serve,
     "rights": bench_rights,
     "share": bench_share,

@@ -88,11 +88,12 @@ def index_texts(store: str, pages: list[tuple[str, str, str]]) -> None:
     output_of("ds-index", "-d", store, given="\n".join(map(json.dumps, records)))
 
 
-def judged_collection(report: Report, collection: Collection) -> None:
-    folder = Path(os.environ["DS_TEST_DATA"]) / collection.name
+def read_collection(name: str) -> tuple[list[tuple[str, str, str]], list[str], list[Grades]] | None:
+    """Returns the pages, the queries, and the relevant pages of each query."""
+    folder = Path(os.environ["DS_TEST_DATA"]) / name
     if not folder.exists():
-        print(f"{collection.name}: left out, since DS_TEST_DATA does not name the folder that holds it")
-        return
+        print(f"{name}: left out, since DS_TEST_DATA does not name the folder that holds it")
+        return None
     documents = [json.loads(line) for line in (folder / "docs.ndjson").read_text().splitlines()]
     queries = dict(line.split("\t") for line in (folder / "queries.tsv").read_text().splitlines())
     judged: dict[str, Grades] = defaultdict(dict)
@@ -100,10 +101,15 @@ def judged_collection(report: Report, collection: Collection) -> None:
         if int(grade) > 0:
             judged[query][document] = int(grade)
     # Only the words are asked, since the quotes and dashes of these texts are not meant as syntax.
-    texts, relevant = [" ".join(words_of(queries[query])) for query in judged], list(judged.values())
+    texts = [" ".join(words_of(queries[query])) for query in judged]
+    return [(str(one["id"]), one["title"], one["body"]) for one in documents], texts, list(judged.values())
 
-    print(f"{collection.name} ({len(documents)} documents, {len(texts)} queries)")
-    pages = [(str(one["id"]), one["title"], one["body"]) for one in documents]
+
+def judged_collection(report: Report, collection: Collection) -> None:
+    if (contents := read_collection(collection.name)) is None:
+        return
+    pages, texts, relevant = contents
+    print(f"{collection.name} ({len(pages)} documents, {len(texts)} queries)")
     index_texts(collection.name, pages)
     plain = plain_rankings(pages, texts, 1000)
     print(f"  plain BM25: MAP {mean_average_precision(plain, relevant):.3f}, nDCG@10 {ndcg_at_10(plain, relevant):.3f}")
@@ -119,9 +125,13 @@ def judged_collection(report: Report, collection: Collection) -> None:
     report.target("short texts, nDCG@10 of plain BM25's", ndcg_at_10(ours, relevant) / ndcg_at_10(plain, relevant), least=1)
 
 
-def plain_questions(report: Report) -> None:
+def read_questions() -> list[list[str]]:
     lines = (Path(__file__).parent / "questions.tsv").read_text().splitlines()
-    rows = [line.split("\t") for line in lines if not line.startswith("#")]
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
+def plain_questions(report: Report) -> None:
+    rows = read_questions()
     corpus.build_manuals(Path("manuals"))
     shutil.rmtree("asked", ignore_errors=True)
     output_of("ds-run", "-q", "-d", "asked", *(f"manuals/{manual}" for manual in corpus.ASKED_MANUALS))

@@ -24,10 +24,14 @@ http {{
 """
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
 @contextlib.contextmanager
 def nginx(folder: str) -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     config = Path("nginx.conf").resolve()
     config.write_text(CONFIG.format(work=Path.cwd(), port=port, folder=folder))
     with subprocess.Popen(["nginx", "-e", "/dev/null", "-c", config]) as server:

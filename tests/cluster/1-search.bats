@@ -9,6 +9,10 @@ load ../support/question-scenarios
 load ../support/page-scenarios
 load ../support/rights-scenarios
 load ../support/operation-scenarios
+load ../support/meaning-scenarios
+
+setup_file() { start_model; }
+teardown_file() { stop_model; }
 
 @test "cluster: the query language" { use_cluster && speaks_the_query_language; }
 @test "cluster: words" { use_cluster && matches_words; }
@@ -30,6 +34,7 @@ load ../support/operation-scenarios
 @test "cluster: a reader's answers are those of their own index" { use_cluster && equals_an_index_of_its_own 2; }
 @test "cluster: pins" { use_cluster && obeys_pins; }
 @test "cluster: pins and rights" { use_cluster && hides_pins; }
+@test "cluster: meaning" { use_cluster && reranks_by_meaning; }
 @test "cluster: boosts" { use_cluster && obeys_boosts; }
 @test "cluster: edits while serving" { use_cluster && follows_edits_while_serving; }
 

@@ -26,14 +26,11 @@ void purge_mirrors(const Context& context, const Store& store, Ledger& ledger) {
 
 // The indexes keep their settings, whatever the configuration says by now.
 bool try_to_purge(const Store& store, Ledger& ledger) {
-    const Fd eraser = wait_for_lock(lock_path(store, Role::eraser));
-    const std::optional<Fd> writer = try_lock(lock_path(store, Role::writer));
-    if (writer) {
+    return try_visit(store, [&] {
         const Config plain;
         IndexFeed feed(ledger, store, plain, IndexFeed::Start::as_it_is);
         purge_erased(ledger, feed, store, plain);
-    }
-    return writer.has_value();
+    });
 }
 
 void name_abandoned_index(const Store& store) {

@@ -7,6 +7,7 @@
 #include "filter/logs.hpp"
 #include "process/signals.hpp"
 #include "supervise/completion.hpp"
+#include "supervise/embedding.hpp"
 #include "supervise/indexer_host.hpp"
 
 namespace ds {
@@ -80,7 +81,11 @@ private:
     }
 
     void take(const PlannedRun& planned) {
-        const Summary& summary = summaries_.emplace_back(run_apart(planned));
+        Summary& summary = summaries_.emplace_back(run_apart(planned));
+        if (!run_.dry_run && !options_.watch && !summary.interrupted && !summary.fatal &&
+            !planned.is_missing && !is_within_indexer()) {
+            run_embedding(planned.store, planned.config, run_, false, summary);
+        }
         exit_ = worse_of(exit_, summary.exit());
         if (!run_.dry_run) {
             PastRun past = past_run(summary, planned.config, !run_.start.arguments.empty());
@@ -151,7 +156,7 @@ std::vector<PlannedRun> plan_or_report(const Context& context, const CrawlOption
         return plan_runs(context, options);
     } catch (const Error& error) {
         const Path& file = context.config_file;
-        const bool crawls = !options.print && !options.clear && !options.tune;
+        const bool crawls = !options.print && !options.clear && !options.tune && !options.embed;
         for (const Store& store : crawls ? context.stores() : std::vector<Store>()) {
             report_failure(store,
                            file.empty() ? file : std::filesystem::absolute(file).lexically_normal(),
@@ -189,6 +194,18 @@ Exit run_rounds(std::span<const PlannedRun> plan, const CrawlOptions& options,
             return exit;
         }
     }
+}
+
+// A watcher's child does not check the model, because that would keep the watcher from writing.
+Exit embed_only(std::span<const PlannedRun> plan, const RunOptions& run) {
+    Summary summary;
+    for (const PlannedRun& planned : plan) {
+        if (!planned.is_missing && !summary.interrupted) {
+            run_embedding(planned.store, planned.config, run, !is_within_run(), summary);
+        }
+    }
+    std::ranges::for_each(summary.problems, log_error);
+    return summary.exit();
 }
 
 }  // namespace ds

@@ -21,4 +21,7 @@ void report_failure(const Store& store, const Path& config, const Error& error,
 // Like plan_runs(), but reports a failure for each domain that the runs were meant for.
 std::vector<PlannedRun> plan_or_report(const Context& context, const CrawlOptions& options);
 
+// Carries out "ds-run --embed".
+Exit embed_only(std::span<const PlannedRun> plan, const RunOptions& run);
+
 }  // namespace ds

@@ -16,6 +16,7 @@ struct CrawlOptions {
     bool dry_run = false;
     bool watch = false;
     bool tune = false;
+    bool embed = false;
     bool force = false;
     bool json = false;
     bool all_due = false;

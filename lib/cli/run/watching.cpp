@@ -9,7 +9,9 @@
 #include "cli/run/rounds.hpp"
 #include "crawl/history.hpp"
 #include "crawl/remembered.hpp"
+#include "ingest/index_feed.hpp"
 #include "process/signals.hpp"
+#include "supervise/embedding.hpp"
 #include "supervise/folder_watch.hpp"
 
 namespace ds {
@@ -68,7 +70,10 @@ public:
                                                     }),
                                     "folder"));
 
+        std::ranges::for_each(
+            plan_, [&](const PlannedRun& planned) { unembedded_.insert(planned.store.domain); });
         while (!stopped_) {
+            start_embedders();
             await_changes();
             if (!stopped_ && due() <= Clock::now()) {
                 catch_up();
@@ -96,6 +101,21 @@ private:
             note("{}", error.what());
         }
         stopped_ = signals_.wait(0ms);
+    }
+
+    // The model may be slow, so a child does that work. Its end wakes the watcher.
+    void start_embedders() {
+        for (auto child = embedders_.begin(); child != embedders_.end();) {
+            child = child->second.ending() ? embedders_.erase(child) : std::next(child);
+        }
+        for (const PlannedRun& planned : plan_) {
+            const std::string& domain = planned.store.domain;
+            if (!planned.is_missing && !embedders_.contains(domain) &&
+                unembedded_.erase(domain) > 0 &&
+                !embed_server_for(planned.store, planned.config).url.empty()) {
+                embedders_.emplace(domain, start_embedding(planned.store, planned.config, run_));
+            }
+        }
     }
 
     bool has_changes() const {
@@ -195,6 +215,9 @@ private:
             add_to_history(planned.store, past_run(summary, planned.config, true));
         }
         stopped_ = summary.interrupted;
+        if (summary[Outcome::added] + summary[Outcome::changed] > 0) {
+            unembedded_.insert(planned.store.domain);
+        }
         const bool has_news =
             summary[Outcome::added] + summary[Outcome::changed] + summary[Outcome::removed] > 0 ||
             summary.repeated.size() < warning_lines(summary).size();
@@ -213,6 +236,8 @@ private:
     std::vector<PlannedRun> plan_;
     std::deque<FolderWatch> watches_;  // one for each planned run
     StringMap<Moment> open_since_;     // by domain
+    StringMap<Process> embedders_;     // by domain
+    StringSet unembedded_;             // the domains that may lack vectors
     std::vector<std::string> last_problems_;
     bool stopped_ = false;
     Moment first_event_;

@@ -58,13 +58,20 @@ SearchOptions search_for(const QueryOptions& options, const HitStyle& style) {
 
 class Answerer {
 public:
-    Answerer(const Context& context, const QueryOptions& options, const ClusterOpener& open_cluster)
+    Answerer(const Context& context, const QueryOptions& options, const ClusterOpener& open_cluster,
+             const MeaningOpener& open_meanings)
         : options_(options), style_(style_for(options)), search_(search_for(options, style_)) {
         const Config config = context.load_config();
+        const std::vector<SearchedStore> stores = searched_stores(context, config, context.domains);
         collection_ = SearchService(
-                          searched_stores(context, config, context.domains),
-                          [&] { return options.ranking.synonyms(config); }, open_cluster)
+                          stores, [&] { return options.ranking.synonyms(config); }, open_cluster)
                           .current();
+        if (const Engine& engine = collection_->engine();
+            search_.loose && engine.may_have_vectors() &&
+            !(config.tuning.embed.url.empty() && engine.tuning().embed.url.empty())) {
+            meanings_ = open_meanings(config, stores);
+            search_.meanings = meanings_.get();
+        }
         collection_ = options.reader ? collection_->seen_by(*options.reader) : collection_;
         if (const std::string flaw = collection_->engine().flaw(); !flaw.empty()) {
             log_error(flaw);
@@ -124,6 +131,9 @@ private:
         std::vector<std::string> statements = loosening.statements(answers.some_lack_words());
         if (loosening.is_loosened(answers.some_lack_words())) {
             statements.front() += " (--strict searches only for what you typed)";
+        }
+        if (!loosening.meaning_trouble.empty()) {
+            statements.push_back(loosening.meaning_trouble);
         }
         for (const std::string& statement : statements) {
             collection_->engine().require_unchanged();
@@ -212,6 +222,7 @@ private:
     const QueryOptions& options_;
     HitStyle style_;
     SearchOptions search_;
+    std::unique_ptr<MeaningSource> meanings_;
     std::shared_ptr<const Collection> collection_;
     Output output_;
     bool matched_ = false;
@@ -220,8 +231,8 @@ private:
 }  // namespace
 
 Exit answer_queries(const Context& context, const QueryOptions& options,
-                    const ClusterOpener& open_cluster) {
-    return Answerer(context, options, open_cluster).answer_all(context.arguments);
+                    const ClusterOpener& open_cluster, const MeaningOpener& open_meanings) {
+    return Answerer(context, options, open_cluster, open_meanings).answer_all(context.arguments);
 }
 
 }  // namespace ds

@@ -4,8 +4,12 @@
 #include "access/reader_identity.hpp"
 #include "cli/search/ranking_options.hpp"
 #include "search/engine.hpp"
+#include "search/meaning.hpp"
 
 namespace ds {
+
+using MeaningOpener =
+    std::function<std::unique_ptr<MeaningSource>(const Config&, std::span<const SearchedStore>)>;
 
 struct QueryOptions {
     std::optional<size_t> count;
@@ -28,6 +32,6 @@ struct QueryOptions {
 
 // The query is the context's arguments. Without any, each line of standard input is a query.
 Exit answer_queries(const Context& context, const QueryOptions& options,
-                    const ClusterOpener& open_cluster);
+                    const ClusterOpener& open_cluster, const MeaningOpener& open_meanings);
 
 }  // namespace ds

@@ -13,6 +13,7 @@ enum class RootTag : uint64_t {
     dictionary,
     section,
     kin,
+    vectors,
     rights = first_essential_tag
 };
 enum class SectionTag : uint64_t { name, totals, weight, norms, longest };
@@ -78,6 +79,9 @@ std::string SegmentRoot::encode() const {
     out.fixed(RootTag::labels, labels);
     out.fixed(RootTag::dictionary, dictionary);
     out.fixed(RootTag::kin, kin);
+    if (vectors) {
+        out.fixed(RootTag::vectors, *vectors);
+    }
     if (rights) {
         out.fixed(RootTag::rights, *rights);
     }
@@ -112,6 +116,9 @@ SegmentRoot SegmentRoot::decode(std::string_view bytes, uint32_t format) {
         case RootTag::kin:
             root.kin = in.fixed<KinLayout>();
             break;
+        case RootTag::vectors:
+            root.vectors = in.fixed<VectorLayout>();
+            break;
         case RootTag::rights:
             root.rights = in.fixed<ColumnLayout>();
             break;
@@ -130,6 +137,9 @@ Segment::Segment(const Path& path)
       root_(SegmentRoot::decode(file_.root(), file_.format())),
       urls_(file_, root_.urls),
       labels_(file_, root_.labels) {
+    if (root_.vectors) {
+        vectors_.emplace(file_, *root_.vectors, doc_count());
+    }
     if (root_.rights) {
         rights_.emplace(file_, *root_.rights);
     }

@@ -9,6 +9,7 @@
 #include "index/format/norms.hpp"
 #include "index/format/postings_cursor.hpp"
 #include "index/format/stored.hpp"
+#include "index/format/vector_column.hpp"
 
 namespace ds {
 
@@ -30,6 +31,7 @@ struct SegmentRoot {
     std::vector<SectionInfo> sections;
     KinLayout kin{};
     std::optional<ColumnLayout> rights;  // absent if everyone may read every document
+    std::optional<VectorLayout> vectors;
 
     std::string encode() const;
     static SegmentRoot decode(std::string_view bytes, uint32_t format);
@@ -52,6 +54,7 @@ public:
 
     const LabelsReader& labels() const { return labels_; }
     const std::optional<SharedColumn>& rights() const { return rights_; }
+    const std::optional<VectorColumn>& vectors() const { return vectors_; }
     KinReader kin() const { return {file_, root_.kin}; }
     DocFacts facts(DocId doc) const {
         return {labels_.encoded(doc), labels_.modified(doc), kin().keys_of(doc),
@@ -74,6 +77,7 @@ private:
     StringTable urls_;
     LabelsReader labels_;
     std::optional<SharedColumn> rights_;
+    std::optional<VectorColumn> vectors_;
 };
 
 }  // namespace ds

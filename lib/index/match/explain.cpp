@@ -39,9 +39,12 @@ private:
 
     void add_steering(double by_words) {
         const Steering& steering = plan_.steering();
-        const double meaning = lift_of(steering.meanings, hit_.url());
+        const auto lift = std::ranges::find(steering.meanings, hit_.url(), &Lift::url);
+        const double meaning =
+            lift != steering.meanings.end() && (lift->admits || by_words > 0) ? lift->score : 0;
         if (meaning > 0) {
-            parts_.push_back({ScorePart::Kind::meaning, "the closest passage", meaning});
+            parts_.push_back(
+                {ScorePart::Kind::meaning, fmt::format("passage {}", lift->passage + 1), meaning});
         }
         if (const double factor = boost_factor(steering.boosts, hit_.url()); factor != 1) {
             parts_.push_back({ScorePart::Kind::boost, fmt::format("times {:g}", factor),

@@ -76,20 +76,29 @@ private:
     double highest_ = 1;
 };
 
-MatcherPtr with_lifts(MatcherPtr matcher, std::span<const Lift> lifts, const LiveSegment& live) {
+std::vector<MatcherPtr> match_lifts(std::span<const Lift> lifts, bool admits,
+                                    const LiveSegment& live) {
     std::vector<LiftMatcher::Entry> entries;
     for (const Lift& lift : lifts) {
-        if (const std::optional<DocId> doc = live.find(lift.url)) {
+        if (const std::optional<DocId> doc =
+                lift.admits == admits ? live.find(lift.url) : std::nullopt) {
             entries.emplace_back(*doc, 1 + static_cast<Score>(lift.score * score_unit));
         }
     }
-    if (entries.empty()) {
+    std::vector<MatcherPtr> one_or_none;
+    if (!entries.empty()) {
+        one_or_none.push_back(std::make_unique<LiftMatcher>(std::move(entries)));
+    }
+    return one_or_none;
+}
+
+MatcherPtr with_lifts(MatcherPtr matcher, std::span<const Lift> lifts, const LiveSegment& live) {
+    if (lifts.empty()) {
         return matcher;
     }
-    std::vector<MatcherPtr> either;
-    either.push_back(std::make_unique<LiftMatcher>(std::move(entries)));
+    std::vector<MatcherPtr> either = match_lifts(lifts, true, live);
     if (matcher) {
-        either.push_back(std::move(matcher));
+        either.push_back(match_with(std::move(matcher), match_lifts(lifts, false, live)));
     }
     return match_any(std::move(either));
 }

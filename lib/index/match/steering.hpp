@@ -10,10 +10,12 @@ namespace ds {
 // A pinned page gets a multiple of this score, which no other page can reach.
 constexpr double pin_score = 1e6;
 
-// Makes a document a hit whether or not it has the words, and adds to its score.
+// Adds to a document's score.
 struct Lift {
     std::string url;
     double score = 0;
+    bool admits = true;  // the document is then a hit even if its words make it none
+    size_t passage = 0;  // the one whose meaning is closest
 };
 
 // A document's score is (words + meaning) * boost + pin.

@@ -44,6 +44,10 @@ bool Batch::add(std::string& url, std::string& blob, const Provenance& provenanc
         finish_entry(std::move(url), was_cut ? to_blob(pack_document(document)) : std::move(blob),
                      {encoded_labels_, provenance.modified, description.kin, provenance.rights},
                      title);
+        if (!provenance.vectors.empty()) {
+            entries_.back().vectors = &vectors_.emplace_back(provenance.vectors);
+            text_bytes_ += provenance.vectors.size();
+        }
     }
     if (buffer_.size() > largest_kept_buffer) {
         buffer_.clear();

@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include <deque>
 #include "base/file.hpp"
 #include "base/strings.hpp"
 #include "index/format/labels.hpp"
@@ -12,6 +13,7 @@
 #include "index/write/vocabulary.hpp"
 #include "record/document.hpp"
 #include "text/aliases.hpp"
+#include "vectors/vectors.hpp"
 
 namespace ds {
 
@@ -45,6 +47,7 @@ public:
         size_t end_run;
         DocFacts facts;
         Span title;  // within titles_
+        const std::string* vectors = nullptr;
     };
 
     Batch(const IndexSettings& settings, size_t memory_budget);
@@ -77,6 +80,9 @@ public:
     }
 
     std::string_view title(const Entry& entry) const { return entry.title.of(titles_); }
+    static PackedVectors vectors(const Entry& entry) {
+        return entry.vectors == nullptr ? PackedVectors() : PackedVectors::of(*entry.vectors);
+    }
     const Vocabulary& vocabulary() const { return vocabulary_; }
     std::span<const std::string> section_names() const { return section_names_; }
 
@@ -95,6 +101,7 @@ private:
     std::vector<Run> runs_;
     std::vector<Token> tokens_;
     StringSet labels_;
+    std::deque<std::string> vectors_;
     std::vector<std::string> section_names_;
     StringMap<SectionId> section_ids_;
     size_t text_bytes_ = 0;

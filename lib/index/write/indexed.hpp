@@ -17,6 +17,7 @@ struct Provenance {
     Relatedness relatedness;
     std::string_view rights;  // from Rights::text()
     bool has_file_rights = false;
+    std::string_view vectors;  // from Vectors::pack()
 };
 
 // Returns the code of the document's declared or guessed language, or an empty string.

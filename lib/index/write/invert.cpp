@@ -228,6 +228,7 @@ void write_segment(const Batch& batch, std::span<const Batch::Entry* const> entr
     });
     Inverter inverter(batch, entries);
     const std::unique_ptr<SegmentWriter> writer = opening.get();
+    writer->add_vectors([&](DocId doc) { return Batch::vectors(*entries[doc]); });
     inverter.write(*writer);
     writer->finish();
 }

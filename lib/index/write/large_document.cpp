@@ -249,6 +249,7 @@ void write_large_document(std::string_view url, std::string blob, const Provenan
         writer = start_segment(url, document, blob,
                                {labels, provenance.modified, description.kin, provenance.rights},
                                settings, path);
+        writer->add_vectors([&](DocId /*doc*/) { return PackedVectors::of(provenance.vectors); });
         if (is_compressed(blob)) {
             std::string().swap(blob);
         }

@@ -67,6 +67,12 @@ public:
             [&](DocId doc) {
                 return inputs_[origins_[doc].input].segment->facts(origins_[doc].doc);
             });
+        std::string codes;
+        writer.add_vectors([&](DocId doc) {
+            const auto& column = inputs_[origins_[doc].input].segment->vectors();
+            count_read(codes.size());
+            return column ? column->of(origins_[doc].doc, codes) : PackedVectors();
+        });
         write_sections(writer);
         write_terms(writer);
         writer.finish();

@@ -18,6 +18,11 @@ public:
     SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& title,
                   const Text& blob, const std::function<DocFacts(DocId)>& facts);
 
+    // See write_vectors().
+    void add_vectors(const std::function<PackedVectors(DocId)>& vectors_of) {
+        root_.vectors = write_vectors(file_, doc_count_, vectors_of);
+    }
+
     // Sections must be added in the order of their numbers. `norms` must be sorted by document.
     void add_section(std::string_view name, std::span<const DocNorm> norms);
 

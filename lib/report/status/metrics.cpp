@@ -75,6 +75,10 @@ std::string status_metrics(std::span<const DomainStatus> domains) {
                   domain.is_running);
         add_gauge(out, {"ds_warnings", "The warnings of the last run."}, own,
                   domain.warnings.size());
+        if (domain.vectors) {
+            add_gauge(out, {"ds_embedded_ratio", "The share of the documents that have vectors."},
+                      own, domain.vectors->share);
+        }
         for (const IndexStatus& index : domain.indexes) {
             const std::string labels = own + ',' + metric_label("index", index.name);
             add_gauge(out, {"ds_index_up", "1 if the index can be read."}, labels,

@@ -5,6 +5,7 @@
 #include "erasure/erasures.hpp"
 #include "index/format/snapshot.hpp"
 #include "ingest/index_feed.hpp"
+#include "ledger/vector_log.hpp"
 #include "search/opensearch/sink.hpp"
 
 namespace ds {
@@ -127,6 +128,24 @@ private:
         for (const IndexAddress& address : written_indexes(store_, {})) {
             status_.indexes.push_back(index_status(address, store_, ledger));
         }
+        read_vectors(ledger);
+    }
+
+    void read_vectors(Ledger& ledger) {
+        if (std::ranges::any_of(status_.indexes,
+                                [](const IndexStatus& one) { return !one.trouble.empty(); })) {
+            return;
+        }
+        if (const EmbedServer server =
+                embed_server_for(store_, config_ == nullptr ? Config() : *config_);
+            !server.url.empty()) {
+            VectorLog vectors(ledger);
+            const size_t lacking = vectors.lacking(server.model_name()).size();
+            const size_t all = lacking == 0 ? 1 : vectors.lacking({}).size();
+            status_.vectors = {
+                server.model, lacking,
+                1 - static_cast<double>(lacking) / static_cast<double>(std::max(all, lacking))};
+        }
     }
 
     bool is_running() const {
@@ -183,9 +202,16 @@ private:
                                         run.warnings.end());
             }
         }
-        if (!status_.history.empty() && status_.history.back().sources.empty()) {
-            std::ranges::copy(status_.history.back().attempt.problems,
-                              std::back_inserter(status_.problems));
+        if (status_.history.empty()) {
+            return;
+        }
+        const PastRun& last = status_.history.back();
+        for (const std::string& problem : last.attempt.problems) {
+            if (std::ranges::none_of(last.sources, [&](const PastSource& one) {
+                    return std::ranges::count(one.attempt.problems, problem) > 0;
+                })) {
+                status_.problems.push_back(problem);
+            }
         }
     }
 

@@ -33,6 +33,12 @@ struct IndexStatus {
     std::string trouble;  // why it cannot be read
 };
 
+struct VectorStatus {
+    std::string model;
+    size_t lacking = 0;  // documents
+    double share = 1;    // that is done
+};
+
 struct DomainStatus {
     std::string name;
     size_t documents = 0;
@@ -42,6 +48,7 @@ struct DomainStatus {
     std::vector<std::string> warnings;
     std::vector<SourceStatus> sources;  // the worst first
     std::vector<IndexStatus> indexes;
+    std::optional<VectorStatus> vectors;  // set if there is an Embed line
 
     Health health() const;
 };

@@ -55,6 +55,14 @@ std::string status_json(const DomainStatus& domain, bool with_history) {
     }
     json.end_array();
 
+    if (const auto& vectors = domain.vectors) {
+        json.key("vectors")
+            .begin_object()
+            .member("model", valid_utf8(vectors->model))
+            .member("share", vectors->share)
+            .member("lacking", vectors->lacking)
+            .end_object();
+    }
     if (with_history) {
         json.key("history").begin_array();
         for (const PastRun& run : domain.history) {

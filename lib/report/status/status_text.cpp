@@ -79,6 +79,11 @@ Lines domain_notes(const DomainStatus& domain, bool is_whole) {
                                       : "is " + counted(index.behind, "change") + " behind";
         lines.push_back(fmt::format("  index {} {}", index.name, state));
     }
+    if (const auto& vectors = domain.vectors) {
+        lines.push_back(fmt::format(
+            "  vectors of {}: {}% done{}", vectors->model, static_cast<int>(100 * vectors->share),
+            vectors->lacking == 0 ? "" : ", " + counted(vectors->lacking, "document") + " to go"));
+    }
     Lines warnings;
     std::ranges::transform(domain.warnings, std::back_inserter(warnings),
                            [](const std::string& one) { return "  warning: " + one; });

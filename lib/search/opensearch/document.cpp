@@ -240,6 +240,9 @@ void DocumentEncoder::encode(const std::string& url, std::string_view blob,
     write_kin(json, description);
     write_rights(provenance.rights, json);
     json.member("file_rights", provenance.has_file_rights);
+    if (!provenance.vectors.empty()) {
+        json.key("vectors").base64(provenance.vectors);
+    }
     if (provenance.modified) {
         json.member("modified", to_unix(*provenance.modified));
     }

@@ -9,6 +9,7 @@
 #include "search/opensearch/tally.hpp"
 #include "search/opensearch/translate.hpp"
 #include "search/opensearch/words.hpp"
+#include "vectors/scan.hpp"
 
 namespace ds {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 // Short, because a person is waiting for the answer.
 constexpr Seconds search_patience{2};
 constexpr size_t hits_at_once = 1000;
+constexpr size_t reranked_hits = 100;
 constexpr size_t deepest_page = 10'000;
 // A cluster allows 1,024 clauses by default.
 constexpr size_t most_clauses = 1000;
@@ -126,6 +128,19 @@ public:
         for (Hit& hit : hits) {
             finisher_.finish(hit, std::exchange(hit.document, {}));
         }
+    }
+
+    // Returns the URL and the packed vectors of each of the best hits.
+    std::vector<std::pair<std::string, std::string>> best_vectors(size_t count) {
+        const ClusterReply reply =
+            ask(fmt::format(R"("size":{},"_source":["url","vectors"],"query":{})", count,
+                            connection_.filter.on(translated_)));
+        std::vector<std::pair<std::string, std::string>> found;
+        for (const JsonValue& hit : reply.json["hits"]["hits"].items()) {
+            found.emplace_back(hit["_source"]["url"].string(),
+                               decode_base64(hit["_source"]["vectors"].view()).value_or(""));
+        }
+        return found;
     }
 
 private:
@@ -296,8 +311,8 @@ private:
                 : fmt::format(R"({{"modified":{{"order":"{}","missing":"_last"}}}},)",
                               options().order == Order::newest ? "desc" : "asc");
         return fmt::format(R"("query":{},"track_total_hits":false,"track_scores":true,
-            "sort":[{}"_score","key","worker"],"_source":{{"excludes":[{}]}})",
-                           connection_.filter.on(query), by_date, with_text ? "" : R"("stored")");
+            "sort":[{}"_score","key","worker"],"_source":{{"excludes":["vectors"{}]}})",
+                           connection_.filter.on(query), by_date, with_text ? "" : R"(,"stored")");
     }
 
     // All pages come from one point in time, so that none repeats or skips a document.
@@ -391,6 +406,35 @@ public:
     std::unique_ptr<Search> search(const Query& query,
                                    const SearchOptions& options) const override {
         return std::make_unique<ClusterSearch>(connection_, query, options);
+    }
+
+    bool may_have_vectors() const override { return true; }
+
+    std::vector<CloseDocument> closest(const MeaningQuery& query) const override {
+        const VectorQuery vector(query.vector);
+        const Query words = query.condition ? all_of({query.words, *query.condition}) : query.words;
+        std::vector<CloseDocument> found;
+        bool has_other_model = false;
+        for (auto& [url, packed] :
+             ClusterSearch(connection_, words, query.options).best_vectors(reranked_hits)) {
+            const Vectors vectors = Vectors::unpack(packed);
+            if (vectors.keys.empty() || !vectors.model.is_same_as(query.model)) {
+                has_other_model = has_other_model || !vectors.keys.empty();
+                continue;
+            }
+            CloseDocument best{std::move(url), 0, -1};
+            for (size_t i = 0; i < vectors.keys.size(); ++i) {
+                const float similarity =
+                    vector.similarity(vectors.code(i), scale_of(vectors.code(i)));
+                best.passage = similarity > best.similarity ? i : best.passage;
+                best.similarity = std::max(best.similarity, similarity);
+            }
+            found.push_back(std::move(best));
+        }
+        if (found.empty() && has_other_model) {
+            fail_for_other_model();
+        }
+        return found;
     }
 
 private:

@@ -77,7 +77,7 @@ void write_mappings(JsonWriter& json, const ClusterAddress& address) {
     for (const char* name : {"generation", "modified", "watermark"}) {
         json.key(name).raw(R"({"type": "long"})");
     }
-    for (const char* name : {"stored", "manifest"}) {
+    for (const char* name : {"stored", "vectors", "manifest"}) {
         json.key(name).raw(R"({"type": "binary"})");
     }
     json.end_object().end_object();

@@ -7,7 +7,7 @@ namespace ds {
 namespace {
 
 // One function for each lift costs no clause, of which a cluster allows only a limited number.
-std::string query_with_lifts(std::string query, std::span<const Lift> lifts) {
+std::string query_with_lifts(std::string query, std::span<const Lift> lifts, bool admit) {
     if (lifts.empty()) {
         return query;
     }
@@ -19,9 +19,10 @@ std::string query_with_lifts(std::string query, std::span<const Lift> lifts) {
                                         keys.back(), lift.score));
     }
     return fmt::format(
-        R"({{"bool":{{"should":[{},{{"function_score":{{"query":{{"terms":{{"key":[{}]}}}},
+        R"({{"bool":{{{}{}{}{{"function_score":{{"query":{{"terms":{{"key":[{}]}}}},
         "functions":[{}],"score_mode":"first","boost_mode":"replace"}}}}]}}}})",
-        query, join(keys, ","), join(functions, ","));
+        admit ? R"("should":[)" : R"("must":)", query, admit ? "," : R"(,"should":[)",
+        join(keys, ","), join(functions, ","));
 }
 
 }  // namespace
@@ -33,7 +34,7 @@ std::string wildcard_clause(std::string_view wildcard) {
 }
 
 std::string steered_query(std::string query, const Steering& steering) {
-    query = query_with_lifts(std::move(query), steering.meanings);
+    query = query_with_lifts(std::move(query), steering.meanings, false);
     std::vector<std::string> functions;
     for (const Boost& boost : steering.boosts) {
         functions.push_back(fmt::format(R"({{"filter":{},"weight":{}}})",
@@ -44,7 +45,7 @@ std::string steered_query(std::string query, const Steering& steering) {
             fmt::format(R"({{"function_score":{{"query":{},"functions":[{}],"max_boost":{}}}}})",
                         query, join(functions, ","), Boost::highest);
     }
-    return query_with_lifts(std::move(query), steering.pins);
+    return query_with_lifts(std::move(query), steering.pins, true);
 }
 
 }  // namespace ds

@@ -74,6 +74,7 @@ std::vector<std::string> add_statements(const PageContext& context, const Result
     state(done.lacks_words || results.some_lack_words,
           done.lacks_words ? "did.all_lack" : "did.some_lack", "");
     state(done.margins, "did.margins", "");
+    state(done.by_meaning, "did.meaning", "");
     state(!done.excluded.empty(), "did.excluded", quoted_list(done.excluded));
 
     page.flag("has_statements", !texts.empty()).text("strict_href", offers_strict ? strict : "");
@@ -135,6 +136,8 @@ void add_search_results(const PageContext& context, const SearchOutcome& outcome
         warnings.insert(warnings.end(), shows_statements ? statements.end() : statements.begin(),
                         statements.end());
     }
+    warnings.emplace_back(results.loosening.meaning_trouble.empty() ? ""
+                                                                    : context.words["no_meaning"]);
     const std::string_view date = unread_date(context.parameters["q"]);
     const std::string hint = date.empty() ? "" : context.words.filled("bad_date", date);
     warnings.push_back(shows_statements ? "" : hint);
