@@ -33,6 +33,7 @@ setup = $(if $(filter no,$(SETUP)),true,.ci/install-packages)
 unpacked = cgit dokuwiki krb5-admin-server krb5-kdc libapache2-mod-auth-gssapi mediawiki mediawiki-classes pgbouncer prometheus samba sn
 npm_packages = axe-core@4.14.1 @modelcontextprotocol/client@2.6.0
 make_model = $(if $(and $(wildcard $(MAKE_MODEL)),$(filter-out no,$(SETUP))),'$(MAKE_MODEL)' '$(MODEL)' >/dev/null,true)
+install_opensearch = $(if $(filter no,$(SETUP)),true,.ci/install-opensearch '$(OPENSEARCH)')
 configure = cmake -S . -B '$(BUILD)' -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build '$(BUILD)' -j $(JOBS) --target
 
@@ -62,7 +63,7 @@ test:
 test-cluster: all
 	@$(setup) test
 	@$(make_model) || true
-	@$(if $(filter no,$(SETUP)),true,.ci/install-opensearch '$(OPENSEARCH)')
+	@$(install_opensearch)
 	@DS_BUILD='$(abspath $(BUILD))' OPENSEARCH='$(OPENSEARCH)' tests/run cluster
 
 # GLib's own allocator would hide both its locks and its blocks from a sanitizer.
@@ -84,9 +85,10 @@ fuzz:
 bench:
 	@$(setup) build test bench
 	@$(make_model)
+	@$(install_opensearch)
 	@$(configure) -DDS_TESTS=ON >/dev/null
 	@$(compile) tools/all html-bench search-bench vector-bench
-	@python3 tests/bench/bench.py --build '$(BUILD)' $(ONLY)
+	@OPENSEARCH='$(OPENSEARCH)' python3 tests/bench/bench.py --build '$(BUILD)' $(ONLY)
 
 lint:
 	@$(setup) build test lint

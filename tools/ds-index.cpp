@@ -31,6 +31,11 @@ public:
         : intake_(context.store, config,
                   context.dry_run ? std::nullopt : std::optional(IndexFeed::Start::as_it_is)),
           within_run_(context.within_run) {
+        prepare_with(
+            [](Record& record, std::string& /*line*/) {
+                record.packed = std::make_shared<PackedRecord>(record, true);
+            },
+            config.workers);
         if (!within_run_ && needs_filtering(config)) {
             scope_.emplace(config);
         }

@@ -13,10 +13,40 @@ namespace {
 
 class ParseStage : public Stage {
 public:
-    explicit ParseStage(const Context& context) : config_(context.load_config()), scope_(config_) {}
+    explicit ParseStage(const Context& context) : config_(context.load_config()), scope_(config_) {
+        prepare_with([this](Record& record, std::string& line) { parse_ahead(record, line); },
+                     config_.workers);
+    }
 
 private:
     using Records = std::vector<Record>;
+
+    // Returns the settings of the record's source.
+    const SourceSettings& settle_type(Record& record) {
+        std::unique_lock lock(scope_mutex_);
+        const SourceSettings& settings = config_.settings_of(scope_.source_of(record.url));
+        lock.unlock();
+        if (record.body) {
+            const std::string declared(
+                record.type.empty() ? first_value(record.headers, "content-type") : record.type);
+            assign_type(record, declared, config_, settings);
+        }
+        return settings;
+    }
+
+    // The line is then the result, which take() only has to pass on.
+    void parse_ahead(Record& record, std::string& line) {
+        if (!needs_parsing(record, config_)) {
+            return;
+        }
+        if (const SourceSettings& settings = settle_type(record);
+            !is_slow_to_parse(record, config_)) {
+            parse_record(record, config_, settings);
+            line.clear();
+            encode(record, line);
+            record = {.url = std::move(record.url)};
+        }
+    }
 
     void take(Record& record, std::string_view line) override {
         // Records for the same URL must stay in order.
@@ -24,14 +54,10 @@ private:
             await(-1);
         }
         if (!needs_parsing(record, config_)) {
-            return forward(line);
+            forward(line);
+            return emit_finished();
         }
-        const SourceSettings& settings = config_.settings_of(scope_.source_of(record.url));
-        if (record.body) {
-            const std::string declared(
-                record.type.empty() ? first_value(record.headers, "content-type") : record.type);
-            assign_type(record, declared, config_, settings);
-        }
+        const SourceSettings& settings = settle_type(record);
         if (!is_slow_to_parse(record, config_)) {
             parse_record(record, config_, settings);
             emit(record);
@@ -76,6 +102,7 @@ private:
 
     Config config_;
     Scope scope_;
+    std::mutex scope_mutex_;
     StringSet running_;
     Jobs<Records> jobs_;
 };

@@ -61,7 +61,7 @@ public:
     bool done() const { return rest_.empty(); }
     std::string_view rest() const { return rest_; }
 
-    uint64_t varint() {
+    [[gnu::always_inline]] uint64_t varint() {
         if (rest_.empty() || static_cast<unsigned char>(rest_.front()) >= 0x80) {
             return long_varint();
         }
@@ -70,12 +70,12 @@ public:
         return value;
     }
 
-    uint32_t varint32() { return static_cast<uint32_t>(varint()); }
+    [[gnu::always_inline]] uint32_t varint32() { return static_cast<uint32_t>(varint()); }
 
     // Passes over `count` varints and returns their bytes.
     std::string_view varints(size_t count);
 
-    std::string_view take(size_t size) {
+    [[gnu::always_inline]] std::string_view take(size_t size) {
         if (size > rest_.size()) {
             malformed_data();
         }

@@ -43,6 +43,13 @@ bool is_compressed(std::string_view blob) {
     return blob.starts_with(zstd_tag);
 }
 
+size_t original_size(std::string_view blob) {
+    return is_compressed(blob)
+               ? std::min<size_t>(ZSTD_getFrameContentSize(blob.data() + 1, blob.size() - 1),
+                                  largest_original)
+               : blob.size();
+}
+
 std::string_view from_blob(std::string_view blob, std::string& buffer) {
     if (blob.starts_with(plain_tag)) {
         return blob.substr(1);

@@ -10,6 +10,9 @@ namespace ds {
 std::string to_blob(std::string_view bytes);
 bool is_compressed(std::string_view blob);
 
+// Returns the size of the original bytes, as the blob states it.
+size_t original_size(std::string_view blob);
+
 // Returns the original bytes, as a view into the blob or into `buffer`. Throws Damaged.
 std::string_view from_blob(std::string_view blob, std::string& buffer);
 

@@ -386,6 +386,7 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"MaxDocSize", "SIZE", [](A& a, Config& c) { c.max_doc_size = a.size(1, largest_doc_size); }},
     {"IndexMemory", "SIZE",
      [](A& a, Config& c) { c.index_memory = a.size(1024, 8192 * mebibyte); }},
+    {"Workers", "NUMBER", [](A& a, Config& c) { c.workers = a.number(1, 64); }},
     {"Connections", "NUMBER", [](A& a, Config& c) { c.connections = a.number(1, 512); }},
 
     {"Period", "TIME", [](A& a, S& s) { s.period = a.duration(); }},

@@ -1,6 +1,7 @@
 #include "ingest/index_feed.hpp"
 
 #include "base/log.hpp"
+#include "base/pool.hpp"
 #include "ingest/damage.hpp"
 #include "ledger/link_text.hpp"
 #include "search/engine.hpp"
@@ -111,6 +112,7 @@ void require_own_indexes(const Ledger& ledger, const Store& store, const Config&
 IndexFeed::IndexFeed(Ledger& ledger, const Store& store, const Config& config, Start start,
                      std::optional<Manifest> model)
     : ledger_(ledger), store_(store), start_(start), last_seen_(ledger.last_change()) {
+    set_worker_count(config.workers);
     const std::vector<IndexAddress> addresses = written_indexes(store, config);
     memory_budget_ = std::max(config.index_memory / addresses.size(),
                               std::min(config.index_memory, least_index_memory));

@@ -96,22 +96,21 @@ Update plan_contents(const Page& old, const Record& record, Time time, Seconds h
         return plan_contents(old, {.url = record.url, .op = Op::keep, .reason = record.reason},
                              time, Seconds(0));
     }
-    const std::string packed = record.op == Op::put ? pack_document(record) : "";
-    const uint64_t content = packed.empty() ? 0 : content_hash(packed);
-    Update update{next_state(old, record, document_hash(record, content), time, hold_bad)};
+    std::optional<PackedRecord> own;
+    const PackedRecord& packed = record.packed ? *record.packed : own.emplace(record, false);
+    Update update{
+        next_state(old, record, document_hash(record, packed.content_hash), time, hold_bad)};
     if (record.op == Op::put) {
         // A new margin is stored, although the document does not count as changed.
-        const uint64_t all = hash64(packed);
-        update.page.bytes_hash = all == content ? 0 : all;
+        update.page.bytes_hash = packed.bytes_hash == packed.content_hash ? 0 : packed.bytes_hash;
         if (update.page.hash != old.hash || update.page.bytes_hash != old.bytes_hash) {
-            update.document = to_blob(packed);
+            update.document = packed.document_blob();
         }
     }
     if (record.op != Op::keep && record.status != status::not_modified) {
-        const std::string links = record.links ? pack_links(*record.links) : "";
-        update.page.links_hash = links.empty() ? 0 : hash64(links);
+        update.page.links_hash = packed.links_hash;
         if (update.page.links_hash != old.links_hash) {
-            update.links = to_blob(links);
+            update.links = packed.links_blob();
         }
     }
     return update;
@@ -132,6 +131,27 @@ void require_no_lost_ledger(const Store& store) {
             "restore a dump with \"ds-index --restore --rebuild\", or remove {} to start afresh",
             file.string(), store.folder().string());
     }
+}
+
+PackedRecord::PackedRecord(const Record& record, bool compresses)
+    : is_compressed_(compresses),
+      document_(record.op == Op::put ? pack_document(record) : ""),
+      links_(record.links ? pack_links(*record.links) : "") {
+    content_hash = document_.empty() ? 0 : ds::content_hash(document_);
+    bytes_hash = hash64(document_);
+    links_hash = links_.empty() ? 0 : hash64(links_);
+    if (compresses) {
+        document_ = to_blob(document_);
+        links_ = to_blob(links_);
+    }
+}
+
+std::string PackedRecord::document_blob() const {
+    return is_compressed_ ? document_ : to_blob(document_);
+}
+
+std::string PackedRecord::links_blob() const {
+    return is_compressed_ ? links_ : to_blob(links_);
 }
 
 Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad,

@@ -17,6 +17,24 @@ struct Update {
     std::optional<std::string> links;  // a blob, if the links have changed
 };
 
+// A record's document and links as the ledger stores them.
+struct PackedRecord {
+    // Without `compresses`, the blobs are made only if they are asked for.
+    PackedRecord(const Record& record, bool compresses);
+
+    std::string document_blob() const;
+    std::string links_blob() const;
+
+    uint64_t content_hash = 0;
+    uint64_t bytes_hash = 0;
+    uint64_t links_hash = 0;
+
+private:
+    bool is_compressed_;
+    std::string document_;
+    std::string links_;
+};
+
 // Returns the update that the record causes to the page. Does not change the ledger.
 Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad = {},
                    const AccessRule& rule = {});

@@ -63,6 +63,7 @@ void Record::set_body(std::string bytes) {
 }
 
 void Record::give_up(Op outcome, Reason why) {
+    packed.reset();
     op = outcome;
     reason = std::move(why);
     body.reset();

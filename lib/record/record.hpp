@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <memory>
 #include "access/gates.hpp"
 #include "base/names.hpp"
 #include "base/time.hpp"
@@ -164,6 +165,8 @@ constexpr std::string_view not_followed = "not_followed";
 void carry_denial(Fields& metadata, std::string_view name, const std::optional<Reason>& denial);
 std::optional<Reason> carried_denial(const Fields& metadata, std::string_view name);
 
+struct PackedRecord;
+
 struct Record {
     std::string url;
     Op op = Op::put;
@@ -205,6 +208,9 @@ struct Record {
     std::optional<Reason> reason;
     std::vector<std::string> warnings;
     std::vector<Unknown> unknown;
+
+    // Not a key. It saves the ledger work, and whoever changes the record must drop it.
+    std::shared_ptr<const PackedRecord> packed;
 
     bool operator==(const Record&) const = default;
 

@@ -9,20 +9,12 @@
 namespace ds {
 namespace {
 
-double tunable(const char* name, double usual) {
-    const char* v = std::getenv(name);
-    return v ? std::atof(v) : usual;
-}
-
 // Meaning adds to the scores of this many documents, and makes hits of at most the first few.
-const size_t most_lifted = (size_t)tunable("T_K", 300);
-const size_t most_admitted = (size_t)tunable("T_A", 20);
+constexpr size_t most_lifted = 1000;
+constexpr size_t most_admitted = 20;
 
 // A passage makes a hit if it goes at least this share of the way from chance to sameness.
-const double least_closeness = tunable("T_C", 0.2);
-
-// The closest document gains this share of what a document with all the words would score.
-const double meaning_share = tunable("T_W", 1);
+constexpr double least_closeness = 0.12;
 
 constexpr size_t checked_titles = 10;
 
@@ -33,6 +25,13 @@ bool is_code(const Query& term, std::string_view typed) {
     return term.kind == Query::Kind::words && !contains(typed, " ") &&
            (contains(typed, "_") || (has_digit && (typed.size() > longest_plain_number ||
                                                    !std::ranges::all_of(typed, is_digit))));
+}
+
+// Limits a number of words to those that it takes to tell what a document is about. No document has
+// all the words of a long question, and the best hit is none the worse for that.
+double telling(size_t words) {
+    constexpr size_t enough = 3;
+    return static_cast<double>(std::clamp<size_t>(words, 1, enough));
 }
 
 std::vector<std::string> folded_words(std::string_view text) {
@@ -101,12 +100,9 @@ public:
         const auto [full, titled] = weigh_words(by_words);
         const double best = close_.front().similarity;
         const double floor =
-            close_.size() < most_lifted
-                ? chance_
-                : std::max(close_.back().similarity, tunable("T_F", 1) > 0 ? chance_ : -1);
+            close_.size() < most_lifted ? chance_ : std::max(close_.back().similarity, chance_);
         // If even the closest passage is hardly better than chance, meaning counts for little.
-        const double most =
-            meaning_share * full * std::min(best_closeness() / least_closeness, 1.0);
+        const double most = full * std::min(best_closeness() / least_closeness, 1.0);
 
         std::vector<Lift> lifts;
         for (const std::string& url : titled) {
@@ -144,10 +140,7 @@ private:
         engine_.search(by_words, options)
             ->each_ranked(0, checked_titles, Finish::yes, [&](const Hit& hit) {
                 const size_t found = terms - std::min(hit.findings.missing.size(), terms);
-                full = full.value_or(hit.score *
-                                     std::pow(static_cast<double>(std::max<size_t>(terms, 1)) /
-                                                  static_cast<double>(std::max<size_t>(found, 1)),
-                                              tunable("T_P", 1)));
+                full = full.value_or(hit.score * telling(terms) / telling(found));
                 if (folded_words(hit.title) == words ||
                     folded_words(Path(hit.title).stem().native()) == words) {
                     titled.insert(hit.url);

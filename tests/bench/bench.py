@@ -112,7 +112,7 @@ def bench_index(report: Report) -> None:
     report.timing("swish-e", swish, "swish")
     print(f"  the index folder alone: {megabytes('files/default/index'):.1f} MB")
     report.target("times as fast as omindex", omega.wall / ours.wall, least=20)
-    report.target("times as fast as swish-e", swish.wall / ours.wall, least=4)
+    report.target("times as fast as swish-e", swish.wall / ours.wall, least=7)
     report.target("MiB for the whole pipeline", ours.peak_mib, most=400)
     report.target("the index, of omindex's size", megabytes("files/default/index") / megabytes("omega"), most=0.4)
     report.target("the store, of omindex's size", megabytes("files") / megabytes("omega"), most=0.65)
@@ -149,7 +149,7 @@ def bench_query(report: Report) -> None:
     for query, row in zip(QUERIES, rows):
         print(f"  {query:20}" + "".join(f"{seconds * 1000:7.2f}" for seconds in row))
     ours, bare, quest = (statistics.mean(column) for column in zip(*rows))
-    report.target("times as fast as quest", quest / ours, least=1.3)
+    report.target("times as fast as quest", quest / ours, least=2)
     report.target("without snippets", quest / bare, least=2)
 
     print("DOCS, the same with snippets (ms: strict, loose)")
@@ -183,7 +183,7 @@ def bench_crawl(report: Report) -> None:
         wget = measure(f"wget2 -q -r -P download {url}", "download", 3, allowed=(0, 8))
     report.timing("ds-run", ours, "site")
     report.timing("wget2 -r", wget, "download")
-    report.target("times the time of wget2", ours.wall / wget.wall, most=2)
+    report.target("times the time of wget2", ours.wall / wget.wall, most=1.5)
 
 
 def prepare_rows() -> None:
@@ -203,7 +203,7 @@ def bench_rows(report: Report) -> None:
     report.timing("ds-index", ours, "rows")
     fts5 = measure("sqlite3 -bail fts5/rows.db <fts5.sql", "fts5", 3)
     report.timing("SQLite FTS5", fts5, "fts5")
-    report.target("times as fast as FTS5", fts5.wall / ours.wall, least=1.5)
+    report.target("times as fast as FTS5", fts5.wall / ours.wall, least=2.5)
 
 
 def bench_lucene(report: Report) -> None:

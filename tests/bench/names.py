@@ -37,4 +37,4 @@ def search_names(report: Report) -> None:
         ours, grep = in_turns(commands, 5, 4, "--ignore-failure", "--output=pipe")
         print(f"  {pattern:12} {ours * 1000:6.0f} ms, grep -iF {grep * 1000:6.0f} ms")
         ratios.append(grep / ours)
-    report.target("times as fast as grep, at worst", min(ratios), least=1)
+    report.target("times as fast as grep, at worst", min(ratios), least=2)

@@ -1,5 +1,6 @@
 // vector-bench FOLDER: indexes a million random passages there. Prints the median milliseconds of a
-// search on one core, its recall of the ten closest by exact floats, and the bytes for each passage.
+// search on one core, its recall of the ten closest by exact floats, and the bytes for each
+// passage.
 #include <iostream>
 #include <random>
 
@@ -27,7 +28,9 @@ UnitVector random_direction(std::mt19937_64& random) {
 }
 
 // Returns each document's exact similarity to each query.
-std::vector<std::vector<float>> write_index(const Path& folder, const VectorModel& model, std::span<const UnitVector> queries, std::mt19937_64& random) {
+std::vector<std::vector<float>> write_index(const Path& folder, const VectorModel& model,
+                                            std::span<const UnitVector> queries,
+                                            std::mt19937_64& random) {
     std::vector exact(queries.size(), std::vector<float>(passages / passages_in_document, -1));
     IndexWriter writer(folder, {}, size_t{128} << 20);
     for (size_t doc = 0; doc < passages / passages_in_document; ++doc) {
@@ -40,7 +43,9 @@ std::vector<std::vector<float>> write_index(const Path& folder, const VectorMode
             }
         }
         const std::string packed = vectors.pack();
-        writer.apply(std::to_string(doc), to_blob(pack_document(Document{.passages = {{"body", "word"}}})), {.vectors = packed});
+        writer.apply(std::to_string(doc),
+                     to_blob(pack_document(Document{.passages = {{"body", "word"}}})),
+                     {.vectors = packed});
     }
     writer.commit(1);
     return exact;
@@ -58,7 +63,8 @@ void measure(const Path& folder) {
     double right = 0;
     for (size_t i = 0; i < 2 * query_count; ++i) {
         const auto start = Clock::now();
-        std::vector<CloseDocument> found = searcher.closest({model, queries[i % query_count], std::nullopt, {}, {}, 300});
+        std::vector<CloseDocument> found =
+            searcher.closest({model, queries[i % query_count], std::nullopt, {}, {}, 1000});
         std::ranges::sort(found, std::greater(), &CloseDocument::similarity);
         if (i < query_count) {
             continue;
@@ -67,7 +73,10 @@ void measure(const Path& folder) {
         const std::vector<float>& own = exact[i % query_count];
         for (const CloseDocument& one : std::span(found).first(top)) {
             const float similarity = own.at(std::stoul(one.url));
-            right += std::ranges::count_if(own, [&](float other) { return other > similarity; }) < ptrdiff_t{top} ? 1 : 0;
+            right += std::ranges::count_if(own, [&](float other) { return other > similarity; }) <
+                             ptrdiff_t{top}
+                         ? 1
+                         : 0;
         }
     }
 
@@ -76,7 +85,8 @@ void measure(const Path& folder) {
     for (const auto& file : std::filesystem::directory_iterator(folder)) {
         bytes += static_cast<double>(file.file_size());
     }
-    std::cout << times[query_count / 2].count() << ' ' << right / (top * query_count) << ' ' << bytes / passages << '\n';
+    std::cout << times[query_count / 2].count() << ' ' << right / (top * query_count) << ' '
+              << bytes / passages << '\n';
 }
 
 }  // namespace

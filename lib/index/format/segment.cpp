@@ -14,6 +14,7 @@ enum class RootTag : uint64_t {
     section,
     kin,
     vectors,
+    term_filter,
     rights = first_essential_tag
 };
 enum class SectionTag : uint64_t { name, totals, weight, norms, longest };
@@ -79,6 +80,7 @@ std::string SegmentRoot::encode() const {
     out.fixed(RootTag::labels, labels);
     out.fixed(RootTag::dictionary, dictionary);
     out.fixed(RootTag::kin, kin);
+    out.fixed(RootTag::term_filter, term_filter);
     if (vectors) {
         out.fixed(RootTag::vectors, *vectors);
     }
@@ -115,6 +117,9 @@ SegmentRoot SegmentRoot::decode(std::string_view bytes, uint32_t format) {
             break;
         case RootTag::kin:
             root.kin = in.fixed<KinLayout>();
+            break;
+        case RootTag::term_filter:
+            root.term_filter = in.fixed<ByteRange>();
             break;
         case RootTag::vectors:
             root.vectors = in.fixed<VectorLayout>();
@@ -155,6 +160,9 @@ DocId Segment::lower_bound(std::string_view url, DocId low) const {
 }
 
 TermInfo Segment::find_term(std::string_view term) const {
+    if (!term_filter().may_have(term)) {
+        return {};
+    }
     const TermCursor cursor = terms(term);
     return !cursor.done() && cursor.term() == term ? cursor.info() : TermInfo();
 }

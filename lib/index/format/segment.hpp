@@ -9,6 +9,7 @@
 #include "index/format/norms.hpp"
 #include "index/format/postings_cursor.hpp"
 #include "index/format/stored.hpp"
+#include "index/format/term_filter.hpp"
 #include "index/format/vector_column.hpp"
 
 namespace ds {
@@ -32,6 +33,7 @@ struct SegmentRoot {
     KinLayout kin{};
     std::optional<ColumnLayout> rights;  // absent if everyone may read every document
     std::optional<VectorLayout> vectors;
+    ByteRange term_filter{};
 
     std::string encode() const;
     static SegmentRoot decode(std::string_view bytes, uint32_t format);
@@ -65,6 +67,7 @@ public:
         return {file_.read(checked_at(root_.sections, section).norms), doc_count()};
     }
 
+    TermFilter term_filter() const { return {file_, root_.term_filter}; }
     TermCursor terms(std::string_view from = {}) const { return {file_, root_.dictionary, from}; }
 
     // The result has `docs` 0 if the term does not occur.

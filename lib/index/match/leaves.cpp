@@ -2,6 +2,7 @@
 
 #include "base/deadline.hpp"
 #include "base/utf8.hpp"
+#include "index/match/frequency_sums.hpp"
 #include "index/match/position_matchers.hpp"
 #include "query/definition.hpp"
 #include "text/fold.hpp"
@@ -186,22 +187,19 @@ Leaves::Gathered& Leaves::gather(const Query& prefix, const Wording& wording,
 
     const auto segments = lexicon_.snapshot().segments();
     Restriction& weights = restriction(prefix.section);
-    std::vector<Frequency> frequencies;
-    std::vector<uint8_t> repeats;  // of the document's most frequent word
+    FrequencySums sums;
     Partition partition{};
     const auto put_away = [&] {
-        count_work(frequencies.size());
+        const std::vector<FrequencySums::Sum> found = sums.take();
+        count_work(found.size());
         std::vector<DocFrequency>& docs = gathered.by_partition[partition];
-        for (DocId doc = 0; doc < frequencies.size(); ++doc) {
-            if (frequencies[doc] > 0 && segments[partition.segment].is_live(doc)) {
-                docs.push_back({doc, frequencies[doc]});
-                gathered.use = {gathered.use.docs + 1, gathered.use.repeats + repeats[doc]};
+        for (const FrequencySums::Sum& sum : found) {
+            if (segments[partition.segment].is_live(sum.doc)) {
+                docs.push_back({sum.doc, sum.frequency});
+                gathered.use = {gathered.use.docs + 1, gathered.use.repeats + sum.repeats};
             }
         }
-        frequencies.clear();
-        repeats.clear();
     };
-
     lexicon_for(prefix).each_term(start, languages, [&](const WordTerm& term) {
         if (!admits_rest(wording.word_end, count_code_points(term.word.substr(start.size())))) {
             return;
@@ -211,14 +209,13 @@ Leaves::Gathered& Leaves::gather(const Query& prefix, const Wording& wording,
             partition = next;
         }
         const Segment& segment = segments[term.segment].segment();
-        frequencies.resize(segment.doc_count());
-        repeats.resize(segment.doc_count());
+
         for (PostingsCursor cursor = segment.postings(term.info); cursor.doc() != no_doc;
              cursor.next()) {
             if (term.is_form || cursor.plain()) {
-                frequencies[cursor.doc()] += weights.by_segment[term.segment].frequency(cursor);
-                repeats[cursor.doc()] = std::max(repeats[cursor.doc()],
-                                                 static_cast<uint8_t>(repeats_in(cursor.counts())));
+                sums.add({cursor.doc(), repeats_in(cursor.counts()),
+                          weights.by_segment[term.segment].frequency(cursor)},
+                         segment.doc_count());
             }
         }
     });

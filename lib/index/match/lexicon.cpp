@@ -18,6 +18,9 @@ TermInfo find_term(const LiveSegment& live, Language language, std::string_view 
 
 template <class Visit>
 void each_term_starting(const LiveSegment& live, const std::string& start, Visit visit) {
+    if (!live.segment().term_filter().may_have_start(start)) {
+        return;
+    }
     for (TermCursor terms = live.segment().terms(start);
          !terms.done() && terms.term().starts_with(start); terms.next()) {
         visit(terms.term(), terms.info());

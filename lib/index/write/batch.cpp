@@ -19,13 +19,15 @@ constexpr size_t largest_kept_buffer = size_t{4} << 20;
 
 }  // namespace
 
-Batch::Batch(const IndexSettings& settings, size_t memory_budget)
+Batch::Batch(const IndexSettings& settings, size_t memory_budget, size_t lanes)
     : settings_(settings), document_room_(std::max(memory_budget / 2, least_room)) {
-    tokens_.reserve(memory_budget / bytes_per_word);
+    // The lanes do not fill evenly, and reserved memory costs nothing until it is used.
+    tokens_.reserve(std::min(2 * memory_budget / lanes, memory_budget) / bytes_per_word);
     prefer_huge_pages(std::as_bytes(std::span(tokens_.data(), tokens_.capacity())));
 }
 
-bool Batch::add(std::string& url, std::string& blob, const Provenance& provenance) {
+bool Batch::add(std::string& url, std::string& blob, const Provenance& provenance,
+                bool may_refuse) {
     if (blob.empty()) {
         finish_entry(std::move(url), {}, {}, {});
         return true;
@@ -36,7 +38,8 @@ bool Batch::add(std::string& url, std::string& blob, const Provenance& provenanc
     const Description description(document, packed, url, provenance, settings_);
     encoded_labels_.clear();
     description.labels.encode(encoded_labels_);
-    const bool fits = add_passages(document, url, provenance, description.labels.language);
+    const bool fits = add_passages(document, url, provenance, description.labels.language,
+                                   may_refuse ? memory_to_write() + document_room_ : SIZE_MAX);
     if (fits) {
         const bool was_cut = cut_to_stored_lengths(document, settings_);
         // The document may point into the blob, so copy the title before the blob is moved.
@@ -58,9 +61,8 @@ bool Batch::add(std::string& url, std::string& blob, const Provenance& provenanc
 
 // The words of a document that does not fit stay in the vocabulary, without occurrences.
 bool Batch::add_passages(const Document& document, std::string_view url,
-                         const Provenance& provenance, Language language) {
+                         const Provenance& provenance, Language language, size_t limit) {
     const size_t first_token = tokens_.size();
-    const size_t limit = memory_to_write() + document_room_;
     bool fits = true;
     each_indexed_passage(document, url, provenance, settings_, [&](const Passage& passage) {
         WordScanner scanner(passage.text);
@@ -116,7 +118,9 @@ void Batch::finish_entry(std::string url, std::string blob, DocFacts facts,
                         first_open_run(),
                         runs_.size(),
                         facts,
-                        {titles_.size() - title.size(), titles_.size()}});
+                        {titles_.size() - title.size(), titles_.size()},
+                        nullptr,
+                        this});
 }
 
 std::string_view Batch::keep(std::string_view labels) {
@@ -147,17 +151,6 @@ size_t Batch::memory() const {
 size_t Batch::memory_to_write() const {
     return memory() + tokens_.size() * (bytes_per_word - sizeof(Token)) +
            vocabulary_.size() * bytes_per_distinct_word;
-}
-
-std::vector<const Batch::Entry*> Batch::latest() const {
-    std::vector<const Entry*> entries;
-    entries.reserve(entries_.size());
-    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
-        entries.push_back(&*entry);
-    }
-    std::ranges::stable_sort(entries, {}, &Entry::url);
-    entries.erase(std::ranges::unique(entries, {}, &Entry::url).begin(), entries.end());
-    return entries;
 }
 
 }  // namespace ds

@@ -48,13 +48,16 @@ public:
         DocFacts facts;
         Span title;  // within titles_
         const std::string* vectors = nullptr;
+        const Batch* batch = nullptr;  // the one that it is in
     };
 
-    Batch(const IndexSettings& settings, size_t memory_budget);
+    // `lanes` batches share the budget; see ParallelBatch.
+    Batch(const IndexSettings& settings, size_t memory_budget, size_t lanes = 1);
 
     // Adds a document, or a deletion if the blob is empty, and moves from `url` and `blob`. Returns
-    // false, and adds nothing, if the document alone would take more than half the budget.
-    bool add(std::string& url, std::string& blob, const Provenance& provenance);
+    // false, and adds nothing, if `may_refuse` is set and the document would take over half the
+    // budget.
+    bool add(std::string& url, std::string& blob, const Provenance& provenance, bool may_refuse);
 
     // The steps of add(), for a document that is spread over several batches. add_words() takes a
     // few thousand words, starting with the scanner's current word, and returns false at the end of
@@ -68,8 +71,7 @@ public:
     size_t memory() const;
     size_t memory_to_write() const;
 
-    // Returns the last change of each URL, in the order of the URLs.
-    std::vector<const Entry*> latest() const;
+    std::span<const Entry> entries() const { return entries_; }
 
     std::span<const Run> runs(const Entry& entry) const {
         return std::span(runs_).subspan(entry.first_run, entry.end_run - entry.first_run);
@@ -88,7 +90,7 @@ public:
 
 private:
     bool add_passages(const Document& document, std::string_view url, const Provenance& provenance,
-                      Language language);
+                      Language language, size_t limit);
     size_t first_open_run() const { return entries_.empty() ? 0 : entries_.back().end_run; }
     std::string_view keep(std::string_view labels);
     SectionId section_id(std::string_view name);
@@ -110,8 +112,8 @@ private:
     std::string encoded_labels_;
 };
 
-// Writes the entries as a segment. They must be sorted by URL, and must not be deletions.
-void write_segment(const Batch& batch, std::span<const Batch::Entry* const> entries,
-                   const Path& path);
+// Writes the entries as a segment. They must be sorted by URL, and must not be deletions. They
+// may be from several batches.
+void write_segment(std::span<const Batch::Entry* const> entries, const Path& path);
 
 }  // namespace ds

@@ -1,10 +1,7 @@
-// Inverts a batch with a counting sort: count each term's occurrences, scatter them, encode them.
-#include <algorithm>
-#include <future>
-#include <memory>
-#include <numeric>
-
+// Inverts batches with a counting sort: count each term's occurrences, scatter them, encode them.
+// Each of the three steps is divided among the workers.
 #include "base/pages.hpp"
+#include "base/pool.hpp"
 #include "index/write/batch.hpp"
 #include "index/write/segment_writer.hpp"
 
@@ -15,10 +12,31 @@ using TermId = uint32_t;
 constexpr TermId no_term = std::numeric_limits<TermId>::max();
 constexpr size_t lookahead = 16;
 
+// What one worker does at a time, in words.
+constexpr size_t occurrences_in_job = 200'000;
+
+// Each part of the documents needs a counter for every term.
+constexpr size_t most_parts = 8;
+
+struct TermIds {
+    TermId stem = no_term;
+    TermId form = no_term;
+};
+
+// What the numbers of one batch stand for in the segment.
+struct Lane {
+    std::vector<TermIds> terms;       // by WordId
+    std::vector<SectionId> sections;  // by the batch's own numbers
+};
+
 struct PlacedRun {
     DocId doc;
     SectionId section;
-    const Batch::Run* run;
+};
+
+struct RunWords {
+    std::span<const Batch::Token> tokens;
+    const TermIds* terms;
 };
 
 struct Occurrence {
@@ -31,17 +49,22 @@ struct Occurrence {
     bool is_plain() const { return (packed & 1) != 0; }
 };
 
-struct TermIds {
-    TermId stem = no_term;
-    TermId form = no_term;
+// Some terms that follow each other, encoded in memory.
+struct EncodedTerms {
+    TermId first;
+    std::vector<TermInfo> infos;
+    std::string bytes;
 };
 
 class Inverter {
 public:
-    Inverter(const Batch& batch, std::span<const Batch::Entry* const> entries)
-        : batch_(batch), entries_(entries) {
-        number_sections();
+    explicit Inverter(std::span<const Batch::Entry* const> entries) : entries_(entries) {
+        for (const Batch::Entry* entry : entries) {
+            lanes_.try_emplace(entry->batch);
+        }
         number_terms();
+        number_sections();
+        place_runs();
         scatter();
     }
 
@@ -49,134 +72,216 @@ public:
         for (const auto& [name, norms] : sections_) {
             writer.add_section(name, norms);
         }
-        for (TermId term = 0; term < terms_.size(); ++term) {
-            const size_t begin = term == 0 ? 0 : ends_[term - 1];
-            write_postings({occurrences_.get() + begin, ends_[term] - begin},
-                           !is_form_term(terms_[term]), writer.postings());
-            writer.finish_term(terms_[term]);
+        for (TermId next = 0; next < terms_.size();) {
+            std::vector<EncodedTerms> jobs;
+            while (next < terms_.size() && jobs.size() < 2 * worker_count()) {
+                const auto end = std::lower_bound(ends_.begin() + next, ends_.end() - 1,
+                                                  begin_of(next) + occurrences_in_job);
+                jobs.push_back({next, std::vector<TermInfo>(
+                                          static_cast<size_t>(end - ends_.begin()) + 1 - next)});
+                next += static_cast<TermId>(jobs.back().infos.size());
+            }
+            in_parallel(jobs.size(), [&](size_t job) { encode(jobs[job], writer); });
+            for (const EncodedTerms& job : jobs) {
+                for (size_t i = 0; i < job.infos.size(); ++i) {
+                    writer.add_term(terms_[job.first + i], job.infos[i], job.bytes);
+                }
+            }
         }
     }
 
 private:
-    // Numbers the sections, largest first, and lists the runs by document and section.
+    // The largest section comes first.
     void number_sections() {
-        std::vector<uint64_t> sizes(batch_.section_names().size());
-        for (const Batch::Entry* entry : entries_) {
-            for (const Batch::Run& run : batch_.runs(*entry)) {
-                sizes[run.section] += run.length;
+        std::map<std::string_view, uint64_t> sizes;
+        for (const auto& [batch, lane] : lanes_) {
+            std::vector<uint64_t> own(batch->section_names().size());
+            for (const Batch::Entry* entry : entries_) {
+                for (const Batch::Run& run :
+                     entry->batch == batch ? batch->runs(*entry) : std::span<const Batch::Run>()) {
+                    own[run.section] += run.length;
+                }
             }
-        }
-        std::vector<SectionId> order(sizes.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::ranges::stable_sort(order, std::greater(),
-                                 [&](SectionId section) { return sizes[section]; });
-        std::vector<SectionId> numbers(order.size());
-        for (SectionId number = 0; number < order.size(); ++number) {
-            numbers[order[number]] = number;
+            for (size_t id = 0; id < own.size(); ++id) {
+                sizes[batch->section_names()[id]] += own[id];
+            }
         }
 
-        std::vector<std::vector<DocNorm>> norms(order.size());
-        for (DocId doc = 0; doc < entries_.size(); ++doc) {
-            const auto first = std::ssize(runs_);
-            for (const Batch::Run& run : batch_.runs(*entries_[doc])) {
-                runs_.push_back({doc, numbers[run.section], &run});
-                norms[run.section].emplace_back(doc, norm_of(run.length));
+        std::vector<std::pair<std::string_view, uint64_t>> order(sizes.begin(), sizes.end());
+        std::ranges::stable_sort(order, std::greater(), [](const auto& one) { return one.second; });
+        std::unordered_map<std::string_view, SectionId> numbers;
+        for (const auto& [name, size] : order) {
+            numbers.emplace(name, numbers.size());
+            if (size > 0) {
+                sections_.emplace_back(name, std::vector<DocNorm>());
             }
-            std::ranges::sort(runs_.begin() + first, runs_.end(), {}, &PlacedRun::section);
         }
-        for (const SectionId section : order) {
-            if (sizes[section] > 0) {
-                sections_.emplace_back(batch_.section_names()[section], std::move(norms[section]));
+        for (auto& [batch, lane] : lanes_) {
+            std::ranges::transform(batch->section_names(), std::back_inserter(lane.sections),
+                                   [&](const std::string& name) { return numbers[name]; });
+        }
+    }
+
+    // Lists the runs by document and section.
+    void place_runs() {
+        std::vector<std::pair<SectionId, const Batch::Run*>> own;
+        for (DocId doc = 0; doc < entries_.size(); ++doc) {
+            const Batch& batch = *entries_[doc]->batch;
+            const Lane& lane = lanes_[&batch];
+            own.clear();
+            for (const Batch::Run& run : batch.runs(*entries_[doc])) {
+                own.emplace_back(lane.sections[run.section], &run);
+            }
+            std::ranges::sort(own);
+            for (const auto& [section, run] : own) {
+                runs_.push_back({doc, section});
+                words_.push_back({batch.tokens(*run), lane.terms.data()});
+                sections_[section].second.emplace_back(doc, norm_of(run->length));
+                token_count_ += run->end - run->begin;
             }
         }
     }
 
-    void number_terms() {
-        struct Use {
-            uint64_t start;  // the first bytes, which decide most comparisons
-            std::string_view term;
-            TermId* id;
-        };
-        std::vector<Use> uses;
+    struct SortedTerm {
+        uint64_t start;  // the first bytes, which decide most comparisons
+        std::string_view term;
+        TermId* id;
+
+        bool operator<(const SortedTerm& other) const {
+            return start != other.start ? start < other.start : term < other.term;
+        }
+    };
+
+    static std::vector<SortedTerm> sorted_terms(const Vocabulary& vocabulary, Lane& lane) {
+        std::vector<SortedTerm> uses;
         const auto use = [&](std::string_view term, TermId& id) {
             uint64_t start = 0;
             std::memcpy(&start, term.data(), std::min(term.size(), sizeof start));
             uses.push_back({__builtin_bswap64(start), term, &id});
         };
-
-        const Vocabulary& vocabulary = batch_.vocabulary();
-        word_terms_.resize(vocabulary.size());
+        lane.terms.resize(vocabulary.size());
         for (WordId word = 0; word < vocabulary.size(); ++word) {
-            use(vocabulary.stem_term(word), word_terms_[word].stem);
+            use(vocabulary.stem_term(word), lane.terms[word].stem);
             if (!vocabulary.form_term(word).empty()) {
-                use(vocabulary.form_term(word), word_terms_[word].form);
+                use(vocabulary.form_term(word), lane.terms[word].form);
             }
         }
+        std::sort(uses.begin(), uses.end());
+        return uses;
+    }
 
-        std::ranges::sort(uses, [](const Use& a, const Use& b) {
-            return a.start != b.start ? a.start < b.start : a.term < b.term;
+    void number_terms() {
+        std::vector<std::vector<SortedTerm>> lists(lanes_.size());
+        in_parallel(lists.size(), [&](size_t i) {
+            auto& [batch, lane] = *std::next(lanes_.begin(), static_cast<ptrdiff_t>(i));
+            lists[i] = sorted_terms(batch->vocabulary(), lane);
         });
-        for (const Use& next : uses) {
-            if (terms_.empty() || terms_.back() != next.term) {
-                terms_.push_back(next.term);
+
+        std::vector<std::span<const SortedTerm>> rests(lists.begin(), lists.end());
+        std::erase_if(rests, [](const auto& rest) { return rest.empty(); });
+        while (!rests.empty()) {
+            const auto least = std::ranges::min_element(
+                rests, [](const auto& a, const auto& b) { return a.front() < b.front(); });
+            if (terms_.empty() || terms_.back() != least->front().term) {
+                terms_.push_back(least->front().term);
             }
-            *next.id = static_cast<TermId>(terms_.size() - 1);
+            *least->front().id = static_cast<TermId>(terms_.size() - 1);
+            if ((*least = least->subspan(1)).empty()) {
+                rests.erase(least);
+            }
         }
     }
 
-    // Sets ends_ to the index at which each term's occurrences will start, and returns the total
-    // number of occurrences. scatter() then advances each index to the term's end.
-    size_t count_occurrences() {
-        // Each word has two counters: one for its occurrences as a whole word, and one for those as
-        // part of an identifier. A part counts only for the stem, not for the form.
-        std::vector<uint32_t> counts(2 * word_terms_.size());
-        for (const PlacedRun& placed : runs_) {
-            for (const Batch::Token token : batch_.tokens(*placed.run)) {
-                if (token != Batch::gap) {
-                    ++counts[token >> index_shift];
-                }
+    // Returns the first run of each part, and then the number of runs.
+    std::vector<uint32_t> divide_runs() const {
+        const size_t parts = std::clamp<size_t>(token_count_ / occurrences_in_job, 1,
+                                                std::min(worker_count(), most_parts));
+        std::vector<uint32_t> starts{0};
+        size_t tokens = 0;
+        for (uint32_t run = 0; run < words_.size(); tokens += words_[run++].tokens.size()) {
+            if (tokens * parts >= token_count_ * starts.size()) {
+                starts.push_back(run);
             }
         }
-
-        ends_.resize(terms_.size() + 1);
-        for (size_t word = 0; word < word_terms_.size(); ++word) {
-            ends_[word_terms_[word].stem + 1] += counts[2 * word] + counts[2 * word + 1];
-            if (word_terms_[word].form != no_term) {
-                ends_[word_terms_[word].form + 1] += counts[2 * word];
-            }
-        }
-        std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-        return ends_.back();
+        starts.push_back(static_cast<uint32_t>(words_.size()));
+        return starts;
     }
 
+    // A part of an identifier counts only for the stem, and not for the form.
+    static void count_run(const RunWords& run, std::vector<uint32_t>& counts) {
+        const auto spare = static_cast<TermId>(counts.size() - 1);
+        for (const Batch::Token token : run.tokens) {
+            if (token != Batch::gap) {
+                const TermIds terms = run.terms[token >> Batch::word_shift];
+                ++counts[terms.stem];
+                ++counts[(token & Batch::part_flag) == 0 ? std::min(terms.form, spare) : spare];
+            }
+        }
+    }
+
+    void scatter_run(uint32_t run, std::vector<uint32_t>& places) {
+        uint32_t words = 0;
+        for (const Batch::Token token : words_[run].tokens) {
+            if (token == Batch::gap) {
+                words += Batch::positions_in_gap;
+                continue;
+            }
+            const bool whole = (token & Batch::part_flag) == 0;
+            words += whole ? 1 : 0;
+            const Position position = (words - 1) << index_shift | (token & both_joins);
+            const TermIds terms = words_[run].terms[token >> Batch::word_shift];
+            const bool plain = whole && terms.form == no_term;
+            const Occurrence occurrence{run, position << 1 | (plain ? 1 : 0)};
+            occurrences_[places[terms.stem]++] = occurrence;
+            if (whole && terms.form != no_term) {
+                occurrences_[places[terms.form]++] = occurrence;
+            }
+        }
+    }
+
+    // Within each term, each part of the documents gets a stretch of its own.
     void scatter() {
-        const size_t count = count_occurrences();
+        const std::vector<uint32_t> starts = divide_runs();
+        std::vector<std::vector<uint32_t>> places(starts.size() - 1);
+        in_parallel(places.size(), [&](size_t part) {
+            places[part].resize(terms_.size() + 1);
+            for (uint32_t run = starts[part]; run < starts[part + 1]; ++run) {
+                count_run(words_[run], places[part]);
+            }
+        });
+
+        uint32_t count = 0;
+        for (TermId term = 0; term < terms_.size(); ++term) {
+            for (std::vector<uint32_t>& own : places) {
+                count += std::exchange(own[term], count);
+            }
+            ends_.push_back(count);
+        }
         occurrences_ = std::make_unique_for_overwrite<Occurrence[]>(count);
         prefer_huge_pages(std::as_bytes(std::span(occurrences_.get(), count)));
         last_ = occurrences_.get() + std::max<size_t>(count, 1) - 1;
-        for (uint32_t run = 0; run < runs_.size(); ++run) {
-            uint32_t words = 0;
-            for (const Batch::Token token : batch_.tokens(*runs_[run].run)) {
-                if (token == Batch::gap) {
-                    words += Batch::positions_in_gap;
-                    continue;
-                }
-                const bool whole = (token & Batch::part_flag) == 0;
-                words += whole ? 1 : 0;
-                const Position position = (words - 1) << index_shift | (token & both_joins);
-                const TermIds terms = word_terms_[token >> Batch::word_shift];
-                const bool plain = whole && terms.form == no_term;
-                const Occurrence occurrence{run, position << 1 | (plain ? 1 : 0)};
-                occurrences_[ends_[terms.stem]++] = occurrence;
-                if (whole && terms.form != no_term) {
-                    occurrences_[ends_[terms.form]++] = occurrence;
-                }
+
+        in_parallel(places.size(), [&](size_t part) {
+            for (uint32_t run = starts[part]; run < starts[part + 1]; ++run) {
+                scatter_run(run, places[part]);
             }
+        });
+    }
+
+    size_t begin_of(TermId term) const { return term == 0 ? 0 : ends_[term - 1]; }
+
+    void encode(EncodedTerms& job, const SegmentWriter& writer) const {
+        PostingsWriter postings = writer.postings_into(job.bytes);
+        std::vector<SectionCount> counts;
+        for (TermId term = job.first; term < job.first + job.infos.size(); ++term) {
+            write_postings({occurrences_.get() + begin_of(term), ends_[term] - begin_of(term)},
+                           !is_form_term(terms_[term]), counts, postings);
+            job.infos[term - job.first] = postings.finish_term();
         }
     }
 
     void write_postings(std::span<const Occurrence> occurrences, bool with_positions,
-                        PostingsWriter& postings) {
+                        std::vector<SectionCount>& counts, PostingsWriter& postings) const {
         bool plain = false;
         for (auto next = occurrences.begin(); next != occurrences.end();) {
             const uint32_t run = next->run;
@@ -192,43 +297,42 @@ private:
                     plain |= next->is_plain();
                 }
             }
-
-            counts_.push_back({runs_[run].section, count});
+            counts.push_back({runs_[run].section, count});
             if (next == occurrences.end() || runs_[next->run].doc != runs_[run].doc) {
-                postings.add(runs_[run].doc, std::exchange(plain, false), counts_);
-                counts_.clear();
+                postings.add(runs_[run].doc, std::exchange(plain, false), counts);
+                counts.clear();
             }
         }
     }
 
-    const Batch& batch_;
     std::span<const Batch::Entry* const> entries_;
+    std::map<const Batch*, Lane> lanes_;
     std::vector<std::pair<std::string_view, std::vector<DocNorm>>> sections_;
     std::vector<PlacedRun> runs_;
+    std::vector<RunWords> words_;  // one for each of `runs_`
+    size_t token_count_ = 0;
     std::vector<std::string_view> terms_;
-    std::vector<TermIds> word_terms_;
-    std::vector<uint32_t> ends_;
+    std::vector<uint32_t> ends_;  // of each term's occurrences
     std::unique_ptr<Occurrence[]> occurrences_;
     const Occurrence* last_ = nullptr;
-    std::vector<SectionCount> counts_;
 };
 
 }  // namespace
 
-void write_segment(const Batch& batch, std::span<const Batch::Entry* const> entries,
-                   const Path& path) {
-    // A second thread compresses and writes the text while this thread sorts the words.
+void write_segment(std::span<const Batch::Entry* const> entries, const Path& path) {
+    // A second thread compresses and writes the text while the words are sorted.
     auto opening = std::async(std::launch::async, [&] {
-        return std::make_unique<SegmentWriter>(
+        auto writer = std::make_unique<SegmentWriter>(
             path, static_cast<DocId>(entries.size()),
             [&](DocId doc) -> std::string_view { return entries[doc]->url; },
-            [&](DocId doc) { return batch.title(*entries[doc]); },
+            [&](DocId doc) { return entries[doc]->batch->title(*entries[doc]); },
             [&](DocId doc) -> std::string_view { return entries[doc]->blob; },
             [&](DocId doc) { return entries[doc]->facts; });
+        writer->add_vectors([&](DocId doc) { return Batch::vectors(*entries[doc]); });
+        return writer;
     });
-    Inverter inverter(batch, entries);
+    Inverter inverter(entries);
     const std::unique_ptr<SegmentWriter> writer = opening.get();
-    writer->add_vectors([&](DocId doc) { return Batch::vectors(*entries[doc]); });
     inverter.write(*writer);
     writer->finish();
 }

@@ -71,8 +71,8 @@ private:
         std::string labels;
         Labels().encode(labels);
         batch->finish_entry({}, to_blob({}), {labels}, {});
-        const std::vector<const Batch::Entry*> entries = batch->latest();
-        write_segment(*batch, entries, path_);
+        const std::array entries{batch->entries().data()};
+        write_segment(entries, path_);
         TextPiece& piece = cut_.pieces.emplace_back(TextPiece{std::make_unique<Segment>(path_)});
         piece.segment->file().release_pages();
         // The file's bytes stay available as long as they are mapped.

@@ -6,8 +6,8 @@
 
 namespace ds {
 
-PostingsWriter::PostingsWriter(CheckedFileWriter& file, std::vector<SectionBasis> sections)
-    : file_(file), sections_(std::move(sections)) {
+PostingsWriter::PostingsWriter(Append append, std::vector<SectionBasis> sections)
+    : append_(std::move(append)), sections_(std::move(sections)) {
     for (size_t norm = 0; !sections_.empty() && norm < first_section_values_.size(); ++norm) {
         first_section_values_[norm] = occurrence_value(sections_[0].weight, static_cast<Norm>(norm),
                                                        sections_[0].average_length);
@@ -35,8 +35,7 @@ void PostingsWriter::add(DocId doc, bool plain, std::span<const SectionCount> co
 }
 
 void PostingsWriter::write_block(bool with_skip_entry) {
-    const ByteRange written =
-        file_.append(std::string_view(positions_).substr(0, block_positions_));
+    const ByteRange written = append_(std::string_view(positions_).substr(0, block_positions_));
     positions_.erase(0, block_positions_);
     term_.offset = term_.docs == 0 ? written.offset : term_.offset;
     term_.positions_size += written.size;
@@ -95,7 +94,7 @@ TermInfo PostingsWriter::finish_term() {
         postings_ += skip_table_;
         put_fixed(postings_, mask_);
     }
-    term_.postings_size = file_.append(postings_).size;
+    term_.postings_size = append_(postings_).size;
 
     postings_.clear();
     skip_table_.clear();

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <functional>
 #include "index/format/checked_file.hpp"
 #include "index/format/norms.hpp"
 #include "index/format/postings.hpp"
@@ -20,7 +21,10 @@ struct SectionBasis {
 
 class PostingsWriter {
 public:
-    PostingsWriter(CheckedFileWriter& file, std::vector<SectionBasis> sections);
+    // Stores bytes after those before, and returns where they are.
+    using Append = std::function<ByteRange(std::string_view)>;
+
+    PostingsWriter(Append append, std::vector<SectionBasis> sections);
 
     // Before it calls add(), the caller appends the document's positions to this buffer. They are
     // written section by section, as varints of the gaps between positions.
@@ -38,7 +42,7 @@ private:
     float block_bound();
     double value_of(SectionCount entry, DocId doc) const;
 
-    CheckedFileWriter& file_;
+    Append append_;
     std::vector<SectionBasis> sections_;
     std::array<double, 256> first_section_values_{};
 

@@ -50,19 +50,40 @@ void SegmentWriter::add_section(std::string_view name, std::span<const DocNorm> 
 }
 
 PostingsWriter& SegmentWriter::postings() {
-    return postings_ ? *postings_ : postings_.emplace(file_, bases_);
+    return postings_ ? *postings_
+                     : postings_.emplace(
+                           [this](std::string_view bytes) { return file_.append(bytes); }, bases_);
 }
 
 void SegmentWriter::finish_term(std::string_view term) {
-    TermInfo info = postings().finish_term();
+    list_term(term, postings().finish_term());
+}
+
+PostingsWriter SegmentWriter::postings_into(std::string& buffer) const {
+    return {[&buffer](std::string_view bytes) {
+                buffer += bytes;
+                return ByteRange{buffer.size() - bytes.size(), bytes.size()};
+            },
+            bases_};
+}
+
+void SegmentWriter::add_term(std::string_view term, TermInfo info, std::string_view buffer) {
+    info.offset =
+        file_.append(buffer.substr(info.offset, info.positions_size + info.postings_size)).offset;
+    list_term(term, info);
+}
+
+void SegmentWriter::list_term(std::string_view term, TermInfo info) {
     info.repeats = is_form_term(term) ? 0 : info.repeats;
     if (info.docs > 0) {
         dictionary_.add(term, info);
+        term_filter_.add(term);
     }
 }
 
 void SegmentWriter::finish() {
     root_.dictionary = dictionary_.finish();
+    root_.term_filter = term_filter_.finish(file_);
     file_.finish(root_.encode());
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "index/format/segment.hpp"
+#include "index/format/term_filter.hpp"
 #include "index/write/postings_writer.hpp"
 
 namespace ds {
@@ -30,10 +31,17 @@ public:
     PostingsWriter& postings();
     void finish_term(std::string_view term);
 
+    // Instead, several threads may each encode some terms into a buffer. The terms are then added
+    // in ascending order too, each with the buffer that its TermInfo refers to.
+    PostingsWriter postings_into(std::string& buffer) const;
+    void add_term(std::string_view term, TermInfo info, std::string_view buffer);
+
     // The segment is durable when this returns.
     void finish();
 
 private:
+    void list_term(std::string_view term, TermInfo info);
+
     CheckedFileWriter file_;
     DocId doc_count_;
     SegmentRoot root_;
@@ -41,6 +49,7 @@ private:
     std::vector<SectionBasis> bases_;
     std::optional<PostingsWriter> postings_;
     DictionaryWriter dictionary_{file_};
+    TermFilterWriter term_filter_;
 };
 
 }  // namespace ds

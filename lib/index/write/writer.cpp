@@ -8,6 +8,8 @@
 
 namespace ds {
 
+constexpr size_t largest_portion = size_t{4} << 20;
+
 IndexWriter::IndexWriter(Path folder, Manifest manifest, size_t memory_budget)
     : folder_(std::move(folder)),
       manifest_(std::move(manifest)),
@@ -25,12 +27,32 @@ IndexWriter::IndexWriter(Path folder, Manifest manifest, size_t memory_budget)
     first_uncommitted_ = next_number_;
 }
 
+// The budget is checked only after each portion of changes, so a portion is small beside it. A
+// large document is a portion by itself.
 void IndexWriter::apply(std::string url, std::string blob, const Provenance& provenance) {
-    if (!batch_) {
-        batch_ = std::make_unique<Batch>(manifest_.settings, batch_budget_);
+    const size_t portion_bytes = std::min(batch_budget_ / 32, largest_portion);
+    QueuedChange change(std::move(url), std::move(blob), provenance);
+    if (change.bytes >= portion_bytes) {
+        analyse_queued();
     }
-    if (!batch_->add(url, blob, provenance)) {
-        write_alone(url, std::move(blob), provenance);
+    queued_bytes_ += change.bytes;
+    queued_.push_back(std::move(change));
+    if (queued_bytes_ >= portion_bytes) {
+        analyse_queued();
+    }
+}
+
+void IndexWriter::analyse_queued() {
+    if (queued_.empty()) {
+        return;
+    }
+    if (!batch_) {
+        batch_ = std::make_unique<ParallelBatch>(manifest_.settings, batch_budget_);
+    }
+    std::vector<QueuedChange> changes = std::exchange(queued_, {});
+    queued_bytes_ = 0;
+    if (!batch_->add(changes)) {
+        write_alone(changes[0].url, std::move(changes[0].blob), changes[0].provenance());
     } else if (batch_->memory_to_write() >= batch_budget_) {
         start_flush();
     } else if (flush_ && batch_->memory() >= overlap_budget_) {
@@ -78,7 +100,8 @@ void IndexWriter::start_flush() {
     auto write = [batch = std::move(batch_), entries = std::move(entries),
                   path = segment_path(folder_, output)]() mutable {
         // Free the batch here. Otherwise the future would keep it until the result is requested.
-        write_segment(*std::exchange(batch, nullptr), entries, path);
+        const std::unique_ptr<ParallelBatch> owned = std::move(batch);
+        write_segment(entries, path);
     };
     flush_ = {output, std::async(std::launch::async, std::move(write))};
 }
@@ -160,6 +183,7 @@ void IndexWriter::finish_merge() {
 }
 
 void IndexWriter::prepare() {
+    analyse_queued();
     start_flush();
     finish_flush();
     while (merge_ || start_merge()) {

@@ -4,7 +4,7 @@
 #include <future>
 
 #include "index/format/live_segment.hpp"
-#include "index/write/batch.hpp"
+#include "index/write/parallel_batch.hpp"
 
 namespace ds {
 
@@ -39,6 +39,7 @@ private:
         std::future<void> done;
     };
 
+    void analyse_queued();
     void write_alone(std::string_view url, std::string blob, const Provenance& provenance);
     void add_segment(uint64_t number);
     void start_flush();
@@ -55,7 +56,9 @@ private:
     std::vector<LiveSegment> segments_;
     uint64_t next_number_ = 1;
     uint64_t first_uncommitted_ = 1;
-    std::unique_ptr<Batch> batch_;
+    std::vector<QueuedChange> queued_;  // not yet analysed
+    size_t queued_bytes_ = 0;
+    std::unique_ptr<ParallelBatch> batch_;
     std::optional<Flush> flush_;
     std::optional<Merge> merge_;
 };
