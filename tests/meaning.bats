@@ -17,9 +17,9 @@ teardown_file() { stop_model; }
     put share/rules.html "<title>House rules</title><h2>Parking</h2><p>$(printf 'Cars stand in the yard. %.0s' {1..30})
         <h2 id=dogs>Animals</h2><p>Dogs and cats must stay outside the building."
     ds-run -c ds.conf
-    run --separate-stderr ds-query --loose --explain when do we get paid
+    run --separate-stderr ds-query --loose --explain 'when do we get paid'
     assert_json '[.title, .by_meaning, .explain[0].kind, .explain[0].score == .score]' '["a.txt",true,"meaning",true]'
-    run -1 ds-query when do we get paid
+    run -1 ds-query 'when do we get paid'
 
     run --separate-stderr ds-query --loose -n 1 --passages 1 can I bring my pet
     assert_json '[.snippet, .passages[0].heading, (.link | sub(".*#"; ""))]' '["Dogs and cats must stay outside the building.","Animals","dogs"]'
@@ -37,13 +37,13 @@ teardown_file() { stop_model; }
     printf '%s\n' 'Access group:hr' 'Server hr/' >>ds.conf
     ds-run -c ds.conf
     hits() { ds-query -q --loose --format url "$@" | sed 's|.*/||' | sort | xargs; }
-    assert_equal "$(hits when do we get paid)" 'a.txt bonus.txt'
-    assert_equal "$(hits --as bob when do we get paid)" a.txt
-    assert_equal "$(hits -- when do we get paid -salaries)" bonus.txt
-    assert_equal "$(hits when do we get paid '"each month"')" a.txt
-    assert_equal "$(hits when do we get paid +friday)" bonus.txt
-    assert_equal "$(hits when do we get paid "url:file://$PWD/hr/")" bonus.txt
-    assert_equal "$(hits when do we get paid type:pdf)" ''
+    assert_equal "$(hits 'when do we get paid')" 'a.txt bonus.txt'
+    assert_equal "$(hits --as bob 'when do we get paid')" a.txt
+    assert_equal "$(hits -- 'when do we get paid' -salaries)" bonus.txt
+    assert_equal "$(hits 'when do we get paid' '"each month"')" a.txt
+    assert_equal "$(hits 'when do we get paid' +friday)" bonus.txt
+    assert_equal "$(hits 'when do we get paid' "url:file://$PWD/hr/")" bonus.txt
+    assert_equal "$(hits 'when do we get paid' type:pdf)" ''
 
     serve --user-header X-User
     run as bob 'api/search?q=when+do+we+get+paid&loose=1'
@@ -77,9 +77,9 @@ teardown_file() { stop_model; }
     ds-dump | ds-index -d copy --restore
     ds-run -d copy
     assert [ ! -s inputs ]
-    assert_equal "$(first_for -d copy when do we get paid)" a.txt
+    assert_equal "$(first_for -d copy 'when do we get paid')" a.txt
     ds-erase share/a.txt
-    run -1 ds-query --loose when do we get paid
+    run -1 ds-query --loose 'when do we get paid'
     assert_equal "$(sqlite3 .ds/default/ledger.db 'SELECT count(*) FROM embedding')" 4
     ds-index --check
 }
@@ -93,7 +93,7 @@ teardown_file() { stop_model; }
     (($(grep -c '^"passage: .*1\.2,' inputs) > 1))
     echo '{"url":"row/1","fields":{"name":"Bicycle shed","place":"behind the gate"}}' | ds-embed >>records
     ds-index <records
-    assert_equal "$(first_for where do I leave my bike url:row)" 1
+    assert_equal "$(first_for 'where do I leave my bike' url:row)" 1
     grep -q '^"query: where do I leave my bike"' inputs
 }
 
@@ -111,7 +111,7 @@ teardown_file() { stop_model; }
     rm fault
     printf '%s\n' 429 502 '' reversed >faults
     ds-run
-    assert_equal "$(first_for when do we get paid)" a.txt
+    assert_equal "$(first_for 'when do we get paid')" a.txt
     run -0 ds-status
     assert_output --partial '100% done'
 }
@@ -147,23 +147,23 @@ teardown_file() { stop_model; }
     spawn ds-run --watch
     eventually eval 'ds-status | grep -q "100% done"'
     assert_equal "$(grep -c Salaries inputs)" 0
-    assert_equal "$(first_for where do I leave my bike)" e.txt
+    assert_equal "$(first_for 'where do I leave my bike')" e.txt
 }
 
 @test "vectors of two models are never mixed, even under one name" {
     handbook
     ds-run -c ds.conf
     echo other-model >fault
-    run -1 ds-query --loose when do we get paid
+    run -1 ds-query --loose 'when do we get paid'
     assert_output --partial 'ds-run --embed'
     put share/e.txt 'Bicycles go into the shed.'
     ds-run
     assert_equal "$(ds-dump | jq -r '.vectors.mark // empty' | uniq -c | awk '{ print $1 }')" 5
-    assert_equal "$(first_for when do we get paid)" a.txt
+    assert_equal "$(first_for 'when do we get paid')" a.txt
 
     rm fault
     ds-run --embed
-    assert_equal "$(first_for when do we get paid)" a.txt
+    assert_equal "$(first_for 'when do we get paid')" a.txt
     : >inputs
     sed -i s/minilm/renamed/ ds.conf
     ds-run
@@ -180,12 +180,12 @@ teardown_file() { stop_model; }
     refute_output --partial wrong2
     echo hunter2 >key
     ds-run
-    assert_equal "$(first_for when do we get paid)" a.txt
+    assert_equal "$(first_for 'when do we get paid')" a.txt
     refute grep -r hunter2 .ds <(ds-dump)
 
     cp -r .ds/default/index copy
-    run -1 ds-query -d copy --loose when do we get paid
-    assert_equal "$(first_for -d copy -c ds.conf when do we get paid)" a.txt
+    run -1 ds-query -d copy --loose 'when do we get paid'
+    assert_equal "$(first_for -d copy -c ds.conf 'when do we get paid')" a.txt
     run -2 ds-run -o 'EmbedKey hunter2'
     refute_output --partial hunter2
 }

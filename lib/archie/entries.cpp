@@ -37,6 +37,10 @@ const SiteEntry& EntryReader::read(size_t number, std::string_view key) {
         file.kind = static_cast<ListedFile::Kind>(flags % starts_folder);
         file.mode = (flags & has_mode) != 0 ? group_.string() : file.mode;
         file.name = (flags & has_name) != 0 ? group_.string() : key;
+        if (next_ < number) {
+            group_.varints(2);
+            continue;
+        }
         file.size = group_.varint();
         file.time = from_unix(static_cast<int64_t>(group_.varint()));
     }

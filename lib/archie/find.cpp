@@ -1,5 +1,6 @@
 #include "archie/find.hpp"
 
+#include <tuple>
 #include "base/deadline.hpp"
 #include "base/error.hpp"
 #include "base/scan.hpp"
@@ -214,17 +215,24 @@ bool NameFinder::is_hidden(const NameHit& hit) {
 }
 
 size_t NameFinder::each_match(const NameSearch& search, NameMatch match,
-                              const std::function<bool(NameHit)>& take) {
+                              const std::function<bool(const NameHit&)>& take) {
     const NameMatcher matcher(search, match);
     const bool keys_tell = matcher.needs_only_key() && search.paths.empty() &&
                            search.folder_end.empty() && closed_.empty() && !reader_;
     bool going = true;
     bool taking = true;
     size_t further = 0;
-    const auto offer = [&](NameHit hit) {
+    NameHit hit{};  // reused, so that its strings keep their memory
+    const auto offer = [&](const FtpSite& site, const SiteEntry& entry) {
+        hit.site = &site;
+        hit.folder = entry.folder;
+        hit.name = entry.file.name;
+        hit.mode = entry.file.mode;
+        std::tie(hit.kind, hit.size, hit.time) =
+            std::tie(entry.file.kind, *entry.file.size, *entry.file.time);
         if (is_in_path(hit, search) && !is_hidden(hit)) {
             further += static_cast<size_t>(!taking);
-            taking = taking && take(std::move(hit));
+            taking = taking && take(hit);
             going = taking || search.counts_all;
         }
     };
@@ -248,10 +256,9 @@ size_t NameFinder::each_match(const NameSearch& search, NameMatch match,
                 if (!reader) {
                     reader.emplace(details = log.details(block));
                 }
-                const auto& [folder, file] = reader->read(number, key);
-                if (matcher.matches(file.name, key)) {
-                    offer({&site, std::string(folder), std::string(file.name),
-                           std::string(file.mode), file.kind, *file.size, *file.time});
+                if (const SiteEntry& entry = reader->read(number, key);
+                    matcher.matches(entry.file.name, key)) {
+                    offer(site, entry);
                 }
                 return going;
             });
@@ -288,7 +295,7 @@ size_t NameFinder::find_by(const NameSearch& search, NameMatch match,
     };
 
     size_t count = 0;
-    const size_t further = each_match(search, match, [&](NameHit hit) {
+    const size_t further = each_match(search, match, [&](const NameHit& hit) {
         if (is_surplus(hit.name)) {
             return true;
         }
@@ -297,7 +304,7 @@ size_t NameFinder::find_by(const NameSearch& search, NameMatch match,
             visit(hit);
             return count < most;
         }
-        kept.push_back(std::move(hit));
+        kept.push_back(hit);
         if (kept.size() / 4 > most) {
             keep_best();
         }

@@ -71,7 +71,7 @@ private:
     // Once `take` has returned false, returns the number of further matches if the search counts
     // all.
     size_t each_match(const NameSearch& search, NameMatch match,
-                      const std::function<bool(NameHit)>& take);
+                      const std::function<bool(const NameHit&)>& take);
     size_t find_by(const NameSearch& search, NameMatch match,
                    const std::function<void(const NameHit&)>& visit);
 

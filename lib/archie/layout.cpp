@@ -1,6 +1,11 @@
 #include "archie/layout.hpp"
 
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <chrono>
 #include "archie/site_list.hpp"
+#include "base/scan.hpp"
 #include "base/utf8.hpp"
 
 namespace ds {
@@ -8,17 +13,31 @@ namespace {
 
 constexpr auto kind_names = names_for<ListedFile::Kind>("file", "directory", "link", "device");
 
-// Formats a time as in "08:05 3 Jan 2030".
-std::string archie_time(Time time) {
-    const std::string text = format_http_date(time);
-    const std::string_view date = std::string_view(text).substr(text[5] == '0' ? 6 : 5);
-    const size_t clock = date.find(':') - 2;
-    return std::string(date.substr(clock, 5)).append(" ").append(date.substr(0, clock - 1));
+std::string& append_number(std::string& out, uint64_t number, size_t least_digits) {
+    std::array<char, 20> text{};
+    const std::string_view digits(text.data(), std::to_chars(text.begin(), text.end(), number).ptr);
+    return out.append(least_digits - std::min(least_digits, digits.size()), '0').append(digits);
 }
 
-std::string path_of(const NameHit& hit) {
-    std::string path = hit.location();
-    return printable(path.append(path.ends_with('/') ? "" : "/").append(hit.name));
+// Appends a time as in "08:05 3 Jan 2030". A search may print a million of them, and strftime() is
+// slow.
+void append_time(std::string& out, Time time) {
+    using namespace std::chrono;
+    constexpr std::string_view months = "JanFebMarAprMayJunJulAugSepOctNovDec";
+    time = std::clamp<Time>(time, sys_days(year(1) / 1 / 1), sys_days(year(10000) / 1 / 1) - 1s);
+    const year_month_day date(floor<days>(time));
+    const hh_mm_ss clock(time - floor<days>(time));
+    append_number(out, clock.hours().count(), 2) += ':';
+    append_number(out, clock.minutes().count(), 2) += ' ';
+    append_number(out, unsigned{date.day()}, 1) += ' ';
+    out.append(months.substr(size_t{3} * (unsigned{date.month()} - 1), 3)) += ' ';
+    append_number(out, int{date.year()}, 4);
+}
+
+std::string archie_time(Time time) {
+    std::string text;
+    append_time(text, time);
+    return text;
 }
 
 // Returns the file's mode, or a placeholder for a file from a DOS listing, which has no modes.
@@ -66,6 +85,20 @@ void NameFormatter::format_verbose(const NameHit& hit, std::string& out) {
                        hit.size, archie_time(hit.time), printable(hit.name));
 }
 
+void NameFormatter::append_path(const NameHit& hit, std::string& out) {
+    if (std::exchange(site_, hit.site) != hit.site) {
+        location_ = NameHit{.site = hit.site}.location();
+        location_ += location_.ends_with('/') ? "" : "/";
+    }
+    const size_t start = out.size();
+    out.append(location_).append(hit.folder).append(hit.name);
+    const std::string_view path = std::string_view(out).substr(start);
+    if (find_non_ascii(path, 0) < path.size() ||
+        find_below_or_any<' ', '\x7F'>(path, 0) < path.size()) {
+        out.replace(start, path.size(), printable(path));
+    }
+}
+
 void NameFormatter::format(const NameHit& hit, std::string& out) {
     if (layout_ == NameLayout::json) {
         JsonWriter json(out);
@@ -73,11 +106,13 @@ void NameFormatter::format(const NameHit& hit, std::string& out) {
     } else if (layout_ == NameLayout::verbose) {
         format_verbose(hit, out);
     } else if (layout_ == NameLayout::terse) {
-        out.append(hit.site->host).append("  ").append(archie_time(hit.time)) += ' ';
-        out.append(std::to_string(hit.size)).append(" ").append(path_of(hit));
+        append_time(out.append(hit.site->host).append("  "), hit.time);
+        append_number(out += ' ', hit.size, 1) += ' ';
+        append_path(hit, out);
     } else if (layout_ == NameLayout::machine) {
-        out += fmt::format("{}Z {} {} {} {}", format_time_digits(hit.time), hit.site->host,
-                           hit.size, mode_of(hit), path_of(hit));
+        out += fmt::format("{}Z {} {} {} ", format_time_digits(hit.time), hit.site->host, hit.size,
+                           mode_of(hit));
+        append_path(hit, out);
     } else {
         out += hit.url();
     }

@@ -29,10 +29,11 @@ public:
 
 private:
     void format_verbose(const NameHit& hit, std::string& out);
+    void append_path(const NameHit& hit, std::string& out);
 
     NameLayout layout_;
     const FtpSite* site_ = nullptr;
-    std::string location_;
+    std::string location_;  // of the previous hit in the verbose layout, and otherwise of its site
 };
 
 }  // namespace ds

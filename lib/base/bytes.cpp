@@ -31,6 +31,15 @@ std::string_view ByteReader::varints(size_t count) {
         count -= (ends * low_bits) >> 56;
         size += 8;
     }
+    // Fewer ends are found by clearing the marks of those before the last one.
+    if (count > 0 && size + 8 <= rest_.size()) {
+        uint64_t ends = (~load<uint64_t>(rest_.data() + size) >> 7) & low_bits;
+        for (; count > 1 && ends != 0; --count) {
+            ends &= ends - 1;
+        }
+        count -= ends != 0 ? 1 : 0;
+        size += ends != 0 ? static_cast<size_t>(std::countr_zero(ends)) / 8 + 1 : 8;
+    }
     for (; count > 0; ++size) {
         if (size == rest_.size()) {
             malformed_data();

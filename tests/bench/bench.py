@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -21,9 +22,10 @@ import scale
 import serving
 import setups
 import shares
-from harness import Report, in_turns, measure, megabytes, output_of, run_once
+from harness import Report, in_turns, measure, megabytes, output_of, run_once, thread_seconds
 from webserver import nginx
 
+FIRST_STORE_MEGABYTES = 70  # what version 0.1.0 makes of DOCS
 QUERIES = ["write ahead log", "memory", '"page table"', "socket OR pipe", "interrupt handler"]
 QUESTIONS = [
     "how do I get the current working directory",
@@ -116,6 +118,15 @@ def bench_index(report: Report) -> None:
     report.target("MiB for the whole pipeline", ours.peak_mib, most=400)
     report.target("the index, of omindex's size", megabytes("files/default/index") / megabytes("omega"), most=0.4)
     report.target("the store, of omindex's size", megabytes("files") / megabytes("omega"), most=0.65)
+    report.target("the store, of that of 0.1.0", megabytes("files") / FIRST_STORE_MEGABYTES, most=1.15)
+
+
+def bench_threads(report: Report) -> None:
+    print("DOCS, the same pipeline with eight workers")
+    shutil.rmtree("threads", ignore_errors=True)
+    seconds = thread_seconds("ds-list docs | ds-fetch | ds-parse -o 'Workers 8' | ds-filter | ds-index -q -d threads -o 'Workers 8'")
+    report.require_documents("threads", page_count())
+    report.target("percent of the CPU time in the busiest thread", 100 * max(seconds) / sum(seconds), most=20)
 
 
 def bench_filter(report: Report) -> None:
@@ -274,6 +285,7 @@ def bench_share(report: Report) -> None:
 
 BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "index": bench_index,
+    "threads": bench_threads,
     "filter": bench_filter,
     "html": bench_html,
     "content": main_content.bench_main_content,
@@ -296,14 +308,17 @@ BENCHMARKS: dict[str, Callable[[Report], None]] = {
     "tenfold-setup": setups.tenfold_setups,
     "dump": scale.dump_and_restore,
 }
+# These run only when they are named.
+LONG_BENCHMARKS: dict[str, Callable[[Report], None]] = {"ten-million": scale.ten_million_rows}
 
 
 def main() -> int:
+    known = BENCHMARKS | LONG_BENCHMARKS
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
-    parser.add_argument("only", nargs="*", help=", ".join(BENCHMARKS))
+    parser.add_argument("only", nargs="*", help=", ".join(known))
     options = parser.parse_args()
-    if unknown := set(options.only) - set(BENCHMARKS):
+    if unknown := set(options.only) - set(known):
         parser.error(f"no such benchmark: {', '.join(unknown)}")
 
     build = options.build.resolve()
@@ -316,7 +331,7 @@ def main() -> int:
 
     report = Report()
     for name in options.only or BENCHMARKS:
-        BENCHMARKS[name](report)
+        known[name](report)
     return 1 if report.missed else 0
 
 

@@ -84,9 +84,8 @@ def build_rows(docs: Path, file: Path, count: int = ROW_COUNT) -> None:
     if file.exists():
         return
     pieces = list(passages(docs))
-    lines = []
-    for number in range(count):
-        title, body = pieces[number % len(pieces)]
-        record = {"url": f"row/{number}", "fields": {"title": title, "body": body}}
-        lines.append(json.dumps(record, ensure_ascii=False, separators=(",", ":")) + "\n")
-    file.write_text("".join(lines), encoding="utf-8")
+    draft = file.with_suffix(".tmp")
+    fields = [json.dumps({"title": title, "body": body}, ensure_ascii=False, separators=(",", ":")) for title, body in pieces]
+    with draft.open("w", encoding="utf-8") as rows:
+        rows.writelines(f'{{"url":"row/{number}","fields":{fields[number % len(fields)]}}}\n' for number in range(count))
+    draft.rename(file)

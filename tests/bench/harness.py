@@ -62,6 +62,26 @@ def run_with_stages(words: list[str]) -> Timing:
     return Timing(wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, sum(peaks.values()) / 1024)
 
 
+def note_threads(process: int, seconds: dict[Path, float]) -> None:
+    """Keeps the CPU time of each thread of the process and of its descendants."""
+    with contextlib.suppress(OSError):
+        for thread in Path(f"/proc/{process}/task").iterdir():
+            seconds[thread] = int((thread / "schedstat").read_text().split()[0]) / 1e9
+            for child in (thread / "children").read_text().split():
+                note_threads(int(child), seconds)
+
+
+def thread_seconds(command: str) -> list[float]:
+    seconds: dict[Path, float] = {}
+    with subprocess.Popen(["bash", "-o", "pipefail", "-c", command]) as process:
+        while process.poll() is None:
+            note_threads(process.pid, seconds)
+            time.sleep(0.01)
+    if process.returncode != 0:
+        raise SystemExit(f"{command}: exit status {process.returncode}")
+    return list(seconds.values())
+
+
 def measure(command: str, output: str, rounds: int, allowed: tuple[int, ...] = (0,)) -> Timing:
     return median_round(lambda: run_once(command, allowed), output, rounds)
 

@@ -48,13 +48,12 @@ def draw_queries() -> dict[str, list[str]]:
 
 def latencies(queries: dict[str, list[str]], *command: str) -> dict[str, Latency]:
     given = "".join(f"{query}\n" for of_kind in queries.values() for query in of_kind)
-    Path("queries.txt").write_text(given)
     lines = iter(output_of(*command, given=given).splitlines())
     figures = {}
     for kind, of_kind in queries.items():
         rows = [next(lines).split() for _ in of_kind]
         times = [float(time) for time, _ in rows]
-        figures[kind] = Latency(statistics.mean(times), statistics.quantiles(times, n=100)[-1], sum(int(urls) for _, urls in rows))
+        figures[kind] = Latency(statistics.mean(times), statistics.quantiles(times, n=100, method="inclusive")[-1], sum(int(urls) for _, urls in rows))
     return figures
 
 

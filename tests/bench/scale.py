@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 import corpus
-from harness import Report, Timing, measure, output_of, run_once
+import lucene
+from harness import Report, Timing, measure, megabytes, output_of, run_once
 from webserver import nginx
 
 
@@ -36,6 +37,18 @@ def tenfold_rows(report: Report) -> None:
         output_of("ds-query", "-d", "rows10", f"edit{number}x")
     print(f"  one changed document: {max(walls) * 1000:.0f} ms, the worst of five")
     report.target("percent of the full build", 100 * max(walls) / many.wall, most=1)
+
+
+def ten_million_rows(report: Report) -> None:
+    print("Fifty times ROWS, records to searchable")
+    report.target("MiB", index_rows(report, 50, 1).peak_mib, most=400)
+    print(f"  the index folder alone: {megabytes('rows50/default/index'):.0f} MB")
+    corpus.build_rows(Path("docs"), Path("rows.ndjson"))
+    queries = {kind: of_kind[:60] for kind, of_kind in lucene.draw_queries().items()}
+    for kind, latency in lucene.latencies(queries, "search-bench", "rows50/default/index").items():
+        print(f"  {kind:8}{latency.mean / 1000:7.1f} ms on average, {latency.percentile_99 / 1000:7.1f} ms at the 99th percentile")
+    shutil.rmtree("rows50")
+    Path("rows50.ndjson").unlink()
 
 
 def tenfold_crawl(report: Report) -> None:

@@ -3,15 +3,27 @@
 #include "index/write/merge.hpp"
 #include "index/write/writer.hpp"
 #include "record/document.hpp"
+#include "record/json_value.hpp"
 #include "search/searcher.hpp"
+#include "search/service.hpp"
 #include "search/suggest.hpp"
+#include "serve/mcp/protocol.hpp"
 #include "targets.hpp"
+#include "vectors/vectors.hpp"
 
 namespace ds::fuzz {
 namespace {
 
 // Enough for a word's postings to have more than one block.
 constexpr int sample_documents = 140;
+
+UnitVector sample_vector() {
+    return {0.6F, 0.0F, 0.8F};
+}
+
+VectorModel sample_model() {
+    return {"model", 3, mark_of(sample_vector())};
+}
 
 struct Sample {
     Sample() {
@@ -22,7 +34,15 @@ struct Sample {
                 .lang = i % 9 == 0 ? "de" : "en",
                 .fields = Fields{{"body", {fmt::format("walking logs w{} getName logs", i % 7)}},
                                  {"title", {i % 3 == 0 ? "log" : "other"}}}};
-            writer.apply(record.url, to_blob(pack_document(record)), {"source", from_unix(i)});
+            const std::string vectors =
+                Vectors{sample_model(), {1}, quantised(sample_vector())}.pack();
+            writer.apply(record.url, to_blob(pack_document(record)),
+                         {"source",
+                          from_unix(i),
+                          {},
+                          i % 5 == 0 ? "user:ann\t\n" : "",
+                          false,
+                          i % 4 == 0 ? vectors : ""});
         }
         writer.commit(1);
         manifest = read_manifest(scratch.path());
@@ -59,6 +79,7 @@ void use(const Searcher& searcher, size_t choice, const Path& scratch) {
         search->tally();
     } else if (choice == queries.size()) {
         did_you_mean(searcher, "wolking", options);
+        searcher.closest({sample_model(), sample_vector(), std::nullopt, {}, {}, 3});
     } else {
         merge_segments(std::array{searcher.embedded()->segments().data()}, scratch / "merged");
     }
@@ -80,6 +101,14 @@ void search_changed_segment(std::string_view bytes) {
     write_manifest(sample.scratch.path(), sample.manifest);
 
     use(Searcher(sample.scratch.path()), choice, sample.scratch.path());
+}
+
+void answer_assistant(std::string_view bytes) {
+    static const Sample sample;
+    static SearchService service({{.store = {sample.scratch.path(), "default"}}}, {}, {});
+    if (const McpReply reply = answer_mcp({service}, bytes, nullptr); !reply.json.empty()) {
+        require(JsonReader().read(reply.json)["jsonrpc"].view() == "2.0", "an answer is JSON-RPC");
+    }
 }
 
 }  // namespace ds::fuzz

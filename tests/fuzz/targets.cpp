@@ -1,10 +1,17 @@
 #include "targets.hpp"
 
 #include <iostream>
+#include "access/gates.hpp"
+#include "access/rights.hpp"
+#include "access/windows_acl.hpp"
 #include "archie/recursive_listing.hpp"
 #include "base/utf8.hpp"
 #include "bridge/feed.hpp"
 #include "config/load.hpp"
+#include "config/selector.hpp"
+#include "embed/client.hpp"
+#include "extract/html/forms.hpp"
+#include "extract/office/rtf_unicode.hpp"
 #include "extract/parse.hpp"
 #include "media/media_types.hpp"
 #include "query/parser.hpp"
@@ -16,7 +23,9 @@
 #include "scope/robots.hpp"
 #include "scope/scope.hpp"
 #include "source/ftp/listing_lines.hpp"
+#include "tuning/tuning.hpp"
 #include "url/identity.hpp"
+#include "vectors/vectors.hpp"
 
 namespace ds::fuzz {
 namespace {
@@ -108,6 +117,31 @@ void read_record(std::string_view bytes) {
     require_readable(decoder.decode(bytes));
 }
 
+void read_rights(std::string_view bytes) {
+    if (const auto gate = parse_gate(bytes)) {
+        const Rights rights(Gates{*gate});
+        require(Rights(rights.gates()) == rights, "rights are stored without loss");
+    }
+    if (const auto acl = parse_windows_acl(bytes)) {
+        gate_of(*acl, WindowsRight::read_file, [](const std::string& sid) {
+            return sid.size() % 2 == 0 ? Gate{"user:ann"} : Gate();
+        });
+    }
+}
+
+void read_stored_settings(std::string_view bytes) {
+    PackedVectors::of(bytes);
+    const Tuning tuning = unpack_tuning(bytes);
+    require(unpack_tuning(pack_tuning(tuning)).pins == tuning.pins, "pins are stored without loss");
+}
+
+void read_model_answer(std::string_view bytes) {
+    const std::vector<UnitVector> vectors = read_embeddings(bytes, 2);
+    require(vectors.size() == 2 && vectors[0].size() == vectors[1].size(),
+            "an answer has what was asked for");
+    quantised(vectors[0]);
+}
+
 }  // namespace
 
 std::span<const Target> targets() {
@@ -123,6 +157,18 @@ std::span<const Target> targets() {
         {"listing", read_listing},
         {"soif", read_soif},
         {"record", read_record},
+        {"archive",
+         [](std::string_view bytes) {
+             parse_as(std::string(bytes.starts_with("PK") ? media::zip : media::tar), bytes);
+         }},
+        {"ole", read_compound_file},
+        {"rtf", [](std::string_view bytes) { with_single_stand_ins(bytes); }},
+        {"form", [](std::string_view bytes) { find_controls(valid_utf8(bytes)); }},
+        {"selector", [](std::string_view bytes) { parse_selectors(bytes, {"Content"}); }},
+        {"rights", read_rights},
+        {"tuning", read_stored_settings},
+        {"embeddings", read_model_answer},
+        {"mcp", answer_assistant},
         {"nntp", talk_to_news_server},
         {"segment", search_changed_segment},
     });

@@ -17,6 +17,7 @@ stop_model() {
 }
 
 # A folder and a configuration whose Embed line leads through model_relay.py.
+# shellcheck disable=SC2120  # some tests add lines
 handbook() {
     [[ -n ${MODEL_URL:-} ]] || skip "there is no embedding model; make test fetches one"
     spawn python3 "$ROOT/tests/support/model_relay.py" "$MODEL_URL" relay-port

@@ -19,13 +19,17 @@ UnitVector random_direction(std::mt19937& random, size_t dimensions) {
     return vector;
 }
 
-void add_with_vector(IndexWriter& writer, const std::string& url, const VectorModel& model, const UnitVector& vector) {
+void add_with_vector(IndexWriter& writer, const std::string& url, const VectorModel& model,
+                     const UnitVector& vector) {
     const std::string packed = Vectors{model, {1}, quantised(vector)}.pack();
-    writer.apply(url, to_blob(pack_document(Document{.passages = {{"body", "word"}}})), {.vectors = packed});
+    writer.apply(url, to_blob(pack_document(Document{.passages = {{"body", "word"}}})),
+                 {.vectors = packed});
 }
 
-std::vector<CloseDocument> closest_in(const Path& folder, const VectorModel& model, const UnitVector& vector) {
-    std::vector<CloseDocument> found = Searcher(folder).closest({model, vector, std::nullopt, {}, {}, 10});
+std::vector<CloseDocument> closest_in(const Path& folder, const VectorModel& model,
+                                      const UnitVector& vector) {
+    std::vector<CloseDocument> found =
+        Searcher(folder).closest({model, vector, std::nullopt, {}, {}, 10});
     std::ranges::sort(found, std::greater(), &CloseDocument::similarity);
     return found;
 }
@@ -59,13 +63,16 @@ TEST(TheScan, FindsEachLiveVectorAfterMergesAndDeletions) {
     std::vector<UnitVector> vectors;
     IndexWriter writer(scratch.path(), {}, size_t{200} << 10);
     for (size_t i = 0; i < count; ++i) {
-        add_with_vector(writer, std::to_string(i), model, vectors.emplace_back(random_direction(random, model.dimensions)));
+        add_with_vector(writer, std::to_string(i), model,
+                        vectors.emplace_back(random_direction(random, model.dimensions)));
     }
     writer.apply("500", {});
     writer.commit(1);
 
     for (size_t i = 0; i < count; i += 250) {
-        EXPECT_EQ(closest_in(scratch.path(), model, vectors[i]).front().url == std::to_string(i), i != 500) << i;
+        EXPECT_EQ(closest_in(scratch.path(), model, vectors[i]).front().url == std::to_string(i),
+                  i != 500)
+            << i;
     }
 }
 

@@ -157,12 +157,29 @@ private:
             for (size_t i = weak; i < all.size(); ++i) {
                 doc = std::min(doc, all[i].matcher->next(from, last, need_of(all[i], need)));
             }
-            if (doc > last || need == 0 || can_reach(doc, need, weak, weak_bound)) {
+            if (doc > last || need == 0) {
                 return doc;
             }
-            from = doc + 1;
+            from = std::min(next_with_indispensable(doc, need, weak), last + 1);
+            if (from == doc && can_reach(doc, need, weak, weak_bound)) {
+                return doc;
+            }
+            from = std::max(from, doc + 1);
         }
         return from;
+    }
+
+    // If the other children together cannot reach `need`, a weak child must match too. Asking it
+    // first spares most documents their scoring.
+    DocId next_with_indispensable(DocId doc, Score need, size_t weak) {
+        for (const Child& child : std::span(children()).first(weak)) {
+            const Score own_need = need_of(child, need);
+            if (const DocId found = own_need > 0 ? child.matcher->next(doc, doc, own_need) : doc;
+                found != doc) {
+                return found;
+            }
+        }
+        return doc;
     }
 
     bool can_reach(DocId doc, Score need, size_t weak, Score weak_bound) {

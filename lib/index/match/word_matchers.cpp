@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <optional>
 #include "base/deadline.hpp"
 
 namespace ds {
@@ -13,8 +14,11 @@ public:
         : LeafMatcher(terms.stem.docs, idf), postings_(weighting, terms) {}
 
     Window window(DocId from) override {
-        const auto bound = postings_.bound(from);
-        return {bound.last, score_of(bound.frequency)};
+        if (!window_ || from > window_->last) {
+            const auto bound = postings_.bound(from);
+            window_ = {bound.last, score_of(bound.frequency)};
+        }
+        return *window_;
     }
 
     bool matches() override { return true; }
@@ -50,6 +54,7 @@ private:
     }
 
     WeightedPostings postings_;
+    std::optional<Window> window_;
 };
 
 class GatheredMatcher : public LeafMatcher {
