@@ -79,7 +79,9 @@ teardown_file() { stop_model; }
     assert [ ! -s inputs ]
     assert_equal "$(first_for -d copy 'when do we get paid')" a.txt
     ds-erase share/a.txt
-    run -1 ds-query --loose 'when do we get paid'
+    run ds-query --loose --format url 'when do we get paid'
+    ((status <= 1))
+    refute_output --partial a.txt
     assert_equal "$(sqlite3 .ds/default/ledger.db 'SELECT count(*) FROM embedding')" 4
     ds-index --check
 }
