@@ -99,7 +99,7 @@ ds_library(crawl USES base config erasure guard ingest ledger media record scope
 ds_library(bridge GLUE USES base config guard ingest ledger media process source url)
 
 ds_library(sweep GLUE USES access config crawl guard ledger media scope url)
-ds_library(report GLUE USES access base config crawl erasure guard ingest ledger record scope search search/opensearch text url EXCEPT status)
+ds_library(report GLUE USES access base config crawl embed erasure guard ingest ledger record scope search search/opensearch text url EXCEPT status)
 ds_library(report/status GLUE USES base crawl erasure extract index ingest ledger record search/opensearch text)
 
 ds_library(supervise GLUE USES base config crawl embed guard ingest ledger process response scope sweep url)

@@ -28,6 +28,8 @@ teardown_file() { stop_model; }
         run -1 ds-query --loose "$query"
     done
     assert_why share/rules.html 'for 2 passages, from minilm'
+    run ds-why share/a.txt 'when do we get paid'
+    assert_output --regexp 'a loose search finds it, at rank 1 of [0-9]+, by its meaning'
 }
 
 @test "quotes, exclusions, limits and rights hold for hits by meaning, on the page and in the API too" {

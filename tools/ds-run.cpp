@@ -40,6 +40,20 @@ void confirm_clearing(const Context& context, std::span<const PlannedRun> plan) 
     }
 }
 
+void run_without_crawl(const PlannedRun& planned, const CrawlOptions& options,
+                       const RunOptions& run) {
+    for (const std::string& warning : planned.config.warnings) {
+        warn("{}", warning);
+    }
+    if (options.print && !planned.is_missing) {
+        print_pipeline(planned, run);
+    } else if (options.tune && !planned.is_missing) {
+        tune_indexes(planned.store, planned.config);
+    } else if (!options.print && !options.tune) {
+        (options.clear ? run_clear : run_start)(planned.store, planned.config, run);
+    }
+}
+
 Exit run_tool(Context& context, const CrawlOptions& options) {
     require_exclusive(
         {options.print, options.start, options.finish, options.clear, options.dry_run,
@@ -74,16 +88,7 @@ Exit run_tool(Context& context, const CrawlOptions& options) {
         return run_rounds(plan, options, run);
     }
     for (const PlannedRun& planned : plan) {
-        for (const std::string& warning : planned.config.warnings) {
-            warn("{}", warning);
-        }
-        if (options.print && !planned.is_missing) {
-            print_pipeline(planned, run);
-        } else if (options.tune && !planned.is_missing) {
-            tune_indexes(planned.store, planned.config);
-        } else if (!options.print && !options.tune) {
-            (options.clear ? run_clear : run_start)(planned.store, planned.config, run);
-        }
+        run_without_crawl(planned, options, run);
     }
     return Exit::done;
 }

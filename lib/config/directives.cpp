@@ -259,6 +259,14 @@ void read_selectors(Arguments& a, SourceSettings& settings) {
     settings.*selectors = parse_selectors(a.left() > 0 ? a.phrase() : "", a.where());
 }
 
+Seconds query_timeout(Arguments& a) {
+    const Seconds time = a.duration(Seconds(1));
+    if (time > Seconds(60)) {
+        a.reject("the time must be at most 60s");
+    }
+    return time;
+}
+
 void read_pipe(Arguments& a, Config& config) {
     config.pipe = {a.left() > 0 ? a.word() : "", std::filesystem::absolute(a.folder() / ".")};
     if (a.left() > 0) {
@@ -382,7 +390,7 @@ constexpr auto types = std::to_array<DirectiveType>({
     {"Embed", "URL MODEL", read_embed},
     {"EmbedKey", "[REFERENCE]", read_embed_key},
     {"EmbedPrefix", "QUERY [DOCUMENT]", read_embed_prefix},
-    {"EmbedTimeOut", "TIME", [](A& a, Config& c) { c.tuning.embed.query_timeout = a.duration(Seconds(1)); }},
+    {"EmbedTimeOut", "TIME", [](A& a, Config& c) { c.tuning.embed.query_timeout = query_timeout(a); }},
     {"MaxDocSize", "SIZE", [](A& a, Config& c) { c.max_doc_size = a.size(1, largest_doc_size); }},
     {"IndexMemory", "SIZE",
      [](A& a, Config& c) { c.index_memory = a.size(1024, 8192 * mebibyte); }},

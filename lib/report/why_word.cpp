@@ -4,10 +4,12 @@
 
 #include "base/compress.hpp"
 #include "base/error.hpp"
+#include "embed/query_meanings.hpp"
 #include "ingest/index_feed.hpp"
 #include "ledger/link_text.hpp"
 #include "search/loose.hpp"
 #include "search/opensearch/engine.hpp"
+#include "search/service.hpp"
 #include "text/aliases.hpp"
 #include "text/fold.hpp"
 
@@ -99,19 +101,13 @@ bool is_match(const Engine& engine, const Query& query, const std::string& url) 
            0;
 }
 
-// Returns an empty string if the search does not find the page.
-std::string describe_rank(const Engine& engine, const Query& query, const std::string& url,
-                          bool loose) {
-    if (!is_match(engine, query, url)) {
-        return {};
-    }
-    const SearchOptions options{
-        .count = deepest_rank, .snippets = false, .titles = false, .loose = loose};
-    const auto search = engine.search(query, options);
-    std::string place = fmt::format("below rank {}", deepest_rank);
+// Returns an empty string if the search does not find the page. `has_words` is true if the page
+// matches the words, even though it may rank too low to be seen.
+std::string describe_rank(Answers& answers, const std::string& url, bool has_words) {
+    std::string place = has_words ? fmt::format("below rank {}", deepest_rank) : "";
     std::string role;
     size_t rank = 0;
-    search->each_hit([&](const Hit& hit) {
+    answers.each_hit([&](const Hit& hit) {
         ++rank;
         const bool is_copy = std::ranges::count(hit.copies, url) > 0;
         if (is_copy || std::ranges::count(hit.translations, url, &OtherLanguage::url) > 0) {
@@ -119,19 +115,40 @@ std::string describe_rank(const Engine& engine, const Query& query, const std::s
         } else if (hit.url != url) {
             return;
         }
+        role += hit.findings.closest ? ", by its meaning" : "";
         place = fmt::format("at rank {}", rank);
     });
-    return fmt::format("{} of {}{}", place, search->total(), role);
+    return place.empty() ? "" : fmt::format("{} of {}{}", place, answers.count(), role);
 }
 
-std::string describe_loose_search(const Engine& engine, const std::string& text,
-                                  const std::string& url) {
-    const LooseQuery loose = loosen(engine, text, {.loose = true});
-    const std::string rank = describe_rank(engine, loose.query, url, true);
-    const std::string steps = join(loose.loosening.statements(false), "; ");
-    return rank.empty() ? ""
-                        : fmt::format("a loose search finds it, {}{}", rank,
-                                      steps.empty() ? "" : " (" + steps + ")");
+SearchOptions for_ranking() {
+    return {.count = deepest_rank, .snippets = false, .titles = false};
+}
+
+std::string describe_strict_search(const Collection& collection, const std::string& text,
+                                   const std::string& url) {
+    if (!is_match(collection.engine(), collection.engine().parse(text, {}), url)) {
+        return {};
+    }
+    Answers answers(collection, text, for_ranking());
+    return describe_rank(answers, url, true);
+}
+
+std::string describe_loose_search(const Collection& collection, MeaningSource* meanings,
+                                  const std::string& text, const std::string& url) {
+    SearchOptions options = for_ranking();
+    options.loose = true;
+    options.meanings = meanings;
+    Answers answers(collection, text, options);
+    const Engine& engine = collection.engine();
+    const std::string rank =
+        describe_rank(answers, url, is_match(engine, loosen(engine, text, options).query, url));
+    const std::string steps = join(answers.loosening().statements(false), "; ");
+    if (rank.empty()) {
+        return answers.loosening().meaning_trouble;
+    }
+    return fmt::format("a loose search finds it, {}{}", rank,
+                       steps.empty() ? "" : " (" + steps + ")");
 }
 
 std::string_view what_is_missing(const Page& page) {
@@ -159,7 +176,7 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
                " in its place";
     }
     const SearchedStore searched{store, written_indexes(store, config)};
-    const auto engine = open_engine(find_indexes({&searched, 1}), {}, open_cluster);
+    const Collection collection(find_indexes({&searched, 1}), {}, open_cluster, {});
     const IndexAddress& home =
         searched.configured[seed_of(page.url) * searched.configured.size() / seed_count];
     const Manifest manifest = open_sink(home, store, 0)->manifest().value_or(Manifest());
@@ -168,14 +185,14 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
                "date";
     }
 
-    const Query parsed = engine->parse(query, {});
+    const Query parsed = collection.engine().parse(query, {});
     Words words;
     each_term(parsed, [&](const Query& term) {
         for (const Word& word : term.typed()) {
             words.insert(word.text);
         }
     });
-    const std::string rank = describe_rank(*engine, parsed, page.url, false);
+    const std::string rank = describe_strict_search(collection, query, page.url);
     const bool found = !rank.empty();
     if (!found && words.empty()) {
         return "not found, since the query has no words to search for";
@@ -203,7 +220,9 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
     if (!found && !what_is_missing(page).empty()) {
         parts.emplace_back(what_is_missing(page));
     }
-    if (const std::string loose = found ? "" : describe_loose_search(*engine, query, page.url);
+    const auto meanings = open_meanings(config, {&searched, 1});
+    if (const std::string loose =
+            found ? "" : describe_loose_search(collection, meanings.get(), query, page.url);
         !loose.empty()) {
         parts.push_back(loose);
     }

@@ -14,7 +14,11 @@ constexpr size_t most_lifted = 1000;
 constexpr size_t most_admitted = 20;
 
 // A passage makes a hit if it goes at least this share of the way from chance to sameness.
-constexpr double least_closeness = 0.12;
+constexpr double least_closeness = 0.2;
+// If even the closest passage stays below this, meaning counts for less.
+constexpr double telling_closeness = 0.12;
+// Correcting a real typo brings a query at least this much closer to its passage.
+constexpr double least_correction_gain = 0.1;
 
 constexpr size_t checked_titles = 10;
 
@@ -101,8 +105,8 @@ public:
         const double best = close_.front().similarity;
         const double floor =
             close_.size() < most_lifted ? chance_ : std::max(close_.back().similarity, chance_);
-        // If even the closest passage is hardly better than chance, meaning counts for little.
-        const double most = full * std::min(best_closeness() / least_closeness, 1.0);
+
+        const double most = full * std::min(best_closeness() / telling_closeness, 1.0);
 
         std::vector<Lift> lifts;
         for (const std::string& url : titled) {
@@ -172,7 +176,8 @@ std::vector<Lift> lifts_by_meaning(const Engine& engine, std::string_view text,
             MeaningSearch corrected(engine, loose.loosening.corrected, options);
             corrected.look(loose.query);
             // A word that no document has need not be a typo.
-            if (typed.best_closeness() <= std::max(corrected.best_closeness(), least_closeness)) {
+            if (typed.best_closeness() < least_closeness ||
+                corrected.best_closeness() > typed.best_closeness() + least_correction_gain) {
                 return corrected.lifts(loose.query);
             }
             loose = loosen(engine, text, options, Repairs::none);

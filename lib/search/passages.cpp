@@ -214,8 +214,9 @@ std::vector<std::string> embedded_texts(const Document& document, std::string_vi
             one.heading.begin < one.span.begin
                 ? without_seams(utf8_prefix(one.heading.of(text), longest_heading))
                 : "";
-        texts.push_back((title.empty() || lines.starts_with(title) ? "" : title + '\n') +
-                        (heading.empty() || heading == title ? "" : heading + '\n') + lines);
+        texts.emplace_back(title.empty() || lines.starts_with(title) ? "" : title + '\n')
+            .append(heading.empty() || heading == title ? "" : heading + '\n')
+            .append(lines);
     }
     if (texts.empty() && !title.empty()) {
         texts.push_back(title);

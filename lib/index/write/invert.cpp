@@ -186,7 +186,8 @@ private:
                 terms_.push_back(least->front().term);
             }
             *least->front().id = static_cast<TermId>(terms_.size() - 1);
-            if ((*least = least->subspan(1)).empty()) {
+            *least = least->subspan(1);
+            if (least->empty()) {
                 rests.erase(least);
             }
         }

@@ -55,7 +55,10 @@ Lines source_lines(const SourceStatus& source, const DomainStatus& domain, bool 
 
     Lines details;
     if (source.health == Health::stale) {
-        details.push_back("         MaxAge is " + rough_duration(source.max_age));
+        details.push_back(
+            source.last
+                ? "         MaxAge is " + rough_duration(source.max_age)
+                : "         no run is on record, as after a restore; the next ds-run changes that");
     }
     for (const std::string& problem : source.last ? source.last->problems : Lines()) {
         if (std::ranges::count(domain.problems, problem) == 0) {

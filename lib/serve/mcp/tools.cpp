@@ -29,10 +29,12 @@ std::string text_argument(const JsonValue& arguments, std::string_view name) {
     return std::string(trim(arguments[name].view()));
 }
 
-// Models often send a number as a string.
+// Models often send a number as a string, or as 3.0.
 size_t number_argument(const JsonValue& arguments, std::string_view name, size_t otherwise) {
+    const std::string given = arguments[name] ? replaced(arguments[name].json(), "\"", "") : "";
     const auto number =
-        arguments[name] ? to_number<size_t>(replaced(arguments[name].json(), "\"", "")) : otherwise;
+        arguments[name] ? to_number<size_t>(given.ends_with(".0") ? cut(given, '.').first : given)
+                        : otherwise;
     if (number.value_or(0) == 0) {
         refuse_call("{} must be a whole number from 1 on", name);
     }
