@@ -40,6 +40,7 @@ private:
             controls_.forms.push_back({attribute("action")});
             in_form_ = true;
             has_button_ = false;
+            select_.reset();
         } else if (element == "script") {
             tokens_.enter(html::State::script, "script");
         } else if (in_form_ && !has("disabled")) {

@@ -1,6 +1,5 @@
 #include "serve/mcp/tools.hpp"
 
-#include <fmt/ranges.h>
 #include "base/deadline.hpp"
 #include "base/utf8.hpp"
 #include "search/rendering.hpp"
@@ -46,7 +45,7 @@ void require_known(const JsonValue& arguments, std::initializer_list<std::string
     for (const JsonValue& member : arguments.members()) {
         if (!is_one_of(member.key(), names)) {
             refuse_call("there is no argument \"{}\"; use only {}", utf8_prefix(member.key(), 100),
-                        fmt::join(names, ", "));
+                        join(std::vector<std::string>(names.begin(), names.end()), ", "));
         }
     }
 }
