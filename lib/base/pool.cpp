@@ -1,6 +1,7 @@
 #include "base/pool.hpp"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -55,8 +56,16 @@ private:
         pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     }
 
+    // The threads that hand out the jobs and collect them cannot be helped by others, so they get a
+    // processor first. On Linux this changes only the calling thread.
+    static void yield_to_others() {
+        constexpr int step = 5;
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + step);
+    }
+
     void work() {
         block_requests();
+        yield_to_others();
         std::unique_lock lock(mutex_);
         while (true) {
             ++idle_;
