@@ -30,7 +30,7 @@ struct Names {
 
     constexpr std::optional<Enum> find_exact(std::string_view word) const {
         for (size_t i = 0; i < count; ++i) {
-            if (words[i] == word) {
+            if (is_same_word(words[i], word)) {
                 return static_cast<Enum>(i);
             }
         }

@@ -16,7 +16,7 @@ namespace ds {
 namespace scalar {
 
 template <char... wanted>
-size_t find_any(std::string_view text, size_t at) {
+inline size_t find_any(std::string_view text, size_t at) {
     while (at < text.size() && ((text[at] != wanted) && ...)) {
         ++at;
     }
@@ -24,7 +24,7 @@ size_t find_any(std::string_view text, size_t at) {
 }
 
 template <char limit, char... wanted>
-size_t find_below_or_any(std::string_view text, size_t at) {
+inline size_t find_below_or_any(std::string_view text, size_t at) {
     while (at < text.size() && static_cast<unsigned char>(text[at]) >= limit &&
            ((text[at] != wanted) && ...)) {
         ++at;
@@ -74,7 +74,7 @@ inline uint32_t bits(__m128i flags) {
 // Moves `at` to the first byte that `flag` marks and returns true. If no whole vector has such a
 // byte, moves `at` to the unexamined tail and returns false.
 template <class Flag>
-bool find(std::string_view text, size_t& at, Flag flag) {
+[[gnu::always_inline]] inline bool find(std::string_view text, size_t& at, Flag flag) {
     for (; at + width <= text.size(); at += width) {
         if (const uint32_t found = bits(flag(load(text.data() + at))); found != 0) {
             at += static_cast<size_t>(std::countr_zero(found));
@@ -88,14 +88,14 @@ bool find(std::string_view text, size_t& at, Flag flag) {
 
 // Returns the index of the first wanted byte at or after `at`, or the text's size if there is none.
 template <char... wanted>
-size_t find_any(std::string_view text, size_t at) {
+inline size_t find_any(std::string_view text, size_t at) {
     const auto flag = [](__m128i bytes) { return (sse2::equal(bytes, wanted) | ...); };
     return sse2::find(text, at, flag) ? at : scalar::find_any<wanted...>(text, at);
 }
 
 // Like find_any(), and it also stops at any byte whose unsigned value is below `limit`.
 template <char limit, char... wanted>
-size_t find_below_or_any(std::string_view text, size_t at) {
+inline size_t find_below_or_any(std::string_view text, size_t at) {
     const auto flag = [](__m128i bytes) {
         return (sse2::at_most(bytes, limit - 1) | ... | sse2::equal(bytes, wanted));
     };

@@ -18,27 +18,9 @@ std::string lowered(std::string_view text) {
     return result;
 }
 
-std::string_view trim(std::string_view text) {
-    while (!text.empty() && is_space(text.front())) {
-        text.remove_prefix(1);
-    }
-    while (!text.empty() && is_space(text.back())) {
-        text.remove_suffix(1);
-    }
-    return text;
-}
-
 std::string_view without_bom(std::string_view text) {
     constexpr std::string_view bom = "\xEF\xBB\xBF";
     return text.starts_with(bom) ? text.substr(bom.size()) : text;
-}
-
-std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator) {
-    const size_t at = text.find(separator);
-    if (at == std::string_view::npos) {
-        return {text, {}};
-    }
-    return {text.substr(0, at), text.substr(at + 1)};
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 #include <functional>
 #include <optional>
 #include <span>
@@ -63,18 +64,40 @@ constexpr bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+// Like ==, but faster for short words, because it does not call memcmp.
+constexpr bool is_same_word(std::string_view a, std::string_view b) {
+    return a.size() == b.size() && std::mismatch(a.begin(), a.end(), b.begin()).first == a.end();
+}
+
 constexpr bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
+    return std::ranges::any_of(words,
+                               [&](std::string_view one) { return is_same_word(word, one); });
 }
 
 size_t find_nocase(std::string_view text, std::string_view part, size_t from = 0);
 std::string lowered(std::string_view text);
-std::string_view trim(std::string_view text);
+
+inline std::string_view trim(std::string_view text) {
+    while (!text.empty() && is_space(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && is_space(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
 std::string_view without_bom(std::string_view text);
 
 // Returns the text before and the text after the first separator. If there is no separator, the
 // second part is empty.
-std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator);
+inline std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator) {
+    const size_t at = text.find(separator);
+    if (at == std::string_view::npos) {
+        return {text, {}};
+    }
+    return {text.substr(0, at), text.substr(at + 1)};
+}
 
 // Splits the text at any of the separator characters, and leaves out empty parts.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
@@ -106,7 +129,16 @@ std::optional<Number> to_number(std::string_view text) {
 
 // Returns the length in bytes of the prefix that `a` and `b` share.
 inline size_t common_prefix(std::string_view a, std::string_view b) {
-    return static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+    constexpr size_t step = 8;
+    const size_t most = std::min(a.size(), b.size());
+    size_t size = 0;
+    while (size + step <= most && std::memcmp(a.data() + size, b.data() + size, step) == 0) {
+        size += step;
+    }
+    while (size < most && a[size] == b[size]) {
+        ++size;
+    }
+    return size;
 }
 
 // Parses a size such as 4096, 512K, 64M or 1G into bytes. Returns nothing if it is malformed.

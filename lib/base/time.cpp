@@ -11,24 +11,28 @@ namespace {
 
 // No tool calls setlocale(), so day and month names are the C locale's.
 std::string format_utc(Time time, const char* format) {
-    // This avoids gmtime_r(), which takes a lock and reads the local time zone's file.
-    using namespace std::chrono;
-    time = std::clamp<Time>(time, sys_days(year(1) / 1 / 1), sys_days(year(10000) / 1 / 1) - 1s);
-    const sys_days day = floor<days>(time);
-    const year_month_day date(day);
-    const hh_mm_ss clock(time - day);
-    const std::tm parts{.tm_sec = static_cast<int>(clock.seconds().count()),
-                        .tm_min = static_cast<int>(clock.minutes().count()),
-                        .tm_hour = static_cast<int>(clock.hours().count()),
-                        .tm_mday = static_cast<int>(unsigned{date.day()}),
-                        .tm_mon = static_cast<int>(unsigned{date.month()}) - 1,
-                        .tm_year = int{date.year()} - 1900,
-                        .tm_wday = static_cast<int>(weekday(day).c_encoding())};
+    const std::tm parts = utc_parts(time);
     std::array<char, 64> text{};
     return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
 }
 
 }  // namespace
+
+// This avoids gmtime_r(), which takes a lock and reads the local time zone's file.
+std::tm utc_parts(Time time) {
+    using namespace std::chrono;
+    time = std::clamp<Time>(time, sys_days(year(1) / 1 / 1), sys_days(year(10000) / 1 / 1) - 1s);
+    const sys_days day = floor<days>(time);
+    const year_month_day date(day);
+    const hh_mm_ss clock(time - day);
+    return {.tm_sec = static_cast<int>(clock.seconds().count()),
+            .tm_min = static_cast<int>(clock.minutes().count()),
+            .tm_hour = static_cast<int>(clock.hours().count()),
+            .tm_mday = static_cast<int>(unsigned{date.day()}),
+            .tm_mon = static_cast<int>(unsigned{date.month()}) - 1,
+            .tm_year = int{date.year()} - 1900,
+            .tm_wday = static_cast<int>(weekday(day).c_encoding())};
+}
 
 Time now() {
     return std::chrono::floor<Seconds>(std::chrono::system_clock::now());

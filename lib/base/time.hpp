@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <ctime>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,6 +22,9 @@ inline Time from_unix(int64_t seconds) {
 inline int64_t to_unix(Time time) {
     return time.time_since_epoch().count();
 }
+
+// A time outside the years 1 to 9999 counts as the nearest time within them.
+std::tm utc_parts(Time time);
 
 std::string format_rfc3339(Time time);
 std::string format_http_date(Time time);

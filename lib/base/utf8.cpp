@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include "base/scan.hpp"
 
 namespace ds {
 
@@ -53,8 +54,13 @@ std::string valid_utf8(std::string_view text) {
     return result;
 }
 
+bool is_printable_ascii(std::string_view text) {
+    return find_non_ascii(text, 0) == text.size() &&
+           find_below_or_any<' ', '\x7F'>(text, 0) == text.size();
+}
+
 std::string printable(std::string_view text) {
-    if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
+    if (is_printable_ascii(text)) {
         return std::string(text);
     }
     std::string result;

@@ -25,6 +25,8 @@ std::string_view utf8_prefix(std::string_view text, size_t bytes);
 // Returns the text with invalid bytes replaced by U+FFFD.
 std::string valid_utf8(std::string_view text);
 
+bool is_printable_ascii(std::string_view text);
+
 // Like valid_utf8(), but also replaces control characters, which a terminal would obey.
 std::string printable(std::string_view text);
 

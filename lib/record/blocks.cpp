@@ -1,6 +1,7 @@
 #include "record/blocks.hpp"
 
 #include "base/bytes.hpp"
+#include "base/scan.hpp"
 
 namespace ds {
 namespace {
@@ -48,6 +49,7 @@ std::string format_blocks(std::span<const Block> blocks) {
 
 std::optional<Blocks> parse_blocks(std::string_view text) {
     Blocks blocks;
+    blocks.reserve(std::min(count_of(text, ' ') + 1, most_blocks));
     while (!text.empty()) {
         const std::optional<Block> block = take_block(text);
         if (!block || (!blocks.empty() && block->at < blocks.back().at) ||
