@@ -123,7 +123,7 @@ size_t Arguments::size(size_t least, size_t most) {
     return *value;
 }
 
-Seconds Arguments::duration(Seconds least) {
+Seconds Arguments::duration(Seconds least, Seconds most) {
     const std::string text = phrase();
     const auto value = parse_duration(text);
     if (!value) {
@@ -133,6 +133,9 @@ Seconds Arguments::duration(Seconds least) {
     }
     if (*value < least) {
         reject(fmt::format("the time must be at least {}s", least.count()));
+    }
+    if (*value > most) {
+        reject(fmt::format("the time must be at most {}s", most.count()));
     }
     return *value;
 }

@@ -48,7 +48,7 @@ public:
     bool yes_or_no();
     size_t number(size_t least, size_t most);
     size_t size(size_t least, size_t most);
-    Seconds duration(Seconds least = Seconds::min());
+    Seconds duration(Seconds least = Seconds::min(), Seconds most = Seconds::max());
 
     // If no argument is left, these three return an empty value, which undoes an earlier setting.
     Path path();
