@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/utf8.hpp"
 #include "query/terms.hpp"
+#include "text/analyser.hpp"
 
 namespace ds {
 namespace {
@@ -16,10 +17,10 @@ constexpr size_t most_synonyms = 100;
 enum class Mode { roundtrip, oneway, back };
 constexpr auto mode_names = names_for<Mode>("roundtrip", "oneway", "return");
 
-std::string key_of(std::span<const Word> words, Analyser& analyser) {
+std::string key_of(std::span<const Word> words) {
     std::string key;
     for (const Word& word : words) {
-        key += analyser.analyse(word.text, Language::english).stem + ' ';
+        key += analyse(word.text, Language::english).stem + ' ';
     }
     return key;
 }
@@ -96,13 +97,12 @@ bool takes_synonyms(const Query& term) {
 }  // namespace
 
 Synonyms::Synonyms(std::span<const SynonymList> lists) {
-    Analyser analyser;
     for (const SynonymList& list : lists) {
-        add(list, analyser);
+        add(list);
     }
 }
 
-void Synonyms::add(const SynonymList& list, Analyser& analyser) {
+void Synonyms::add(const SynonymList& list) {
     Mode mode = Mode::roundtrip;
     const auto add_line = [&](std::string_view line) {
         const auto [header, value] = cut(line, ':');
@@ -119,9 +119,9 @@ void Synonyms::add(const SynonymList& list, Analyser& analyser) {
         }
 
         const Relation relation = relation_on(std::string(line), mode);
-        relate(relation.from, relation.to, analyser);
+        relate(relation.from, relation.to);
         if (relation.both_ways) {
-            relate(relation.to, relation.from, analyser);
+            relate(relation.to, relation.from);
         }
     };
 
@@ -138,10 +138,9 @@ void Synonyms::add(const SynonymList& list, Analyser& analyser) {
     }
 }
 
-void Synonyms::relate(std::span<const Wording> from, std::span<const Wording> to,
-                      Analyser& analyser) {
+void Synonyms::relate(std::span<const Wording> from, std::span<const Wording> to) {
     for (const Wording& entry : from) {
-        std::vector<Wording>& known = by_stems_[key_of(entry.words, analyser)];
+        std::vector<Wording>& known = by_stems_[key_of(entry.words)];
         most_words_ = std::max(most_words_, entry.words.size());
         for (const Wording& synonym : to) {
             if (synonym.words != entry.words &&
@@ -153,22 +152,18 @@ void Synonyms::relate(std::span<const Wording> from, std::span<const Wording> to
 }
 
 void Synonyms::widen(Query& query) const {
-    if (!by_stems_.empty()) {
-        Analyser analyser;
-        widen(query, analyser);
+    if (by_stems_.empty()) {
+        return;
     }
-}
-
-void Synonyms::widen(Query& query, Analyser& analyser) const {
     for (std::vector<Query>* queries : {&query.children, &query.excluded}) {
-        std::ranges::for_each(*queries, [&](Query& child) { widen(child, analyser); });
+        std::ranges::for_each(*queries, [&](Query& child) { widen(child); });
     }
     if (query.typed_in_a_row) {
-        widen_row(query, analyser);
+        widen_row(query);
     }
 
     for (size_t i = 0, own = takes_synonyms(query) ? query.wordings.size() : 0; i < own; ++i) {
-        const auto found = by_stems_.find(key_of(query.wordings[i].words, analyser));
+        const auto found = by_stems_.find(key_of(query.wordings[i].words));
         if (found != by_stems_.end()) {
             std::ranges::copy(found->second, std::back_inserter(query.wordings));
         }
@@ -177,7 +172,7 @@ void Synonyms::widen(Query& query, Analyser& analyser) const {
 
 // If several adjacent terms together match an entry, replaces them by a choice between those terms
 // and the entry's synonyms.
-void Synonyms::widen_row(Query& row, Analyser& analyser) const {
+void Synonyms::widen_row(Query& row) const {
     std::vector<Query>& terms = row.children;
     for (auto first = terms.begin(); first != terms.end(); ++first) {
         std::string key;
@@ -187,7 +182,7 @@ void Synonyms::widen_row(Query& row, Analyser& analyser) const {
         for (auto last = first; last != terms.end() && takes_synonyms(*last) &&
                                 last->section == first->section && words < most_words_;
              ++last) {
-            key += key_of(last->typed(), analyser);
+            key += key_of(last->typed());
             words += last->typed().size();
             if (const auto found = by_stems_.find(key); last != first && found != by_stems_.end()) {
                 synonyms = &found->second;

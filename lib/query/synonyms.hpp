@@ -4,7 +4,6 @@
 
 #include "base/strings.hpp"
 #include "query/query.hpp"
-#include "text/analyser.hpp"
 
 namespace ds {
 
@@ -25,10 +24,9 @@ public:
     void widen(Query& query) const;
 
 private:
-    void add(const SynonymList& list, Analyser& analyser);
-    void relate(std::span<const Wording> from, std::span<const Wording> to, Analyser& analyser);
-    void widen(Query& query, Analyser& analyser) const;
-    void widen_row(Query& row, Analyser& analyser) const;
+    void add(const SynonymList& list);
+    void relate(std::span<const Wording> from, std::span<const Wording> to);
+    void widen_row(Query& row) const;
 
     StringMap<std::vector<Wording>> by_stems_;
     size_t most_words_ = 0;

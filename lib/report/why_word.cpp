@@ -7,7 +7,6 @@
 #include "embed/query_meanings.hpp"
 #include "ingest/index_feed.hpp"
 #include "ledger/link_text.hpp"
-#include "search/loose.hpp"
 #include "search/opensearch/engine.hpp"
 #include "search/service.hpp"
 #include "text/aliases.hpp"
@@ -47,15 +46,14 @@ struct Sightings {
 
 Sightings look_for(const std::string& word, const Document& document,
                    const IndexSettings& settings) {
-    Analyser analyser;
     const Language language =
         settings.stemming ? language_for(language_code_of(document)) : Language::none;
-    const Analysis wanted = analyser.analyse(word, language);
+    const Analysis wanted = analyse(word, language);
     Sightings seen;
     Aliases aliases;
     for (const Passage& passage : document.passages) {
         const auto take = [&](std::string_view spelling) {
-            const Analysis found = analyser.analyse(spelling, language);
+            const Analysis found = analyse(spelling, language);
             if (found.stem == wanted.stem || found.word == wanted.word) {
                 seen.add(spelling, passage.section, settings.number_of(passage.section) != 0U);
             } else if (contains(found.word, wanted.word)) {
@@ -125,24 +123,14 @@ SearchOptions for_ranking() {
     return {.count = deepest_rank, .snippets = false, .titles = false};
 }
 
-std::string describe_strict_search(const Collection& collection, const std::string& text,
-                                   const std::string& url) {
-    if (!is_match(collection.engine(), collection.engine().parse(text, {}), url)) {
-        return {};
-    }
-    Answers answers(collection, text, for_ranking());
-    return describe_rank(answers, url, true);
-}
-
 std::string describe_loose_search(const Collection& collection, MeaningSource* meanings,
                                   const std::string& text, const std::string& url) {
     SearchOptions options = for_ranking();
     options.loose = true;
     options.meanings = meanings;
     Answers answers(collection, text, options);
-    const Engine& engine = collection.engine();
     const std::string rank =
-        describe_rank(answers, url, is_match(engine, loosen(engine, text, options).query, url));
+        describe_rank(answers, url, is_match(collection.engine(), answers.query(), url));
     const std::string steps = join(answers.loosening().statements(false), "; ");
     if (rank.empty()) {
         return answers.loosening().meaning_trouble;
@@ -185,19 +173,19 @@ std::string explain_word(Ledger& ledger, const Store& store, const Config& confi
                "date";
     }
 
-    const Query parsed = collection.engine().parse(query, {});
+    Answers strict(collection, query, for_ranking());
     Words words;
-    each_term(parsed, [&](const Query& term) {
+    each_term(strict.query(), [&](const Query& term) {
         for (const Word& word : term.typed()) {
             words.insert(word.text);
         }
     });
-    const std::string rank = describe_strict_search(collection, query, page.url);
-    const bool found = !rank.empty();
+    const bool found = is_match(collection.engine(), strict.query(), page.url);
     if (!found && words.empty()) {
         return "not found, since the query has no words to search for";
     }
-    std::vector<std::string> parts{found ? "found, " + rank : "not found"};
+    std::vector<std::string> parts{found ? "found, " + describe_rank(strict, page.url, true)
+                                         : "not found"};
 
     std::string buffer;
     const std::string blob = ledger.document(page);

@@ -47,7 +47,6 @@ FoundPins find_pins(const Engine& engine, const Query& typed, const Query& searc
     };
 
     const Admission admission(engine, typed, Admission::Demands::ignored);
-    Analyser analyser;
     FoundPins found;
     for (const Pin& pin : engine.tuning().pins) {
         if (!has_all_words(pin.words, words, start_alike) || lift_of(found.lifts, pin.url) > 0) {
@@ -55,8 +54,8 @@ FoundPins find_pins(const Engine& engine, const Query& typed, const Query& searc
         }
         const std::optional<Language> language = language_of_page(engine, pin.url);
         const auto stem_alike = [&](std::string_view a, std::string_view b) {
-            const Analysis first = analyser.analyse(a, language.value_or(Language::none));
-            const Analysis second = analyser.analyse(b, language.value_or(Language::none));
+            const Analysis first = analyse(a, language.value_or(Language::none));
+            const Analysis second = analyse(b, language.value_or(Language::none));
             return first.word == second.word || first.stem == second.stem;
         };
         if (!has_all_words(pin.words, words, stem_alike)) {

@@ -23,6 +23,9 @@ public:
     // Throws BadQuery.
     Answers(const Collection& collection, std::string_view text, const SearchOptions& options);
 
+    // Returns the query that is really searched, which a loose search may have changed.
+    const Query& query() const { return query_; }
+
     uint64_t count() { return search().total(); }
     Tally tally() { return search().tally(); }
     void each_hit(const std::function<void(Hit&)>& visit);

@@ -40,7 +40,7 @@ void Spotter::add(const Query& term) {
 }
 
 Spotter::WordId Spotter::id_for(const std::string& word) {
-    Forms forms{analyser_.stems(word, language_), {fold_accents(word)}};
+    Forms forms{stems_of(word, language_), {fold_accents(word)}};
     const std::string& stem = forms.stems.front();
     const auto same =
         std::ranges::find(words_, stem, [](const Forms& one) { return one.stems[0]; });
@@ -82,7 +82,7 @@ const Spotter::Known* Spotter::recognise(std::string_view spelling) {
 
     auto known = known_.find(spelling);
     if (known == known_.end()) {
-        Analysis analysis = analyser_.analyse(spelling, language_);
+        Analysis analysis = analyse(spelling, language_);
         const auto same = std::ranges::find_if(words_, [&](const Forms& word) {
             return std::ranges::count(word.stems, analysis.stem) > 0 ||
                    std::ranges::count(word.spellings, analysis.word) > 0;

@@ -80,7 +80,6 @@ private:
     void take(const Token& token, std::span<const Pattern* const> patterns);
 
     Language language_;
-    Analyser analyser_;
     Aliases aliases_;
     std::vector<Forms> words_;
     std::vector<Pattern> patterns_;

@@ -26,13 +26,15 @@ bool is_in_word(std::string_view text, size_t at) {
 // Returns the word that is tied by an inner mark to the word that starts at `begin`.
 std::optional<Span> word_tied_before(std::string_view text, size_t begin) {
     const size_t end = begin == 0 ? 0 : character_before(text, begin);
+    if (end == 0 || !is_inner_mark(text, {end, begin})) {
+        return std::nullopt;
+    }
     size_t start = end;
     while (start > 0 && end - start <= longest_glued &&
            is_in_word(text, character_before(text, start))) {
         start = character_before(text, start);
     }
-    return start < end && is_inner_mark(text, {end, begin}) ? std::optional(Span{start, end})
-                                                            : std::nullopt;
+    return start < end ? std::optional(Span{start, end}) : std::nullopt;
 }
 
 bool is_tied_to_next(std::string_view text, size_t end) {
@@ -151,7 +153,7 @@ std::vector<size_t> hebrew_prefixes(std::string_view word) {
 
 void Aliases::add(std::string_view spelling, Span span) {
     found_.push_back({{spellings_.size(), spellings_.size() + spelling.size()}, span});
-    std::ranges::transform(spelling, std::back_inserter(spellings_), to_lower);
+    spellings_ += spelling;
 }
 
 // The whole run is glued at its last word. So are each two neighbours, as in Wi-Fi-Router, except
@@ -195,7 +197,10 @@ void Aliases::find(const WordScanner& scanner) {
             add(word.substr(prefix), scanner.span());
         }
     }
-    spellings_.append(WordScanner::readable_bytes, ' ');
+    if (!found_.empty()) {
+        std::ranges::transform(spellings_, spellings_.begin(), to_lower);
+        spellings_.append(WordScanner::readable_bytes, ' ');
+    }
 }
 
 }  // namespace ds

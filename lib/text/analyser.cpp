@@ -4,7 +4,10 @@
 
 #include <new>
 
+#include <libstemmer.h>
+#include <map>
 #include "base/error.hpp"
+#include "base/owner.hpp"
 #include "base/utf8.hpp"
 #include "text/fold.hpp"
 #include "text/inflection.hpp"
@@ -50,38 +53,10 @@ std::string_view algorithm_for(std::string_view word, Language language) {
     }
 }
 
-}  // namespace
-
-Analysis Analyser::analyse(std::string_view spelling, Language language) {
-    const std::string accented = fold_case(spelling);
-    Analysis analysis{fold_accents(accented)};
-
-    const std::string_view algorithm = algorithm_for(analysis.word, language);
-    if (!algorithm.empty()) {
-        analysis.stem =
-            fold_accents(stem(stems_with_accents(language) ? accented : analysis.word, algorithm));
-    }
-    if (analysis.stem.empty()) {
-        analysis.stem = analysis.word;
-    }
-    return analysis;
-}
-
-std::vector<std::string> Analyser::stems(std::string_view spelling, Language language) {
-    constexpr size_t shortest_guessed_stem = 3;
-    Analysis typed = analyse(spelling, language);
-    std::vector<std::string> all{std::move(typed.stem)};
-    for (const std::string& accented : accented_spellings(typed.word, language)) {
-        if (std::string other = analyse(accented, language).stem;
-            other.size() >= shortest_guessed_stem && std::ranges::count(all, other) == 0) {
-            all.push_back(std::move(other));
-        }
-    }
-    return all;
-}
-
-std::string_view Analyser::stem(std::string_view word, std::string_view algorithm) {
-    auto& stemmer = stemmers_[algorithm];
+// The result is valid until the next call.
+std::string_view snowball_stem(std::string_view word, std::string_view algorithm) {
+    thread_local std::map<std::string_view, Owner<sb_stemmer, sb_stemmer_delete>> stemmers;
+    auto& stemmer = stemmers[algorithm];
     if (!stemmer) {
         stemmer.reset(sb_stemmer_new(std::string(algorithm).c_str(), "UTF_8"));
     }
@@ -96,6 +71,36 @@ std::string_view Analyser::stem(std::string_view word, std::string_view algorith
     }
     return {reinterpret_cast<const char*>(stem),
             static_cast<size_t>(sb_stemmer_length(stemmer.get()))};
+}
+
+}  // namespace
+
+Analysis analyse(std::string_view spelling, Language language) {
+    const std::string accented = fold_case(spelling);
+    Analysis analysis{fold_accents(accented)};
+
+    const std::string_view algorithm = algorithm_for(analysis.word, language);
+    if (!algorithm.empty()) {
+        analysis.stem = fold_accents(
+            snowball_stem(stems_with_accents(language) ? accented : analysis.word, algorithm));
+    }
+    if (analysis.stem.empty()) {
+        analysis.stem = analysis.word;
+    }
+    return analysis;
+}
+
+std::vector<std::string> stems_of(std::string_view spelling, Language language) {
+    constexpr size_t shortest_guessed_stem = 3;
+    Analysis typed = analyse(spelling, language);
+    std::vector<std::string> all{std::move(typed.stem)};
+    for (const std::string& accented : accented_spellings(typed.word, language)) {
+        if (std::string other = analyse(accented, language).stem;
+            other.size() >= shortest_guessed_stem && std::ranges::count(all, other) == 0) {
+            all.push_back(std::move(other));
+        }
+    }
+    return all;
 }
 
 }  // namespace ds

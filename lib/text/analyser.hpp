@@ -1,14 +1,10 @@
 // Folds words and reduces them to their Snowball stems.
 #pragma once
 
-#include <libstemmer.h>
-
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/owner.hpp"
 #include "text/language.hpp"
 
 namespace ds {
@@ -27,18 +23,10 @@ constexpr bool stems_with_accents(Language language) {
     return language != Language::none && language != Language::english;
 }
 
-class Analyser {
-public:
-    Analysis analyse(std::string_view spelling, Language language);
+Analysis analyse(std::string_view spelling, Language language);
 
-    // Returns the stem of a word of a query, followed by the other stems that the word has if its
-    // accents were left out.
-    std::vector<std::string> stems(std::string_view spelling, Language language);
-
-private:
-    std::string_view stem(std::string_view word, std::string_view algorithm);
-
-    std::map<std::string_view, Owner<sb_stemmer, sb_stemmer_delete>> stemmers_;
-};
+// Returns the stem of a word of a query, followed by the other stems that the word has if its
+// accents were left out.
+std::vector<std::string> stems_of(std::string_view spelling, Language language);
 
 }  // namespace ds

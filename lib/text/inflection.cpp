@@ -30,20 +30,26 @@ constexpr size_t shortest_root = 1;
 
 void add_replaced(std::string_view word, std::string_view from, std::string_view to,
                   std::vector<std::string>& spellings) {
-    if (word.size() >= from.size() + shortest_root && word.ends_with(from)) {
+    if (word.size() >= from.size() + shortest_root &&
+        is_same_word(word.substr(word.size() - from.size()), from)) {
         spellings.emplace_back(word.substr(0, word.size() - from.size())).append(to);
     }
 }
 
-template <class Visit>
-void each_pair(Language language, std::string_view Endings::*list, Visit visit) {
-    const auto* endings = std::ranges::find(endings_table, language, &Endings::language);
-    for (std::string_view rest = endings == endings_table.end() ? "" : endings->*list;
-         !rest.empty();) {
-        const auto [pair, after] = cut(rest, ' ');
-        visit(cut(pair, '>').first, cut(pair, '>').second);
-        rest = after;
-    }
+using EndingPairs = std::vector<std::pair<std::string_view, std::string_view>>;
+
+template <std::string_view Endings::*list>
+const EndingPairs& pairs_of(Language language) {
+    static const auto by_language = [] {
+        std::array<EndingPairs, language_names.words.size()> all;
+        for (const Endings& endings : endings_table) {
+            for (const std::string_view pair : split(endings.*list, " ")) {
+                all.at(static_cast<size_t>(endings.language)).push_back(cut(pair, '>'));
+            }
+        }
+        return all;
+    }();
+    return by_language.at(static_cast<size_t>(language));
 }
 
 }  // namespace
@@ -57,19 +63,19 @@ std::vector<std::string> kindred_spellings(std::string_view word, Language langu
                             : add_replaced(word, "", "s", spellings);
     }
     if (word.size() >= shortest_irregular) {
-        each_pair(language, &Endings::plurals, [&](std::string_view one, std::string_view many) {
+        for (const auto& [one, many] : pairs_of<&Endings::plurals>(language)) {
             add_replaced(word, one, many, spellings);
             add_replaced(word, many, one, spellings);
-        });
+        }
     }
     return spellings;
 }
 
 std::vector<std::string> accented_spellings(std::string_view word, Language language) {
     std::vector<std::string> spellings;
-    each_pair(language, &Endings::accents, [&](std::string_view bare, std::string_view accented) {
+    for (const auto& [bare, accented] : pairs_of<&Endings::accents>(language)) {
         add_replaced(word, bare, accented, spellings);
-    });
+    }
     return spellings;
 }
 

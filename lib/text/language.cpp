@@ -168,7 +168,7 @@ bool is_listed(std::string_view word, std::string_view list) {
 std::string language_code(std::string_view tag) {
     tag = trim(tag);
     const std::string code = lowered({tag.begin(), std::ranges::find_if_not(tag, is_alpha)});
-    for (const Tongue& tongue : tongues) {
+    for (const Tongue& tongue : code.empty() ? std::span<const Tongue>() : tongues) {
         if (code == tongue.code || is_listed(code, tongue.other_codes) ||
             code == language_names[tongue.language]) {
             return std::string(tongue.code);

@@ -138,8 +138,7 @@ const Analysis& DocumentEncoder::analyse(std::string_view spelling) {
             known.clear();
         }
         found =
-            known.emplace(spelling, analyser_.analyse(spelling, stemming_in({language_, space_})))
-                .first;
+            known.emplace(spelling, ds::analyse(spelling, stemming_in({language_, space_}))).first;
     }
     return found->second;
 }

@@ -35,7 +35,6 @@ private:
     void write_text(JsonWriter& json) const;
 
     IndexSettings settings_;
-    Analyser analyser_;
     Aliases aliases_;
     std::map<Language, StringMap<Analysis>> known_;
     std::string buffer_;

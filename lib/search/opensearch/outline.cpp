@@ -186,7 +186,7 @@ StemTable::StemTable(ClusterClient& client, const RightsFilter& filter,
 
 std::vector<std::string> StemTable::stems(const std::string& word, Language language) {
     const std::string typed = fold_accents(word);
-    const std::vector<std::string> guessed = analyser_.stems(word, language);
+    const std::vector<std::string> guessed = stems_of(word, language);
     std::set<std::string> stems(guessed.begin(), guessed.end());
     for (const std::string& spelling : kindred_spellings(typed, language)) {
         const std::string start = sense_keyword(language, spelling, "");

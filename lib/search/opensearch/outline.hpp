@@ -42,7 +42,6 @@ public:
     std::vector<std::string> stems(const std::string& word, Language language);
 
 private:
-    Analyser analyser_;
     Engine::SectionCounts senses_;
 };
 
