@@ -2,22 +2,24 @@
 
 #include <fmt/core.h>
 
+#include <memory_resource>
 #include "base/scan.hpp"
 #include "url/identity.hpp"
+#include "url/link_resolver.hpp"
 #include "url/percent.hpp"
 
 namespace ds {
 namespace {
 
 // A browser encodes the query of a link in the page's charset, so the server expects that charset.
-std::optional<std::string> resolve(std::string_view href, const Url* base, Charset charset) {
+std::optional<std::string> resolve(std::string_view href, LinkResolver& resolver, Charset charset) {
     const size_t query = href.find('?');
     if (query == std::string_view::npos || find_non_ascii(href, query) == href.size()) {
-        return normalise(href, base);
+        return resolver.resolve(href);
     }
     const std::string encoded = encode_for_query(href.substr(query), charset);
-    return normalise(std::string(href.substr(0, query)) + percent_encoded(encoded, query_set),
-                     base);
+    return resolver.resolve(std::string(href.substr(0, query)) +
+                            percent_encoded(encoded, query_set));
 }
 
 // If a page links to one URL with several relations, the relation with the highest rank wins.
@@ -91,14 +93,16 @@ std::vector<Link> resolve_links(Content& content, std::string_view page_url, Cha
     // The maps point into `links`, so its space is reserved and its elements never move.
     std::vector<Link> links;
     links.reserve(content.links.size());
-    std::unordered_map<std::string_view, Link*> by_href(content.links.size());
-    std::unordered_map<std::string_view, Link*> by_url(content.links.size());
+    std::pmr::monotonic_buffer_resource arena;
+    std::pmr::unordered_map<std::string_view, Link*> by_href(content.links.size(), &arena);
+    std::pmr::unordered_map<std::string_view, Link*> by_url(content.links.size(), &arena);
+    LinkResolver resolver(base ? &*base : nullptr);
     size_t bytes = 0;
 
     for (RawLink& raw : content.links) {
         const std::string_view href = cut(raw.href, '#').first;
         const auto [known, is_new] = by_href.try_emplace(href, nullptr);
-        auto url = is_new ? resolve(href, base ? &*base : nullptr, charset) : std::nullopt;
+        auto url = is_new ? resolve(href, resolver, charset) : std::nullopt;
         if (url && url->size() <= longest_link && scheme_of(*url) != Scheme::other) {
             bytes += url->size();
             links.push_back({std::move(*url), raw.rel});
