@@ -1,6 +1,7 @@
 #include "archie/find.hpp"
 
 #include <tuple>
+#include "archie/key_scan.hpp"
 #include "base/deadline.hpp"
 #include "base/error.hpp"
 #include "base/scan.hpp"
@@ -83,13 +84,14 @@ public:
         const size_t lead = match_ == NameMatch::exact ? 1 : 0;
         size_t number = 0;
         for (size_t at = 1; at < keys.size(); ++number) {
-            const size_t found = find_text(keys, sought_, at - lead) + lead;
+            const KeyScan scan = scan_keys(keys, sought_, at - lead);
+            const size_t found = scan.found + lead;
             if (found >= keys.size()) {
                 return;
             }
             const size_t begin = keys.rfind('\n', found - 1) + 1;
             const size_t end = find_any<'\n'>(keys, found);
-            number += count_of(keys.substr(at, begin - at), '\n');
+            number += scan.newlines;
             if (!visit(number, keys.substr(begin, end - begin))) {
                 return;
             }
@@ -176,7 +178,7 @@ std::string NameHit::location() const {
 NameFinder::NameFinder(const Store& store) {
     if (std::filesystem::exists(store.ledger())) {
         ledger_.emplace(store.ledger(), Ledger::Access::read);
-        ledger_->use_small_cache();
+        ledger_->expect_scan();
         ledger_->begin_reading();
         sites_ = SiteLog(*ledger_).sites();
     }
@@ -243,7 +245,7 @@ size_t NameFinder::each_match(const NameSearch& search, NameMatch match,
         SiteLog log(*ledger_);
         log.each_block(site.listing, [&](int64_t block, std::string_view keys) {
             count_work(keys.size());
-            std::string details;
+
             std::optional<EntryReader> reader;
             matcher.each_candidate(keys, [&](size_t number, std::string_view key) {
                 // A regular expression may take one step for each pair of a pattern byte and a key
@@ -254,7 +256,7 @@ size_t NameFinder::each_match(const NameSearch& search, NameMatch match,
                     return true;
                 }
                 if (!reader) {
-                    reader.emplace(details = log.details(block));
+                    reader.emplace(log.details(block));
                 }
                 if (const SiteEntry& entry = reader->read(number, key);
                     matcher.matches(entry.file.name, key)) {

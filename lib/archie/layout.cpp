@@ -5,7 +5,6 @@
 #include <charconv>
 #include <chrono>
 #include "archie/site_list.hpp"
-#include "base/scan.hpp"
 #include "base/utf8.hpp"
 
 namespace ds {
@@ -22,16 +21,13 @@ std::string& append_number(std::string& out, uint64_t number, size_t least_digit
 // Appends a time as in "08:05 3 Jan 2030". A search may print a million of them, and strftime() is
 // slow.
 void append_time(std::string& out, Time time) {
-    using namespace std::chrono;
     constexpr std::string_view months = "JanFebMarAprMayJunJulAugSepOctNovDec";
-    time = std::clamp<Time>(time, sys_days(year(1) / 1 / 1), sys_days(year(10000) / 1 / 1) - 1s);
-    const year_month_day date(floor<days>(time));
-    const hh_mm_ss clock(time - floor<days>(time));
-    append_number(out, clock.hours().count(), 2) += ':';
-    append_number(out, clock.minutes().count(), 2) += ' ';
-    append_number(out, unsigned{date.day()}, 1) += ' ';
-    out.append(months.substr(size_t{3} * (unsigned{date.month()} - 1), 3)) += ' ';
-    append_number(out, int{date.year()}, 4);
+    const std::tm parts = utc_parts(time);
+    append_number(out, parts.tm_hour, 2) += ':';
+    append_number(out, parts.tm_min, 2) += ' ';
+    append_number(out, parts.tm_mday, 1) += ' ';
+    out.append(months.substr(size_t{3} * parts.tm_mon, 3)) += ' ';
+    append_number(out, parts.tm_year + 1900, 4);
 }
 
 std::string archie_time(Time time) {
@@ -87,14 +83,13 @@ void NameFormatter::format_verbose(const NameHit& hit, std::string& out) {
 
 void NameFormatter::append_path(const NameHit& hit, std::string& out) {
     if (std::exchange(site_, hit.site) != hit.site) {
-        location_ = NameHit{.site = hit.site}.location();
-        location_ += location_.ends_with('/') ? "" : "/";
+        root_ = NameHit{.site = hit.site}.location();
+        root_ += root_.ends_with('/') ? "" : "/";
     }
     const size_t start = out.size();
-    out.append(location_).append(hit.folder).append(hit.name);
-    const std::string_view path = std::string_view(out).substr(start);
-    if (find_non_ascii(path, 0) < path.size() ||
-        find_below_or_any<' ', '\x7F'>(path, 0) < path.size()) {
+    out.append(root_).append(hit.folder).append(hit.name);
+    if (const std::string_view path = std::string_view(out).substr(start);
+        !is_printable_ascii(path)) {
         out.replace(start, path.size(), printable(path));
     }
 }

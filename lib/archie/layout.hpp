@@ -33,7 +33,8 @@ private:
 
     NameLayout layout_;
     const FtpSite* site_ = nullptr;
-    std::string location_;  // of the previous hit in the verbose layout, and otherwise of its site
+    std::string root_;      // the path at which the listing of `site_` starts
+    std::string location_;  // the folder that the verbose layout has printed last
 };
 
 }  // namespace ds

@@ -55,8 +55,10 @@ void SiteLog::each_block(int64_t listing,
     }
 }
 
-std::string SiteLog::details(int64_t block) {
-    return database_.value<std::string>("SELECT details FROM name_details WHERE id = ?", block);
+std::string_view SiteLog::details(int64_t block) {
+    details_.reset();
+    details_ = database_.query("SELECT details FROM name_details WHERE id = ?", block);
+    return details_->step() ? details_->take<std::string_view>() : "";
 }
 
 }  // namespace ds

@@ -47,10 +47,12 @@ public:
     // Visits the listing's blocks in order, until `visit` returns false.
     void each_block(int64_t listing,
                     const std::function<bool(int64_t id, std::string_view keys)>& visit);
-    std::string details(int64_t block);
+    // The result is valid until the next call.
+    std::string_view details(int64_t block);
 
 private:
     Database& database_;
+    std::optional<Statement> details_;
 };
 
 }  // namespace ds
