@@ -102,7 +102,7 @@ ds_library(sweep GLUE USES access config crawl guard ledger media scope url)
 ds_library(report GLUE USES access base config crawl embed erasure guard ingest ledger record scope search search/opensearch text url EXCEPT status)
 ds_library(report/status GLUE USES base crawl erasure extract index ingest ledger record search/opensearch text)
 
-ds_library(supervise GLUE USES base config crawl embed guard ingest ledger process response scope sweep url)
+ds_library(supervise GLUE USES base config crawl embed guard ingest ledger process response scope source sweep url)
 ds_library(dump GLUE USES archie base config erasure extract index ingest ledger query record report source text)
 ds_library(serve USES access archie base config extract index media query record report/status search search/opensearch source text url
            LINKS ${DS_MICROHTTPD})

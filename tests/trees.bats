@@ -19,6 +19,38 @@ files() {
     assert_equal "$(jq -r .url asked)" "file://$PWD/docs/"$'\n'"file://$PWD/docs/f1.txt"
 }
 
+@test "a run that finds no changed file starts no stage" {
+    files docs 3
+    files docs/deep/er 2
+    ds-run docs
+    ds-why docs/deep/ | grep -v '[0-9]:[0-9]' >before
+    mkdir alone
+    cp "$DS_BUILD/bin/ds-run" alone
+    rm docs/f1.txt
+    run -0 alone/ds-run --json docs
+    assert_equal "$(jq -c '[.unchanged, .removed]' <<<"$output")" '[4,1]'
+    ds-why docs/deep/ | grep -v '[0-9]:[0-9]' | diff - before
+
+    put docs/deep/er/f2.txt changed
+    run ! alone/ds-run docs
+    assert_output --partial ds-list
+    ds-run docs
+    assert_hits changed docs/deep/er/f2.txt
+}
+
+@test "every changed file is seen, whatever the order of the names and of their URLs" {
+    local name names=(a.txt 'a b.txt' a/b.txt a-b.txt 'a[1].txt' aé.txt az.txt b.txt)
+    for name in "${names[@]}"; do
+        put "docs/$name" "first $name"
+    done
+    ds-run docs
+    for name in "${names[@]}"; do
+        put "docs/$name" "second $name"
+        assert_equal "$(ds-run --json docs | jq -c '[.changed, .unchanged]')" '[1,7]'
+    done
+    assert_count second 8
+}
+
 @test "an edit that keeps size and modification time is seen" {
     put docs/a.txt first
     ds-run docs

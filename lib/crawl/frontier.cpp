@@ -145,6 +145,7 @@ void Frontier::follow_links(const Page& page, const Trail& trail, std::span<cons
 
     Origin from{page, {page.url, page.kind, scope_.source(page.source), trail}, links, trap};
     Remark sitemap{RemarkKind::sitemap, page.url, page.source};
+    UnchangedFiles unchanged(ledger_, page.url, trail.depth + 1, run_.attempt);
     size_t refused_rows = 0;
     for (const Link& link : links) {
         if (link.rel == LinkRel::part) {
@@ -154,7 +155,8 @@ void Frontier::follow_links(const Page& page, const Trail& trail, std::span<cons
         if (passes_by(from, link)) {
             continue;
         }
-        const auto refusal = reach_unchanged_file(from, link) ? std::nullopt : discover(from, link);
+        const auto refusal =
+            reach_unchanged_file(from, link, unchanged) ? std::nullopt : discover(from, link);
         if (refusal && refusal->code == code::scope && traits_of(page.url).has_rows &&
             link.rel == LinkRel::entry && ++refused_rows == links.size()) {
             log_.add({RemarkKind::bad_start, page.url, page.source, 0, 0,
@@ -170,6 +172,7 @@ void Frontier::follow_links(const Page& page, const Trail& trail, std::span<cons
             }
         }
     }
+    unchanged.save();
     if (sitemap.count > 0) {
         log_.add(sitemap);
     }
@@ -181,22 +184,17 @@ void Frontier::follow_links(const Page& page, const Trail& trail, std::span<cons
     }
 }
 
-// A fast path that marks an unchanged file as reached without loading its page. Nearly every file
-// in a nightly run over a file tree takes this path.
-bool Frontier::reach_unchanged_file(const Origin& from, const Link& link) {
+// Returns false if the link has to be followed in the usual way.
+bool Frontier::reach_unchanged_file(const Origin& from, const Link& link, UnchangedFiles& files) {
     if (link.etag.empty() || !only_trees_ || run_.all_due || run_.refetch || run_.attempt > 0 ||
         !scope_.config().reverse_aliases.empty()) {
         return false;
     }
     const Step step = judge_link(scope_.scope(), from.referrer, link.url, link.rel);
     return step.verdict.method == Method::allow &&
-           log_.save_if_unchanged({.url = link.url,
-                                   .source = scope_.id_of(step.verdict.source),
-                                   .depth = step.trail.depth,
-                                   .via = from.page.url,
-                                   .etag = link.etag,
-                                   .recipe = scope_.recipe(link.url, step.verdict)},
-                                  run_.attempt);
+           step.trail.depth == from.referrer.trail.depth + 1 &&
+           files.take({link.url, scope_.id_of(step.verdict.source), link.etag,
+                       scope_.recipe(link.url, step.verdict)});
 }
 
 // Returns the URL to follow, or nothing if the link must wait until it is known whether its session

@@ -11,6 +11,7 @@
 #include "crawl/run_scope.hpp"
 #include "crawl/trap_watch.hpp"
 #include "erasure/erasures.hpp"
+#include "ledger/unchanged_files.hpp"
 
 namespace ds {
 
@@ -63,7 +64,7 @@ private:
     void seed_changed();
     bool passes_by(const Origin& from, const Link& link);
     bool leads_on(const Page& page) const;
-    bool reach_unchanged_file(const Origin& from, const Link& link);
+    bool reach_unchanged_file(const Origin& from, const Link& link, UnchangedFiles& files);
     std::optional<Reason> discover(Origin& from, const Link& link);
     std::optional<std::string> url_for(Origin& from, const Link& link);
     bool admit(Origin& from, const Page& target, Step& step);

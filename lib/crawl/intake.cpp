@@ -212,6 +212,10 @@ void Intake::commit() {
     const auto start = Clock::now();
     ledger_.commit();
     commit_time_ = Clock::now() - start;
+    if (unmoved_bytes_ += batch_bytes_; unmoved_bytes_ >= largest_batch) {
+        unmoved_bytes_ = 0;
+        ledger_.checkpoint_in_background();
+    }
     if (write_receipts_) {
         write_receipts_(std::exchange(receipts_, {}));
     }

@@ -58,6 +58,7 @@ private:
     std::string ticket_;  // of the last record, if that was a part
     std::optional<Visit> visit_;
     size_t batch_bytes_ = 0;
+    size_t unmoved_bytes_ = 0;  // committed since the last checkpoint was started
     Clock::time_point batch_start_;
     Clock::time_point last_publication_ = Clock::now();
     Clock::duration publication_time_{0};

@@ -14,19 +14,6 @@ constexpr size_t chunk = 1000;
 constexpr std::chrono::microseconds shortest_nap = 200us;
 constexpr std::chrono::microseconds longest_nap = 50ms;
 
-Record ticket_record(const RunState& run, Page page, const Visit& visit) {
-    const bool is_file = traits_of(page.url).is_file_tree || page.file_rights;
-    return {.url = Controls::url_of(page),
-            .ticket = fmt::format("{}.{}", run.number, page.id),
-            .depth = visit.trail ? std::optional(visit.trail->depth) : std::nullopt,
-            .via = std::move(page.via),
-            .kind = is_guide(page.kind) || page.kind == PageKind::control ? page.kind
-                                                                          : PageKind::ordinary,
-            .etag = visit.refetch ? "" : std::move(page.etag),
-            .modified = visit.refetch ? std::nullopt : page.modified,
-            .digest = visit.refetch || !is_file ? "" : std::move(page.digest)};
-}
-
 // Folders, robots.txt and sitemaps are not documents, so the budget does not count them.
 bool costs_budget(const Page& page) {
     return !is_guide(page.kind) && page.kind != PageKind::control &&
@@ -100,6 +87,19 @@ bool await_commit(Ledger& ledger, int64_t mark, Seconds patience) {
 }
 
 }  // namespace
+
+Record ticket_record(const RunState& run, Page page, const Visit& visit) {
+    const bool is_file = traits_of(page.url).is_file_tree || page.file_rights;
+    return {.url = Controls::url_of(page),
+            .ticket = fmt::format("{}.{}", run.number, page.id),
+            .depth = visit.trail ? std::optional(visit.trail->depth) : std::nullopt,
+            .via = std::move(page.via),
+            .kind = is_guide(page.kind) || page.kind == PageKind::control ? page.kind
+                                                                          : PageKind::ordinary,
+            .etag = visit.refetch ? "" : std::move(page.etag),
+            .modified = visit.refetch ? std::nullopt : page.modified,
+            .digest = visit.refetch || !is_file ? "" : std::move(page.digest)};
+}
 
 void issue_tickets(RunLog& log, Output& output) {
     RunState run = log.state();

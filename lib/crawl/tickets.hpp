@@ -6,6 +6,9 @@
 
 namespace ds {
 
+// Returns the record that asks a fetcher for the page.
+Record ticket_record(const RunState& run, Page page, const Visit& visit);
+
 // Writes a record for each URL that is due now.
 void issue_tickets(RunLog& log, Output& output);
 

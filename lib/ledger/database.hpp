@@ -138,7 +138,6 @@ public:
     void checkpoint();
 
     int64_t last_id() const { return sqlite3_last_insert_rowid(connection_.get()); }
-    bool changed_any() const { return sqlite3_changes(connection_.get()) > 0; }
     bool in_transaction() const { return sqlite3_get_autocommit(connection_.get()) == 0; }
 
 private:

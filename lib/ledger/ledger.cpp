@@ -12,7 +12,6 @@
 #include "ledger/link_text.hpp"
 #include "ledger/migration.hpp"
 #include "ledger/page_columns.hpp"
-#include "ledger/page_rights.hpp"
 #include "ledger/rights_log.hpp"
 #include "ledger/schema.hpp"
 #include "ledger/vector_log.hpp"
@@ -89,33 +88,6 @@ void add_page_facts(Change& change, uint8_t shown, const Page& page) {
     }
 }
 
-Update plan_contents(const Page& old, const Record& record, Time time, Seconds hold_bad) {
-    // If a converter is now missing or fails, keep the text that it gave for the same body before.
-    if (record.op == Op::put && record.reason && may_be_mended(*record.reason) &&
-        old.has_document() && !old.reason && !old.digest.empty() && old.digest == record.digest) {
-        return plan_contents(old, {.url = record.url, .op = Op::keep, .reason = record.reason},
-                             time, Seconds(0));
-    }
-    std::optional<PackedRecord> own;
-    const PackedRecord& packed = record.packed ? *record.packed : own.emplace(record, false);
-    Update update{
-        next_state(old, record, document_hash(record, packed.content_hash), time, hold_bad)};
-    if (record.op == Op::put) {
-        // A new margin is stored, although the document does not count as changed.
-        update.page.bytes_hash = packed.bytes_hash == packed.content_hash ? 0 : packed.bytes_hash;
-        if (update.page.hash != old.hash || update.page.bytes_hash != old.bytes_hash) {
-            update.document = packed.document_blob();
-        }
-    }
-    if (record.op != Op::keep && record.status != status::not_modified) {
-        update.page.links_hash = packed.links_hash;
-        if (update.page.links_hash != old.links_hash) {
-            update.links = packed.links_blob();
-        }
-    }
-    return update;
-}
-
 }  // namespace
 
 void require_no_lost_ledger(const Store& store) {
@@ -131,34 +103,6 @@ void require_no_lost_ledger(const Store& store) {
             "restore a dump with \"ds-index --restore --rebuild\", or remove {} to start afresh",
             file.string(), store.folder().string());
     }
-}
-
-PackedRecord::PackedRecord(const Record& record, bool compresses)
-    : is_compressed_(compresses),
-      document_(record.op == Op::put ? pack_document(record) : ""),
-      links_(record.links ? pack_links(*record.links) : "") {
-    content_hash = document_.empty() ? 0 : ds::content_hash(document_);
-    bytes_hash = hash64(document_);
-    links_hash = links_.empty() ? 0 : hash64(links_);
-    if (compresses) {
-        document_ = to_blob(document_);
-        links_ = to_blob(links_);
-    }
-}
-
-std::string PackedRecord::document_blob() const {
-    return is_compressed_ ? document_ : to_blob(document_);
-}
-
-std::string PackedRecord::links_blob() const {
-    return is_compressed_ ? links_ : to_blob(links_);
-}
-
-Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad,
-                   const AccessRule& rule) {
-    Update update = plan_contents(old, record, time, hold_bad);
-    update_rights(update.page, record, rule);
-    return update;
 }
 
 Ledger::Ledger(const Path& file, Access access) : file_(file), database_(existing(file, access)) {
@@ -234,7 +178,24 @@ void Ledger::sync() const {
     sync_path(file_.string() + "-wal");
 }
 
+void Ledger::checkpoint() {
+    background_checkpoint_ = {};
+    database_.checkpoint();
+}
+
+// A failure can be ignored, since the log keeps whatever was not moved.
+void Ledger::checkpoint_in_background() {
+    if (!background_checkpoint_.valid() ||
+        background_checkpoint_.wait_for(Seconds(0)) == std::future_status::ready) {
+        background_checkpoint_ = std::async(std::launch::async, [file = file_] {
+            Database other(file);
+            other.script("PRAGMA wal_checkpoint");
+        });
+    }
+}
+
 void Ledger::compact() {
+    background_checkpoint_ = {};
     database_.script("VACUUM");
     if (database_.value<bool>("PRAGMA wal_checkpoint(TRUNCATE)")) {
         throw Locked(

@@ -4,40 +4,12 @@
 
 #include <functional>
 
+#include <future>
 #include "base/store.hpp"
 #include "ledger/database.hpp"
-#include "ledger/page.hpp"
+#include "ledger/update.hpp"
 
 namespace ds {
-
-// What one record does to one page.
-struct Update {
-    Page page;
-    std::string document;              // a blob, or empty if the page has no new document
-    std::optional<std::string> links;  // a blob, if the links have changed
-};
-
-// A record's document and links as the ledger stores them.
-struct PackedRecord {
-    // Without `compresses`, the blobs are made only if they are asked for.
-    PackedRecord(const Record& record, bool compresses);
-
-    std::string document_blob() const;
-    std::string links_blob() const;
-
-    uint64_t content_hash = 0;
-    uint64_t bytes_hash = 0;
-    uint64_t links_hash = 0;
-
-private:
-    bool is_compressed_;
-    std::string document_;
-    std::string links_;
-};
-
-// Returns the update that the record causes to the page. Does not change the ledger.
-Update plan_update(const Page& old, const Record& record, Time time, Seconds hold_bad = {},
-                   const AccessRule& rule = {});
 
 // A change that an index has to apply. An empty blob deletes the document.
 struct Change {
@@ -80,15 +52,21 @@ public:
     bool is_writing() const { return !outdated_ && database_.in_transaction(); }
     // Until commit(), everything is read as it was at one moment.
     void begin_reading();
-    // Keeps memory small for a reader that passes over much data once.
-    void use_small_cache() { database_.script("PRAGMA cache_size = -256"); }
+    // Suits a reader that passes over much data once. The file is then mapped, and not cached.
+    void expect_scan() {
+        database_.script("PRAGMA cache_size = -256; PRAGMA mmap_size = 2000000000");
+    }
+
     // Returns a number that changes whenever another process commits.
     int64_t commit_mark() { return database_.value<int64_t>("PRAGMA data_version"); }
 
     // A commit survives the killing of the process. After sync(), it also survives a power cut.
     void sync() const;
     // Does now the checkpoint that closing the ledger would otherwise do.
-    void checkpoint() { database_.checkpoint(); }
+    void checkpoint();
+    // Starts a checkpoint on another thread, unless one is under way. A writer that calls this
+    // after large commits seldom has to wait for the disk.
+    void checkpoint_in_background();
     // Rewrites the file and empties its log, so that no byte of deleted data is left. Throws, with
     // exit status 75, if a reader keeps the log in use for a minute.
     void compact();
@@ -156,6 +134,7 @@ private:
     friend class RunLog;
     friend class RunNotes;
     friend class SiteLog;
+    friend class UnchangedFiles;
     friend class VectorLog;
 
     // What the parts of a mailbox or the like take from it.
@@ -176,6 +155,7 @@ private:
 
     Path file_;
     Database database_;
+    std::future<void> background_checkpoint_;  // is waited for before the database is closed
     // True if the file has an earlier format. The whole session is then one read transaction, so
     // that a migration by another process cannot affect this reader.
     bool outdated_ = false;

@@ -72,11 +72,12 @@ std::string pack_links(const std::vector<Link>& links) {
         const auto shared = common_prefix(url, previous);
         put_varint(bytes, shared);
         put_string(bytes, url.substr(shared));
-        if (link.text.empty() || link.in_margin || link.rel == LinkRel::nofollow) {
-            put_string(bytes, link.rel_name());
-        } else {
-            put_string(bytes, (std::string(link.rel_name()) += before_link_text)
-                                  .append(utf8_prefix(link.text, longest_text)));
+        const bool cites = !link.text.empty() && !link.in_margin && link.rel != LinkRel::nofollow;
+        const std::string_view text = cites ? utf8_prefix(link.text, longest_text) : "";
+        put_varint(bytes, link.rel_name().size() + (cites ? 1 + text.size() : 0));
+        bytes += link.rel_name();
+        if (cites) {
+            (bytes += before_link_text) += text;
         }
         previous = url;
     }

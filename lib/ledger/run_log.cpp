@@ -135,20 +135,6 @@ void RunLog::save(const Visit& visit) {
                   trail.chain, trail.repeats, visit.fingerprint, visit.refetch);
 }
 
-bool RunLog::save_if_unchanged(const Page& expected, int64_t attempt) {
-    const auto id = database_.value<PageId>(
-        "SELECT id FROM page WHERE url = ? AND source = ? AND depth = ? AND via = ? AND etag = ?"
-        " AND recipe = ? AND hash AND failure IS NULL",
-        expected.url, expected.source, expected.depth, expected.via, expected.etag,
-        expected.recipe);
-    if (id == 0) {
-        return false;
-    }
-    database_.run("INSERT OR IGNORE INTO visit VALUES (?, ?, ?, ?, 0, 0, 0, 0)", id,
-                  Outcome::unchanged, attempt, expected.depth);
-    return database_.changed_any();
-}
-
 std::unordered_map<Fingerprint, PageId> RunLog::fingerprints() {
     std::unordered_map<Fingerprint, PageId> first;
     for (Statement row = database_.query(

@@ -145,9 +145,6 @@ public:
 
     std::optional<Visit> visit(PageId page);
     void save(const Visit& visit);
-    // Saves an "unchanged" visit and returns true, but only if the page has no visit yet, has a
-    // document and no failure, and matches `expected` in url, source, depth, via, etag and recipe.
-    bool save_if_unchanged(const Page& expected, int64_t attempt);
     // Maps each fingerprint to the oldest page that has it, among the pages that the run has
     // reached.
     std::unordered_map<Fingerprint, PageId> fingerprints();

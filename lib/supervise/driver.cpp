@@ -17,6 +17,7 @@
 #include "ledger/feed_log.hpp"
 #include "process/guard.hpp"
 #include "response/mirror.hpp"
+#include "supervise/folder_check.hpp"
 #include "supervise/indexer_host.hpp"
 #include "supervise/pipeline.hpp"
 #include "url/identity.hpp"
@@ -258,8 +259,11 @@ private:
 
     std::optional<Stop> crawl(SignalWatch& signals) {
         const OwnPipe own = pipe_of(config_, options_);
-        const Stages stages =
-            choose_stages(list_stage(own.command), RunScope(log_, config_).config(), own);
+        const RunScope scope(log_, config_);
+        const Stages stages = choose_stages(list_stage(own.command), scope.config(), own);
+        if (own.command.empty() && has_only_plain_trees(scope.config()) && has_due(log_)) {
+            check_folders(log_, store_, config_);
+        }
         while (has_due(log_)) {
             const int64_t issued = log_.state().issued;
             if (auto stop =
