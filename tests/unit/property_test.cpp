@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "archie/key_scan.hpp"
 #include "base/compress.hpp"
 #include "base/hash.hpp"
 #include "base/scan.hpp"
@@ -17,6 +18,7 @@
 #include "text/start_finder.hpp"
 #include "text/words.hpp"
 #include "url/identity.hpp"
+#include "url/link_resolver.hpp"
 
 namespace ds {
 namespace {
@@ -71,6 +73,34 @@ TEST(Properties, NormalisingTwiceEqualsNormalisingOnce) {
         for (const std::string_view start : {"http://Host/", "file:///x/"}) {
             const std::string once = normalise(std::string(start) + path).value_or("");
             RC_ASSERT(normalise(once).value_or("failure") == once);
+        }
+    }));
+}
+
+TEST(Properties, ResolvingAPagesLinksEqualsNormalisingEach) {
+    const auto steps = rc::gen::resize(4, text_from({"../"}));
+    const auto paths = rc::gen::resize(
+        5, text_from({"a", "b.html", "x/", "/", ".", "_", "%41", "%", "c:", "?", " "}));
+    for (const char* text :
+         {"http://u:p@h/a/%7e/c?q#f", "https://h", "file:///C:/a/b", "file:///a%20|/b/",
+          "smb://h/s/%/x", "htdb:/x/y", "news:a.b", "nntp://h"}) {
+        const Url base = parse_url(text).value();
+        LinkResolver resolver(&base);
+        EXPECT_TRUE(rc::check([&] {
+            const std::string href = *steps + *paths;
+            RC_ASSERT(resolver.resolve(href).value_or("none") ==
+                      normalise(href, &base).value_or("none"));
+        })) << text;
+    }
+}
+
+TEST(Properties, TheScanOfNamesEqualsItsPlainTwin) {
+    const auto letters = text_from({"a", "b", "c", "\n"});
+    EXPECT_TRUE(rc::check([&] {
+        const std::string keys = *rc::gen::resize(600, letters);
+        const std::string wanted = *rc::gen::resize(6, letters);
+        for (size_t at = 0; at <= keys.size(); ++at) {
+            RC_ASSERT(scan_keys(keys, wanted, at) == scan_keys_plainly(keys, wanted, at));
         }
     }));
 }

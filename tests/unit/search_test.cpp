@@ -346,6 +346,32 @@ TEST(LargeDocument, GivesTheSameSegmentInPiecesAsInOneBatch) {
     EXPECT_EQ(segment_within(size_t{1} << 20), segment_within(size_t{256} << 20));
 }
 
+TEST(Merging, KeepsEachTextWhetherOrNotItsGroupStaysTogether) {
+    const ScratchFolder scratch;
+    IndexWriter writer(scratch.path(), {}, size_t{64} << 20);
+    std::map<std::string, std::string> blobs;
+    const auto add = [&](const std::string& url) {
+        const Record record{.url = url, .fields = Fields{{"body", {url + std::string(300, '.')}}}};
+        writer.apply(url, blobs[url] = to_blob(pack_document(record)));
+    };
+    for (int segment = 0; segment < 8; ++segment) {
+        for (int row = 100; row < 250; ++row) {
+            add(fmt::format("{}/{}", segment, row));
+        }
+        add(fmt::format("0/{}x", 100 + 7 * segment));
+        add("1/170");
+        writer.commit(1 + segment);
+    }
+
+    const Snapshot snapshot(scratch.path());
+    ASSERT_EQ(snapshot.segments().size(), 1);
+    const Segment& merged = snapshot.segments().front().segment();
+    ASSERT_EQ(merged.doc_count(), blobs.size());
+    for (DocId doc = 0; doc < merged.doc_count(); ++doc) {
+        ASSERT_EQ(merged.stored().blob(doc), blobs[std::string(merged.url(doc))]) << doc;
+    }
+}
+
 TEST_F(Searching, ALargeDocumentReplacesAndIsReplacedInTheOrderOfTheChanges) {
     add("large", "earlier");
     add("before", "walking");

@@ -81,6 +81,17 @@ TEST_F(Words, AWholeIdentifierOutranksItsParts) {
     EXPECT_THAT(urls("getUserName"), ElementsAre("c whole", "a apart"));
 }
 
+TEST_F(Words, WordsOfAnyLengthAreToldApartByTheirLastLetter) {
+    const auto word = [](size_t size, char last) { return std::string(size - 1, 'k') + last; };
+    for (size_t size = 1; size <= 20; ++size) {
+        add(word(size, 'q'), word(size, 'q'));
+        add(word(size, 'x'), word(size, 'x'));
+    }
+    for (size_t size = 1; size <= 20; ++size) {
+        EXPECT_THAT(urls(word(size, 'x')), ElementsAre(word(size, 'x')));
+    }
+}
+
 TEST_F(Words, SignsVersionsAndAddressesCount) {
     add("c++", "C++ guide 1.2.3 ann@example.org");
     add("c#", "C# guide 1 2 3 at 10.0.0.1");

@@ -48,6 +48,28 @@ public:
         return static_cast<uint32_t>(load<uint64_t>(bytes_ + bit / 8) >> bit % 8 & mask_);
     }
 
+    // Treats each of the first `count` values as a gap before a number, and writes the numbers. The
+    // first is at least `next`. Returns the number after the last.
+    uint64_t add_up(uint64_t next, size_t count, uint32_t* out) const {
+        constexpr size_t widest_in_fours = 14;
+        const size_t width = width_;
+        const uint64_t mask = mask_;
+        size_t index = 0;
+        for (; width <= widest_in_fours && index + 4 <= count; index += 4) {
+            uint64_t four = load<uint64_t>(bytes_ + index * width / 8) >> index * width % 8;
+#pragma GCC unroll 4
+            for (size_t i = 0; i < 4; ++i, four >>= width) {
+                next += (four & mask) + 1;
+                out[index + i] = static_cast<uint32_t>(next - 1);
+            }
+        }
+        for (; index < count; ++index) {
+            next += (*this)[index];
+            out[index] = static_cast<uint32_t>(next++);
+        }
+        return next;
+    }
+
 private:
     size_t width_ = 0;
     const char* bytes_ = nullptr;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <ranges>
 #include "base/deadline.hpp"
 #include "base/strings.hpp"
 
@@ -58,11 +59,12 @@ void DictionaryWriter::write_block() {
     put_varint(key, range.offset);
     put_varint(key, range.size);
     put_string(keys_, key + first_);
+    put_fixed(starts_, sort_key(first_));
     block_.clear();
     block_terms_ = 0;
 }
 
-ByteRange DictionaryWriter::finish() {
+DictionaryLayout DictionaryWriter::finish() {
     if (block_terms_ > 0) {
         write_block();
     }
@@ -70,16 +72,28 @@ ByteRange DictionaryWriter::finish() {
     for (ByteReader keys(keys_); !keys.done();) {
         table.add(keys.string());
     }
-    return table.finish();
+    return {table.finish(), file_.append(starts_)};
 }
 
-TermCursor::TermCursor(const CheckedFile& file, ByteRange keys, std::string_view from)
-    : file_(&file), keys_(file, keys) {
-    const size_t after = keys_.partition_point([&](std::string_view key) {
-        const std::string_view first = first_term(key);
+TermCursor::TermCursor(const CheckedFile& file, const DictionaryLayout& layout,
+                       std::string_view from)
+    : file_(&file), keys_(file, layout.keys) {
+    const uint64_t sought = sort_key(from);
+    const bool has_starts = layout.starts.size == keys_.size() * sizeof sought;
+    const auto blocks = std::views::iota(size_t{0}, keys_.size());
+    const auto after = std::ranges::partition_point(blocks, [&](size_t block) {
+        const uint64_t start =
+            has_starts ? load<uint64_t>(file.read({layout.starts.offset + block * sizeof sought,
+                                                   sizeof sought})
+                                            .data())
+                       : sought;
+        if (start != sought) {
+            return start < sought;
+        }
+        const std::string_view first = first_term(keys_[block]);
         return !is_below(from, first, common_prefix(from, first));
     });
-    next_block_ = std::max<size_t>(after, 1) - 1;
+    next_block_ = std::max(static_cast<size_t>(after - blocks.begin()), size_t{1}) - 1;
     // Skip the terms before `from` without building them. `agreed` is the number of leading bytes
     // that the last skipped term shares with `from`.
     for (size_t agreed = 0;;) {

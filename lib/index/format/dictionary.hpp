@@ -7,13 +7,27 @@
 
 namespace ds {
 
+struct DictionaryLayout {
+    ByteRange keys;
+    // The sort_key() of each block's first term, so that a search reads few keys. Segments of
+    // earlier releases lack it.
+    ByteRange starts{};
+};
+
+// Returns the first eight bytes as a number. A term with a lower number sorts earlier.
+inline uint64_t sort_key(std::string_view term) {
+    uint64_t start = 0;
+    std::copy_n(term.begin(), std::min(term.size(), sizeof start), reinterpret_cast<char*>(&start));
+    return __builtin_bswap64(start);
+}
+
 class DictionaryWriter {
 public:
     explicit DictionaryWriter(CheckedFileWriter& file) : file_(file) {}
 
     // Must be called right after the term's postings were written.
     void add(std::string_view term, const TermInfo& info);
-    ByteRange finish();
+    DictionaryLayout finish();
 
 private:
     void write_block();
@@ -24,12 +38,13 @@ private:
     std::string first_;
     std::string previous_;
     std::string keys_;
+    std::string starts_;
 };
 
 class TermCursor {
 public:
     // Starts at the first term that is not less than `from`.
-    TermCursor(const CheckedFile& file, ByteRange keys, std::string_view from);
+    TermCursor(const CheckedFile& file, const DictionaryLayout& layout, std::string_view from);
 
     bool done() const { return done_; }
     std::string_view term() const { return term_; }

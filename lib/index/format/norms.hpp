@@ -64,6 +64,9 @@ public:
 
     bool dense() const { return dense_; }
 
+    // Like [], but only for dense norms.
+    Norm of_dense(DocId doc) const { return static_cast<Norm>(norms_[doc]); }
+
 private:
     bool dense_ = false;
     std::string_view norms_;

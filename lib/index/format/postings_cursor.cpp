@@ -19,12 +19,12 @@ PostingsCursor::PostingsCursor(const CheckedFile& file, const TermInfo& term, Do
     load_block(0);
 }
 
-size_t PostingsCursor::block_for(DocId target) const {
+size_t PostingsCursor::block_for(DocId target, size_t first) const {
     if (!has_skip_table()) {
         return block_count();
     }
     // The next few blocks are by far the likeliest.
-    size_t block = block_;
+    size_t block = std::max(first, block_);
     for (const size_t near = std::min(block + 4, lasts_.size()); block < near; ++block) {
         if (lasts_[block] >= target) {
             return block;
@@ -38,7 +38,7 @@ void PostingsCursor::load_block(size_t block) {
     index_ = counted_ = positions_through_ = positions_read_ = 0;
     if (block_ == block_count()) {
         block_docs_ = 1;
-        docs_[0] = no_doc;
+        std::fill_n(docs_.data(), stride, no_doc);
         return;
     }
 
@@ -52,11 +52,8 @@ void PostingsCursor::load_block(size_t block) {
     }
 
     block_docs_ = std::min(block_size, term_.docs - block * block_size);
-    const PackedBits gaps(reader, block_docs_);
-    for (size_t i = 0; i < block_docs_; ++i) {
-        next += gaps[i];
-        docs_[i] = static_cast<DocId>(next++);
-    }
+    next = PackedBits(reader, block_docs_).add_up(next, block_docs_, docs_.data());
+    std::fill_n(docs_.data() + block_docs_, stride, no_doc);
     if (next > doc_count_ || (has_skip_table() && next - 1 != lasts_[block])) {
         malformed_data();
     }
@@ -77,16 +74,17 @@ std::span<const SectionCount> PostingsCursor::counts() {
     if (counted_ > index_) {
         return counts_;
     }
-    for (; counted_ < index_; ++counted_) {
-        const uint32_t skipped = heads_[counted_];
-        positions_through_ += skipped >> head_count_shift;
-        if ((skipped & head_more) != 0) {
-            read_other_sections(others_,
-                                [&](SectionCount entry) { positions_through_ += entry.count; });
+    size_t skipped = positions_through_;
+    for (size_t index = counted_; index < index_; ++index) {
+        const uint32_t other = heads_[index];
+        skipped += other >> head_count_shift;
+        if ((other & head_more) != 0) {
+            read_other_sections(others_, [&](SectionCount entry) { skipped += entry.count; });
         }
     }
+    counted_ = index_;
 
-    positions_before_ = positions_through_;
+    positions_before_ = positions_through_ = skipped;
     counts_.clear();
     const auto add = [&](SectionCount entry) {
         counts_.push_back(entry);

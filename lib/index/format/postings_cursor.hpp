@@ -33,8 +33,30 @@ public:
         if (docs_[block_docs_ - 1] < target) {
             skip_to(target);
         }
+        size_t index = index_ + (docs_[index_] < target ? 1 : 0);
+        if (docs_[index] >= target) {
+            index_ = index;
+            return doc();
+        }
+        while (docs_[index + stride - 1] < target) {
+            index += stride;
+        }
+        // Counting needs no branch, which the processor would often mispredict.
+        uint32_t below = 0;
+        for (size_t i = 0; i < stride; ++i) {
+            below += docs_[index + i] < target ? 1 : 0;
+        }
+        index_ = index + below;
+        return doc();
+    }
+
+    DocId last_in_block() const { return docs_[block_docs_ - 1]; }
+
+    // Moves on while `passes` accepts a document and its head, but stays within the block.
+    template <class Passes>
+    DocId pass_while(Passes passes) {
         size_t index = index_;
-        while (docs_[index] < target) {
+        while (index + 1 < block_docs_ && passes(docs_[index], heads_[index])) {
             ++index;
         }
         index_ = index;
@@ -58,13 +80,17 @@ public:
     size_t block_count() const { return (term_.docs + block_size - 1) / block_size; }
 
     // Returns the block, from the current one on, that would hold `target`, or else block_count().
-    size_t block_for(DocId target) const;
+    // The caller may know that it is not before `first`.
+    size_t block_for(DocId target, size_t first = 0) const;
 
     SkipEntry skip_entry(size_t block) const {
         return load<SkipEntry>(skip_table_.data() + block * sizeof(SkipEntry));
     }
 
 private:
+    // How many documents advance() compares at once. As many follow a block, as no_doc.
+    static constexpr size_t stride = 8;
+
     void load_block(size_t block);
     void skip_to(DocId target);
 
@@ -79,7 +105,7 @@ private:
     size_t block_ = 0;
     size_t block_docs_ = 0;
     size_t index_ = 0;
-    std::array<DocId, block_size> docs_;
+    std::array<DocId, block_size + stride> docs_;
     PackedBits heads_;
 
     // The counts of the documents before `counted_` have been read. counts_ holds those of the last

@@ -15,6 +15,7 @@ enum class RootTag : uint64_t {
     kin,
     vectors,
     term_filter,
+    block_starts,
     rights = first_essential_tag
 };
 enum class SectionTag : uint64_t { name, totals, weight, norms, longest };
@@ -59,9 +60,11 @@ SectionInfo decode_section(std::string_view bytes) {
 // Format 1 has the same parts, in a fixed order and without tags.
 SegmentRoot decode_format_1(std::string_view bytes) {
     ByteReader reader(bytes);
-    SegmentRoot root{reader.fixed<ByteRange>(), reader.fixed<ByteRange>(),
-                     reader.fixed<StoredLayout>(), reader.fixed<LabelsLayout>(),
-                     reader.fixed<ByteRange>()};
+    SegmentRoot root{reader.fixed<ByteRange>(),
+                     reader.fixed<ByteRange>(),
+                     reader.fixed<StoredLayout>(),
+                     reader.fixed<LabelsLayout>(),
+                     {reader.fixed<ByteRange>()}};
     while (!reader.done()) {
         root.sections.push_back({std::string(reader.string()), reader.fixed<SectionTotals>(),
                                  reader.fixed<double>(), reader.fixed<ByteRange>()});
@@ -78,7 +81,8 @@ std::string SegmentRoot::encode() const {
     out.fixed(RootTag::titles, titles);
     out.fixed(RootTag::stored, stored);
     out.fixed(RootTag::labels, labels);
-    out.fixed(RootTag::dictionary, dictionary);
+    out.fixed(RootTag::dictionary, dictionary.keys);
+    out.fixed(RootTag::block_starts, dictionary.starts);
     out.fixed(RootTag::kin, kin);
     out.fixed(RootTag::term_filter, term_filter);
     if (vectors) {
@@ -113,7 +117,10 @@ SegmentRoot SegmentRoot::decode(std::string_view bytes, uint32_t format) {
             root.labels = in.fixed<LabelsLayout>();
             break;
         case RootTag::dictionary:
-            root.dictionary = in.fixed<ByteRange>();
+            root.dictionary.keys = in.fixed<ByteRange>();
+            break;
+        case RootTag::block_starts:
+            root.dictionary.starts = in.fixed<ByteRange>();
             break;
         case RootTag::kin:
             root.kin = in.fixed<KinLayout>();
@@ -159,12 +166,12 @@ DocId Segment::lower_bound(std::string_view url, DocId low) const {
         urls_.partition_point([&](std::string_view other) { return other < url; }, low));
 }
 
-TermInfo Segment::find_term(std::string_view term) const {
+TermInfo Segment::find_term(const SoughtTerm& term) const {
     if (!term_filter().may_have(term)) {
         return {};
     }
-    const TermCursor cursor = terms(term);
-    return !cursor.done() && cursor.term() == term ? cursor.info() : TermInfo();
+    const TermCursor cursor = terms(term.text());
+    return !cursor.done() && cursor.term() == term.text() ? cursor.info() : TermInfo();
 }
 
 }  // namespace ds

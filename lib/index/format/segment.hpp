@@ -28,7 +28,7 @@ struct SegmentRoot {
     ByteRange titles;  // a second copy, so that a hit without a snippet need not unpack the text
     StoredLayout stored;
     LabelsLayout labels;
-    ByteRange dictionary;
+    DictionaryLayout dictionary;
     std::vector<SectionInfo> sections;
     KinLayout kin{};
     std::optional<ColumnLayout> rights;  // absent if everyone may read every document
@@ -71,7 +71,7 @@ public:
     TermCursor terms(std::string_view from = {}) const { return {file_, root_.dictionary, from}; }
 
     // The result has `docs` 0 if the term does not occur.
-    TermInfo find_term(std::string_view term) const;
+    TermInfo find_term(const SoughtTerm& term) const;
     PostingsCursor postings(const TermInfo& term) const { return {file_, term, doc_count()}; }
 
 private:

@@ -34,6 +34,13 @@ void StoredWriter::add(std::string_view blob) {
     }
 }
 
+void StoredWriter::add(const StoredGroup& group) {
+    write_group();
+    put_fixed(firsts_, next_);
+    add_block(blocks_, StoredKind::group, group.blob);
+    group_start_ = next_ += group.count;
+}
+
 void StoredWriter::write_group() {
     if (!group_.empty()) {
         put_fixed(firsts_, group_start_);
@@ -56,6 +63,19 @@ std::string_view StoredReader::blob(DocId doc) {
         malformed_data();
     }
     return blobs_[doc - first_];
+}
+
+std::optional<StoredGroup> StoredReader::full_group_at(DocId doc) const {
+    const size_t index = firsts_.count_below(doc);
+    if (index + 1 >= firsts_.size() || firsts_[index] != doc || firsts_[index + 1] <= doc) {
+        return std::nullopt;
+    }
+    ByteReader block(blocks_[index]);
+    if (block.fixed<StoredKind>() != StoredKind::group ||
+        original_size(block.rest()) < group_size) {
+        return std::nullopt;
+    }
+    return StoredGroup{firsts_[index + 1] - doc, block.rest()};
 }
 
 void StoredReader::load_block(DocId doc) {

@@ -12,12 +12,19 @@ struct StoredLayout {
     ByteRange firsts;  // the number of each block's first document
 };
 
+// The documents that are compressed together, as they are stored.
+struct StoredGroup {
+    DocId count;
+    std::string_view blob;
+};
+
 class StoredWriter {
 public:
     explicit StoredWriter(CheckedFileWriter& file) : file_(file), blocks_(file) {}
 
     // Blobs must be added in the order of the documents.
     void add(std::string_view blob);
+    void add(const StoredGroup& group);
     StoredLayout finish();
 
 private:
@@ -39,6 +46,9 @@ public:
 
     // The result is valid until the next call.
     std::string_view blob(DocId doc);
+
+    // Returns the group that starts with this document, if there is one and it is full.
+    std::optional<StoredGroup> full_group_at(DocId doc) const;
 
 private:
     void load_block(DocId doc);

@@ -24,19 +24,20 @@ uint32_t hash_of(std::string_view key) {
     return static_cast<uint32_t>(hash64(key.substr(1)));
 }
 
-struct Spot {
-    Spot(uint32_t hash, char mark, uint64_t filter_bytes)
-        : line((hash * (filter_bytes / line_bytes) >> 32) * line_bytes) {
-        uint64_t mixed = (uint64_t{hash} << 8 | static_cast<uint8_t>(mark)) * 0x9E3779B97F4A7C15;
-        for (unsigned& bit : bits) {
-            bit = static_cast<unsigned>(mixed >> 55);
-            mixed <<= 9;
-        }
-    }
+// Returns the offset of the key's line in the filter.
+uint64_t line_of(uint32_t hash, uint64_t filter_bytes) {
+    return (hash * (filter_bytes / line_bytes) >> 32) * line_bytes;
+}
 
-    uint64_t line;  // its offset in the filter
-    std::array<unsigned, 4> bits{};
-};
+std::array<uint16_t, 4> bits_of(uint32_t hash, char mark) {
+    std::array<uint16_t, 4> bits{};
+    uint64_t mixed = (uint64_t{hash} << 8 | static_cast<uint8_t>(mark)) * 0x9E3779B97F4A7C15;
+    for (uint16_t& bit : bits) {
+        bit = static_cast<uint16_t>(mixed >> 55);
+        mixed <<= 9;
+    }
+    return bits;
+}
 
 }  // namespace
 
@@ -62,9 +63,9 @@ ByteRange TermFilterWriter::finish(CheckedFileWriter& file) const {
     }
     std::string lines((hashes_.size() / keys_per_line + 1) * line_bytes, 0);
     for (size_t i = 0; i < hashes_.size(); ++i) {
-        const Spot spot(hashes_[i], marks_[i], lines.size());
-        for (const unsigned bit : spot.bits) {
-            char& byte = lines[spot.line + bit / 8];
+        const uint64_t line = line_of(hashes_[i], lines.size());
+        for (const unsigned bit : bits_of(hashes_[i], marks_[i])) {
+            char& byte = lines[line + bit / 8];
             byte = static_cast<char>(byte | 1 << bit % 8);
         }
     }
@@ -72,24 +73,24 @@ ByteRange TermFilterWriter::finish(CheckedFileWriter& file) const {
     return file.append(lines);
 }
 
-bool TermFilter::may_have(std::string_view term) const {
-    return term.empty() || may_have_key(key_of(term));
-}
-
-bool TermFilter::may_have_start(std::string_view start) const {
-    if (!start.empty() && key_of(start).size() < start.size()) {
-        return may_have(start);
+SoughtTerm::SoughtTerm(std::string text, Extent extent) : text_(std::move(text)) {
+    std::string_view key = text_.empty() ? "" : key_of(text_);
+    if (extent == Extent::start && key.size() == text_.size()) {
+        key = key.size() < start_bytes ? "" : key.substr(0, start_bytes);
     }
-    return start.size() < start_bytes || may_have_key(start.substr(0, start_bytes));
+    if (!key.empty()) {
+        hash_ = hash_of(key);
+        bits_ = bits_of(*hash_, key.front());
+    }
 }
 
-bool TermFilter::may_have_key(std::string_view key) const {
-    if (lines_.size < line_bytes) {
+bool TermFilter::may_have(const SoughtTerm& term) const {
+    if (!term.hash_ || lines_.size < line_bytes) {
         return true;
     }
-    const Spot spot(hash_of(key), key.front(), lines_.size);
-    const std::string_view line = file_->read({lines_.offset + spot.line, line_bytes});
-    return std::ranges::all_of(spot.bits,
+    const std::string_view line =
+        file_->read({lines_.offset + line_of(*term.hash_, lines_.size), line_bytes});
+    return std::ranges::all_of(term.bits_,
                                [&](unsigned bit) { return (line[bit / 8] >> bit % 8 & 1) != 0; });
 }
 

@@ -29,18 +29,31 @@ private:
     std::string start_;  // of the previous term
 };
 
+// A term, or the start of several, that is hashed once for all segments.
+class SoughtTerm {
+public:
+    enum class Extent { whole, start };
+
+    explicit SoughtTerm(std::string text, Extent extent = Extent::whole);
+
+    const std::string& text() const { return text_; }
+
+private:
+    friend class TermFilter;
+
+    std::string text_;
+    std::optional<uint32_t> hash_;  // absent if the filter has no key for so short a start
+    std::array<uint16_t, 4> bits_{};
+};
+
 class TermFilter {
 public:
     // An empty range gives a filter that rules nothing out.
     TermFilter(const CheckedFile& file, ByteRange lines) : file_(&file), lines_(lines) {}
 
-    // False means that no term starts like this.
-    bool may_have_start(std::string_view start) const;
-    bool may_have(std::string_view term) const;
+    bool may_have(const SoughtTerm& term) const;
 
 private:
-    bool may_have_key(std::string_view key) const;
-
     const CheckedFile* file_;
     ByteRange lines_;
 };

@@ -21,11 +21,12 @@ protected:
         }
     }
 
-    Window sum_windows(DocId from) {
+    // The first `weak` children adapt to the window that the others set.
+    Window sum_windows(DocId from, size_t weak = 0) {
         Window sum{last_doc, 0};
-        for (Child& child : children_) {
-            const Window window = child.matcher->window(from);
-            child.bound = window.bound;
+        for (size_t i = children_.size(); i-- > 0;) {
+            const Window window = children_[i].matcher->window(from, i < weak ? sum.last : from);
+            children_[i].bound = window.bound;
             sum = {std::min(sum.last, window.last), sum.bound + window.bound};
         }
         total_bound_ = sum.bound;
@@ -64,7 +65,7 @@ public:
     AllMatcher(std::vector<MatcherPtr> required, std::vector<MatcherPtr> excluded, uint64_t cost)
         : SumMatcher(std::move(required), cost), excluded_(std::move(excluded)) {}
 
-    Window window(DocId from) override { return sum_windows(from); }
+    Window window(DocId from, DocId /*reach*/) override { return sum_windows(from); }
 
     bool matches() override {
         return std::ranges::all_of(children(), &Matcher::matches, &Child::matcher) &&
@@ -110,16 +111,16 @@ private:
     std::vector<MatcherPtr> excluded_;
 };
 
-// Implements MaxScore. The children whose bounds add up to less than `need` are "weak": they cannot
-// make a document a candidate by themselves. They are asked only about the documents that the other
-// children find.
+// Implements MaxScore. The children are sorted by their bounds, and the strongest is asked first.
+// Before its next candidate, the others must reach `need` without it. The weakest ones cannot do
+// that at all, and are asked only about the documents that the others find.
 class AnyMatcher : public SumMatcher {
 public:
     AnyMatcher(std::vector<MatcherPtr> alternatives, uint64_t cost, size_t least)
         : SumMatcher(std::move(alternatives), cost), least_(least) {}
 
-    Window window(DocId from) override {
-        const Window sum = sum_windows(from);
+    Window window(DocId from, DocId /*reach*/) override {
+        const Window sum = sum_windows(from, children().size() - 1);
         std::ranges::sort(children(), {}, &Child::bound);
         return sum;
     }
@@ -145,53 +146,53 @@ public:
 
 private:
     DocId find(DocId from, DocId last, Score need) override {
-        const std::vector<Child>& all = children();
-        size_t weak = 0;
-        Score weak_bound = 0;
-        while (weak < all.size() && weak_bound + all[weak].bound < need) {
-            weak_bound += all[weak++].bound;
+        if (need == 0) {
+            DocId doc = no_doc;
+            for (const Child& child : children()) {
+                doc = std::min(doc, child.matcher->next(from, last, 0));
+            }
+            return doc;
         }
-
-        while (from <= last) {
-            DocId doc = weak > 0 ? last + 1 : no_doc;
-            for (size_t i = weak; i < all.size(); ++i) {
-                doc = std::min(doc, all[i].matcher->next(from, last, need_of(all[i], need)));
-            }
-            if (doc > last || need == 0) {
-                return doc;
-            }
-            from = std::min(next_with_indispensable(doc, need, weak), last + 1);
-            if (from == doc && can_reach(doc, need, weak, weak_bound)) {
-                return doc;
+        while (true) {
+            const DocId doc = propose(from, last, need);
+            from = doc > last ? doc : first_with_all_needed(doc, last, need);
+            if (from > last || (from == doc && can_reach(doc, need))) {
+                return from;
             }
             from = std::max(from, doc + 1);
         }
-        return from;
     }
 
-    // If the other children together cannot reach `need`, a weak child must match too. Asking it
-    // first spares most documents their scoring.
-    DocId next_with_indispensable(DocId doc, Score need, size_t weak) {
-        for (const Child& child : std::span(children()).first(weak)) {
-            const Score own_need = need_of(child, need);
-            if (const DocId found = own_need > 0 ? child.matcher->next(doc, doc, own_need) : doc;
-                found != doc) {
-                return found;
-            }
+    // A child is needed if the others together cannot reach `need`. Most documents lack one of the
+    // needed children, and are passed over here without being scored.
+    DocId first_with_all_needed(DocId doc, DocId last, Score need) {
+        const std::vector<Child>& all = children();
+        for (auto child = all.rbegin();
+             child != all.rend() && need_of(*child, need) > 0 && doc <= last;) {
+            const DocId found = child->matcher->skip_to(doc);
+            child = found == doc || child == all.rbegin() ? child + 1 : all.rbegin();
+            doc = found;
+        }
+        return std::min(doc, last + 1);
+    }
+
+    DocId propose(DocId from, DocId last, Score need) {
+        const std::vector<Child>& all = children();
+        DocId doc = last + 1;
+        Score rest = total_bound();
+        for (auto child = all.rbegin(); rest >= need && doc > from; ++child) {
+            rest -= child->bound;
+            doc = std::min(doc, child->matcher->next(from, doc - 1, need - std::min(need, rest)));
         }
         return doc;
     }
 
-    bool can_reach(DocId doc, Score need, size_t weak, Score weak_bound) {
+    bool can_reach(DocId doc, Score need) {
         const std::vector<Child>& all = children();
-        Score best = weak_bound;
-        for (size_t i = weak; i < all.size(); ++i) {
-            best += all[i].matcher->is_on(doc) ? all[i].matcher->ceiling() : 0;
-        }
-        while (weak > 0 && best >= need) {
-            const Child& child = all[--weak];
-            best -= child.bound;
-            best += child.matcher->has(doc) ? child.matcher->ceiling() : 0;
+        Score best = total_bound();
+        for (auto child = all.rbegin(); child != all.rend() && best >= need; ++child) {
+            best -= child->bound;
+            best += child->matcher->has(doc) ? child->matcher->ceiling() : 0;
         }
         return best >= need;
     }
@@ -205,7 +206,7 @@ public:
     BonusMatcher(std::vector<MatcherPtr> matchers, uint64_t cost)
         : SumMatcher(std::move(matchers), cost) {}
 
-    Window window(DocId from) override { return sum_windows(from); }
+    Window window(DocId from, DocId /*reach*/) override { return sum_windows(from); }
     bool matches() override { return required().matches(); }
 
     Score ceiling() override {
@@ -266,14 +267,22 @@ public:
         }
     }
 
-    Window window(DocId from) override {
+    Window window(DocId from, DocId reach) override {
         Window best{last_doc, 0};
         for (Child& child : children_) {
-            const Window window = child.matcher->window(from);
+            const Window window = child.matcher->window(from, reach);
             child.bound = window.bound;
             best = {std::min(best.last, window.last), std::max(best.bound, window.bound)};
         }
         return best;
+    }
+
+    DocId skip_to(DocId from) override {
+        DocId doc = no_doc;
+        for (const Child& child : children_) {
+            doc = std::min(doc, child.matcher->skip_to(from));
+        }
+        return doc;
     }
 
     Score ceiling() override { return highest(&Matcher::ceiling); }
@@ -328,6 +337,7 @@ MatcherPtr match_all(std::vector<MatcherPtr> required, std::vector<MatcherPtr> e
 }
 
 MatcherPtr match_any(std::vector<MatcherPtr> alternatives, size_t least) {
+    std::ranges::sort(alternatives, std::greater(), &Matcher::cost);
     return alternatives.size() < least ? nullptr
                                        : match_union<AnyMatcher>(std::move(alternatives), least);
 }

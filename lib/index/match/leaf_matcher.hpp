@@ -3,7 +3,7 @@
 #pragma once
 
 #include "index/match/matcher.hpp"
-#include "index/match/weighting.hpp"
+#include "index/match/weighted_postings.hpp"
 
 namespace ds {
 
@@ -11,13 +11,6 @@ namespace ds {
 struct Evidence {
     std::vector<SectionCount> counts;
     double share = 1;  // below 1 for other forms of the words, or other punctuation between them
-};
-
-// How a candidate's occurrences are divided between its body and its other sections.
-struct BodyUse {
-    Frequency elsewhere;
-    uint32_t count = 0;  // in the body
-    double share = 1;    // as in Evidence
 };
 
 class LeafMatcher : public Matcher {
@@ -50,19 +43,17 @@ protected:
         return score - static_cast<Score>(static_cast<double>(score) * (1 - share));
     }
 
-    void set_need(Score need) {
-        if (need != need_) {
+    // Returns the frequency below which a document cannot reach `need`.
+    Frequency least_frequency(Score need) {
+        if (need != need_ && need != 0) {
             need_ = need;
             least_ = saturation_.least_for(need);
         }
+        return need == 0 ? 1 : least_;
     }
 
-    // Records `frequency` as the upper bound for the current document. Returns true if that
-    // frequency may reach the score given to set_need().
-    bool suffices(Frequency frequency) {
-        frequency_ = frequency;
-        return frequency >= least_;
-    }
+    // Records an upper bound on the frequency of the next candidate.
+    void set_frequency(Frequency frequency) { frequency_ = frequency; }
 
 private:
     Saturation saturation_;
@@ -72,88 +63,5 @@ private:
 };
 
 using LeafPtr = std::unique_ptr<LeafMatcher>;
-
-// The dictionary entries of one query word in one segment.
-struct WordTerms {
-    TermInfo stem;
-    std::optional<TermInfo> form;  // absent if the word is its own stem
-};
-
-// A word's postings with the frequencies and bounds that the query's weighting gives them.
-class WeightedPostings {
-public:
-    struct Bound {
-        DocId last;
-        Frequency frequency;
-    };
-
-    WeightedPostings(SegmentWeighting& weighting, const WordTerms& terms)
-        : cursor_(weighting.segment().postings(terms.stem)),
-          weighting_(&weighting),
-          form_(terms.form) {
-        if (cursor_.has_skip_table()) {
-            factor_ = weighting.bound_factor(cursor_.section_mask());
-            return;
-        }
-        for (PostingsCursor scan = cursor_; scan.doc() != no_doc; scan.next()) {
-            bound_ = {scan.doc(), std::max(bound_.frequency, weighting.frequency(scan))};
-        }
-    }
-
-    PostingsCursor& cursor() { return cursor_; }
-    Frequency frequency() { return weighting_->frequency(cursor_); }
-
-    BodyUse body_use(SectionId body) {
-        BodyUse use{0};
-        for (const SectionCount& entry : cursor_.counts()) {
-            if (entry.section == body) {
-                use.count = entry.count;
-            } else {
-                use.elsewhere += weighting_->frequency(entry, cursor_.doc());
-            }
-        }
-        return use;
-    }
-
-    // The current document must have the word in this section.
-    void read_positions(SectionId section, std::vector<Position>& out) {
-        const auto counts = cursor_.counts();
-        const auto entry = std::ranges::lower_bound(counts, section, {}, &SectionCount::section);
-        decode_positions(
-            checked_at(cursor_.positions(), static_cast<size_t>(entry - counts.begin())), out);
-    }
-
-    // Returns true if the current document has the word as it was typed, not only another form.
-    bool is_exact() {
-        if (!form_) {
-            return cursor_.plain();
-        }
-        if (!form_cursor_) {
-            form_cursor_ = std::make_unique<PostingsCursor>(weighting_->segment().postings(*form_));
-        }
-        return form_cursor_->advance(cursor_.doc()) == cursor_.doc();
-    }
-
-    Bound bound(DocId from) {
-        if (from <= bound_.last && bound_.frequency != 0) {
-            return bound_;
-        }
-        const size_t block = cursor_.block_for(from);
-        if (block == cursor_.block_count()) {
-            return {last_doc, 0};
-        }
-        const SkipEntry entry = cursor_.skip_entry(block);
-        return bound_ = {entry.last,
-                         static_cast<Frequency>(entry.bound * factor_) + weighting_->rounding()};
-    }
-
-private:
-    PostingsCursor cursor_;
-    SegmentWeighting* weighting_;
-    std::optional<TermInfo> form_;
-    std::unique_ptr<PostingsCursor> form_cursor_;
-    double factor_ = 0;
-    Bound bound_{0, 0};
-};
 
 }  // namespace ds

@@ -12,28 +12,75 @@ bool speaks(const LiveSegment& live, Language language) {
     return (live.segment().labels().languages() & mask_of(language)) != 0;
 }
 
-TermInfo find_term(const LiveSegment& live, Language language, std::string_view term) {
+TermInfo find_term(const LiveSegment& live, Language language, const SoughtTerm& term) {
     return speaks(live, language) ? live.segment().find_term(term) : TermInfo();
 }
 
 template <class Visit>
-void each_term_starting(const LiveSegment& live, const std::string& start, Visit visit) {
-    if (!live.segment().term_filter().may_have_start(start)) {
+void each_term_starting(const LiveSegment& live, Language language, const SoughtTerm& start,
+                        Visit visit) {
+    if (!speaks(live, language) || !live.segment().term_filter().may_have(start)) {
         return;
     }
-    for (TermCursor terms = live.segment().terms(start);
-         !terms.done() && terms.term().starts_with(start); terms.next()) {
+    for (TermCursor terms = live.segment().terms(start.text());
+         !terms.done() && terms.term().starts_with(start.text()); terms.next()) {
         visit(terms.term(), terms.info());
     }
 }
 
-// Returns true if a live document contains the word, and the word is its own stem there.
-bool has_plain(const LiveSegment& live, TermSet set, std::string_view word) {
-    PostingsCursor cursor = live.segment().postings(live.segment().find_term(stem_term(set, word)));
-    while (cursor.doc() != no_doc && !(cursor.plain() && live.is_live(cursor.doc()))) {
-        cursor.next();
+// Visits the terms of exactly this word that live documents have as a form.
+template <class Visit>
+void each_live_form(const Snapshot& snapshot, TermSet set, std::string_view word, Visit visit) {
+    const SoughtTerm start(forms_of(set, word), SoughtTerm::Extent::start);
+    for (const LiveSegment& live : snapshot.segments()) {
+        each_term_starting(live, set.language, start,
+                           [&](std::string_view term, const TermInfo& info) {
+                               if (live.use_of(info).docs > 0) {
+                                   visit(term);
+                               }
+                           });
     }
-    return cursor.doc() != no_doc;
+}
+
+// Returns true if a live document contains the word, and the word is its own stem there.
+bool has_plain(const Snapshot& snapshot, TermSet set, std::string_view word) {
+    const SoughtTerm term(stem_term(set, word));
+    return std::ranges::any_of(snapshot.segments(), [&](const LiveSegment& live) {
+        const TermInfo info = find_term(live, set.language, term);
+        if (info.docs == 0) {
+            return false;
+        }
+        PostingsCursor cursor = live.segment().postings(info);
+        while (cursor.doc() != no_doc && !(cursor.plain() && live.is_live(cursor.doc()))) {
+            cursor.next();
+        }
+        return cursor.doc() != no_doc;
+    });
+}
+
+// Adds the sense's use to `use`. Returns nothing if no live document has the stem.
+std::optional<Sense> find_sense(const Snapshot& snapshot, TermSet set, const Analysis& analysis,
+                                TermUse& use) {
+    const auto segments = snapshot.segments();
+    const SoughtTerm stem(stem_term(set, analysis.stem));
+    std::optional<Sense> sense;
+    for (size_t i = 0; i < segments.size(); ++i) {
+        const TermInfo info = find_term(segments[i], set.language, stem);
+        if (const TermUse own = segments[i].use_of(info); own.docs > 0) {
+            use = {use.docs + own.docs, use.repeats + own.repeats};
+            (sense ? *sense
+                   : sense.emplace(Sense{analysis, std::vector<TermInfo>(segments.size())}))
+                .stems[i] = info;
+        }
+    }
+    if (sense && analysis.stem != analysis.word) {
+        const SoughtTerm form(form_term(set, analysis));
+        for (size_t i = 0; i < segments.size(); ++i) {
+            sense->forms.push_back(
+                sense->stems[i].docs == 0 ? TermInfo() : segments[i].segment().find_term(form));
+        }
+    }
+    return sense;
 }
 
 }  // namespace
@@ -44,40 +91,24 @@ const WordEntry& Lexicon::look_up(const std::string& word) {
     if (!is_new) {
         return entry;
     }
-    uint64_t repeats = 0;
+    TermUse use;
+    const std::string folded = fold_accents(word);
     each_language(snapshot_.languages(), [&](Language language) {
-        std::vector<std::string> stems = analyser_.stems(word, stemming_in({language, space_}));
-        const Analysis typed{fold_accents(word), stems.front()};
-        for (std::string& other : other_stems(language, typed)) {
+        const TermSet set{language, space_};
+        std::vector<std::string> stems = stems_of(word, stemming_in(set));
+        for (std::string& other : other_stems(language, {folded, stems.front()})) {
             if (std::ranges::count(stems, other) == 0) {
                 stems.push_back(std::move(other));
             }
         }
-
         for (std::string& stem : stems) {
-            Sense sense{{typed.word, std::move(stem)}};
-            uint64_t docs = 0;
-            for (const LiveSegment& live : snapshot_.segments()) {
-                sense.stems.push_back(
-                    find_term(live, language, stem_term({language, space_}, sense.analysis.stem)));
-                const TermUse use = live.use_of(sense.stems.back());
-                docs += use.docs;
-                repeats += use.repeats;
-                if (sense.analysis.stem != typed.word) {
-                    sense.forms.push_back(
-                        sense.stems.back().docs == 0
-                            ? TermInfo()
-                            : find_term(live, language,
-                                        form_term({language, space_}, sense.analysis)));
-                }
-            }
-            if (docs > 0) {
-                entry.senses[language].push_back(std::move(sense));
-                entry.docs = std::min(entry.docs + docs, snapshot_.doc_count());
+            if (auto sense = find_sense(snapshot_, set, {folded, std::move(stem)}, use)) {
+                entry.senses[language].push_back(std::move(*sense));
             }
         }
     });
-    entry.weight = term_weight({entry.docs, repeats}, snapshot_.doc_count());
+    entry.docs = use.docs = std::min(use.docs, snapshot_.doc_count());
+    entry.weight = term_weight(use, snapshot_.doc_count());
     return entry;
 }
 
@@ -89,26 +120,14 @@ std::vector<std::string> Lexicon::other_stems(Language language, const Analysis&
     if (!stems_with_accents(stemming_in({language, space_}))) {
         return {};
     }
-    const std::vector<std::string> spellings = kindred_spellings(word, language);
-    for (const LiveSegment& live : snapshot_.segments()) {
-        if (!speaks(live, language)) {
-            continue;
-        }
-        for (const std::string& spelling : spellings) {
-            each_term_starting(live, forms_of({language, space_}, spelling),
-                               [&](std::string_view term, const TermInfo& info) {
-                                   if (live.use_of(info).docs > 0) {
-                                       stems.insert(stem_in(term));
-                                   }
-                               });
-        }
-        for (const std::string& spelling : spellings) {
-            // A regular plural is left to the stemmer.
-            const bool is_regular = spelling + 's' == word || spelling == word + 's';
-            if (!is_regular && spelling != typed.stem &&
-                has_plain(live, {language, space_}, spelling)) {
-                stems.emplace(spelling);
-            }
+    for (const std::string& spelling : kindred_spellings(word, language)) {
+        each_live_form(snapshot_, {language, space_}, spelling,
+                       [&](std::string_view term) { stems.insert(stem_in(term)); });
+        // A regular plural is left to the stemmer.
+        const bool is_regular = spelling + 's' == word || spelling == word + 's';
+        if (!is_regular && spelling != typed.stem &&
+            has_plain(snapshot_, {language, space_}, spelling)) {
+            stems.emplace(spelling);
         }
     }
     return {stems.begin(), stems.end()};
@@ -121,29 +140,29 @@ double Lexicon::idf(const std::string& word) {
 void Lexicon::each_term(std::string_view prefix, LanguageMask languages,
                         const std::function<void(const WordTerm&)>& visit) const {
     const auto segments = snapshot_.segments();
-    for (size_t i = 0; i < segments.size(); ++i) {
-        each_language(segments[i].segment().labels().languages() & languages, [&](Language
-                                                                                      language) {
+    each_language(snapshot_.languages() & languages, [&](Language language) {
+        const SoughtTerm forms(forms_starting({language, space_}, prefix),
+                               SoughtTerm::Extent::start);
+        const SoughtTerm stems(stem_term({language, space_}, prefix), SoughtTerm::Extent::start);
+        for (size_t i = 0; i < segments.size(); ++i) {
             const auto pass_on = [&](std::string_view term, const TermInfo& info) {
                 visit({i, language, word_in(term), is_form_term(term), info});
             };
-            each_term_starting(segments[i], forms_starting({language, space_}, prefix), pass_on);
-            each_term_starting(segments[i], stem_term({language, space_}, prefix), pass_on);
-        });
-    }
+            each_term_starting(segments[i], language, forms, pass_on);
+            each_term_starting(segments[i], language, stems, pass_on);
+        }
+    });
 }
 
 bool Lexicon::is_spelled(std::string_view word) const {
     bool found = false;
-    for (const LiveSegment& live : snapshot_.segments()) {
-        each_language(found ? 0 : live.segment().labels().languages(), [&](Language language) {
-            each_term_starting(live, forms_of({language, space_}, word),
-                               [&](std::string_view, const TermInfo& info) {
-                                   found = found || live.use_of(info).docs > 0;
-                               });
-            found = found || has_plain(live, {language, space_}, word);
-        });
-    }
+    each_language(snapshot_.languages(), [&](Language language) {
+        if (!found) {
+            each_live_form(snapshot_, {language, space_}, word,
+                           [&](std::string_view /*term*/) { found = true; });
+            found = found || has_plain(snapshot_, {language, space_}, word);
+        }
+    });
     return found;
 }
 

@@ -56,7 +56,6 @@ private:
 
     const Snapshot& snapshot_;
     TermSpace space_;
-    Analyser analyser_;
     std::map<std::string, WordEntry> entries_;
 };
 

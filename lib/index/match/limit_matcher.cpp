@@ -49,7 +49,7 @@ public:
           ranges_(std::move(ranges)),
           verdicts_(segment.labels().size()) {}
 
-    Window window(DocId from) override {
+    Window window(DocId from, DocId /*reach*/) override {
         const auto range = range_from(from);
         if (range == ranges_.end()) {
             return {last_doc, 0};

@@ -28,8 +28,9 @@ public:
     virtual ~Matcher() = default;
 
     // Returns the window that starts at `from`. Here and in next(), `from` must never decrease from
-    // one call to the next.
-    virtual Window window(DocId from) = 0;
+    // one call to the next. A matcher may extend the window up to `reach`, for a caller that gains
+    // more from few windows than from tight bounds.
+    virtual Window window(DocId from, DocId reach) = 0;
 
     // Returns the first candidate from `from` to `last`, inclusive. A result above `last` means
     // only that there is no candidate before that result. If `need` is above 0, the range must lie
@@ -41,6 +42,10 @@ public:
         }
         return at_;
     }
+
+    // Returns a document from `from` on, before which there is no candidate. This may be much
+    // cheaper than next(). It ends the current candidate, unless that is the result.
+    virtual DocId skip_to(DocId from) { return from; }
 
     bool is_on(DocId doc) const { return is_candidate_ && at_ == doc; }
 

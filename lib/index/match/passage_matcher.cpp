@@ -24,11 +24,12 @@ public:
         }
     }
 
-    Window window(DocId from) override {
-        const Window own = best_->window(from);
+    Window window(DocId from, DocId reach) override {
+        const Window own = best_->window(from, reach);
         return {own.last, own.bound == 0 ? 0 : mixed(own.bound, limit_)};
     }
 
+    DocId skip_to(DocId from) override { return best_->skip_to(from); }
     bool matches() override { return best_->matches(); }
     Score ceiling() override { return hoped(best_->ceiling()); }
 
@@ -86,7 +87,7 @@ public:
     Row(MatcherPtr row, std::unique_ptr<PassageScorer> scorer)
         : Matcher(row->cost()), scorer_(std::move(scorer)), row_(std::move(row)) {}
 
-    Window window(DocId from) override { return row_->window(from); }
+    Window window(DocId from, DocId reach) override { return row_->window(from, reach); }
     bool matches() override { return row_->matches(); }
     Score ceiling() override { return row_->ceiling(); }
 

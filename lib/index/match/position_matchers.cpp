@@ -27,10 +27,10 @@ size_t place_of(SectionId section, std::span<const SectionCount> counts) {
 // of them occurs, which gives a bound on the score without reading positions.
 class TogetherMatcher : public LeafMatcher {
 public:
-    Window window(DocId from) override {
+    Window window(DocId from, DocId /*reach*/) override {
         WeightedPostings::Bound least{last_doc, std::numeric_limits<Frequency>::max()};
         for (WeightedPostings& word : words_) {
-            const auto bound = word.bound(from);
+            const auto bound = word.bound(from, from);
             least = {std::min(least.last, bound.last), std::min(least.frequency, bound.frequency)};
         }
         return {least.last, score_of(least.frequency)};
@@ -71,19 +71,19 @@ private:
     static uint32_t docs_of(const WordTerms& word) { return word.stem.docs; }
 
     DocId find(DocId doc, DocId last, Score need) override {
-        set_need(need);
-        Frequency least = 0;
-        for (size_t agreed = 0; doc <= last && agreed < words_.size();) {
-            WeightedPostings& postings = *rarest_first_[agreed];
-            const DocId found = postings.cursor().advance(doc);
-            if (found > last || (found != doc && agreed > 0)) {
-                doc = found;
-                agreed = 0;
-                continue;
+        const Frequency enough = least_frequency(need);
+        while (doc <= last) {
+            auto [lead, least] = rarest_first_.front()->first_reaching(doc, last, enough);
+            doc = lead;
+            for (size_t i = 1; doc == lead && doc <= last && i < words_.size(); ++i) {
+                doc = rarest_first_[i]->cursor().advance(lead);
+                least = doc == lead ? std::min(least, rarest_first_[i]->frequency()) : least;
+                doc += doc == lead && least < enough ? 1 : 0;
             }
-            least = agreed == 0 ? postings.frequency() : std::min(least, postings.frequency());
-            agreed = suffices(least) ? agreed + 1 : 0;
-            doc = agreed == 0 ? found + 1 : found;
+            if (doc == lead) {
+                set_frequency(least);
+                break;
+            }
         }
         return doc;
     }

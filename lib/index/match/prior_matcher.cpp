@@ -17,8 +17,8 @@ public:
           labels_(segment.labels()),
           shares_(labels_.size(), -1) {}
 
-    Window window(DocId from) override {
-        const Window own = matcher_->window(from);
+    Window window(DocId from, DocId reach) override {
+        const Window own = matcher_->window(from, reach);
         return {own.last, raised(own.bound, highest_prior_share)};
     }
 

@@ -82,7 +82,7 @@ void rank_by_bounds(const LiveSegment& live, size_t index, Matcher& matcher, Top
     Score need = top.need(segment);
     for (DocId doc = 0; doc < segment.doc_count();) {
         count_work(block_size);
-        const Window window = matcher.window(doc);
+        const Window window = matcher.window(doc, last_doc);
         while (doc <= window.last && window.bound >= need) {
             doc = matcher.next(doc, window.last, need);
             if (doc > window.last) {

@@ -14,7 +14,7 @@ public:
         std::ranges::sort(entries_);
     }
 
-    Window window(DocId from) override {
+    Window window(DocId from, DocId /*reach*/) override {
         const Entry next = entry_from(from);
         return next.first > from ? Window{next.first - 1, 0} : Window{from, next.second};
     }
@@ -53,8 +53,8 @@ public:
         }
     }
 
-    Window window(DocId from) override {
-        const Window own = matcher_->window(from);
+    Window window(DocId from, DocId reach) override {
+        const Window own = matcher_->window(from, reach);
         return {own.last, multiplied(own.bound, highest_)};
     }
 

@@ -72,6 +72,20 @@ public:
                                        : sum_of_sections(cursor);
     }
 
+    // Moves the cursor, within its block, past documents before `last` whose frequency is below
+    // `least`. It may stop earlier. This is the hottest loop of most searches.
+    DocId pass_weak(PostingsCursor& cursor, DocId last, Frequency least) const {
+        const Slot& slot = slots_.front();
+        if (slot.id != 0 || slot.section.table == nullptr || !slot.norms.dense()) {
+            return cursor.doc();
+        }
+        return cursor.pass_while(
+            [=, table = slot.section.table, norms = slot.norms](DocId doc, uint32_t head) {
+                return doc < last && (head & head_more) == 0 &&
+                       ((head >> head_count_shift) * table[norms.of_dense(doc)] | 1) < least;
+            });
+    }
+
     // The bound in a skip entry assumes the segment's own weights and average lengths. The bound
     // for the query's weights and averages is that bound times bound_factor(), plus rounding().
     double bound_factor(SectionMask sections);

@@ -13,13 +13,15 @@ public:
     WordMatcher(SegmentWeighting& weighting, const WordTerms& terms, double idf)
         : LeafMatcher(terms.stem.docs, idf), postings_(weighting, terms) {}
 
-    Window window(DocId from) override {
+    Window window(DocId from, DocId reach) override {
         if (!window_ || from > window_->last) {
-            const auto bound = postings_.bound(from);
+            const auto bound = postings_.bound(from, reach);
             window_ = {bound.last, score_of(bound.frequency)};
         }
         return *window_;
     }
+
+    DocId skip_to(DocId from) override { return postings_.cursor().advance(from); }
 
     bool matches() override { return true; }
     Score score() override { return share_of(ceiling(), share()); }
@@ -44,12 +46,9 @@ private:
     double share() { return postings_.is_exact() ? 1 : other_form_share; }
 
     DocId find(DocId from, DocId last, Score need) override {
-        set_need(need);
-        DocId doc = postings_.cursor().advance(from);
-        while (doc <= last && !suffices(postings_.frequency())) {
-            // Do not move the cursor past `last`, because the next block may not be worth decoding.
-            doc = doc == last ? last + 1 : postings_.cursor().next();
-        }
+        const Frequency enough = least_frequency(need);
+        const auto [doc, frequency] = postings_.first_reaching(from, last, enough);
+        set_frequency(frequency);
         return doc;
     }
 
@@ -66,17 +65,20 @@ public:
         }
     }
 
-    Window window(DocId /*from*/) override { return {last_doc, score_of(highest_)}; }
+    Window window(DocId /*from*/, DocId /*reach*/) override {
+        return {last_doc, score_of(highest_)};
+    }
     Score score() override { return ceiling(); }
     Evidence evidence() override { return {}; }
 
 private:
     DocId find(DocId from, DocId last, Score need) override {
         count_work(1);
-        set_need(need);
+        const Frequency enough = least_frequency(need);
         for (; !rest_.empty(); rest_ = rest_.subspan(1)) {
             const DocFrequency& next = rest_.front();
-            if (next.doc >= from && (next.doc > last || suffices(next.frequency))) {
+            if (next.doc >= from && (next.doc > last || next.frequency >= enough)) {
+                set_frequency(next.frequency);
                 return next.doc;
             }
         }
@@ -94,7 +96,7 @@ public:
           cursor_(segment.postings(term)),
           score_(1 + static_cast<Score>(points * score_unit)) {}
 
-    Window window(DocId from) override {
+    Window window(DocId from, DocId /*reach*/) override {
         const DocId next = cursor_.advance(from);
         return next > from ? Window{next - 1, 0} : Window{from, score_};
     }

@@ -17,6 +17,44 @@ constexpr size_t bytes_per_section = 256;
 constexpr uint32_t words_at_once = 4096;
 constexpr size_t largest_kept_buffer = size_t{4} << 20;
 
+// Appends words to the tokens. A short word gets its number a little later, so that the table's
+// cache misses for several words overlap.
+class TokenAppender {
+public:
+    TokenAppender(std::vector<Batch::Token>& tokens, Vocabulary& vocabulary, TermSet set)
+        : tokens_(tokens), vocabulary_(vocabulary), set_(set) {}
+
+    [[gnu::always_inline]] void add(std::string_view spelling, Batch::Token flags) {
+        if (spelling.size() > Vocabulary::longest_short) {
+            return tokens_.push_back(vocabulary_.add_long(spelling, set_) << Batch::word_shift |
+                                     flags);
+        }
+        if (count_ == most_waiting) {
+            finish();
+        }
+        keys_[count_] = vocabulary_.prepare_short(spelling, set_);
+        places_[count_++] = tokens_.size();
+        tokens_.push_back(flags);
+    }
+
+    void finish() {
+        for (size_t i = 0; i < count_; ++i) {
+            tokens_[places_[i]] |= vocabulary_.add_short(keys_[i], set_) << Batch::word_shift;
+        }
+        count_ = 0;
+    }
+
+private:
+    static constexpr size_t most_waiting = 32;
+
+    std::vector<Batch::Token>& tokens_;
+    Vocabulary& vocabulary_;
+    TermSet set_;
+    size_t count_ = 0;
+    std::array<Vocabulary::Key, most_waiting> keys_;
+    std::array<size_t, most_waiting> places_{};
+};
+
 }  // namespace
 
 Batch::Batch(const IndexSettings& settings, size_t memory_budget, size_t lanes)
@@ -79,21 +117,21 @@ bool Batch::add_passages(const Document& document, std::string_view url,
 }
 
 bool Batch::add_words(WordScanner& scanner, std::string_view section, Language language) {
-    const TermSet set{language, space_of(section)};
+    TokenAppender appender(tokens_, vocabulary_, {language, space_of(section)});
     const size_t begin = tokens_.size();
     uint32_t length = 0;
     bool more = true;
     for (Token joined = scanner.joined() ? 1 : 0; more && length < words_at_once; ++length) {
         const size_t word = tokens_.size();
-        tokens_.push_back(vocabulary_.add(scanner.spelling(), set) << word_shift |
-                          joined * joined_to_previous);
+        appender.add(scanner.spelling(), joined * joined_to_previous);
         aliases_.each(scanner, [&](std::string_view alias, Span /*span*/) {
-            tokens_.push_back(vocabulary_.add(alias, set) << word_shift | part_flag | both_joins);
+            appender.add(alias, part_flag | both_joins);
         });
         more = scanner.next();
         joined = more && scanner.joined() ? 1 : 0;
         tokens_[word] |= joined * joined_to_next;
     }
+    appender.finish();
     if (!more) {
         tokens_.push_back(gap);
     }
@@ -144,8 +182,7 @@ SectionId Batch::section_id(std::string_view name) {
 
 size_t Batch::memory() const {
     return tokens_.size() * sizeof(Token) + text_bytes_ + titles_.capacity() +
-           2 * entries_.size() * sizeof(Entry) + 2 * runs_.size() * sizeof(Run) +
-           vocabulary_.memory();
+           entries_.size() * sizeof(Entry) + 2 * runs_.size() * sizeof(Run) + vocabulary_.memory();
 }
 
 size_t Batch::memory_to_write() const {

@@ -71,7 +71,7 @@ public:
     size_t memory() const;
     size_t memory_to_write() const;
 
-    std::span<const Entry> entries() const { return entries_; }
+    const std::deque<Entry>& entries() const { return entries_; }
 
     std::span<const Run> runs(const Entry& entry) const {
         return std::span(runs_).subspan(entry.first_run, entry.end_run - entry.first_run);
@@ -99,7 +99,7 @@ private:
     size_t document_room_;
     Vocabulary vocabulary_;
     Aliases aliases_;
-    std::vector<Entry> entries_;
+    std::deque<Entry> entries_;
     std::vector<Run> runs_;
     std::vector<Token> tokens_;
     StringSet labels_;

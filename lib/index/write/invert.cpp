@@ -155,9 +155,7 @@ private:
     static std::vector<SortedTerm> sorted_terms(const Vocabulary& vocabulary, Lane& lane) {
         std::vector<SortedTerm> uses;
         const auto use = [&](std::string_view term, TermId& id) {
-            uint64_t start = 0;
-            std::memcpy(&start, term.data(), std::min(term.size(), sizeof start));
-            uses.push_back({__builtin_bswap64(start), term, &id});
+            uses.push_back({sort_key(term), term, &id});
         };
         lane.terms.resize(vocabulary.size());
         for (WordId word = 0; word < vocabulary.size(); ++word) {
@@ -327,7 +325,11 @@ void write_segment(std::span<const Batch::Entry* const> entries, const Path& pat
             path, static_cast<DocId>(entries.size()),
             [&](DocId doc) -> std::string_view { return entries[doc]->url; },
             [&](DocId doc) { return entries[doc]->batch->title(*entries[doc]); },
-            [&](DocId doc) -> std::string_view { return entries[doc]->blob; },
+            [&](StoredWriter& stored) {
+                for (const Batch::Entry* entry : entries) {
+                    stored.add(entry->blob);
+                }
+            },
             [&](DocId doc) { return entries[doc]->facts; });
         writer->add_vectors([&](DocId doc) { return Batch::vectors(*entries[doc]); });
         return writer;

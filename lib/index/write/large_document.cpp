@@ -71,7 +71,7 @@ private:
         std::string labels;
         Labels().encode(labels);
         batch->finish_entry({}, to_blob({}), {labels}, {});
-        const std::array entries{batch->entries().data()};
+        const std::array entries{&batch->entries().front()};
         write_segment(entries, path_);
         TextPiece& piece = cut_.pieces.emplace_back(TextPiece{std::make_unique<Segment>(path_)});
         piece.segment->file().release_pages();
@@ -228,7 +228,7 @@ std::unique_ptr<SegmentWriter> start_segment(std::string_view url, Document docu
     return std::make_unique<SegmentWriter>(
         path, 1, [&](DocId /*doc*/) { return url; },
         [&](DocId /*doc*/) { return shown_title(document); },
-        [&](DocId /*doc*/) { return shorter.empty() ? blob : std::string_view(shorter); },
+        [&](StoredWriter& stored) { stored.add(shorter.empty() ? blob : shorter); },
         [&](DocId /*doc*/) { return facts; });
 }
 

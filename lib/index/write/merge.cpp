@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include <ranges>
 #include "index/write/segment_writer.hpp"
 
 namespace ds {
@@ -61,9 +62,7 @@ public:
             [&](DocId doc) {
                 return have_read(inputs_[origins_[doc].input].segment->title(origins_[doc].doc));
             },
-            [&](DocId doc) {
-                return have_read(inputs_[origins_[doc].input].stored.blob(origins_[doc].doc));
-            },
+            [&](StoredWriter& stored) { write_blobs(stored); },
             [&](DocId doc) {
                 return inputs_[origins_[doc].input].segment->facts(origins_[doc].doc);
             });
@@ -115,6 +114,27 @@ private:
             inputs_[origin.input].new_docs[origin.doc] = static_cast<DocId>(origins_.size());
             origins_.push_back(origin);
             push_from({origin.input, origin.doc + 1});
+        }
+    }
+
+    // A group whose documents stay together is copied, and not compressed again.
+    void write_blobs(StoredWriter& stored) {
+        for (DocId doc = 0; doc < origins_.size();) {
+            Input& input = inputs_[origins_[doc].input];
+            const DocId old = origins_[doc].doc;
+            const auto group = input.stored.full_group_at(old);
+            const auto stays_together = [&](DocId step) {
+                return checked_at(input.new_docs, old + step) == doc + step;
+            };
+            if (group &&
+                std::ranges::all_of(std::views::iota(DocId{0}, group->count), stays_together)) {
+                stored.add(*group);
+                count_read(group->blob.size());
+                doc += group->count;
+            } else {
+                stored.add(have_read(input.stored.blob(old)));
+                ++doc;
+            }
         }
     }
 

@@ -77,9 +77,8 @@ size_t ParallelBatch::memory_to_write() const {
 std::vector<const Batch::Entry*> ParallelBatch::latest() const {
     std::vector<const Batch::Entry*> entries;
     for (const Stretch& stretch : std::views::reverse(stretches_)) {
-        for (const Batch::Entry& entry :
-             std::views::reverse(stretch.lane->entries().subspan(stretch.first, stretch.count))) {
-            entries.push_back(&entry);
+        for (size_t i = stretch.count; i-- > 0;) {
+            entries.push_back(&stretch.lane->entries()[stretch.first + i]);
         }
     }
     std::ranges::stable_sort(entries, {}, &Batch::Entry::url);

@@ -5,7 +5,8 @@
 namespace ds {
 
 SegmentWriter::SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& title,
-                             const Text& blob, const std::function<DocFacts(DocId)>& facts)
+                             const std::function<void(StoredWriter&)>& add_blobs,
+                             const std::function<DocFacts(DocId)>& facts)
     : file_(path), doc_count_(doc_count) {
     const auto write_table = [&](const Text& text) {
         StringTableWriter table(file_);
@@ -18,9 +19,7 @@ SegmentWriter::SegmentWriter(const Path& path, DocId doc_count, const Text& url,
     root_.titles = write_table(title);
 
     StoredWriter stored(file_);
-    for (DocId doc = 0; doc < doc_count; ++doc) {
-        stored.add(blob(doc));
-    }
+    add_blobs(stored);
     root_.stored = stored.finish();
     bool has_rights = false;
     root_.labels = write_labels(file_, doc_count, [&](DocId doc) {

@@ -17,7 +17,8 @@ public:
 
     // Writes the documents' URLs, which must be sorted, and their titles, blobs and labels.
     SegmentWriter(const Path& path, DocId doc_count, const Text& url, const Text& title,
-                  const Text& blob, const std::function<DocFacts(DocId)>& facts);
+                  const std::function<void(StoredWriter&)>& add_blobs,
+                  const std::function<DocFacts(DocId)>& facts);
 
     // See write_vectors().
     void add_vectors(const std::function<PackedVectors(DocId)>& vectors_of) {
