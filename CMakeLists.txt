@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ds VERSION 0.2.0 LANGUAGES C CXX)
+project(ds VERSION 0.3.0 LANGUAGES C CXX)
 
 option(DS_TESTS "Build the unit tests and the benchmark programs" OFF)
 option(DS_WERROR "Treat warnings as errors" OFF)
