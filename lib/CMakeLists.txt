@@ -93,7 +93,7 @@ target_include_directories(ds_search_opensearch SYSTEM PRIVATE ${CURL_INCLUDE_DI
 
 ds_library(ingest GLUE USES base config erasure index ledger process record response scope search search/opensearch url)
 ds_library(guard GLUE USES access base config ledger record scope url)
-ds_library(archie USES access base config extract ledger media process scope source text url APART entries.cpp)
+ds_library(archie USES access base config extract index ledger media process scope source text url APART entries.cpp)
 
 ds_library(crawl USES base config erasure guard ingest ledger media record scope url)
 ds_library(bridge GLUE USES base config guard ingest ledger media process source url)
@@ -102,9 +102,9 @@ ds_library(sweep GLUE USES access config crawl guard ledger media scope url)
 ds_library(report GLUE USES access base config crawl embed erasure guard ingest ledger record scope search search/opensearch text url EXCEPT status)
 ds_library(report/status GLUE USES base crawl erasure extract index ingest ledger record search/opensearch text)
 
-ds_library(supervise GLUE USES base config crawl embed guard ingest ledger process response scope source sweep url)
+ds_library(supervise GLUE USES base config crawl embed erasure guard ingest ledger process response scope source sweep url)
 ds_library(dump GLUE USES archie base config erasure extract index ingest ledger query record report source text)
-ds_library(serve USES access archie base config extract index media query record report/status search search/opensearch source text url
+ds_library(serve USES access archie base config extract media query record report/status search search/opensearch source text url
            LINKS ${DS_MICROHTTPD})
 
 ds_library(cli GLUE USES access base config record EXCEPT embed erase fetch run search show APART stage.cpp)

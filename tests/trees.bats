@@ -38,6 +38,15 @@ files() {
     assert_hits changed docs/deep/er/f2.txt
 }
 
+@test "a run without a changed file still leaves the rebuilding of an index to ds-index" {
+    files docs 3
+    ds-run docs
+    mkdir alone
+    cp "$DS_BUILD/bin/ds-run" alone
+    run ! alone/ds-run -o 'Stemming no' docs
+    assert_output --partial ds-list
+}
+
 @test "every changed file is seen, whatever the order of the names and of their URLs" {
     local name names=(a.txt 'a b.txt' a/b.txt a-b.txt 'a[1].txt' aé.txt az.txt b.txt)
     for name in "${names[@]}"; do

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/log.hpp"
+#include "base/pages.hpp"
 #include "base/stream.hpp"
 #include "cli/confirm.hpp"
 #include "cli/run/listings.hpp"
@@ -73,6 +74,7 @@ Exit run_tool(Context& context, const CrawlOptions& options) {
             return Exit::done;
         }
     }
+    give_back_large_blocks();
     const RunOptions run = run_options(context, options);
     if (options.watch) {
         return run_and_watch(context, options, run);

@@ -7,6 +7,8 @@
 #include "base/scan.hpp"
 #include "base/utf8.hpp"
 #include "config/pattern.hpp"
+#include "index/format/checked_file.hpp"
+#include "index/format/lost_pages.hpp"
 #include "ledger/rights_log.hpp"
 #include "ledger/run_log.hpp"
 #include "scope/scope.hpp"
@@ -175,9 +177,10 @@ std::string NameHit::location() const {
     return path;
 }
 
-NameFinder::NameFinder(const Store& store) {
+NameFinder::NameFinder(const Store& store) : lost_pages_before_(lost_pages()) {
     if (std::filesystem::exists(store.ledger())) {
         ledger_.emplace(store.ledger(), Ledger::Access::read);
+        survive_lost_pages();
         ledger_->expect_scan();
         ledger_->begin_reading();
         sites_ = SiteLog(*ledger_).sites();
@@ -266,6 +269,9 @@ size_t NameFinder::each_match(const NameSearch& search, NameMatch match,
             });
             return going;
         });
+    }
+    if (ledger_ && lost_pages() != lost_pages_before_) {
+        throw Overwritten(ledger_->store().ledger());
     }
     return further;
 }

@@ -77,6 +77,7 @@ private:
 
     bool is_hidden(const NameHit& hit);
 
+    uint64_t lost_pages_before_;
     std::optional<Ledger> ledger_;
     std::optional<ReaderIdentity> reader_;  // set if a crawled page may be closed to the reader
     std::vector<std::string> closed_;       // the URLs of the sources that are closed to the reader

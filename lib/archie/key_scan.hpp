@@ -16,7 +16,7 @@ struct KeyScan {
 // Uses AVX2 if the processor has it. `at` must not lie beyond the end of the keys.
 KeyScan scan_keys(std::string_view keys, std::string_view wanted, size_t at);
 
-// The twin for other processors.
+// The same scan without AVX2.
 KeyScan scan_keys_plainly(std::string_view keys, std::string_view wanted, size_t at);
 
 }  // namespace ds

@@ -267,7 +267,7 @@ struct Config {
     Tuning tuning;
     std::optional<Secret> embed_key;
     size_t max_doc_size = size_t{64} << 20;
-    size_t index_memory = size_t{160} << 20;
+    size_t index_memory = size_t{128} << 20;
     size_t workers = 0;  // 0 for one on each processor
     size_t connections = 32;
     Seconds parser_timeout{300};

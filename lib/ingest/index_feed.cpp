@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t chunk_bytes = size_t{512} << 10;
 constexpr size_t backlog_chunks = 32;
-constexpr size_t most_backlog_bytes = size_t{24} << 20;
+constexpr size_t most_backlog_bytes = size_t{12} << 20;
 constexpr size_t least_index_memory = size_t{4} << 20;
 constexpr Seconds pause_after_outage{30};
 
@@ -106,6 +106,29 @@ void require_own_indexes(const Ledger& ledger, const Store& store, const Config&
                 throw;
             }
         }
+    }
+}
+
+bool are_indexes_current(Ledger& ledger, const Store& store, const Config& config) {
+    const auto is_current = [&](const IndexAddress& address) {
+        const std::optional<Manifest> old =
+            address.is_cluster() ? std::nullopt : folder_sink(address.folder(), 0)->manifest();
+        if (!old || old->ledger_id != ledger.id() || old->watermark != ledger.last_change()) {
+            return false;
+        }
+        IndexSettings wanted = model_for(config, old).settings;
+        wanted.share = old->settings.share;
+        return wanted == old->settings;
+    };
+    try {
+        const std::vector<IndexAddress> addresses = written_indexes(store, config);
+        const std::optional<IndexList> list = remembered_indexes(store);
+        return addresses.size() == (list ? list->addresses.size() : 1) &&
+               std::ranges::all_of(addresses, is_current) && !LinkText(ledger).is_behind() &&
+               Erasures::of(store).unpurged().empty();
+    } catch (const Error&) {
+        // Opening the index reports the error.
+        return false;
     }
 }
 

@@ -25,6 +25,9 @@ EmbedServer embed_server_for(const Store& store, const Config& config);
 // Throws if any reachable index was built from another ledger. Changes nothing.
 void require_own_indexes(const Ledger& ledger, const Store& store, const Config& config);
 
+// Whether all the indexes are folders that lack no change, and need no rebuild and no purge.
+bool are_indexes_current(Ledger& ledger, const Store& store, const Config& config);
+
 // The caller must hold the store's writer lock, and must not call within a transaction. An index
 // that cannot be reached falls behind, and does not delay the others.
 class IndexFeed {

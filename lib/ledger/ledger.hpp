@@ -52,7 +52,8 @@ public:
     bool is_writing() const { return !outdated_ && database_.in_transaction(); }
     // Until commit(), everything is read as it was at one moment.
     void begin_reading();
-    // Suits a reader that passes over much data once. The file is then mapped, and not cached.
+    // Suits a reader that passes over much data once. The file is then mapped, so the
+    // caller must be ready for SIGBUS.
     void expect_scan() {
         database_.script("PRAGMA cache_size = -256; PRAGMA mmap_size = 2000000000");
     }

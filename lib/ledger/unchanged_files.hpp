@@ -21,11 +21,11 @@ public:
         uint64_t recipe;
     };
 
-    // Gives the page an "unchanged" visit and returns true, but only if the page has no visit yet,
-    // has a document and no failure, and is stored with exactly these values.
+    // Returns true if the page has no visit yet, has a document and no failure, and is stored with
+    // exactly these values. The page then gets an "unchanged" visit, at the latest in save().
     bool take(const File& file);
 
-    // Saves the visits that are still waiting. Call it before anything reads them.
+    // Call this after the last entry of the listing.
     void save();
 
 private:

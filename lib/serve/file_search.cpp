@@ -2,7 +2,6 @@
 
 #include "archie/layout.hpp"
 #include "base/utf8.hpp"
-#include "index/format/lost_pages.hpp"
 
 namespace ds {
 namespace {
@@ -58,9 +57,6 @@ FileResults find_files(const Inquiry& inquiry, std::span<const SearchedStore> st
                        size_t usual_count) {
     const auto [count, offset] = page_from(inquiry.parameters, usual_count, deepest_name_offset);
     FileResults results{.offset = offset, .page_size = count};
-    // SQLite maps the index of its write-ahead log into memory, so pages can be lost if the store
-    // is overwritten during the search.
-    const uint64_t lost_before = lost_pages();
     for (const SearchedStore& searched : stores) {
         results.finders.emplace_back(searched.store, *inquiry.reader);
     }
@@ -74,9 +70,6 @@ FileResults find_files(const Inquiry& inquiry, std::span<const SearchedStore> st
             (meant.is_wildcard || meant.pattern != search.pattern)) {
             find_in_all(meant, results);
         }
-    }
-    if (lost_pages() != lost_before) {
-        throw Overwritten(stores.front().store.folder());
     }
     results.hits.resize(std::min(results.hits.size(), offset + count));
     results.hits.erase(

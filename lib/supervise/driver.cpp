@@ -261,8 +261,13 @@ private:
         const OwnPipe own = pipe_of(config_, options_);
         const RunScope scope(log_, config_);
         const Stages stages = choose_stages(list_stage(own.command), scope.config(), own);
-        if (own.command.empty() && has_only_plain_trees(scope.config()) && has_due(log_)) {
+        // Long work on an index is left to ds-index, which a signal can stop.
+        if (own.command.empty() && has_only_plain_trees(scope.config()) && has_due(log_) &&
+            are_indexes_current(ledger_, store_, config_)) {
             check_folders(log_, store_, config_);
+            if (signals.wait(std::chrono::milliseconds(0))) {
+                return Stop::by_signal();
+            }
         }
         while (has_due(log_)) {
             const int64_t issued = log_.state().issued;

@@ -1,10 +1,13 @@
 #include "supervise/folder_check.hpp"
 
+#include <atomic>
 #include <deque>
 #include <future>
 #include <thread>
+#include "base/owner.hpp"
 #include "crawl/settle.hpp"
 #include "crawl/tickets.hpp"
+#include "erasure/erasures.hpp"
 #include "process/worker.hpp"
 #include "scope/rules.hpp"
 #include "source/fetcher.hpp"
@@ -12,7 +15,7 @@
 namespace ds {
 namespace {
 
-// Beyond this time the stages are faster, and only they show progress and mind signals.
+// Beyond this time the stages are faster, and only they show progress and react to SIGTERM.
 constexpr Seconds longest_check{1};
 constexpr size_t most_ahead = 32;
 
@@ -34,12 +37,16 @@ public:
                 } catch (const NeedsStages&) {
                     listing_.reset();
                 }
+                --unfinished_;
                 return std::exchange(listing_, std::nullopt);
             });
         auto result = task->get_future();
+        ++unfinished_;
         worker_.submit([task] { (*task)(); });
         return result;
     }
+
+    bool is_idle() const { return unfinished_ == 0; }
 
 private:
     struct NeedsStages : std::exception {};
@@ -56,19 +63,30 @@ private:
     Scope scope_;
     Fetcher fetcher_;
     std::optional<Record> listing_;
+    std::atomic<size_t> unfinished_ = 0;
     Worker worker_{most_ahead + 1};
 };
 
+// A listing may hang on a network file system, so the run does not wait for a busy reader.
+void dismiss(FolderReader* reader) {
+    std::unique_ptr<FolderReader> owned(reader);
+    if (!owned->is_idle()) {
+        std::thread([busy = std::move(owned)] {}).detach();
+    }
+}
+
 void settle_folders(RunLog& log, const Store& store, Settler& settler) {
     const RunState run = log.state();
-    auto reader = std::make_unique<FolderReader>(store, settler.frontier().scope().config());
+    const Erasures erasures = Erasures::of(store);
+    const Owner<FolderReader, dismiss> reader(
+        new FolderReader(store, settler.frontier().scope().config()));
     std::deque<std::pair<PageId, std::future<std::optional<Record>>>> ahead;
     int64_t asked = run.issued;
-    const auto end = Clock::now() + longest_check;
-    for (; Clock::now() < end; ahead.pop_front()) {
+    for (const auto end = Clock::now() + longest_check; Clock::now() < end; ahead.pop_front()) {
         for (const auto& [place, id] : log.queued(asked, most_ahead - ahead.size())) {
             Page page = log.ledger().find(id);
-            if (!page.url.ends_with('/') || protocol_of(page.url) != Protocol::file) {
+            if (!page.url.ends_with('/') || protocol_of(page.url) != Protocol::file ||
+                erasures.covers(page.url)) {
                 break;
             }
             ahead.emplace_back(
@@ -83,12 +101,6 @@ void settle_folders(RunLog& log, const Store& store, Settler& settler) {
             break;
         }
         settler.settle(log.visit(ahead.front().first).value(), *listing);
-    }
-
-    // A listing may hang on a network file system, and the run must still mind its signals.
-    if (!ahead.empty() && ahead.back().second.valid() &&
-        ahead.back().second.wait_until(end) != std::future_status::ready) {
-        std::thread([unfinished = std::move(reader)] {}).detach();
     }
 }
 
@@ -110,7 +122,6 @@ void check_folders(RunLog& log, const Store& store, const Config& config) {
     settle_folders(log, store, settler);
     settler.wrap_up();
     log.ledger().commit();
-    log.ledger().checkpoint_in_background();
 }
 
 }  // namespace ds

@@ -175,7 +175,7 @@ std::optional<Stop> run_stages(const Stages& stages, const Environment& environm
     Progress progress;
     while (true) {
         if (signals.wait(progress_interval)) {
-            return Stop{.message = "interrupted; run again to resume", .interrupted = true};
+            return Stop::by_signal();
         }
         std::optional<Stop> stop;
         bool running = false;

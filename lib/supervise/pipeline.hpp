@@ -31,6 +31,10 @@ struct Stop {
     Exit exit = Exit::incomplete;
     bool resumable = true;  // if false, the run is finished with what it has so far
     bool interrupted = false;
+
+    static Stop by_signal() {
+        return {.message = "interrupted; run again to resume", .interrupted = true};
+    }
 };
 
 // Runs the stages once, to their end, and shows `status` as progress. If one stage dies, all are

@@ -88,7 +88,7 @@ public:
     }
 
 private:
-    // How many documents advance() compares at once. As many follow a block, as no_doc.
+    // How many documents advance() compares at once. `docs_` is padded with as many no_doc values.
     static constexpr size_t stride = 8;
 
     void load_block(size_t block);

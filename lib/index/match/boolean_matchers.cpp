@@ -112,8 +112,8 @@ private:
 };
 
 // Implements MaxScore. The children are sorted by their bounds, and the strongest is asked first.
-// Before its next candidate, the others must reach `need` without it. The weakest ones cannot do
-// that at all, and are asked only about the documents that the others find.
+// A document before that child's next candidate must reach `need` from the other children alone.
+// The weakest children cannot do that, and are asked only about the documents that others find.
 class AnyMatcher : public SumMatcher {
 public:
     AnyMatcher(std::vector<MatcherPtr> alternatives, uint64_t cost, size_t least)

@@ -89,7 +89,7 @@ public:
             const SkipEntry next = cursor_.skip_entry(++bound_block_);
             entry = {.last = next.last, .bound = std::max(entry.bound, next.bound)};
         }
-        return bound_ = {entry.last, frequency_within(entry)};
+        return bound_ = {std::min(entry.last, last_doc), frequency_within(entry)};
     }
 
     struct Found {

@@ -13,7 +13,7 @@ constexpr size_t largest_portion = size_t{4} << 20;
 IndexWriter::IndexWriter(Path folder, Manifest manifest, size_t memory_budget)
     : folder_(std::move(folder)),
       manifest_(std::move(manifest)),
-      overlap_budget_(memory_budget / 4),
+      overlap_budget_(memory_budget / 8),
       batch_budget_(memory_budget - overlap_budget_) {
     make_folders(folder_);
     for (const SegmentEntry& entry : manifest_.segments) {
@@ -32,13 +32,20 @@ IndexWriter::IndexWriter(Path folder, Manifest manifest, size_t memory_budget)
 void IndexWriter::apply(std::string url, std::string blob, const Provenance& provenance) {
     const size_t portion_bytes = std::min(batch_budget_ / 32, largest_portion);
     QueuedChange change(std::move(url), std::move(blob), provenance);
-    if (change.bytes >= portion_bytes) {
+    const bool is_large = change.bytes >= portion_bytes;
+    if (is_large) {
         analyse_queued();
     }
     queued_bytes_ += change.bytes;
     queued_.push_back(std::move(change));
     if (queued_bytes_ >= portion_bytes) {
         analyse_queued();
+    }
+
+    // Every stage holds copies of a large document, so the batch leaves them some of its memory.
+    if (is_large && batch_ && batch_->memory_to_write() >= batch_budget_ / 3) {
+        start_flush();
+        finish_flush();
     }
 }
 
@@ -71,7 +78,7 @@ void IndexWriter::write_alone(std::string_view url, std::string blob,
 
     const uint64_t output = next_number_++;
     write_large_document(url, std::move(blob), provenance, manifest_.settings,
-                         std::max(overlap_budget_, Batch::least_room),
+                         std::max(batch_budget_ / 4, Batch::least_room),
                          segment_path(folder_, output));
     add_segment(output);
 }
