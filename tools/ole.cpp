@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include <glib.h>
+
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "extract/ole/documents.hpp"

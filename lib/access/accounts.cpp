@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <set>
+
 #include "base/log.hpp"
 #include "base/strings.hpp"
 

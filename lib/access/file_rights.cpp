@@ -5,6 +5,7 @@
 #include <sys/xattr.h>
 
 #include <cstring>
+
 #include "base/hash.hpp"
 
 namespace ds {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <set>
+
 #include "base/strings.hpp"
 
 namespace ds {

@@ -1,6 +1,7 @@
 #include "archie/find.hpp"
 
 #include <tuple>
+
 #include "archie/key_scan.hpp"
 #include "base/deadline.hpp"
 #include "base/error.hpp"

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <chrono>
+
 #include "archie/site_list.hpp"
 #include "base/utf8.hpp"
 

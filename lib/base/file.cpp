@@ -10,6 +10,7 @@
 #include <limits>
 
 #include <sys/xattr.h>
+
 #include "base/error.hpp"
 
 namespace ds {

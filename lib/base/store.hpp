@@ -1,9 +1,9 @@
 // Tells where the files of a domain are in a store, and locks the store.
 #pragma once
 
+#include <functional>
 #include <vector>
 
-#include <functional>
 #include "base/file.hpp"
 #include "base/strings.hpp"
 

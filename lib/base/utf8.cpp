@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+
 #include "base/scan.hpp"
 
 namespace ds {

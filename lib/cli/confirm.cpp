@@ -1,6 +1,7 @@
 #include "cli/confirm.hpp"
 
 #include <unistd.h>
+
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/stream.hpp"

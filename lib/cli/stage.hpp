@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <future>
+
 #include "base/stream.hpp"
 #include "record/json.hpp"
 

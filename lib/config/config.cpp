@@ -1,6 +1,7 @@
 #include "config/config.hpp"
 
 #include <thread>
+
 #include "url/url.hpp"
 
 namespace ds {

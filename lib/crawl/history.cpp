@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <ranges>
 #include <set>
+
 #include "base/log.hpp"
 #include "base/utf8.hpp"
 #include "record/json_value.hpp"

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+
 #include "base/json_writer.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <thread>
+
 #include "base/log.hpp"
 #include "base/utf8.hpp"
 #include "record/record.hpp"

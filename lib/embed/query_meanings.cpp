@@ -1,6 +1,7 @@
 #include "embed/query_meanings.hpp"
 
 #include <mutex>
+
 #include "base/utf8.hpp"
 #include "embed/client.hpp"
 #include "record/record.hpp"

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <span>
+
 #include "base/store.hpp"
 #include "base/time.hpp"
 

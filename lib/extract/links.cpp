@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <memory_resource>
+
 #include "base/scan.hpp"
 #include "url/identity.hpp"
 #include "url/link_resolver.hpp"

@@ -1,6 +1,7 @@
 #include "ingest/purge.hpp"
 
 #include <set>
+
 #include "ledger/run_log.hpp"
 #include "response/mirror.hpp"
 #include "scope/scope.hpp"

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <functional>
-
 #include <future>
+
 #include "base/store.hpp"
 #include "ledger/database.hpp"
 #include "ledger/update.hpp"

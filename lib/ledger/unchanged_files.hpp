@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+
 #include "ledger/run_log.hpp"
 
 namespace ds {

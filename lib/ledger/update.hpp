@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+
 #include "ledger/page.hpp"
 
 namespace ds {

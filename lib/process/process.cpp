@@ -12,6 +12,7 @@
 #include <boost/process/start_dir.hpp>
 
 #include <sys/resource.h>
+
 #include "base/error.hpp"
 #include "process/guard.hpp"
 #include "process/process_tree.hpp"

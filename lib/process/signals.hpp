@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <csignal>
+
 #include "base/file.hpp"
 
 namespace ds {

@@ -3,12 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <memory>
 #include "access/gates.hpp"
 #include "base/names.hpp"
 #include "base/time.hpp"

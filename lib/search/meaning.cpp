@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <set>
+
 #include "search/admission.hpp"
 #include "search/probe.hpp"
 #include "text/fold.hpp"

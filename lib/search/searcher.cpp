@@ -1,6 +1,7 @@
 #include "search/searcher.hpp"
 
 #include <set>
+
 #include "index/match/nearest.hpp"
 
 namespace ds {

@@ -7,6 +7,7 @@
 
 #include <sys/stat.h>
 #include <sys/un.h>
+
 #include "base/file.hpp"
 #include "base/log.hpp"
 #include "base/owner.hpp"

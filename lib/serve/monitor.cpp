@@ -1,6 +1,7 @@
 #include "serve/monitor.hpp"
 
 #include <fcntl.h>
+
 #include "base/log.hpp"
 #include "report/status/metrics.hpp"
 #include "report/status/status.hpp"

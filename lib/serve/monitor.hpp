@@ -3,6 +3,7 @@
 
 #include <array>
 #include <mutex>
+
 #include "report/status/searches.hpp"
 #include "serve/catalog.hpp"
 #include "serve/exchange.hpp"

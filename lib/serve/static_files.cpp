@@ -1,6 +1,7 @@
 #include "serve/static_files.hpp"
 
 #include <fcntl.h>
+
 #include "media/formats.hpp"
 #include "serve/assets.hpp"
 #include "source/file/folder.hpp"

@@ -1,6 +1,7 @@
 #include "source/fetcher.hpp"
 
 #include <poll.h>
+
 #include "response/clearance.hpp"
 #include "response/mirror.hpp"
 #include "response/unread.hpp"

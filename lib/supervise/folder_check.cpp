@@ -4,6 +4,7 @@
 #include <deque>
 #include <future>
 #include <thread>
+
 #include "base/owner.hpp"
 #include "crawl/settle.hpp"
 #include "crawl/tickets.hpp"

@@ -1,6 +1,7 @@
 #include "sweep/finish.hpp"
 
 #include <set>
+
 #include "config/sources.hpp"
 #include "crawl/settle.hpp"
 #include "crawl/start.hpp"

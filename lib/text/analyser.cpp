@@ -1,11 +1,11 @@
 #include "text/analyser.hpp"
 
+#include <libstemmer.h>
 #include <unicode/uscript.h>
 
+#include <map>
 #include <new>
 
-#include <libstemmer.h>
-#include <map>
 #include "base/error.hpp"
 #include "base/owner.hpp"
 #include "base/utf8.hpp"

@@ -1,6 +1,7 @@
 #include "tuning/tuning.hpp"
 
 #include <algorithm>
+
 #include "base/error.hpp"
 #include "base/tagged.hpp"
 #include "url/wildcard.hpp"

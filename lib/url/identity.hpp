@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-
 #include <vector>
+
 #include "base/file.hpp"
 #include "url/url.hpp"
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+
 #include "url/url.hpp"
 
 namespace ds {

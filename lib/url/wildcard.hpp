@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+
 #include "base/file.hpp"
 
 namespace ds {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
 

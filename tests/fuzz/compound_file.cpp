@@ -3,11 +3,11 @@
 #include <gsf/gsf-outfile.h>
 #include <gsf/gsf-output-memory.h>
 #include <unistd.h>
+#include <algorithm>
 #include <cstdio>
 #include <set>
 #include <string>
 
-#include <algorithm>
 #include "base/file.hpp"
 #include "base/owner.hpp"
 #include "base/strings.hpp"

@@ -1,6 +1,7 @@
 #include "targets.hpp"
 
 #include <iostream>
+
 #include "access/gates.hpp"
 #include "access/rights.hpp"
 #include "access/windows_acl.hpp"

@@ -84,7 +84,7 @@ TEST(LaterValues, InADocumentWhichKeepsThemWhenItIsPackedAgain) {
 
 TEST(LaterValues, InASegmentsRoot) {
     const std::string packed =
-        SegmentRoot{.dictionary = {3, 4}, .sections = {{"body", {1, 2}}}}.encode();
+        SegmentRoot{.dictionary = {{3, 4}, {7, 8}}, .sections = {{"body", {1, 2}}}}.encode();
     expect_room_for_later_values([&](const std::string& later) {
         EXPECT_EQ(SegmentRoot::decode(later + packed, index_format).encode(), packed);
     });

@@ -1,6 +1,7 @@
 #include "cli/embed/vector_stage.hpp"
 
 #include <thread>
+
 #include "cli/stage.hpp"
 #include "ingest/index_feed.hpp"
 #include "ingest/record_vectors.hpp"

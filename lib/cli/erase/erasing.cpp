@@ -2,6 +2,7 @@
 
 #include <ranges>
 #include <set>
+
 #include "base/json_writer.hpp"
 #include "base/log.hpp"
 #include "base/stream.hpp"

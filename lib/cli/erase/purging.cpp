@@ -1,6 +1,7 @@
 #include "cli/erase/purging.hpp"
 
 #include <thread>
+
 #include "base/log.hpp"
 #include "config/load.hpp"
 #include "crawl/remembered.hpp"

@@ -4,6 +4,7 @@
 #include <poll.h>
 
 #include <numeric>
+
 #include "base/log.hpp"
 #include "base/stream.hpp"
 #include "cli/run/rounds.hpp"

@@ -1,6 +1,7 @@
 #include "cli/search/ranking_options.hpp"
 
 #include <mutex>
+
 #include "base/log.hpp"
 #include "config/load.hpp"
 #include "search/searcher.hpp"

@@ -1,10 +1,10 @@
 // Reads the entries of an archive with libarchive. Every failure throws Unreadable.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
-#include <memory>
 #include "base/time.hpp"
 #include "extract/archive/archive.hpp"
 

@@ -2,13 +2,13 @@
 // any input and builds no tree.
 #pragma once
 
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <cstring>
 #include "base/scan.hpp"
 #include "base/strings.hpp"
 

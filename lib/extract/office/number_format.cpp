@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
-
 #include <map>
+
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 

@@ -1,5 +1,6 @@
 // Translates an Outlook message into MIME, which ds then reads like any other mail.
 #include <map>
+
 #include "base/base64.hpp"
 #include "base/bytes.hpp"
 #include "base/error.hpp"

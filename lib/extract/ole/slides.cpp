@@ -1,6 +1,7 @@
 // Finds the text of a ppt file. The file may still hold slides that were deleted or replaced, so
 // only those that its latest edit lists are read.
 #include <map>
+
 #include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "extract/ole/documents.hpp"

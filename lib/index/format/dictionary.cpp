@@ -1,8 +1,8 @@
 #include "index/format/dictionary.hpp"
 
 #include <algorithm>
-
 #include <ranges>
+
 #include "base/deadline.hpp"
 #include "base/strings.hpp"
 

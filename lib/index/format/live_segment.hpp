@@ -1,9 +1,9 @@
 // A segment together with the documents that have since been deleted from it.
 #pragma once
 
+#include <functional>
 #include <memory>
 
-#include <functional>
 #include "access/reader_identity.hpp"
 #include "index/format/manifest.hpp"
 #include "index/format/segment.hpp"

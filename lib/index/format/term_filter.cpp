@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+
 #include "base/hash.hpp"
 #include "index/format/terms.hpp"
 

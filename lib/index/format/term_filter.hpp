@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "index/format/checked_file.hpp"
 #include "index/format/format.hpp"
 

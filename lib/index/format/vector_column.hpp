@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+
 #include "index/format/checked_file.hpp"
 #include "vectors/vectors.hpp"
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 #include <vector>
+
 #include "index/format/bm25.hpp"
 #include "index/format/format.hpp"
 

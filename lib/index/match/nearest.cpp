@@ -1,6 +1,7 @@
 #include "index/match/nearest.hpp"
 
 #include <cmath>
+
 #include "base/bytes.hpp"
 #include "base/deadline.hpp"
 

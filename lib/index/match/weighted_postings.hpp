@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+
 #include "index/match/matcher.hpp"
 #include "index/match/weighting.hpp"
 

@@ -1,8 +1,8 @@
 #include "index/match/word_matchers.hpp"
 
 #include <algorithm>
-
 #include <optional>
+
 #include "base/deadline.hpp"
 
 namespace ds {

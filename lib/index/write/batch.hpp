@@ -3,9 +3,9 @@
 // the segment is written.
 #pragma once
 
+#include <deque>
 #include <span>
 
-#include <deque>
 #include "base/file.hpp"
 #include "base/strings.hpp"
 #include "index/format/labels.hpp"

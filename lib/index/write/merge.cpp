@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <map>
-
 #include <ranges>
+
 #include "index/write/segment_writer.hpp"
 
 namespace ds {

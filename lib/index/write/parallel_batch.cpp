@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <ranges>
+
 #include "base/compress.hpp"
 #include "base/pool.hpp"
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+
 #include "index/write/batch.hpp"
 
 namespace ds {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 #include <vector>
 
-#include <functional>
 #include "index/format/checked_file.hpp"
 #include "index/format/norms.hpp"
 #include "index/format/postings.hpp"

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <unistd.h>
+
 #include "base/json_writer.hpp"
 #include "base/log.hpp"
 #include "base/time.hpp"

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <span>
+
 #include "base/file.hpp"
 
 namespace ds {

@@ -1,6 +1,7 @@
 #include "report/status/status.hpp"
 
 #include <ranges>
+
 #include "base/utf8.hpp"
 #include "erasure/erasures.hpp"
 #include "index/format/snapshot.hpp"
