@@ -42,10 +42,10 @@ void IndexWriter::apply(std::string url, std::string blob, const Provenance& pro
         analyse_queued();
     }
 
-    // Every stage holds copies of a large document, so the batch leaves them some of its memory.
+    // Every stage holds copies of a large document, so the writer leaves them some of its memory.
+    // It writes the batch early, and does not fill the next one while it writes or merges.
     if (is_large && batch_ && batch_->memory_to_write() >= batch_budget_ / 3) {
-        start_flush();
-        finish_flush();
+        prepare();
     }
 }
 
