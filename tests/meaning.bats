@@ -101,6 +101,15 @@ teardown_file() { stop_model; }
     grep -q '^"query: where do I leave my bike"' inputs
 }
 
+@test "the store of each release that has vectors is searched by meaning" {
+    handbook
+    for vectors in "$ROOT"/tests/fixtures/releases/*/vectors; do
+        rm -rf .ds
+        cp -r "${vectors%/*}/store" .ds
+        assert_equal "$(first_for -c ds.conf --domain staff 'when do we get paid')" pay
+    done
+}
+
 @test "a server that is down holds nothing up, and the next run goes on" {
     handbook
     echo 503 >fault

@@ -8,10 +8,20 @@ assert_whole() {
     assert_equal "$(sort <<<"$output")" "$(sort "$1/hits")"
     assert_equal "$(ds-sites find --format url readme)" ftp://ftp.invalid/README
     assert_why http://intranet.invalid/missing.html 404
-    assert_equal "$(ds-list --stored --fields | jq -cS '{url, fields}')" "$(<"$1/documents")"
-    for domain in default notes; do
-        ds-index --domain "$domain" --check
+    # A store keeps the bare URL of an erased document among its pages, and a dump does not.
+    assert_equal "$(ds-list --stored --fields | jq -cS 'select(.fields or .url != "staff/leaked") | {url, fields}')" "$(<"$1/documents")"
+    for domain in "$1"/store/*/; do
+        ds-index --domain "$(basename "$domain")" --check
     done
+    [[ ! -d $1/store/staff ]] || assert_staff "$1"
+}
+
+# The domain "staff" holds what 0.3.0 began to store: rights, vectors and erasures.
+assert_staff() {
+    assert_equal "$(ds-query --domain staff --format url --as root month)" staff/pay
+    assert_equal "$(ds-query --domain staff --format url --as nobody month)" staff/lunch
+    assert_equal "$(ds-dump | jq -cS 'select(.vectors) | {url, vectors}')" "$(<"$1/vectors")"
+    assert_equal "$(ds-erase --list | jq -r .url)" staff/leaked
 }
 
 @test "a store of each release is searched, read and written" {
