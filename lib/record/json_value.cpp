@@ -68,7 +68,8 @@ bool JsonValue::boolean() const {
 
 JsonValue JsonReader::read(std::string_view text) {
     simdjson::dom::element root;
-    return parser_.parse(text.data(), text.size()).get(root) == simdjson::SUCCESS
+    // An empty view may have a null pointer, which simdjson would give to memcpy.
+    return !text.empty() && parser_.parse(text.data(), text.size()).get(root) == simdjson::SUCCESS
                ? JsonValue("the line", root)
                : JsonValue();
 }

@@ -86,7 +86,7 @@ void settle_folders(RunLog& log, const Store& store, Settler& settler) {
     for (const auto end = Clock::now() + longest_check; Clock::now() < end; ahead.pop_front()) {
         for (const auto& [place, id] : log.queued(asked, most_ahead - ahead.size())) {
             Page page = log.ledger().find(id);
-            if (!page.url.ends_with('/') || protocol_of(page.url) != Protocol::file ||
+            if (!page.url.ends_with('/') || !traits_of(page.url).is_mounted ||
                 erasures.covers(page.url)) {
                 break;
             }
@@ -109,8 +109,7 @@ void settle_folders(RunLog& log, const Store& store, Settler& settler) {
 
 bool has_only_plain_trees(const Config& config) {
     const auto is_plain_tree = [](const Source& source) {
-        return is_file_tree(source) && protocol_of(source.prefix) == Protocol::file &&
-               source.alias.empty();
+        return is_file_tree(source) && traits_of(source.prefix).is_mounted && source.alias.empty();
     };
     return config.aliases.empty() && !needs_filtering(config) &&
            std::ranges::all_of(config.sources, is_plain_tree);

@@ -44,6 +44,8 @@ struct SchemeTraits {
     // Folders list every document, and each document has its own permissions. A refusal therefore
     // concerns one document, and never means that a login has expired.
     bool is_file_tree = false;
+    // The system lists a folder, so ds needs no connection and no login for that.
+    bool is_mounted = false;
     // A listing may give only the minute or the day of a document's time.
     bool lists_rough_times = false;
     // The URL of a listing need not end with a slash.
@@ -70,8 +72,11 @@ inline constexpr auto scheme_table = [] {
         .protocol = ftp, .is_network = true, .lists_rough_times = true, .has_file_names = true};
     constexpr SchemeTraits groups{
         .protocol = news, .is_network = true, .lists_without_slash = true};
-    constexpr SchemeTraits tree{
-        .protocol = file, .is_local = true, .is_file_tree = true, .has_file_names = true};
+    constexpr SchemeTraits tree{.protocol = file,
+                                .is_local = true,
+                                .is_file_tree = true,
+                                .is_mounted = true,
+                                .has_file_names = true};
     // A share counts as local, so that no page can make ds present a login to a server.
     constexpr SchemeTraits share{
         .protocol = smb, .is_local = true, .is_file_tree = true, .has_file_names = true};
