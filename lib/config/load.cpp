@@ -29,12 +29,16 @@ public:
     void read_overrides(std::span<const std::string> lines) {
         const Config before = config_;
         overridden_sources_ = config_.sources.size();
-        for (size_t i = 0; i < lines.size(); ++i) {
-            std::vector<Directive> directives = lex_config(lines[i], "-o");
+
+        // One option may hold several lines. They are numbered as the stages of a run see them.
+        size_t lines_before = 0;
+        for (const std::string& text : lines) {
+            std::vector<Directive> directives = lex_config(text, "-o");
             for (Directive& directive : directives) {
-                directive.where.line = i + 1;
+                directive.where.line += lines_before;
             }
             apply(directives, {});
+            lines_before += static_cast<size_t>(std::ranges::count(text, '\n')) + 1;
         }
 
         leave_block();
