@@ -3,9 +3,10 @@ find_package(rapidcheck REQUIRED)
 find_package(LibXml2 REQUIRED)
 
 # The tests replay the seeds, so every build has the targets.
-add_library(fuzz-targets STATIC fuzz/targets.cpp fuzz/compound_file.cpp fuzz/news_server.cpp fuzz/segment.cpp)
+add_library(fuzz-targets STATIC fuzz/targets.cpp fuzz/compound_file.cpp fuzz/documents.cpp
+                                fuzz/news_server.cpp fuzz/segment.cpp fuzz/stored.cpp)
 target_link_libraries(fuzz-targets PUBLIC ds_bridge ds_archie ds_dump ds_supervise ds_serve ds_extract_ole
-                      PkgConfig::GSF)
+                      ds_source_sql LibArchive::LibArchive PkgConfig::GSF)
 target_compile_definitions(fuzz-targets PUBLIC DS_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 set_target_properties(fuzz-targets PROPERTIES UNITY_BUILD ON)
 target_precompile_headers(fuzz-targets REUSE_FROM common_headers)

@@ -3,14 +3,11 @@
 #include <gsf/gsf-outfile.h>
 #include <gsf/gsf-output-memory.h>
 #include <unistd.h>
-#include <algorithm>
 #include <cstdio>
-#include <set>
 #include <string>
 
 #include "base/file.hpp"
 #include "base/owner.hpp"
-#include "base/strings.hpp"
 #include "extract/ole/documents.hpp"
 #include "targets.hpp"
 
@@ -19,23 +16,13 @@ namespace {
 
 using OleOutput = Owner<GsfOutput, g_object_unref>;
 
-std::string compound_file_of(std::string_view streams) {
-    constexpr std::string_view mark = "\n--stream ";
+std::string compound_file_of(const Streams& streams) {
     const OleOutput memory(gsf_output_memory_new());
     const Owner<GsfOutfile, g_object_unref> file(gsf_outfile_msole_new(memory.get()));
-    std::set<std::string> names;
-    while (!streams.empty()) {
-        const size_t size = std::min(streams.find(mark), streams.size());
-        const auto [name, bytes] = cut(streams.substr(0, size), '\n');
-        streams.remove_prefix(std::min(size + mark.size(), streams.size()));
-        if (!name.empty() && name.size() < 32 &&
-            std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~'; }) &&
-            names.emplace(name).second) {
-            const OleOutput child(gsf_outfile_new_child(file.get(), std::string(name).c_str(), 0));
-            gsf_output_write(child.get(), bytes.size(),
-                             reinterpret_cast<const guint8*>(bytes.data()));
-            gsf_output_close(child.get());
-        }
+    for (const auto& [name, bytes] : streams) {
+        const OleOutput child(gsf_outfile_new_child(file.get(), name.c_str(), 0));
+        gsf_output_write(child.get(), bytes.size(), reinterpret_cast<const guint8*>(bytes.data()));
+        gsf_output_close(child.get());
     }
     gsf_output_close(reinterpret_cast<GsfOutput*>(file.get()));
     return {reinterpret_cast<const char*>(
@@ -64,7 +51,7 @@ private:
 
 void read_compound_file(std::string_view bytes) {
     const Silence silence;
-    print_document(compound_file_of(bytes));
+    print_document(compound_file_of(streams_in(bytes, 31)));
 }
 
 }  // namespace ds::fuzz

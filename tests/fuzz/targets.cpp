@@ -13,7 +13,6 @@
 #include "embed/client.hpp"
 #include "extract/html/forms.hpp"
 #include "extract/office/rtf_unicode.hpp"
-#include "extract/parse.hpp"
 #include "media/media_types.hpp"
 #include "query/parser.hpp"
 #include "query/reading.hpp"
@@ -24,30 +23,12 @@
 #include "scope/robots.hpp"
 #include "scope/scope.hpp"
 #include "source/ftp/listing_lines.hpp"
-#include "tuning/tuning.hpp"
+#include "source/sql/address.hpp"
 #include "url/identity.hpp"
 #include "vectors/vectors.hpp"
 
 namespace ds::fuzz {
 namespace {
-
-void require_readable(const Record& record) {
-    static RecordDecoder decoder;
-    std::string line;
-    encode(record, line);
-    try {
-        decoder.decode(line);
-    } catch (const BadRecord& error) {
-        require(false, error.what());
-    }
-}
-
-void parse_as(std::string type, std::string_view bytes) {
-    static const Config config = load_config({}, {}, read_file);
-    Record record{.url = "http://h/a/b", .type = std::move(type), .body = std::string(bytes)};
-    std::ranges::for_each(parse_record(record, config, config.settings), require_readable);
-    require_readable(record);
-}
 
 void resolve(std::string_view bytes) {
     const std::string text = valid_utf8(bytes);
@@ -109,7 +90,7 @@ void read_listing(std::string_view bytes) {
 }
 
 void read_soif(std::string_view bytes) {
-    parse_as(std::string(media::soif), bytes);
+    parse_as(media::soif, bytes);
     parse_soif_attributes(bytes);
 }
 
@@ -130,10 +111,15 @@ void read_rights(std::string_view bytes) {
     }
 }
 
-void read_stored_settings(std::string_view bytes) {
-    PackedVectors::of(bytes);
-    const Tuning tuning = unpack_tuning(bytes);
-    require(unpack_tuning(pack_tuning(tuning)).pins == tuning.pins, "pins are stored without loss");
+void read_synonyms(std::string_view bytes) {
+    const std::vector<SynonymList> lists{{"list", valid_utf8(bytes)}};
+    Query query = parse_query("a new pc or laptop", {});
+    Synonyms(lists).widen(query);
+}
+
+// The address has no references, which would read this machine's files.
+void read_database_address(std::string_view bytes) {
+    parse_database_address({.text = replaced(bytes, "$", "")});
 }
 
 void read_model_answer(std::string_view bytes) {
@@ -149,9 +135,21 @@ std::span<const Target> targets() {
     static constexpr auto all = std::to_array<Target>({
         {"html", [](std::string_view bytes) { parse_as("text/html", bytes); }},
         {"mail", [](std::string_view bytes) { parse_as("message/rfc822", bytes); }},
+        {"mbox", [](std::string_view bytes) { parse_as(media::mbox, bytes); }},
+        {"mhtml", [](std::string_view bytes) { parse_as(media::saved_page, bytes); }},
+        {"markdown", [](std::string_view bytes) { parse_as("text/markdown", bytes); }},
+        {"svg", [](std::string_view bytes) { parse_as("image/svg+xml", bytes); }},
+        {"package", read_package},
+        {"number", show_number},
+        {"pages", read_printed_pages},
+        {"wiki", read_wiki_page},
+        {"headers", read_headers},
+        {"coding", decode_body},
         {"url", resolve},
         {"config", configure},
         {"query", ask},
+        {"synonyms", read_synonyms},
+        {"database", read_database_address},
         {"robots", obey_robots},
         {"feed", read_feed},
         {"cgi", read_response},
@@ -160,7 +158,7 @@ std::span<const Target> targets() {
         {"record", read_record},
         {"archive",
          [](std::string_view bytes) {
-             parse_as(std::string(bytes.starts_with("PK") ? media::zip : media::tar), bytes);
+             parse_as(bytes.starts_with("PK") ? media::zip : media::tar, bytes);
          }},
         {"ole", read_compound_file},
         {"rtf", [](std::string_view bytes) { with_single_stand_ins(bytes); }},
@@ -168,6 +166,8 @@ std::span<const Target> targets() {
         {"selector", [](std::string_view bytes) { parse_selectors(bytes, {"Content"}); }},
         {"rights", read_rights},
         {"tuning", read_stored_settings},
+        {"stored", read_stored_value},
+        {"dump", restore_dump},
         {"embeddings", read_model_answer},
         {"mcp", answer_assistant},
         {"nntp", talk_to_news_server},
@@ -189,6 +189,32 @@ void require(bool truth, const char* claim) {
         std::cerr << fmt::format("not true: {}\n", claim);
         std::abort();
     }
+}
+
+void require_readable(const Record& record) {
+    static RecordDecoder decoder;
+    std::string line;
+    encode(record, line);
+    try {
+        decoder.decode(line);
+    } catch (const BadRecord& error) {
+        require(false, error.what());
+    }
+}
+
+Streams streams_in(std::string_view bytes, size_t longest_name) {
+    constexpr std::string_view mark = "\n--stream ";
+    Streams streams;
+    while (!bytes.empty()) {
+        const size_t size = std::min(bytes.find(mark), bytes.size());
+        const auto [name, content] = cut(bytes.substr(0, size), '\n');
+        bytes.remove_prefix(std::min(size + mark.size(), bytes.size()));
+        if (!name.empty() && name.size() <= longest_name &&
+            std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~'; })) {
+            streams.emplace(name, content);
+        }
+    }
+    return streams;
 }
 
 }  // namespace ds::fuzz

@@ -1,0 +1,49 @@
+// Feeds the readers of what ds has stored, apart from segments.
+#include <fcntl.h>
+
+#include "config/load.hpp"
+#include "dump/restore.hpp"
+#include "index/format/manifest.hpp"
+#include "ledger/page_columns.hpp"
+#include "ledger/page_details.hpp"
+#include "record/document.hpp"
+#include "targets.hpp"
+#include "tuning/tuning.hpp"
+#include "vectors/vectors.hpp"
+
+namespace ds::fuzz {
+
+void read_stored_settings(std::string_view bytes) {
+    PackedVectors::of(bytes);
+    const Tuning tuning = unpack_tuning(bytes);
+    require(unpack_tuning(pack_tuning(tuning)).pins == tuning.pins, "pins are stored without loss");
+}
+
+void read_stored_value(std::string_view bytes) {
+    const auto [kind, value] = cut(bytes, '\n');
+    if (kind == "manifest") {
+        const std::string packed = pack_manifest(unpack_manifest(value));
+        require(pack_manifest(unpack_manifest(packed)) == packed,
+                "a manifest is stored without loss");
+    } else if (kind == "details") {
+        Page page;
+        unpack_details(value, page);
+    } else if (kind == "links") {
+        unpack_links(value);
+    } else if (kind == "document") {
+        Record record;
+        unpack_document(value).copy_to(record);
+        content_hash(value);
+    }
+}
+
+void restore_dump(std::string_view bytes) {
+    const ScratchFolder scratch;
+    const Path dump = scratch.path() / "dump";
+    replace_file(dump, bytes, Durability::synced);
+    restore(open_file(dump, O_RDONLY).get(),
+            {.root = scratch.path() / "store",
+             .config_for = [](const Store& /*store*/) { return load_config({}, {}, read_file); }});
+}
+
+}  // namespace ds::fuzz
