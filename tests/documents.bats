@@ -170,6 +170,18 @@ END
     assert_hits 'bern OR broken' c.csv e.json
 }
 
+@test "a title in front matter loses its quotes, and nothing else" {
+    assert_title() {
+        put a.md $'---\ntitle: '"$1"$'\n---\ntext'
+        run -0 parse a.md
+        assert_equal "$(jq -r .fields.title <<<"$output")" "$2"
+    }
+    assert_title "'Café'" 'Café'
+    assert_title '"Plan" # a draft' 'Plan'
+    assert_title '"Plan" café' '"Plan" café'
+    assert_title '"Café' '"Café'
+}
+
 @test "gzip is read as what it holds" {
     take report.pdf
     put docs/page.html '<title>Packed</title>'

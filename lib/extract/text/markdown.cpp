@@ -35,12 +35,21 @@ std::string_view take_front_matter(std::string_view& text) {
     return matter;
 }
 
+// A comment may follow the closing quote. A value with other text there is left as it was typed.
+std::string_view without_quotes(std::string_view value) {
+    if (!value.starts_with('"') && !value.starts_with('\'')) {
+        return value;
+    }
+    const size_t close = value.rfind(value.front());
+    const std::string_view after = trim(value.substr(close + 1));
+    return close > 0 && (after.empty() || after.starts_with('#')) ? value.substr(1, close - 1)
+                                                                  : value;
+}
+
 std::string_view title_in(std::string_view front_matter) {
     for (const std::string_view line : split(front_matter, "\r\n")) {
         if (const auto [key, rest] = cut(line, ':'); key == "title") {
-            const std::string_view value = trim(rest);
-            const bool quoted = value.size() > 1 && contains("\"'", value.substr(0, 1));
-            return quoted ? value.substr(1, value.size() - 2) : value;
+            return without_quotes(trim(rest));
         }
     }
     return {};
