@@ -55,9 +55,7 @@ void run(const Source& bridge, const std::vector<std::string>& arguments) {
         program.words.push_back(word.reveal());
     }
     std::string& path = program.words.front();
-    path = std::filesystem::absolute(bridge.bridge.front().folder /
-                                     path.substr(path.starts_with("exec:") ? 5 : 0))
-               .lexically_normal();
+    path = (program.folder / path.substr(path.starts_with("exec:") ? 5 : 0)).lexically_normal();
     program.words.insert(program.words.end(), arguments.begin(), arguments.end());
 
     const ProgramResult result = run_program(program);

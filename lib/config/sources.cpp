@@ -9,6 +9,9 @@ namespace {
 // Reads a URL, or a path that is relative to the configuration's folder.
 Url read_url(Arguments& arguments) {
     std::string text = arguments.word();
+    if (text.empty()) {
+        arguments.reject("an empty argument is neither a URL nor a path");
+    }
     text = text.starts_with(R"(\\)") ? url_from_argument(text) : text;
     if (scheme_of(text) == Scheme::other && !contains(text, "://")) {
         const bool like_host = contains(cut(text, '/').first, ".") && !text.starts_with('.');

@@ -22,6 +22,10 @@ TEST(Durations, TermsAreSummed) {
     }
 }
 
+TEST(Configuration, AnEmptyAddressIsRefused) {
+    EXPECT_THAT(refusal("Server \"\""), HasSubstr("neither a URL nor a path"));
+}
+
 TEST(Configuration, HowItWasSavedMakesNoDifference) {
     const Config config = config_from(
         "\xEF\xBB\xBF# note\r\n\r\n  period \\\r\n 2h\r\n\tSERVER Site 'http://H/a b/'");

@@ -61,5 +61,11 @@ TEST(DatabaseAddresses, AllPartsAreRead) {
                 testing::Not(HasSubstr("hunter2")));
 }
 
+TEST(DatabaseAddresses, AnIncompleteAddressIsNotMadeIntoAnother) {
+    EXPECT_THAT(error_from([] { parse_database_address({"sqlite3:///"}); }),
+                HasSubstr("names no file"));
+    EXPECT_EQ(parse_database_address({"mysql://[db1/name"}).host, "[db1");
+}
+
 }  // namespace
 }  // namespace ds

@@ -44,7 +44,8 @@ void read_server(std::string_view text, DatabaseAddress& address, const Location
         }
         text = text.substr(0, colon);
     }
-    address.host = percent_decoded(text.starts_with('[') ? text.substr(1, text.size() - 2) : text);
+    const bool in_brackets = text.starts_with('[') && text.ends_with(']');
+    address.host = percent_decoded(in_brackets ? text.substr(1, text.size() - 2) : text);
 }
 
 // These options are ignored, so that a DBAddr value can be copied to HTDBAddr. They either say how
@@ -125,6 +126,9 @@ DatabaseAddress parse_database_address(const Secret& address) {
     auto [place, options] = cut(rest.substr(rest.starts_with("//") ? 2 : 0), '?');
     place.remove_suffix(place.ends_with('/') ? 1 : 0);
     if (result.dialect == Dialect::sqlite) {
+        if (place.empty()) {
+            address.where.reject("the database's address names no file");
+        }
         result.name = std::filesystem::absolute(address.folder / percent_decoded(place));
     } else {
         read_server(cut(place, '/').first, result, address.where);
