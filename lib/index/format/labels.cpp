@@ -44,7 +44,7 @@ LabelsLayout write_labels(CheckedFileWriter& file, DocId doc_count,
     bool dated = false;
     layout.column = write_column(file, doc_count, [&](DocId doc) {
         const DocFacts facts = facts_of(doc);
-        layout.languages |= mask_of(ByteReader(facts.labels).fixed<Language>());
+        layout.languages |= mask_of(Labels::decode(facts.labels).language);
         put_fixed(dates, facts.modified.value_or(undated));
         dated = dated || facts.modified;
         return facts.labels;
