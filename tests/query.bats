@@ -195,7 +195,8 @@ finish_batch() {
 
 @test "a search goes on while its index is linked, protected, replaced by renaming or removed" {
     rows 3000 | ds-index
-    for change in 'cp -al copy backup' 'chmod a-w copy/*' 'echo other >file && mv file copy/*.seg' 'rm -r copy'; do
+    for change in 'cp -al copy backup' 'chmod a-w copy/*' 'chmod u+r copy/*' \
+        'echo other >file && mv file copy/*.seg' 'rm -r copy'; do
         start_batch
         eval "$change"
         finish_batch

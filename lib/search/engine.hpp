@@ -113,6 +113,9 @@ public:
     // Throws Overwritten if the engine's files have changed since it opened them. Call this after a
     // search, before showing any of its results or errors.
     virtual void require_unchanged() const {}
+    // Declares that no thread has used the engine since require_unchanged(). Whatever happened to
+    // the files in that time then does no harm, if their contents are as before.
+    virtual void end_pause() const {}
 
     // Returns a warning if the results do not cover whole stores exactly once, or else an empty
     // string.

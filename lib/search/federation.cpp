@@ -180,6 +180,12 @@ public:
         }
     }
 
+    void end_pause() const override {
+        for (const FederationMember& member : members_) {
+            member.engine->end_pause();
+        }
+    }
+
 private:
     std::vector<FederationMember> members_;
     Tuning tuning_;

@@ -30,6 +30,7 @@ public:
     std::vector<CloseDocument> closest(const MeaningQuery& query) const override;
     const Snapshot* embedded() const override { return &snapshot_; }
     void require_unchanged() const override { snapshot_.require_unchanged(); }
+    void end_pause() const override { snapshot_.end_pause(); }
 
     Plan plan(std::string_view text, const SearchOptions& options) const {
         return {snapshot_, parse(text, options), options.weights, options.steering};

@@ -148,6 +148,7 @@ private:
         while (!input.closed()) {
             flush();
             input.fill();
+            collection_->engine().end_pause();
             while (const auto line = input.buffered()) {
                 all_good = answer_line(*line) && all_good;
             }
@@ -156,12 +157,11 @@ private:
     }
 
     // Output is printed only after a check that the index was not overwritten while the output was
-    // made.
+    // made. Printing may wait for a slow reader.
     void flush() {
-        if (!output_.buffer().empty()) {
-            collection_->engine().require_unchanged();
-            output_.flush();
-        }
+        collection_->engine().require_unchanged();
+        output_.flush();
+        collection_->engine().end_pause();
     }
 
     void end_line() {

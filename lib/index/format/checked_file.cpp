@@ -1,7 +1,5 @@
 #include "index/format/checked_file.hpp"
 
-#include <sys/stat.h>
-
 #include <array>
 
 #include "base/bytes.hpp"
@@ -82,17 +80,8 @@ uint64_t CheckedFileWriter::finish(std::string_view root) {
     return footer.identity;
 }
 
-std::optional<CheckedFile::Stamp> CheckedFile::Stamp::of(const Path& path) {
-    struct stat file {};
-    if (stat(path.c_str(), &file) != 0) {
-        return std::nullopt;
-    }
-    return Stamp{
-        {file.st_dev, file.st_ino}, file.st_size, {file.st_mtim.tv_sec, file.st_mtim.tv_nsec}};
-}
-
 CheckedFile::CheckedFile(const Path& path)
-    : path_(path), lost_pages_before_(lost_pages()), stamp_(Stamp::of(path)), file_(path) {
+    : path_(path), lost_pages_before_(lost_pages()), watch_(path), file_(path) {
     const Footer footer = read_footer(file_.bytes(), path);
     if (footer.version > index_format) {
         fail<OtherVersion>("{} has format {}, and this ds reads formats up to {}; use a newer ds",
@@ -117,12 +106,9 @@ CheckedFile::CheckedFile(const Path& path)
     verified_ = std::vector<std::atomic<bool>>(pages);
 }
 
-// A write updates the modification time before it changes any byte. A copy that restores the old
-// time at its end has by then changed the footer, or else has written the same bytes.
 void CheckedFile::require_unchanged() const {
-    const std::optional<Stamp> stamp = Stamp::of(path_);
-    const bool written = stamp && stamp_ && stamp->inode == stamp_->inode && stamp != stamp_;
-    if (written || load<Footer>(checksums_.data() + checksums_.size()).identity != identity_ ||
+    if (watch_.has_seen_write() ||
+        load<Footer>(checksums_.data() + checksums_.size()).identity != identity_ ||
         lost_pages() != lost_pages_before_) {
         throw Overwritten(path_);
     }

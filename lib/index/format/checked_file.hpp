@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "index/format/format.hpp"
+#include "index/format/write_watch.hpp"
 
 namespace ds {
 
@@ -70,21 +71,14 @@ public:
     // so a reader must call this before it relies on what it has read. Removing the file, or
     // replacing it by a rename, does not count as a change.
     void require_unchanged() const;
+    // Declares that nothing has been read since require_unchanged(). A change that was made and
+    // undone in that time then does not count.
+    void end_pause() const { watch_.overlook_undone_writes(); }
 
     void verify_all() const { read({0, data_.size()}); }
     void release_pages() const { file_.release_pages(); }
 
 private:
-    // What stat() says about the file that is now at a path.
-    struct Stamp {
-        std::pair<uint64_t, uint64_t> inode;  // the device and the inode number
-        int64_t size;
-        std::pair<int64_t, int64_t> modified;
-
-        static std::optional<Stamp> of(const Path& path);
-        bool operator==(const Stamp&) const = default;
-    };
-
     // The fast path, which most ranges take.
     bool is_in_verified_page(ByteRange range) const {
         return range.offset < data_.size() &&
@@ -99,7 +93,7 @@ private:
 
     Path path_;
     uint64_t lost_pages_before_;
-    std::optional<Stamp> stamp_;  // taken before the file was mapped
+    WriteWatch watch_;  // starts before the file is mapped
     MappedFile file_;
     std::string_view data_;
     std::string_view checksums_;

@@ -97,4 +97,10 @@ void Snapshot::require_unchanged() const {
     }
 }
 
+void Snapshot::end_pause() const {
+    for (const LiveSegment& live : segments_) {
+        live.segment().file().end_pause();
+    }
+}
+
 }  // namespace ds

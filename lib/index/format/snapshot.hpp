@@ -35,6 +35,8 @@ public:
 
     // Throws Overwritten if another program has written into one of its files.
     void require_unchanged() const;
+    // Declares that nothing has been read since require_unchanged().
+    void end_pause() const;
 
 private:
     Manifest open(const Path& folder);
