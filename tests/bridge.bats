@@ -198,6 +198,12 @@ feed() {
     assert_hits edited p1.html
 }
 
+@test "a bridge that names no program fails with a message" {
+    printf '%s\n' 'Realm http://127.0.0.1:1/*' 'Bridge news exec:' >ds.conf
+    run -75 ds-bridge -c ds.conf news
+    assert_output --partial 'Bridge news: do=full failed: cannot start'
+}
+
 @test "a feed reaches only what is in scope" {
     scripted_bridge
     put secret.txt secret

@@ -9,13 +9,11 @@ namespace {
 // Reads a URL, or a path that is relative to the configuration's folder.
 Url read_url(Arguments& arguments) {
     std::string text = arguments.word();
-    if (text.empty()) {
-        arguments.reject("an empty argument is neither a URL nor a path");
-    }
     text = text.starts_with(R"(\\)") ? url_from_argument(text) : text;
     if (scheme_of(text) == Scheme::other && !contains(text, "://")) {
         const bool like_host = contains(cut(text, '/').first, ".") && !text.starts_with('.');
-        const Path path = std::filesystem::absolute(arguments.folder() / text).lexically_normal();
+        const Path path =
+            std::filesystem::absolute(arguments.folder() / "." / text).lexically_normal();
         std::error_code ignored;
         if (like_host && !std::filesystem::exists(path, ignored)) {
             arguments.reject(

@@ -1,5 +1,6 @@
 #include "config/duration.hpp"
 #include "support.hpp"
+#include "url/identity.hpp"
 
 namespace ds {
 namespace {
@@ -22,8 +23,14 @@ TEST(Durations, TermsAreSummed) {
     }
 }
 
-TEST(Configuration, AnEmptyAddressIsRefused) {
-    EXPECT_THAT(refusal("Server \"\""), HasSubstr("neither a URL nor a path"));
+TEST(Configuration, AnEmptyPathIsTheFolderOfTheConfiguration) {
+    const auto prefix_in = [](const Path& file) {
+        return load_config(file, {}, [](const Path&) { return "Server \"\""; })
+            .sources.at(0)
+            .prefix;
+    };
+    EXPECT_EQ(prefix_in("/etc/ds.conf"), "file:///etc/");
+    EXPECT_EQ(prefix_in("ds.conf"), file_url((std::filesystem::current_path() / "").native()));
 }
 
 TEST(Configuration, HowItWasSavedMakesNoDifference) {
