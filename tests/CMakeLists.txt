@@ -25,8 +25,7 @@ target_link_options(fault PRIVATE -fno-sanitize=all)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${unit_sources})
-target_link_libraries(unit-tests PRIVATE fuzz-targets ds_source_sql rapidcheck
-                                         GTest::gmock GTest::gtest_main)
+target_link_libraries(unit-tests PRIVATE fuzz-targets rapidcheck GTest::gmock GTest::gtest_main)
 # Optimising the tests' own code would only make them slower to build.
 target_compile_options(unit-tests PRIVATE -O0)
 set_target_properties(unit-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)

@@ -9,7 +9,7 @@
 #include "extract/links.hpp"
 #include "extract/office/number_format.hpp"
 #include "extract/parse.hpp"
-#include "extract/pdf/pages.hpp"
+#include "extract/pdf/notes.hpp"
 #include "extract/wiki.hpp"
 #include "media/formats.hpp"
 #include "response/content_coding.hpp"
@@ -89,6 +89,17 @@ void read_printed_pages(std::string_view bytes) {
     Pages pages(PdfNotes{{1, "a note"}, {3, "another"}});
     text.starts_with('<') ? pages.add_boxed(text) : pages.add_plain(text);
     Content content;
+    pages.move_to(content);
+    require_readable({.url = "http://h/a.pdf",
+                      .fields = std::move(content.fields),
+                      .anchors = std::move(content.anchors),
+                      .blocks = std::move(content.blocks)});
+}
+
+void read_pdf_notes(std::string_view bytes) {
+    Content content;
+    Pages pages(read_printed_notes(bytes, content));
+    pages.add_plain("first page\fsecond page\f");
     pages.move_to(content);
     require_readable({.url = "http://h/a.pdf",
                       .fields = std::move(content.fields),

@@ -37,6 +37,8 @@ void read_package(std::string_view bytes);
 void show_number(std::string_view bytes);
 // The bytes are what pdftotext prints.
 void read_printed_pages(std::string_view bytes);
+// The bytes are what ds-pdf-notes prints.
+void read_pdf_notes(std::string_view bytes);
 // The bytes are a page of a wiki to which ds has a login.
 void read_wiki_page(std::string_view bytes);
 // The bytes are the header lines of a response, with their names in lower case.
@@ -48,6 +50,10 @@ void decode_body(std::string_view bytes);
 void read_stored_settings(std::string_view bytes);
 // The first line names a kind of value that a ledger or an index holds, and the rest is the value.
 void read_stored_value(std::string_view bytes);
+// The bytes are the entries of a list of erasures, whose checksum is then made right.
+void read_erasure_list(std::string_view bytes);
+// The bytes are the cookies that one fetcher of a run leaves to the next.
+void read_saved_cookies(std::string_view bytes);
 // The bytes are a dump.
 void restore_dump(std::string_view bytes);
 

@@ -37,14 +37,17 @@ std::string title_in_xmp(std::string_view xmp) {
     return std::move(reader.title);
 }
 
+bool lacks_title(const Content& content) {
+    const std::string_view title = first_value(content.fields, "title");
+    return title.empty() || is_made_up_title(title);
+}
+
 }  // namespace
 
 PdfNotes read_notes_and_title(const Conversion& conversion, Content& content) {
     // Any object may be hidden in a compressed stream of objects.
-    const std::string_view title = first_value(content.fields, "title");
-    const bool lacks_title = title.empty() || is_made_up_title(title);
     if (!contains(conversion.bytes, "/ObjStm") && !contains(conversion.bytes, "/Annots") &&
-        !(lacks_title && contains(conversion.bytes, "/Metadata"))) {
+        !(lacks_title(content) && contains(conversion.bytes, "/Metadata"))) {
         return {};
     }
     const Fd input = file_in_memory(conversion.bytes);
@@ -59,13 +62,16 @@ PdfNotes read_notes_and_title(const Conversion& conversion, Content& content) {
         content.warnings.push_back("any notes on its pages are missing: " +
                                    valid_utf8(result.failure));
     }
+    return read_printed_notes(result.output, content);
+}
 
+PdfNotes read_printed_notes(std::string_view output, Content& content) {
     PdfNotes notes;
-    for (const std::string_view entry : split(result.output, {"\0", 1})) {
+    for (const std::string_view entry : split(output, {"\0", 1})) {
         const auto [number, text] = cut(entry, ' ');
         if (const size_t page = to_number<size_t>(number).value_or(0); page > 0) {
             notes.emplace(page, valid_utf8(text));
-        } else if (const std::string better = lacks_title ? title_in_xmp(text) : "";
+        } else if (const std::string better = lacks_title(content) ? title_in_xmp(text) : "";
                    !trim(better).empty()) {
             std::erase_if(content.fields, [](const Field& field) { return field.name == "title"; });
             content.add("title", better);
