@@ -163,7 +163,7 @@ sample() {
 
 # start_batch: ds-query --batch on copy/, which has answered one query and reads more from $queries.
 start_batch() {
-    rm -rf copy queries
+    rm -rf copy queries hits
     cp -r .ds/default/index copy
     mkfifo queries
     ds-query -d copy --batch --format url <queries >hits 2>errors 3>&- &
