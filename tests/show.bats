@@ -97,3 +97,17 @@ if (a) {
     assert_hits 'heron beta footnote' a.md
     assert_equal "$(ds-show --format text a.md b.md | xargs)" 'alphabeta [^1]: Footnote --- First part Second'
 }
+
+@test "a chmod while ds-show waits for its reader is no overwrite" {
+    # The text is longer than a pipe holds.
+    seq 400000 >long.txt
+    put short.txt ending
+    ds-run long.txt short.txt
+    set -o pipefail
+    ds-show long.txt short.txt | {
+        head -c 1 >/dev/null
+        chmod u+r .ds/default/index/*
+        tail -n 1 >last
+    }
+    assert_equal "$(cat last)" ending
+}

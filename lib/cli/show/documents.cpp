@@ -111,6 +111,7 @@ Exit show_documents(const Context& context, std::string_view format_name,
         }
         ++shown;
         output.flush();
+        collection->engine().end_pause();
     }
     return shown == context.arguments.size() ? Exit::done : Exit::no_match;
 }
