@@ -24,6 +24,14 @@ void parse(Record record) {
     require_readable(record);
 }
 
+void require_readable_pdf(Pages& pages, Content content) {
+    pages.move_to(content);
+    require_readable({.url = "http://h/a.pdf",
+                      .fields = std::move(content.fields),
+                      .anchors = std::move(content.anchors),
+                      .blocks = std::move(content.blocks)});
+}
+
 std::string zip_of(const Streams& members) {
     constexpr size_t room_for_headers = 1024;
     size_t room = room_for_headers;
@@ -88,23 +96,14 @@ void read_printed_pages(std::string_view bytes) {
     const std::string text = valid_utf8(bytes);
     Pages pages(PdfNotes{{1, "a note"}, {3, "another"}});
     text.starts_with('<') ? pages.add_boxed(text) : pages.add_plain(text);
-    Content content;
-    pages.move_to(content);
-    require_readable({.url = "http://h/a.pdf",
-                      .fields = std::move(content.fields),
-                      .anchors = std::move(content.anchors),
-                      .blocks = std::move(content.blocks)});
+    require_readable_pdf(pages, {});
 }
 
 void read_pdf_notes(std::string_view bytes) {
     Content content;
     Pages pages(read_printed_notes(bytes, content));
     pages.add_plain("first page\fsecond page\f");
-    pages.move_to(content);
-    require_readable({.url = "http://h/a.pdf",
-                      .fields = std::move(content.fields),
-                      .anchors = std::move(content.anchors),
-                      .blocks = std::move(content.blocks)});
+    require_readable_pdf(pages, std::move(content));
 }
 
 void read_wiki_page(std::string_view bytes) {
