@@ -10,7 +10,7 @@ namespace ds {
 // Gives the content a title if it has no real one, or a warning if the notes cannot be read.
 PdfNotes read_notes_and_title(const Conversion& conversion, Content& content);
 
-// Does the same with what ds-pdf-notes has printed.
+// Reads what ds-pdf-notes has printed. Gives the content a title if it has no real one.
 PdfNotes read_printed_notes(std::string_view output, Content& content);
 
 }  // namespace ds
